@@ -1,0 +1,42 @@
+/** What every command gets, and how it speaks. */
+import { printable } from "../core/text.ts";
+
+export const EXIT = { ok: 0, failure: 1, usage: 2 } as const;
+
+export class UsageError extends Error {}
+
+export class Args {
+  constructor(readonly values: Record<string, unknown>, readonly positionals: string[]) {}
+
+  flag(name: string): boolean {
+    return this.values[name] === true;
+  }
+
+  /** Every value that an option was given. */
+  all(name: string): string[] {
+    return [this.values[name]].flat().filter((value) => typeof value === "string");
+  }
+
+  text(name: string): string | undefined {
+    return this.all(name).at(-1);
+  }
+}
+
+/** A command's exit code, or "stay" when it has started a server that keeps the process. */
+export type Ending = number | "stay";
+
+/** A result, on stdout. Control characters in anybody's text are replaced. */
+export function print(text: string): void {
+  console.log(printable(text));
+}
+
+/** Anything that is not a result, on stderr. */
+export function say(text: string): void {
+  console.error(printable(text));
+}
+
+/** JSON leaves some control characters as they are, so they are escaped here. */
+export function printJson(value: unknown): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  console.log(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape));
+}

@@ -1,0 +1,56 @@
+/** Every command, with its options. Each loads on demand, so the shim pays for none of the others. */
+import type { Args, Ending } from "./command.ts";
+
+export interface CommandSpec {
+  /** Left out for a command that only Inbox itself runs. */
+  summary?: string;
+  /** The positional arguments as help shows them, and how many there may be. */
+  positionals?: [shown: string, least: number, most: number];
+  /** Each option as `--name` or `--name VALUE`, with its help. */
+  options?: Record<string, string>;
+  load(): Promise<{ run(args: Args): Promise<Ending> }>;
+}
+
+const PORT = { "--port N": "Listen on this port, not the last one" };
+const JSON_OUTPUT = { "--json": "Print JSON" };
+
+export const COMMANDS: Record<string, CommandSpec> = {
+  "": {
+    summary: "Run the Inbox and open its window",
+    options: {
+      "--no-open": "Open no browser",
+      "--background": "Start detached, print the base URL and exit",
+      ...PORT,
+    },
+    load: () => import("./open.ts"),
+  },
+  url: {
+    summary: "Print your sign-in link",
+    options: { "--reset": "Replace the key, which signs every window out" },
+    load: () => import("./url.ts"),
+  },
+  mcp: { summary: "Serve MCP on stdio, for an agent", load: () => import("./mcp.ts") },
+  send: {
+    summary: "Ask from a script, with Markdown from a file or stdin",
+    positionals: ["[FILE or -]", 0, 1],
+    options: {
+      "--wait": "Wait for the reply and print it",
+      "--subject S": "The subject of a new thread",
+      "--thread NAME": "Continue the open thread of this name, or start it",
+      ...JSON_OUTPUT,
+    },
+    load: () => import("./send.ts"),
+  },
+  status: {
+    summary: "Say whether the Inbox runs; exit 0 only if it does",
+    options: JSON_OUTPUT,
+    load: () => import("./status.ts"),
+  },
+  stop: { summary: "Stop the Inbox", load: () => import("./stop.ts") },
+  restart: {
+    summary: "Restart it in the background; waiting agents wait on",
+    options: PORT,
+    load: () => import("./restart.ts"),
+  },
+  serve: { options: PORT, load: () => import("./serve.ts") },
+};

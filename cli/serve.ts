@@ -1,0 +1,18 @@
+/** The detached server. Its starter holds the start lock, and reads one line of its stdout. */
+import { READY } from "../client/lifecycle.ts";
+import { messageOf } from "../core/errors.ts";
+import { supervise } from "../server/supervisor.ts";
+import { dataDir } from "../store/data_dir.ts";
+import { type Args, type Ending, EXIT, print } from "./command.ts";
+import { chosenPort } from "./port.ts";
+
+export async function run(args: Args): Promise<Ending> {
+  try {
+    await supervise(dataDir(), chosenPort(args));
+  } catch (error) {
+    print(messageOf(error));
+    return EXIT.failure;
+  }
+  print(READY);
+  return "stay";
+}

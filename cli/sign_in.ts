@@ -1,0 +1,47 @@
+/** Gets the person into the window. */
+import { callAsPerson, personKey } from "../client/person.ts";
+import { messageOf } from "../core/errors.ts";
+import { ifExists } from "../store/files.ts";
+import type { Registry } from "../store/registry.ts";
+import { print, say } from "./command.ts";
+
+/** Prints the person's link, and under SSH the forward that makes it work. */
+export function printLink(dir: string, { url, port }: Registry): void {
+  print(`${url}/#key=${personKey(dir)}`);
+  const [, , address, sshPort = "22"] = Deno.env.get("SSH_CONNECTION")?.split(" ") ?? [];
+  if (!address) return;
+  const user = Deno.env.get("USER") ?? Deno.env.get("LOGNAME");
+  const target = `${sshPort === "22" ? "" : `-p ${sshPort} `}${user ? `${user}@` : ""}${address}`;
+  say(`To open it from your own machine, first run there:\n  ssh -N -L ${port}:127.0.0.1:${port} ${target}`);
+}
+
+function opener(): string[] {
+  const chosen = Deno.env.get("INBOX_BROWSER") || Deno.env.get("BROWSER");
+  if (chosen) {
+    if (chosen.toLowerCase() === "none") return [];
+    // A path may hold spaces; anything else is a command with its arguments.
+    return ifExists(() => Deno.statSync(chosen)) ? [chosen] : chosen.split(" ").filter(Boolean);
+  }
+  if (Deno.env.get("SSH_CONNECTION")) return [];
+  if (Deno.build.os === "windows") return ["rundll32", "url.dll,FileProtocolHandler"];
+  return [Deno.build.os === "darwin" ? "open" : "xdg-open"];
+}
+
+/** Opens the window with a single-use code. The opener is never waited for. */
+export async function openWindow(dir: string, { url }: Registry): Promise<void> {
+  const [program, ...args] = opener();
+  if (!program) return;
+  const { code } = await callAsPerson<{ code: string }>(dir, "sign-in-codes", {});
+  try {
+    new Deno.Command(program, {
+      args: [...args, `${url}/#code=${code}`],
+      stdin: "null",
+      stdout: "null",
+      stderr: "null",
+      detached: true,
+    })
+      .spawn().unref();
+  } catch (error) {
+    say(`Open the link yourself, or set INBOX_BROWSER. ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,67 @@
+import { type Absent, busyError, inspect } from "../client/find.ts";
+import { callAsPerson } from "../client/person.ts";
+import { WAITING_SECTIONS } from "../core/states.ts";
+import { count } from "../core/text.ts";
+import type { ThreadList } from "../core/wire.ts";
+import { dataDir } from "../store/data_dir.ts";
+import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
+
+function whyNot(dir: string, { state, reason, registry }: Absent): string {
+  if (state === "busy") return busyError(dir).message;
+  const { pid, port } = registry ?? {};
+  const why = {
+    never_started: "it has not run in this data folder",
+    dead_pid: `its process (pid ${pid}) has ended`,
+    other_server: `port ${port} now answers as another server`,
+    no_answer: `pid ${pid} is alive, but no Inbox answers on port ${port}`,
+  }[reason];
+  return `The Inbox is stopped: ${why}. Run "inbox" to start it.`;
+}
+
+async function describe(dir: string): Promise<{ facts: { running: boolean }; lines: string[] }> {
+  const found = await inspect(dir);
+  if (found.state !== "running") {
+    const message = whyNot(dir, found);
+    const facts = {
+      running: false,
+      state: found.state,
+      reason: found.state === "busy" ? "busy" : found.reason,
+      message,
+    };
+    return { facts, lines: [message] };
+  }
+  const { url, port, pid, version, serverSession, startedAt } = found.registry;
+  const { sections, damaged, update } = await callAsPerson<ThreadList>(dir, "threads?limit=1");
+  const waiting = sections.filter(({ id }) => WAITING_SECTIONS.includes(id)).reduce(
+    (sum, { total }) => sum + total,
+    0,
+  );
+  const facts = {
+    running: true,
+    state: found.state,
+    url,
+    port,
+    pid,
+    version,
+    serverSession,
+    startedAt,
+    waiting,
+    update,
+    damaged,
+  };
+  const lines = [
+    `The Inbox is running at ${url} (version ${version}, pid ${pid}).`,
+    `Waiting on you: ${count(waiting, "thread")}`,
+    ...(update ? [`Version ${update.version} is installed. Run "inbox restart" to use it.`] : []),
+    ...damaged.map(({ file, line }) => `Damaged and skipped: line ${line} of ${file}`),
+  ];
+  return { facts, lines };
+}
+
+export async function run(args: Args): Promise<Ending> {
+  const dir = dataDir();
+  const { facts, lines } = await describe(dir);
+  if (args.flag("json")) printJson({ ...facts, data_dir: dir });
+  else print([...lines, `Data folder: ${dir}`].join("\n"));
+  return facts.running ? EXIT.ok : EXIT.failure;
+}

@@ -1,0 +1,12 @@
+import { takeStartLock } from "../client/find.ts";
+import { stopServer } from "../client/lifecycle.ts";
+import { dataDir } from "../store/data_dir.ts";
+import { listDir } from "../store/files.ts";
+import { type Ending, EXIT, say } from "./command.ts";
+
+export async function run(): Promise<Ending> {
+  const dir = dataDir();
+  using start = listDir(dir).length ? await takeStartLock(dir) : null;
+  say(start && await stopServer(dir, start) ? "Stopped the Inbox." : "The Inbox was not running.");
+  return EXIT.ok;
+}

@@ -1,0 +1,13 @@
+import { ensureRunning } from "../client/lifecycle.ts";
+import { dataDir } from "../store/data_dir.ts";
+import { replaceKey } from "../store/secrets.ts";
+import { type Args, type Ending, EXIT } from "./command.ts";
+import { printLink } from "./sign_in.ts";
+
+export async function run(args: Args): Promise<Ending> {
+  const dir = dataDir();
+  const { registry } = await ensureRunning(dir);
+  if (args.flag("reset")) replaceKey(dir);
+  printLink(dir, registry);
+  return EXIT.ok;
+}

@@ -1,0 +1,108 @@
+/** The Inbox as an agent's process calls it: started when needed, and retried across a crash. */
+import { resolve } from "node:path";
+import { InboxError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { textOf } from "../core/input.ts";
+import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
+import { pause } from "../core/watch.ts";
+import type { Agent } from "../core/wire.ts";
+import { readRegistry } from "../store/registry.ts";
+import { Bridge } from "./bridge.ts";
+import { requestJson } from "./http.ts";
+import { ensureRunning } from "./lifecycle.ts";
+import { workspaceOf } from "./workspace.ts";
+
+/** A call that is cut off this often in a row is itself the likely cause. */
+const MOST_TRIES = 20;
+
+export type RpcOutcome<T> = { result: T } | { error: { code: number; message: string } };
+
+export interface Caller extends Agent {
+  /** The folder that the agent works in. */
+  folder: string;
+  wakes: boolean;
+}
+
+export interface Called {
+  result: ToolResult;
+  /** The replies that the result holds whole. Confirm them once the agent has it. */
+  handed: string[];
+}
+
+/** Loaded on demand, since the shim's start is measured and most sessions never ask. */
+export async function newSessionId(): Promise<string> {
+  return `ses_${(await import("ulid")).ulid()}`;
+}
+
+export class AgentClient {
+  readonly bridge: Bridge;
+
+  constructor(readonly dir: string) {
+    this.bridge = new Bridge(dir);
+  }
+
+  /** One MCP request. `params` is asked for anew at each try. */
+  async rpc<T>(method: string, params: () => unknown, signal?: AbortSignal): Promise<RpcOutcome<T>> {
+    for (let tries = 1;; tries++) {
+      const { registry } = await ensureRunning(this.dir, { signal });
+      try {
+        const json = { jsonrpc: "2.0", id: 0, method, params: params() };
+        return await requestJson(`${registry.url}/mcp`, { secret: registry.token, json, signal });
+      } catch (error) {
+        if (signal?.aborted || error instanceof RangeError) throw error;
+        // A refused token means that the server changed between the proof and the call.
+        if (error instanceof InboxError && error.code !== "unauthorized") throw error;
+        if (readRegistry(this.dir)?.stopped ?? true) {
+          throw new InboxError(
+            "inbox_stopped",
+            "The person stopped the Inbox. Stop waiting and ask in the conversation; a new call starts it again.",
+          );
+        }
+        if (tries === MOST_TRIES) {
+          throw new InboxError(
+            "inbox_unavailable",
+            'The Inbox keeps ending. Run "inbox --no-open" to see why.',
+          );
+        }
+        await pause(10 * tries, signal);
+      }
+    }
+  }
+
+  /** Calls a tool, with what the agent left out filled in. */
+  async callTool(
+    name: string,
+    given: Record<string, unknown>,
+    caller: Caller,
+    signal?: AbortSignal,
+  ): Promise<Called> {
+    const { root, worktree, branch } = workspaceOf(resolve(caller.folder, textOf(given.project_path) ?? "."));
+    const facts: ShimFacts = { worktree, branch, wakes: caller.wakes };
+    const input: Record<string, unknown> = {
+      ...given,
+      project_path: root,
+      agent_session: caller.session,
+      agent_name: caller.name,
+      agent_host: caller.host,
+    };
+    if (name === "send_message") input.idempotency_key ||= crypto.randomUUID();
+
+    const started = Date.now();
+    const seconds = Math.min(Number(given.timeout_seconds || LIMITS.waitSeconds), LIMITS.waitSeconds);
+    const params = (): unknown => {
+      // A wait that was cut off goes on for the time it has left.
+      const spent = Math.floor((Date.now() - started) / 1000);
+      if (name === "wait_for_reply" && spent && seconds) input.timeout_seconds = seconds - spent;
+      return { name, arguments: input, _meta: { [SHIM_META]: facts } };
+    };
+    // Otherwise a reply that the last call returned would come back as undelivered.
+    if (this.bridge.unsettled) {
+      await ensureRunning(this.dir, { signal });
+      await this.bridge.settled(signal);
+    }
+    const outcome = await this.rpc<ToolResult>("tools/call", params, signal);
+    if ("error" in outcome) throw new InboxError("validation_error", outcome.error.message);
+    const { _meta, ...result } = outcome.result;
+    return { result, handed: _meta?.[HANDED_META] ?? [] };
+  }
+}

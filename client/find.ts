@@ -1,0 +1,99 @@
+/** Finds the running Inbox of a data folder, or says why there is none. */
+import { InboxError } from "../core/errors.ts";
+import { pause } from "../core/watch.ts";
+import type { Health } from "../core/wire.ts";
+import { pathIn } from "../store/data_dir.ts";
+import { ifExists } from "../store/files.ts";
+import { Lock } from "../store/lock.ts";
+import { readRegistry, type Registry } from "../store/registry.ts";
+import { proofOf } from "../store/secrets.ts";
+import { requestJson } from "./http.ts";
+
+const HEALTH_TIMEOUT = 2_000;
+/** Long enough for another starter to download its dependencies or to read a long history. */
+const START_LOCK_TIMEOUT = 120_000;
+
+/** A server that has proved it is this data folder's, so that secrets may go to it. */
+export interface Running {
+  state: "running";
+  registry: Registry;
+  health: Health;
+}
+
+export type StopReason = "never_started" | "dead_pid" | "other_server" | "no_answer";
+
+export interface Absent {
+  state: "stopped" | "busy";
+  reason: StopReason;
+  registry?: Registry;
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    Deno.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return !(error instanceof Deno.errors.NotFound);
+  }
+}
+
+/** Asks the registered port for its proof. It cannot tell busy from stopped; `inspect` can. */
+export async function probe(dir: string): Promise<Running | Absent> {
+  const registry = readRegistry(dir);
+  if (!registry) return { state: "stopped", reason: "never_started" };
+  const nonce = crypto.randomUUID();
+  const [health, proof] = await Promise.all([
+    requestJson<Health | null>(`${registry.url}/api/inbox/health?nonce=${nonce}`, {
+      signal: AbortSignal.timeout(HEALTH_TIMEOUT),
+    }).catch(() => null),
+    proofOf(registry.token, ifExists(() => Deno.realPathSync(dir)) ?? dir, nonce),
+  ]);
+  if (health?.proof === proof && health.serverSession === registry.serverSession) {
+    return { state: "running", registry, health };
+  }
+  return {
+    state: "stopped",
+    registry,
+    reason: !isAlive(registry.pid) ? "dead_pid" : health ? "other_server" : "no_answer",
+  };
+}
+
+/** Waits for `start.lock`, which puts starters in a line. */
+export async function takeStartLock(dir: string, signal?: AbortSignal): Promise<Lock> {
+  for (const end = Date.now() + START_LOCK_TIMEOUT; Date.now() < end; await pause(20)) {
+    signal?.throwIfAborted();
+    const lock = Lock.try(pathIn(dir, "startLock"));
+    if (lock) return lock;
+  }
+  throw new InboxError(
+    "inbox_unavailable",
+    `Another process has been starting the Inbox for too long. It holds ${pathIn(dir, "startLock")}.`,
+  );
+}
+
+/** It takes the start lock as proof, since a probe at any other time can make a starting server fail. */
+export function serverHoldsLock(dir: string, _start: Lock): boolean {
+  using lock = Lock.try(pathIn(dir, "serverLock"));
+  return !lock;
+}
+
+export async function inspect(dir: string): Promise<Running | Absent> {
+  const found = await probe(dir);
+  if (found.state === "running" || !ifExists(() => Deno.statSync(pathIn(dir, "serverLock")))) return found;
+  {
+    using start = await takeStartLock(dir);
+    if (!serverHoldsLock(dir, start)) return found;
+  }
+  // It may have been starting.
+  const again = await probe(dir);
+  return again.state === "running" ? again : { ...again, state: "busy" };
+}
+
+export function busyError(dir: string): InboxError {
+  const pid = readRegistry(dir)?.pid;
+  return new InboxError(
+    "inbox_unavailable",
+    `The Inbox${pid ? ` (pid ${pid})` : ""} is busy: it holds its data folder but does not answer. ` +
+      "It may be paused. Try again, or end that process.",
+  );
+}

@@ -1,0 +1,111 @@
+/** Starts and stops the Inbox from another process. */
+import { parse } from "node:path";
+import { InboxError, messageOf } from "../core/errors.ts";
+import { pause } from "../core/watch.ts";
+import { selfCommand } from "../program.ts";
+import { makeDir } from "../store/files.ts";
+import type { Lock } from "../store/lock.ts";
+import { busyError, probe, type Running, serverHoldsLock, takeStartLock } from "./find.ts";
+import { requestJson } from "./http.ts";
+
+/** How long a server that holds its lock may stay silent before a caller gives up. */
+const BUSY_TIMEOUT = 30_000;
+const EXIT_TIMEOUT = 3_000;
+
+/** The line with which `inbox serve` tells its starter that it listens. Any other line is an error. */
+export const READY = "ready";
+
+/** Starts a detached server and waits until it listens. The caller holds the start lock. */
+export async function spawnServer(dir: string, port?: number): Promise<void> {
+  const child = selfCommand(["serve", ...(port ? ["--port", `${port}`] : [])], {
+    // It outlives this process, so it keeps no project folder in use.
+    cwd: parse(dir).root,
+    env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1" },
+    stdin: "null",
+    stdout: "piped",
+    stderr: "null",
+    detached: true,
+  }).spawn();
+  const reader = child.stdout.getReader();
+  const said = new TextDecoder().decode((await reader.read()).value).trim();
+  await reader.cancel();
+  // Nothing awaits the exit, but asking for the status is what reaps the child.
+  void child.status;
+  child.unref();
+  if (said !== READY) {
+    throw new InboxError(
+      "inbox_unavailable",
+      said || 'The Inbox ended as it started. Run "inbox --no-open" to see why.',
+    );
+  }
+}
+
+export interface StartOptions {
+  signal?: AbortSignal;
+  /** Brings a server up, while the start lock is held. The default is a detached one. */
+  launch?: () => Promise<void>;
+}
+
+/** The running Inbox, started first if it is stopped. A busy one is waited for, never replaced. */
+export async function ensureRunning(
+  dir: string,
+  { signal, launch = () => spawnServer(dir) }: StartOptions = {},
+): Promise<Running> {
+  let launched = false;
+  for (let tries = 0, end = Date.now() + BUSY_TIMEOUT; Date.now() < end; tries++) {
+    const found = await probe(dir);
+    if (found.state === "running") return found;
+    if (tries && !launched) await pause(25);
+    using start = await prepareStart(dir, signal);
+    launched = !serverHoldsLock(dir, start);
+    if (launched) await launch();
+    if (!tries) end = Date.now() + BUSY_TIMEOUT;
+  }
+  throw busyError(dir);
+}
+
+/** Makes the data folder and takes the start lock. */
+export async function prepareStart(dir: string, signal?: AbortSignal): Promise<Lock> {
+  try {
+    makeDir(dir);
+    return await takeStartLock(dir, signal);
+  } catch (error) {
+    if (error instanceof InboxError || signal?.aborted) throw error;
+    throw new InboxError(
+      "inbox_unavailable",
+      `Cannot write to the data folder ${dir}: ${
+        messageOf(error)
+      }. Fix that, or set INBOX_DATA_DIR to another folder.`,
+    );
+  }
+}
+
+async function exits(dir: string, start: Lock): Promise<boolean> {
+  for (const end = Date.now() + EXIT_TIMEOUT; Date.now() < end; await pause(10)) {
+    if (!serverHoldsLock(dir, start)) return true;
+  }
+  return false;
+}
+
+/**
+ * Stops the Inbox, and says whether one ran. With `restart`, cut-off calls wait for the next server.
+ * The caller holds the start lock, so nothing starts another meanwhile.
+ */
+export async function stopServer(dir: string, start: Lock, { restart = false } = {}): Promise<boolean> {
+  if (!serverHoldsLock(dir, start)) return false;
+  const found = await probe(dir);
+  if (found.state === "running") {
+    const { url, token } = found.registry;
+    const signal = AbortSignal.timeout(EXIT_TIMEOUT);
+    // The exit can cut the answer off. The lock says whether it worked.
+    await requestJson(`${url}/api/inbox/control/stop`, { secret: token, json: { restart }, signal }).catch(
+      () => {},
+    );
+  }
+  if (await exits(dir, start)) return true;
+  // A recorded pid may be anybody's by now. This one comes from the server that just proved itself.
+  const still = await probe(dir);
+  if (still.state === "running") Deno.kill(still.health.pid, "SIGTERM");
+  if (still.state === "running" && await exits(dir, start)) return true;
+  throw busyError(dir);
+}

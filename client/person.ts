@@ -1,0 +1,14 @@
+/** The Inbox as the person's terminal calls it. */
+import { readKey, replaceKey } from "../store/secrets.ts";
+import { requestJson } from "./http.ts";
+import { ensureRunning } from "./lifecycle.ts";
+
+export function personKey(dir: string): string {
+  return readKey(dir) ?? replaceKey(dir);
+}
+
+/** Calls one of the person's routes, with POST when there is a body. It starts a stopped Inbox. */
+export async function callAsPerson<T>(dir: string, path: string, json?: unknown): Promise<T> {
+  const { registry } = await ensureRunning(dir);
+  return requestJson(`${registry.url}/api/inbox/${path}`, { secret: personKey(dir), json });
+}

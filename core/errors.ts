@@ -1,0 +1,70 @@
+/** Every error code, with its HTTP status. */
+const STATUS = {
+  unauthorized: 401,
+  forbidden_host: 403,
+  origin_not_allowed: 403,
+  cross_origin: 403,
+  message_not_found: 404,
+  thread_not_found: 404,
+  project_not_found: 404,
+  question_not_found: 404,
+  not_found: 404,
+  method_not_allowed: 405,
+  session_mismatch: 409,
+  question_revision_conflict: 409,
+  draft_revision_conflict: 409,
+  question_already_sent: 409,
+  question_superseded: 409,
+  thread_resolved: 409,
+  idempotency_key_reused: 409,
+  too_large: 413,
+  validation_error: 422,
+  internal_error: 500,
+  inbox_stopped: 503,
+  inbox_unavailable: 503,
+  write_failed: 507,
+} as const;
+
+export type ErrorCode = keyof typeof STATUS;
+
+/** An error as a route sends it. */
+export interface ErrorBody {
+  error: string;
+  code: ErrorCode;
+  [detail: string]: unknown;
+}
+
+/** The one error type. Its message says what to do next. */
+export class InboxError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+
+  static fromBody({ error, code, ...details }: ErrorBody): InboxError {
+    return new InboxError(code, error, details);
+  }
+
+  get status(): (typeof STATUS)[ErrorCode] {
+    return STATUS[this.code];
+  }
+
+  toJSON(): ErrorBody {
+    return { error: this.message, code: this.code, ...this.details };
+  }
+}
+
+export function invalid(field: string, message: string): InboxError {
+  return new InboxError("validation_error", message, { field });
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is InboxError {
+  return error instanceof InboxError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

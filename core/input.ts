@@ -1,0 +1,26 @@
+import type { ZodType } from "zod";
+import { invalid } from "./errors.ts";
+import { oneLine } from "./text.ts";
+
+/** The value as its schema reads it, or a validation error that names the first wrong field. */
+export function parseInput<T>(schema: ZodType<T>, value: unknown, advice = ""): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { path = [], message = "" } = result.error.issues[0] ?? {};
+  const field = path.join(".") || "input";
+  throw invalid(field, `${field}: ${oneLine(message, 200)}. ${advice}`.trim());
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object's fields. Anything else has none. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+/** A string with something in it. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value ? value : undefined;
+}

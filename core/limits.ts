@@ -1,0 +1,28 @@
+import { InboxError } from "./errors.ts";
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  textBytes: MIB,
+  /** One request or stdio line. JSON can take six bytes for one byte of text. */
+  requestBytes: 7 * MIB,
+  questions: 100,
+  choices: 100,
+  /** Characters in a subject, a name, an id, a key or a search. */
+  name: 500,
+  waitSeconds: 50,
+} as const;
+
+export function mebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}
+
+export function tooLarge(what: string, limit: string, advice = "Send less."): InboxError {
+  return new InboxError("too_large", `${what} is over the limit of ${limit}. ${advice}`, { limit });
+}
+
+export function checkTextSize(what: string, text: string): void {
+  if (new TextEncoder().encode(text).length > LIMITS.textBytes) {
+    throw tooLarge(what, mebibytes(LIMITS.textBytes), "Shorten it.");
+  }
+}

@@ -1,0 +1,72 @@
+/** The text that an agent reads as the person's reply. */
+import { blockQuote, count, oneLine } from "./text.ts";
+import type { Answer, Question } from "./wire.ts";
+
+/** One message's questions as they were before a Send, and that Send's answers by key. */
+export interface Answered {
+  messageId: string;
+  questions: Question[];
+  answers: Map<string, Answer>;
+}
+
+function title({ position, prompt, line }: Question): string {
+  return `Q${position}. ${prompt} (line ${line})`;
+}
+
+function labelled(label: string, typed: string): string {
+  const text = typed.trim();
+  return /[\r\n]/.test(text) ? `${label}:\n${blockQuote(text)}` : `${label}: ${text}`;
+}
+
+function answerLines(question: Question, { selected, other, text, skipped }: Answer): string {
+  if (skipped) return "Skipped";
+  if (text) return `Answer:\n${blockQuote(text.trim())}`;
+  const picks = question.choices
+    .filter(({ label }) => selected.includes(label))
+    .map(({ label, recommended }) => recommended ? `${label} (your recommendation)` : label);
+  if (other) picks.push(labelled("Other", other));
+  if (!picks.length) return "No choice made";
+  return question.kind === "multi" ? ["Answer:", ...picks].join("\n- ") : `Answer: ${picks[0]}`;
+}
+
+function section({ messageId, questions, answers }: Answered, named: boolean): string[] {
+  const asked = questions.filter(({ state }) => state !== "superseded");
+  const unanswered = asked.filter(({ key, state }) => state !== "sent" && !answers.has(key));
+  const parts = [
+    named ? `## Answers to your questions in ${messageId}` : "## Answers to your questions",
+    `${asked.length - unanswered.length} of ${count(asked.length, "question")} answered.`,
+  ];
+  for (const question of asked) {
+    const answer = answers.get(question.key);
+    if (!answer) continue;
+    const note = answer.note ? `\n${labelled("Note", answer.note)}` : "";
+    parts.push(`### ${title(question)}\n${answerLines(question, answer)}${note}`);
+  }
+  if (unanswered.length) parts.push(["### Unanswered", ...unanswered.map(title)].join("\n- "));
+  return parts;
+}
+
+/** The reply, and where the person's words start and end in it. */
+export function replyText(words: string, answered: Answered[]): { body: string; wordsAt: [number, number] } {
+  const total = answered.reduce((sum, { answers }) => sum + answers.size, 0);
+  const lead = total ? `Answered ${count(total, "question")}.` : "";
+  const sections = answered.flatMap((message) => section(message, answered.length > 1));
+  const start = lead ? lead.length + 2 : 0;
+  return {
+    body: [lead, words, ...sections].filter(Boolean).join("\n\n"),
+    wordsAt: [start, start + words.length],
+  };
+}
+
+/** The reply as a user message. The subject is the agent's text, so it stays short and in quotes. */
+export function wakeText(reply: { id: string; subject: string; body: string }): string {
+  return `Inbox: ${JSON.stringify(oneLine(reply.subject, 80))} (${reply.id})\n` +
+    "This is the person's own reply to your Inbox message. Act on it; to answer, call the Inbox's " +
+    `send_message with reply_to "${reply.id}".\n\n${reply.body}`;
+}
+
+/** A line that the person can paste into any agent to hand it a thread. */
+export function takeOverLine(threadId: string): string {
+  return `Take over Inbox thread ${threadId}: call the Inbox's wait_for_reply with that thread_id ` +
+    "to get my reply, and read_thread for what came before.";
+}

@@ -1,0 +1,246 @@
+/** The shapes that routes and tools send. Fields are only ever added. */
+
+export interface Project {
+  id: string;
+  name: string;
+  root: string;
+}
+
+/** One agent session. */
+export interface Agent {
+  session: string;
+  name: string;
+  host: string | null;
+}
+
+export interface AgentAuthor extends Agent {
+  kind: "agent";
+  worktree: string;
+  branch: string | null;
+}
+
+export type QuestionKind = "single" | "multi" | "text";
+
+export interface Choice {
+  label: string;
+  description: string | null;
+  recommended: boolean;
+  settled: boolean;
+}
+
+/** A question as its block reads. */
+export interface ParsedQuestion {
+  key: string;
+  /** Its place in the message, from 1. */
+  position: number;
+  kind: QuestionKind;
+  prompt: string;
+  context: string;
+  choices: Choice[];
+  recommendation: string | null;
+  suggested_text: string | null;
+  stopped: string | null;
+  holds_up: string[];
+  /** Lines of the body, from 1: the prompt's, and the block's first and last. */
+  line: number;
+  first_line: number;
+  last_line: number;
+}
+
+/** What the person chose or wrote for one question. */
+export interface AnswerInput {
+  selected?: string[];
+  other?: string;
+  text?: string;
+  note?: string;
+  skipped?: boolean;
+}
+
+export interface Answer extends AnswerInput {
+  v: 1;
+  key: string;
+  kind: QuestionKind;
+  prompt: string;
+  selected: string[];
+}
+
+export type QuestionState = "open" | "picked" | "sent" | "superseded" | "closed";
+
+export interface Question extends ParsedQuestion {
+  message_id: string;
+  state: QuestionState;
+  answer: Answer | null;
+  revision: number;
+  sent_revision: number | null;
+}
+
+/** What is on record for a reply and one session. */
+export type DeliveryState = "pending" | "delivered" | "queued" | "unconfirmed";
+
+/** The same for the person, with `pending` told apart by whether the session is there. */
+export type DeliveryStatus = Exclude<DeliveryState, "pending"> | "turn" | "no_wake" | "gone";
+
+export interface Delivery {
+  to: Agent;
+  status: DeliveryStatus;
+  at: string;
+}
+
+interface MessageBase {
+  message_id: string;
+  thread_id: string;
+  seq: number;
+  reply_to: string | null;
+  created_at: string;
+  body: string;
+  questions: Question[];
+}
+
+export interface AgentMessage extends MessageBase {
+  author: AgentAuthor;
+}
+
+export interface Reply extends MessageBase {
+  author: { kind: "person" };
+  words: string;
+  answers: Answer[];
+  deliveries: Delivery[];
+}
+
+export type Message = AgentMessage | Reply;
+
+export function isReply(message: Message): message is Reply {
+  return message.author.kind === "person";
+}
+
+export interface Draft {
+  text: string;
+  revision: number;
+}
+
+export type Resolver = "person" | "agent";
+
+export type AgentStatus = "waiting" | "present" | "gone";
+
+export interface ThreadHead {
+  thread_id: string;
+  project: Project;
+  subject: string;
+  resolved_at: string | null;
+  resolved_by: Resolver | null;
+}
+
+export interface Thread extends ThreadHead {
+  agent_status: AgentStatus;
+  seen_seq: number;
+  draft: Draft;
+  messages: Message[];
+}
+
+export type SectionId = "stopped" | "holding" | "waiting" | "new" | "sent" | "quiet";
+
+export interface Row extends ThreadHead {
+  section: SectionId;
+  author: AgentAuthor;
+  agent_status: AgentStatus;
+  last_at: string;
+  last_seq: number;
+  waiting_on_person: boolean;
+  unseen: boolean;
+  has_draft: boolean;
+  undelivered: boolean;
+  questions: {
+    open: number;
+    picked: number;
+    stopped: boolean;
+    holds_up: string[];
+    prompt: string | null;
+  };
+}
+
+export interface Section {
+  id: SectionId;
+  label: string;
+  total: number;
+  threads: Row[];
+  /** Pass as `before` for the section's next page. */
+  next: number | null;
+}
+
+export interface Update {
+  available: boolean;
+  version: string;
+}
+
+export interface Notice {
+  code: "port_changed";
+  message: string;
+}
+
+export interface Damage {
+  file: string;
+  line: number;
+}
+
+export interface ThreadList {
+  serverSession: string;
+  cursor: number;
+  notice: Notice | null;
+  update: Update | null;
+  damaged: Damage[];
+  sections: Section[];
+}
+
+export interface ProjectSummary extends Project {
+  counts: Record<SectionId, number>;
+  threads: number;
+  waiting: number;
+}
+
+export interface Health {
+  ok: true;
+  app: "inbox";
+  version: string;
+  serverSession: string;
+  pid: number;
+  update: Update | null;
+  proof?: string;
+}
+
+export interface PickRequest {
+  key: string;
+  revision: number;
+  answer: AnswerInput | null;
+}
+
+export interface SendEntry {
+  key: string;
+  revision: number;
+  answer?: AnswerInput;
+  message_id?: string;
+}
+
+export interface SendRequest {
+  idempotency_key: string;
+  words?: string;
+  questions?: SendEntry[];
+  /** The saved draft that this Send uses up. */
+  draft_revision?: number;
+}
+
+export interface SendResult {
+  questions: Question[];
+  reply: Reply;
+  replayed: boolean;
+}
+
+/** A reply as a link puts it into a session. `attempt` grows with each Resend. */
+export interface Wake {
+  reply_id: string;
+  attempt: number;
+  text: string;
+}
+
+export interface Settings {
+  desktop_notifications: boolean;
+}

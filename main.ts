@@ -1,0 +1,3 @@
+import { runCommand } from "./cli/dispatch.ts";
+
+await runCommand(Deno.args);

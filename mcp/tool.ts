@@ -1,0 +1,176 @@
+/** What the four tools share: who calls, how input is read, and the shape of a result. */
+import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
+import { isAbsolute, resolve } from "node:path";
+import { z } from "zod";
+import { invalid } from "../core/errors.ts";
+import { fieldsOf, parseInput } from "../core/input.ts";
+import { LIMITS } from "../core/limits.ts";
+import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
+import type { Agent, Answer, Question } from "../core/wire.ts";
+import { deliveriesOf } from "../store/deliveries.ts";
+import type { Store } from "../store/store.ts";
+import type { ThreadState } from "../store/thread.ts";
+
+export const name: z.ZodString = z.string().max(LIMITS.name);
+const path = z.string().max(4096);
+
+const CALLER = {
+  project_path: path.optional().describe("Default: working folder"),
+  agent_session: name.optional().describe("Leave out"),
+  agent_name: name.optional(),
+  agent_host: name.optional(),
+};
+const callerSchema = z.object(CALLER);
+
+const shimFacts: z.ZodType<ShimFacts | undefined> = z.object({
+  worktree: path.optional(),
+  branch: name.nullish(),
+  wakes: z.boolean(),
+}).optional();
+
+/** The Inbox that a tool works on. */
+export interface Served {
+  store: Store;
+  url: string;
+}
+
+export interface Context extends Served {
+  agent: Agent;
+  /** The caller's project. */
+  root(): string;
+  /** Undefined for a client that calls `/mcp` directly. */
+  shim: ShimFacts | undefined;
+  signal: AbortSignal;
+}
+
+/** A success. The data and the text each have to be complete, since a host shows its model only one. */
+export interface Outcome {
+  data: Record<string, unknown>;
+  /** Paragraphs, the first a one-line summary. */
+  text: string[];
+  next: string;
+  /** The replies that it holds whole. */
+  replies?: string[];
+}
+
+export interface Tool {
+  listing: Listing;
+  call(
+    served: Served,
+    input: Record<string, unknown>,
+    meta: unknown,
+    signal: AbortSignal,
+  ): Promise<ToolResult>;
+}
+
+interface Definition<Shape extends z.ZodRawShape>
+  extends Pick<Listing, "name" | "description" | "annotations"> {
+  input: Shape;
+  run(input: z.infer<z.ZodObject<Shape>>, context: Context): Outcome | Promise<Outcome>;
+}
+
+/** A schema with only what a model needs, since every model request pays for it. */
+function plain({ type, description, enum: values, items }: Record<string, unknown>): object {
+  return { type, description, enum: values, items: items && plain(fieldsOf(items)) };
+}
+
+/** Models send `null` or "" for what they mean to leave out, and JSON text for other types. */
+function tidy(value: unknown, type: unknown): unknown {
+  if (value === null || value === "") return undefined;
+  if (type === "string") return typeof value === "number" ? `${value}` : value;
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(value) ?? undefined;
+  } catch {
+    return type === "array" ? [value] : value;
+  }
+}
+
+function toResult({ data, text, next, replies = [] }: Outcome, { store, agent, shim }: Context): ToolResult {
+  const handed = replies.filter((id) =>
+    deliveriesOf(store, id, agent.session).some(({ state }) => state !== "delivered")
+  );
+  for (const id of handed) store.presence.handed(agent.session, id);
+  return {
+    content: [{ type: "text", text: [...text, next].filter(Boolean).join("\n\n") }],
+    structuredContent: { ...data, next },
+    ...(shim && { _meta: { [HANDED_META]: handed } }),
+  };
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  { input, run, annotations, ...about }: Definition<Shape>,
+): Tool {
+  const schema = z.strictObject(input);
+  const { properties = {}, required } = z.toJSONSchema(z.object({ ...input, ...CALLER }));
+  const advice = `${about.name} takes ${Object.keys(input).join(", ")}.`;
+  return {
+    listing: {
+      ...about,
+      inputSchema: {
+        type: "object",
+        properties: Object.fromEntries(
+          Object.entries(properties).map(([key, each]) => [key, plain(fieldsOf(each))]),
+        ),
+        required,
+      },
+      annotations: { ...annotations, openWorldHint: false },
+      // Claude Code otherwise hides the tool behind its tool search.
+      _meta: { "anthropic/alwaysLoad": true },
+    },
+    async call(served, given, meta, signal) {
+      const entries = Object.entries(given)
+        .map(([key, value]) => [key, tidy(value, fieldsOf(properties[key]).type)] as const)
+        .filter(([, value]) => value !== undefined);
+      const who = parseInput(callerSchema, Object.fromEntries(entries));
+      const parsed = parseInput(
+        schema,
+        Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(CALLER, key))),
+        advice,
+      );
+      const shim = parseInput(shimFacts, fieldsOf(meta)[SHIM_META]);
+      const agent = {
+        session: who.agent_session ?? "anonymous",
+        name: who.agent_name ?? "agent",
+        host: who.agent_host ?? null,
+      };
+      const root = (): string => {
+        if (who.project_path && isAbsolute(who.project_path)) return resolve("/", who.project_path);
+        throw invalid("project_path", "Pass project_path, the absolute path of the project's top folder.");
+      };
+      served.store.presence.called(agent.session, {
+        connected: shim !== undefined,
+        wakes: shim?.wakes ?? false,
+      });
+      const context = { ...served, agent, root, shim, signal };
+      return toResult(await run(parsed, context), context);
+    },
+  };
+}
+
+/** The thread that a call names, if it names one. */
+export function namedThread(
+  store: Store,
+  input: { thread_id?: string; message_id?: string },
+): ThreadState | undefined {
+  if (input.thread_id) return store.catalog.thread(input.thread_id);
+  return input.message_id ? store.catalog.post(input.message_id).thread : undefined;
+}
+
+export function threadUrl(base: string, threadId: string): string {
+  return `${base}/#thread=${threadId}`;
+}
+
+/** A question as an agent sees it: short, and without a pick that the person has not sent. */
+export function briefQuestion(
+  { key, message_id, position, kind, prompt, state, answer }: Question,
+): Pick<Question, "key" | "message_id" | "position" | "kind" | "prompt" | "state"> & {
+  answer: Answer | null;
+} {
+  return { key, message_id, position, kind, prompt, state, answer: state === "sent" ? answer : null };
+}
+
+/** The exact call that waits on a thread. */
+export function waitCall(threadId: string | undefined, cursor?: number): string {
+  return `wait_for_reply ${JSON.stringify({ thread_id: threadId, cursor })}`;
+}

@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { resolveThread } from "../../store/marks.ts";
+import { threadHead } from "../../store/views.ts";
+import { defineTool, name, type Tool, waitCall } from "../tool.ts";
+
+export const resolveMessage: Tool = defineTool({
+  name: "resolve_message",
+  description:
+    "Close an Inbox thread once its matter is done or no longer needs the person. Its open questions close unanswered. A new message reopens it.",
+  annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  input: {
+    message_id: name.describe("Any message of the thread"),
+    resolved: z.boolean().optional().describe("false reopens"),
+  },
+  run({ message_id, resolved = true }, { store, agent }) {
+    const { thread } = store.catalog.post(message_id);
+    resolveThread(store, thread, resolved ? "agent" : null);
+    const unread = thread.owed.some(({ to }) => to.session === agent.session);
+    return {
+      data: { thread: threadHead(thread) },
+      text: [`Thread ${thread.id} is ${resolved ? "resolved" : "open again"}.`],
+      next: unread
+        ? `It holds a reply that you have not read: call ${waitCall(thread.id)}.`
+        : "Nothing more to do.",
+    };
+  },
+});

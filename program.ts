@@ -1,0 +1,39 @@
+/** Everything that differs between a run from source, the bundle in dist/ and the compiled binary. */
+import { join } from "node:path";
+import config from "./deno.json" with { type: "json" };
+
+export const VERSION: string = config.version;
+
+const FROM_SOURCE = import.meta.url.endsWith(".ts");
+const HERE = import.meta.dirname ?? ".";
+/** Read once: after a new file is renamed over the program, this path ends in " (deleted)". */
+const EXECUTABLE = Deno.execPath();
+const RUN = ["run", "-q", "--no-prompt", "--config", join(HERE, "deno.json")];
+
+export type Command = [executable: string, ...args: string[]];
+
+/** The command that runs this program. */
+export const SELF: Command = Deno.build.standalone
+  ? [EXECUTABLE]
+  : [EXECUTABLE, ...RUN, "-P", join(HERE, FROM_SOURCE ? "main.ts" : "main.js")];
+
+export const WORKER_URL: URL = new URL(FROM_SOURCE ? "server/worker.ts" : "worker.js", import.meta.url);
+
+export type AssetGroup = "window";
+
+/** Built files by name. A run from source builds them when asked, so that none is committed. */
+export async function loadAssets(group: AssetGroup): Promise<Record<string, string>> {
+  if (!FROM_SOURCE) return JSON.parse(await Deno.readTextFile(join(HERE, `${group}.json`)));
+  const { success, stdout, stderr } = await new Deno.Command(EXECUTABLE, {
+    args: [...RUN, "-P", "--unstable-bundle", join(HERE, "scripts", "assets.ts"), group],
+    stdin: "null",
+  }).output();
+  if (!success) throw new Error(`Could not build the ${group}: ${new TextDecoder().decode(stderr)}`);
+  return new Response(stdout).json();
+}
+
+/** A run of this program with these arguments. */
+export function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {
+  const [executable, ...before] = SELF;
+  return new Deno.Command(executable, { ...options, args: [...before, ...args] });
+}

@@ -1,0 +1,37 @@
+/** Bundles the code that runs outside Deno. Run with a group's name, it prints that group as JSON. */
+import { basename, join } from "node:path";
+import type { AssetGroup } from "../program.ts";
+
+export const ROOT: string = join(import.meta.dirname ?? ".", "..");
+
+/** The bundled files, by name. */
+export async function bundle(
+  entries: string[],
+  options: Partial<Deno.bundle.Options>,
+): Promise<Record<string, string>> {
+  const { errors, outputFiles } = await Deno.bundle({
+    entrypoints: entries.map((entry) => join(ROOT, entry)),
+    outputDir: ROOT,
+    write: false,
+    ...options,
+  });
+  if (errors.length || !outputFiles) {
+    throw new Error(
+      errors.map(({ text, location }) => `${location?.file}:${location?.line}: ${text}`).join("\n"),
+    );
+  }
+  return Object.fromEntries(outputFiles.map((file) => [basename(file.path), file.text()]));
+}
+
+export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, string>>> = {
+  window: async () => ({
+    ...await bundle(["window/main.tsx", "window/style.css"], {
+      platform: "browser",
+      minify: true,
+      codeSplitting: true,
+    }),
+    "index.html": await Deno.readTextFile(join(ROOT, "window", "index.html")),
+  }),
+};
+
+if (import.meta.main) console.log(JSON.stringify(await ASSET_BUILDERS[Deno.args[0] as AssetGroup]()));

@@ -1,0 +1,57 @@
+/** Every route, under the guards that cover it. */
+import { Hono } from "hono";
+import { InboxError } from "../core/errors.ts";
+import { limitBody } from "./body.ts";
+import {
+  agentOnly,
+  loopbackHost,
+  personOnly,
+  privateAnswers,
+  sameOriginWrites,
+  thisPortOnly,
+} from "./guards.ts";
+import { explain, type Instance } from "./instance.ts";
+import { bridgeRoutes } from "./routes/bridge.ts";
+import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { messageRoutes } from "./routes/messages.ts";
+import { pageRoutes } from "./routes/page.ts";
+import { settingRoutes } from "./routes/settings.ts";
+import { signInRoutes } from "./routes/sign_in.ts";
+import { threadRoutes } from "./routes/threads.ts";
+
+const API = "/api/inbox";
+
+export function createApp(instance: Instance): Hono {
+  const app = new Hono();
+  const signIn = signInRoutes(instance);
+  app.use(privateAnswers, loopbackHost);
+  app.route("/", pageRoutes(instance));
+  app.route(API, healthRoutes(instance));
+
+  for (const path of ["/mcp", `${API}/control/*`, `${API}/bridge/*`]) {
+    app.use(path, agentOnly(instance), limitBody);
+  }
+  app.use(`${API}/control/*`, thisPortOnly(instance));
+  app.route("/mcp", mcpRoutes(instance));
+  app.route(`${API}/control`, controlRoutes(instance));
+  app.route(`${API}/bridge`, bridgeRoutes(instance));
+
+  // Hono runs handlers in this order, so whatever is added below needs the person's key.
+  app.use(`${API}/*`, sameOriginWrites);
+  app.route(API, signIn.redeem);
+  app.use(`${API}/*`, personOnly(instance), limitBody);
+  for (const routes of [threadRoutes, messageRoutes, eventRoutes, settingRoutes]) {
+    app.route(API, routes(instance));
+  }
+  app.route(API, signIn.issue);
+
+  app.notFound(() => {
+    throw new InboxError("not_found", "There is no such route.");
+  });
+  app.onError((cause, c) => {
+    const error = explain(instance, cause);
+    return c.json(error.toJSON(), error.status);
+  });
+  return app;
+}

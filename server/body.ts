@@ -1,0 +1,35 @@
+/** Reads request bodies. */
+import type { Context, MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { z, type ZodType } from "zod";
+import { InboxError, invalid } from "../core/errors.ts";
+import { fieldsOf, parseInput } from "../core/input.ts";
+import { LIMITS, mebibytes, tooLarge } from "../core/limits.ts";
+import type { Instance } from "./instance.ts";
+
+/** The body of a write that takes no fields. */
+export const nothing: ZodType<unknown> = z.object({});
+
+export const limitBody: MiddlewareHandler = bodyLimit({
+  maxSize: LIMITS.requestBytes,
+  onError() {
+    throw tooLarge("The request", mebibytes(LIMITS.requestBytes));
+  },
+});
+
+/** The JSON body, where none counts as `{}`. One that names an earlier server's session is refused. */
+export async function readBody<T>({ registry }: Instance, c: Context, schema: ZodType<T>): Promise<T> {
+  let json: unknown;
+  try {
+    json = JSON.parse(await c.req.text() || "{}");
+  } catch {
+    throw invalid("body", "The request's body is not JSON.");
+  }
+  const { serverSession } = fieldsOf(json);
+  if (serverSession != null && serverSession !== registry.serverSession) {
+    throw new InboxError("session_mismatch", "The Inbox has restarted. Read its state again, then retry.", {
+      serverSession: registry.serverSession,
+    });
+  }
+  return parseInput(schema, json);
+}

@@ -1,0 +1,36 @@
+/** Chooses the port. */
+import type { Notice } from "../core/wire.ts";
+
+/**
+ * Random ports come from below the range that outgoing connections use, which could otherwise take
+ * the port while the Inbox is stopped.
+ */
+const RANDOM_PORTS = { from: 20_000, count: 12_000 };
+
+function tryListen(port: number, handler: Deno.ServeHandler): boolean {
+  try {
+    Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, handler);
+    return true;
+  } catch (error) {
+    if (error instanceof Deno.errors.AddrInUse || error instanceof Deno.errors.PermissionDenied) return false;
+    throw error;
+  }
+}
+
+/** Listens on the chosen port, else the last one, else a random one. */
+export function listen(
+  { chosen, last }: { chosen?: number; last?: number },
+  handler: Deno.ServeHandler,
+): { port: number; notice: Notice | null } {
+  const wanted = chosen ?? last;
+  if (wanted && tryListen(wanted, handler)) return { port: wanted, notice: null };
+  if (chosen) throw new Error(`Port ${chosen} is taken or not allowed. Choose another, or leave --port out.`);
+  for (let tries = 0; tries < 100; tries++) {
+    const port = RANDOM_PORTS.from + Math.floor(Math.random() * RANDOM_PORTS.count);
+    if (!tryListen(port, handler)) continue;
+    const message =
+      `Port ${last} was taken, so the Inbox moved to port ${port} and replaced your key. Update any bookmark or SSH forward.`;
+    return { port, notice: last ? { code: "port_changed", message } : null };
+  }
+  throw new Error("No port on 127.0.0.1 is free. Choose one with --port.");
+}

@@ -1,0 +1,50 @@
+/** The person's routes for picks, Send and resolve. */
+import { Hono } from "hono";
+import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
+import { name } from "../../mcp/tool.ts";
+import { resolveThread } from "../../store/marks.ts";
+import { savePicks } from "../../store/picks.ts";
+import { sendReply } from "../../store/send_reply.ts";
+import { threadView } from "../../store/views.ts";
+import { readBody } from "../body.ts";
+import type { Instance } from "../instance.ts";
+
+const answer = z.object({
+  selected: z.array(z.string()).max(LIMITS.choices).optional(),
+  other: z.string().optional(),
+  text: z.string().optional(),
+  note: z.string().optional(),
+  skipped: z.boolean().optional(),
+});
+const entry = z.object({ key: name, revision: z.int() });
+const picks = z.object({
+  questions: z.array(entry.extend({ answer: answer.nullable() })).min(1).max(LIMITS.questions),
+});
+const reply = z.object({
+  idempotency_key: name.min(1),
+  words: z.string().optional(),
+  questions: z.array(entry.extend({ answer: answer.optional(), message_id: name.optional() })).optional(),
+  draft_revision: z.int().optional(),
+});
+const resolve = z.object({ resolved: z.boolean().default(true) });
+
+export function messageRoutes(instance: Instance): Hono {
+  const { store } = instance;
+  return new Hono()
+    .post("/messages/:id/picks", async (c) => {
+      const { questions } = await readBody(instance, c, picks);
+      const id = c.req.param("id");
+      return c.json({ message_id: id, questions: savePicks(store, id, questions) });
+    })
+    .post(
+      "/messages/:id/reply",
+      async (c) => c.json(sendReply(store, c.req.param("id"), await readBody(instance, c, reply))),
+    )
+    .post("/messages/:id/resolve", async (c) => {
+      const { resolved } = await readBody(instance, c, resolve);
+      const { thread } = store.catalog.post(c.req.param("id"));
+      resolveThread(store, thread, resolved ? "person" : null);
+      return c.json({ thread: threadView(store, thread) });
+    });
+}

@@ -1,0 +1,70 @@
+/** The person's routes for projects and threads. */
+import { Hono } from "hono";
+import { z } from "zod";
+import { parseInput } from "../../core/input.ts";
+import { SECTION_IDS } from "../../core/states.ts";
+import type { ThreadList } from "../../core/wire.ts";
+import { name } from "../../mcp/tool.ts";
+import { deleteProject, deleteThread } from "../../store/erase.ts";
+import { markSeen, saveDraft } from "../../store/marks.ts";
+import { search } from "../../store/search.ts";
+import { projectsView, sectionsView, threadView } from "../../store/views.ts";
+import { nothing, readBody } from "../body.ts";
+import type { Instance } from "../instance.ts";
+
+const listQuery = z.object({
+  project: name.optional(),
+  q: name.trim().optional(),
+  limit: z.coerce.number().int().min(1).max(10_000).default(50),
+  section: z.enum(SECTION_IDS).optional(),
+  before: z.coerce.number().int().optional(),
+});
+const seen = z.object({ seq: z.int() });
+const draft = z.object({ revision: z.int(), text: z.string() });
+
+export function threadRoutes(instance: Instance): Hono {
+  const { store, registry: { serverSession } } = instance;
+  const { catalog } = store;
+  return new Hono()
+    .get("/projects", (c) => c.json({ projects: projectsView(store) }))
+    .post("/projects/:id/delete", async (c) => {
+      await readBody(instance, c, nothing);
+      return c.json({ deleted: deleteProject(store, catalog.bookOfProject(c.req.param("id"))) });
+    })
+    .get("/threads", async (c) => {
+      const given = Object.entries(c.req.query()).filter(([, value]) => value);
+      const { project, q, ...page } = parseInput(listQuery, Object.fromEntries(given));
+      const book = project ? catalog.bookOfProject(project) : undefined;
+      const { cursor, damaged } = store;
+      const shelf = q ? await search(store, q, { book, signal: c.req.raw.signal }) : (book ?? catalog).shelf;
+      const { notice, update } = instance;
+      return c.json(
+        {
+          serverSession,
+          cursor,
+          notice,
+          update,
+          damaged,
+          sections: sectionsView(store, shelf, page),
+        } satisfies ThreadList,
+      );
+    })
+    .get(
+      "/threads/:id",
+      (c) => c.json({ cursor: store.cursor, thread: threadView(store, catalog.thread(c.req.param("id"))) }),
+    )
+    .post("/threads/:id/seen", async (c) => {
+      const { seq } = await readBody(instance, c, seen);
+      const thread = catalog.thread(c.req.param("id"));
+      markSeen(store, thread, seq);
+      return c.json({ seen_seq: thread.seenSeq });
+    })
+    .post("/threads/:id/draft", async (c) => {
+      const request = await readBody(instance, c, draft);
+      return c.json({ draft: saveDraft(store, catalog.thread(c.req.param("id")), request) });
+    })
+    .post("/threads/:id/delete", async (c) => {
+      await readBody(instance, c, nothing);
+      return c.json({ deleted: deleteThread(store, catalog.thread(c.req.param("id"))) });
+    });
+}

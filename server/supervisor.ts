@@ -1,0 +1,74 @@
+/** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
+import { messageOf } from "../core/errors.ts";
+import { loadAssets, VERSION, WORKER_URL } from "../program.ts";
+import { readRegistry, writeRegistry } from "../store/registry.ts";
+import { notifyDesktop } from "./desktop.ts";
+import { writeLog } from "./log_file.ts";
+import type { ToSupervisor, ToWorker } from "./protocol.ts";
+import { scopedWorker } from "./scope.ts";
+
+const STOP_SIGNALS: Deno.Signal[] = Deno.build.os === "windows"
+  ? ["SIGINT", "SIGBREAK"]
+  : ["SIGINT", "SIGTERM"];
+
+function exit(dir: string, why: "stop" | "restart" | "evicted"): never {
+  if (why === "evicted") console.error(`inbox: ${dir} was removed, so the Inbox has stopped.`);
+  else writeLog(dir, `exit: ${why}`);
+  try {
+    const registry = readRegistry(dir);
+    if (why === "stop" && registry?.pid === Deno.pid) writeRegistry(dir, { ...registry, stopped: true });
+  } finally {
+    Deno.exit(why === "evicted" ? 1 : 0);
+  }
+}
+
+/** Runs the server in this process, and resolves once it listens. The caller holds the start lock. */
+export function supervise(folder: string, port?: number): Promise<void> {
+  const dir = Deno.realPathSync(folder);
+  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  const worker = scopedWorker(WORKER_URL, dir);
+  const send = (message: ToWorker): void => worker.postMessage(message);
+  let ready = false;
+
+  function fail(message: string): void {
+    writeLog(dir, `failed to start: ${message}`);
+    worker.terminate();
+    reject(new Error(`The Inbox could not start: ${message}`));
+  }
+
+  async function sendAssets(): Promise<void> {
+    const assets = await loadAssets("window").catch((error) => {
+      writeLog(dir, messageOf(error));
+      return null;
+    });
+    send({ type: "assets", assets });
+  }
+
+  worker.onerror = (event) => {
+    event.preventDefault();
+    if (!ready) return fail(event.message);
+    writeLog(dir, `crashed at ${event.filename}:${event.lineno}`);
+    Deno.exit(1);
+  };
+  worker.onmessage = ({ data }: MessageEvent<ToSupervisor>) => {
+    switch (data.type) {
+      case "ready":
+        ready = true;
+        for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, () => exit(dir, "stop"));
+        writeLog(dir, `started: version ${VERSION}, pid ${Deno.pid}`);
+        return resolve();
+      case "failed":
+        return fail(data.message);
+      case "need_assets":
+        return sendAssets();
+      case "exit":
+        return exit(dir, data.why);
+      case "notify":
+        return notifyDesktop(data.title, data.body);
+      case "log":
+        return writeLog(dir, data.text);
+    }
+  };
+  send({ type: "start", dir, port, pid: Deno.pid, version: VERSION });
+  return promise;
+}

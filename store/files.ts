@@ -1,0 +1,77 @@
+/** Private, durable file operations. */
+import { dirname } from "node:path";
+
+export const FILE_MODE = 0o600;
+export const TEMPORARY_SUFFIX = ".tmp";
+
+/** The result of a file operation, or undefined when the file is not there. */
+export function ifExists<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    throw error;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  return ifExists(() => Deno.readTextFileSync(path));
+}
+
+/** A JSON file's fields. A missing or garbled file has none. */
+export function readFields(path: string): Record<string, unknown> {
+  const text = readText(path)?.trim() ?? "";
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}
+
+export function listDir(path: string): Deno.DirEntry[] {
+  return ifExists(() => [...Deno.readDirSync(path)]) ?? [];
+}
+
+export function remove(path: string): void {
+  ifExists(() => Deno.removeSync(path, { recursive: true }));
+}
+
+export function makeDir(path: string): void {
+  Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Makes a folder's entries durable. Windows cannot open a folder, and journals them itself. */
+export function syncDir(path: string): void {
+  if (Deno.build.os === "windows") return;
+  using dir = Deno.openSync(path);
+  dir.syncSync();
+}
+
+export function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+}
+
+/** Replaces a file so that a reader, or a crash, finds either the old one or the new one. */
+export function replaceFile(
+  path: string,
+  content: string | Iterable<Uint8Array>,
+  { mode = FILE_MODE, sync = true }: { mode?: number; sync?: boolean } = {},
+): void {
+  const temporary = `${path}.${crypto.randomUUID()}${TEMPORARY_SUFFIX}`;
+  try {
+    {
+      using file = Deno.openSync(temporary, { write: true, createNew: true, mode });
+      for (const bytes of typeof content === "string" ? [new TextEncoder().encode(content)] : content) {
+        writeAll(file, bytes);
+      }
+      if (sync) file.syncDataSync();
+    }
+    // The umask may have narrowed the mode.
+    if (mode !== FILE_MODE && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode);
+    Deno.renameSync(temporary, path);
+  } catch (error) {
+    remove(temporary);
+    throw error;
+  }
+  if (sync) syncDir(dirname(path));
+}

@@ -1,0 +1,48 @@
+import { pathIn } from "./data_dir.ts";
+import { readFields, replaceFile } from "./files.ts";
+
+/** inbox.json: where the Inbox last listened. It stays after exit. */
+export interface Registry {
+  v: 1;
+  pid: number;
+  port: number;
+  url: string;
+  version: string;
+  token: string;
+  serverSession: string;
+  startedAt: string;
+  /** It was stopped on purpose, so a call that this cut off does not start it again. */
+  stopped?: boolean;
+}
+
+export function isPort(value: unknown): value is number {
+  return Number.isInteger(value) && Number(value) > 0 && Number(value) < 65536;
+}
+
+export function baseUrl(port: number): string {
+  return `http://127.0.0.1:${port}`;
+}
+
+/** The registry, unless it is missing or garbled. Its `url` is never trusted to name a host. */
+export function readRegistry(dir: string): Registry | undefined {
+  const { pid, port, version, token, serverSession, startedAt, stopped } = readFields(
+    pathIn(dir, "registry"),
+  );
+  if (typeof pid !== "number" || pid <= 0 || !isPort(port)) return undefined;
+  if (typeof token !== "string" || !token || typeof serverSession !== "string") return undefined;
+  return {
+    v: 1,
+    pid,
+    port,
+    url: baseUrl(port),
+    version: `${version}`,
+    token,
+    serverSession,
+    startedAt: `${startedAt}`,
+    stopped: stopped === true,
+  };
+}
+
+export function writeRegistry(dir: string, registry: Registry): void {
+  replaceFile(pathIn(dir, "registry"), `${JSON.stringify(registry, null, 2)}\n`);
+}

@@ -1,0 +1,31 @@
+/** Which reply a wait returns. */
+import type { Store } from "./store.ts";
+import type { ReplyEntry, ThreadState } from "./thread.ts";
+
+export interface WaitScope {
+  session: string;
+  /** Without a thread, the scope is the replies addressed to the session. */
+  thread?: ThreadState;
+  cursor?: number;
+}
+
+export function replyFor({ catalog }: Store, { session, thread, cursor }: WaitScope): ReplyEntry | undefined {
+  const owed = catalog.owedTo(session).find(({ reply }) => !thread || reply.thread === thread);
+  if (owed) return owed.reply;
+  let found: ReplyEntry | undefined;
+  if (thread) {
+    for (let i = thread.posts.length; i-- > 0;) {
+      const post = thread.posts[i]!;
+      if (cursor === undefined) {
+        if (post.kind === "reply") return post;
+        if (post.author.session === session) break;
+      } else if (post.seq <= cursor) break;
+      else if (post.kind === "reply") found = post;
+    }
+  } else if (cursor !== undefined) {
+    for (const { reply } of catalog.addressedTo(session)) {
+      if (reply.seq > cursor && reply.seq < (found?.seq ?? Infinity)) found = reply;
+    }
+  }
+  return found;
+}

@@ -1,0 +1,42 @@
+/** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
+import assert from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { findBrowser } from "../../scripts/browser.ts";
+
+/** Chromium's own note of a failed request, which a page cannot prevent. */
+const NETWORK_NOTE = /^Failed to load resource/;
+
+/** `failures` matches the network notes that the test brings about on purpose. */
+export async function browse(box, { failures, ...options } = {}) {
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  context.setDefaultTimeout(30_000);
+  const problems = [];
+  context.on("weberror", (error) => problems.push(`${error.error().stack}`));
+  context.on("console", (message) => {
+    const text = message.text();
+    if (message.type() === "error" && !(NETWORK_NOTE.test(text) && failures?.test(text))) problems.push(text);
+  });
+  await context.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))
+  );
+  return {
+    context,
+    /** A new tab, signed in. */
+    async tab({ thread, base = box.registry.url } = {}) {
+      const page = await context.newPage();
+      await page.goto(`${base}/#key=${box.key}${thread ? `&thread=${thread}` : ""}`);
+      await page.locator(thread ? ".composer" : ".row, .empty").first().waitFor();
+      return page;
+    },
+    async [Symbol.asyncDispose]() {
+      await browser.close();
+      assert.deepEqual(problems, []);
+    },
+  };
+}
+
+export const sees = (page, text) => page.getByText(text).first().waitFor();
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const showsThread = (page, subject) =>
+  page.locator(".head").getByRole("heading", { name: subject, exact: true }).waitFor();

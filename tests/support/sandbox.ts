@@ -1,0 +1,372 @@
+/** A temporary HOME, data folder and git project, and the real processes that run in them. */
+import assert from "node:assert/strict";
+import { delimiter, join, resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { isAlive, probe } from "../../client/find.ts";
+import { SELF } from "../../program.ts";
+
+export const ROOT = resolve(import.meta.dirname, "..", "..");
+export const POSIX = Deno.build.os !== "windows";
+
+/** The command for a compiled binary, or for a bundle's main.js. */
+export function commandOf(program) {
+  if (!program.endsWith(".js")) return [resolve(program)];
+  return [
+    Deno.execPath(),
+    "run",
+    "-q",
+    "--no-prompt",
+    "-P",
+    "--config",
+    resolve(program, "..", "deno.json"),
+    resolve(program),
+  ];
+}
+
+const named = Deno.env.get("INBOX_TEST_BINARY");
+export const INBOX = named ? commandOf(named) : SELF;
+
+const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
+const DENO_DIR = (await new Response(info.stdout).json()).denoDir;
+const INHERITED = ["SystemRoot", "TEMP", "TMP", "NPM_CONFIG_REGISTRY", "DENO_CERT", "SSL_CERT_FILE"];
+
+export const QUEUE = `:::question
+Which queue?
+
+Stopped: the import needs it
+Holds up: deploy; notes
+
+- [ ] Redis — in the stack
+- [ ] SQS
+
+Recommended: Redis
+:::`;
+
+export function ask(prompt, choices = ["Yes", "No"], kind = "") {
+  return [`:::question${kind}`, prompt, ...choices.map((choice) => `- [ ] ${choice}`), ":::"].join("\n");
+}
+
+export const sleep = (time) => new Promise((done) => setTimeout(done, time));
+
+/** The first truthy result of `look`. */
+export async function until(look, what = look.toString(), timeout = 30_000) {
+  for (const end = Date.now() + timeout; Date.now() < end; await sleep(20)) {
+    const value = await look();
+    if (value) return value;
+  }
+  assert.fail(`Timed out waiting for ${what}`);
+}
+
+/** Ends one of the test's own processes, which may have ended already. */
+export function end(pid, signal = "SIGKILL") {
+  if (isAlive(pid)) Deno.kill(pid, signal);
+}
+
+export function read(path) {
+  try {
+    return Deno.readTextFileSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return "";
+    throw error;
+  }
+}
+
+export function write(path, content, mode) {
+  Deno.mkdirSync(resolve(path, ".."), { recursive: true });
+  Deno.writeFileSync(path, typeof content === "string" ? new TextEncoder().encode(content) : content, {
+    mode,
+  });
+  return path;
+}
+
+/** Every file below a folder. */
+export function filesIn(dir) {
+  return [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesIn(join(dir, name)) : join(dir, name)
+  ).sort();
+}
+
+/** A child process whose output is collected as it comes. */
+export class Child {
+  stdout = "";
+  stderr = "";
+
+  constructor([program, ...args], options) {
+    this.process = new Deno.Command(program, {
+      args,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+      ...options,
+    }).spawn();
+    this.pid = this.process.pid;
+    this.input = this.process.stdin.getWriter();
+    const collect = async (name) => {
+      for await (const text of this.process[name].pipeThrough(new TextDecoderStream())) this[name] += text;
+    };
+    void this.process.status.then(() => this.ended = true);
+    this.done = Promise.all([this.process.status, collect("stdout"), collect("stderr")])
+      .then(([{ code, signal }]) => ({ code, signal, stdout: this.stdout, stderr: this.stderr }));
+  }
+
+  /** Resolves with false once the process no longer reads. */
+  write(data) {
+    return this.input.write(typeof data === "string" ? new TextEncoder().encode(data) : data).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** Its stdout as JSON lines. */
+  get messages() {
+    return this.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  }
+
+  async finish(input = "") {
+    if (input.length) await this.write(input);
+    await this.input.close().catch(() => {});
+    return this.done;
+  }
+
+  kill(signal = "SIGKILL") {
+    if (!this.ended) this.process.kill(signal);
+  }
+}
+
+/** An MCP client whose tools return their structured content. */
+class Agent {
+  constructor(client, defaults = {}) {
+    this.client = client;
+    this.defaults = defaults;
+  }
+
+  raw(name, input, options) {
+    return this.client.callTool({ name, arguments: { ...this.defaults, ...input } }, undefined, options);
+  }
+
+  async call(name, input, options) {
+    const result = await this.raw(name, input, options);
+    assert.ok(!result.isError, result.content[0].text);
+    return result.structuredContent;
+  }
+
+  /** The text of a refusal. */
+  async refused(name, input) {
+    const result = await this.raw(name, input);
+    assert.equal(result.isError, true, result.content[0].text);
+    return result.content[0].text;
+  }
+
+  send = (body, more) => this.call("send_message", { body, ...more });
+  wait = (input, options) => this.call("wait_for_reply", input, options);
+  read = (input) => this.call("read_thread", input);
+  close = () => this.client.close();
+}
+
+export class Sandbox {
+  #cleanups = [];
+
+  constructor({ env = {}, command = INBOX } = {}) {
+    this.command = command;
+    this.root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "inbox-test-" }));
+    this.home = join(this.root, "home");
+    this.dir = join(this.home, "data");
+    this.bin = join(this.root, "bin");
+    this.project = this.repository("shop");
+    Deno.mkdirSync(this.home);
+    // Stand-ins that note their arguments, so that no test opens a browser or a notification.
+    for (const name of ["xdg-open", "open"]) this.recorder(name, "opened");
+    for (const name of ["notify-send", "osascript"]) this.recorder(name, "notified");
+    this.env = {
+      ...Object.fromEntries(
+        INHERITED.flatMap((name) => Deno.env.has(name) ? [[name, Deno.env.get(name)]] : []),
+      ),
+      HOME: this.home,
+      USERPROFILE: this.home,
+      INBOX_DATA_DIR: this.dir,
+      PATH: `${this.bin}${delimiter}${Deno.env.get("PATH")}`,
+      DENO_DIR,
+      DENO_NO_UPDATE_CHECK: "1",
+      ...(!POSIX && { INBOX_BROWSER: "none" }),
+      ...env,
+    };
+  }
+
+  recorder(name, file) {
+    write(join(this.bin, name), `#!/bin/sh\nprintf '%s\\n' "$@" >> '${join(this.root, file)}'\n`, 0o755);
+  }
+
+  recorded(file) {
+    return read(join(this.root, file)).split("\n").slice(0, -1);
+  }
+
+  git(cwd, ...args) {
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+    const { success, stderr } = new Deno.Command("git", {
+      args: [...identity, ...args],
+      cwd,
+      env: { HOME: this.root },
+    }).outputSync();
+    assert.ok(success, new TextDecoder().decode(stderr));
+  }
+
+  repository(name, branch = "main") {
+    const path = join(this.root, name);
+    Deno.mkdirSync(join(path, "src"), { recursive: true });
+    this.git(path, "init", "-q", "-b", branch);
+    return path;
+  }
+
+  defer(cleanup) {
+    this.#cleanups.push(cleanup);
+  }
+
+  /** Starts any program in the sandbox's environment. */
+  exec(argv, { env, cwd = this.project } = {}) {
+    const child = new Child(argv, { cwd, clearEnv: true, env: { ...this.env, ...env } });
+    this.defer(async () => {
+      child.kill();
+      await child.process.status;
+    });
+    return child;
+  }
+
+  spawn(args, options) {
+    return this.exec([...this.command, ...args], options);
+  }
+
+  run(args, { input, ...options } = {}) {
+    return this.spawn(args, options).finish(input);
+  }
+
+  /** The stdout of a command that has to succeed. */
+  async ok(args, options) {
+    const { code, stdout, stderr } = await this.run(args, options);
+    assert.equal(code, 0, stderr);
+    return stdout;
+  }
+
+  async start() {
+    await this.ok(["--background"]);
+    return this;
+  }
+
+  get registry() {
+    return JSON.parse(read(join(this.dir, "inbox.json")));
+  }
+
+  get key() {
+    return read(join(this.dir, "window.key")).trim();
+  }
+
+  get logFiles() {
+    return filesIn(this.dir).filter((path) => path.endsWith("log.jsonl"));
+  }
+
+  get lines() {
+    return this.logFiles.flatMap((path) =>
+      read(path).split("\n").filter(Boolean).map((line) => JSON.parse(line))
+    );
+  }
+
+  async killServer() {
+    const { pid } = this.registry;
+    Deno.kill(pid, "SIGKILL");
+    await until(async () => {
+      const { state, registry } = await probe(this.dir);
+      return state !== "running" || registry.pid !== pid;
+    });
+  }
+
+  /** An agent on the stdio shim. */
+  async agent({ name = "test-agent", cwd = this.project, env, capabilities, setUp } = {}) {
+    const client = new Client({ name, version: "1" }, { capabilities });
+    setUp?.(client);
+    const [command, ...args] = [...this.command, "mcp"];
+    const transport = new StdioClientTransport({ command, args, cwd, env: { ...this.env, ...env } });
+    this.defer(() => client.close());
+    await client.connect(transport);
+    return Object.assign(new Agent(client), { pid: transport.pid });
+  }
+
+  /** An agent that calls `/mcp` itself. */
+  async direct(session = "direct") {
+    const { url, token } = this.registry;
+    const client = new Client({ name: "direct", version: "1" });
+    this.defer(() => client.close());
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
+        requestInit: { headers: { authorization: `Bearer ${token}` } },
+      }),
+    );
+    return new Agent(client, { project_path: this.project, agent_session: session });
+  }
+
+  /** One of the person's routes, with POST when there is a body. */
+  async api(path, body) {
+    const response = await fetch(`${this.registry.url}/api/inbox/${path}`, {
+      method: body === undefined ? "GET" : "POST",
+      headers: { authorization: `Bearer ${this.key}` },
+      body: JSON.stringify(body),
+    });
+    return { status: response.status, ...await response.json() };
+  }
+
+  async thread(id) {
+    return (await this.api(`threads/${id}`)).thread;
+  }
+
+  async rows(query = "") {
+    return (await this.api(`threads?${query}`)).sections.flatMap((section) => section.threads);
+  }
+
+  /** The person's reply in words. */
+  async reply(messageId, words, more) {
+    const result = await this.api(`messages/${messageId}/reply`, {
+      idempotency_key: crypto.randomUUID(),
+      words,
+      ...more,
+    });
+    assert.equal(result.status, 200, result.error);
+    return result.reply;
+  }
+
+  /** The status of each delivery in a thread. */
+  async deliveries(threadId) {
+    return (await this.thread(threadId)).messages.flatMap((message) => message.deliveries ?? []).map((
+      { status },
+    ) => status);
+  }
+
+  untilDeliveries(threadId, ...statuses) {
+    return until(
+      async () => `${await this.deliveries(threadId)}` === `${statuses}`,
+      `deliveries to be ${statuses}`,
+      60_000,
+    );
+  }
+
+  untilWaiting(threadId) {
+    return until(async () => (await this.thread(threadId)).agent_status === "waiting");
+  }
+
+  async [Symbol.asyncDispose]() {
+    for (const cleanup of this.#cleanups.reverse()) await cleanup();
+    const found = await probe(this.dir);
+    if (found.state === "running") await this.killServer();
+    await until(
+      () => Deno.remove(this.root, { recursive: true }).then(() => true, () => false),
+      "the sandbox to be removed",
+    );
+  }
+}
+
+/** A test with a sandbox of its own. Processes that outlive their pipes make Deno's leak checks misfire. */
+export function scenario(name, body, { ignore = false, ...options } = {}) {
+  Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async () => {
+    await using box = new Sandbox(options);
+    await body(box);
+  });
+}

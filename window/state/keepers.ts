@@ -1,0 +1,67 @@
+/** How picks and drafts are saved. */
+import { isBlank } from "../../core/answer.ts";
+import { hasCode } from "../../core/errors.ts";
+import type { AnswerInput, Draft, Question } from "../../core/wire.ts";
+import { post } from "./api.ts";
+import type { Keeper, Saved } from "./field.ts";
+
+export type DraftValue = Omit<Draft, "revision">;
+
+export const EMPTY_DRAFT: DraftValue = { text: "" };
+
+export function questionId({ message_id, key }: Question): string {
+  return `${message_id}/${key}`;
+}
+
+export function savedPick(
+  { answer, revision }: Pick<Question, "revision"> & { answer: AnswerInput | null },
+): Saved<AnswerInput> {
+  return { value: answer ?? {}, revision };
+}
+
+export function savedDraft({ revision, ...value }: Draft): Saved<DraftValue> {
+  return { value, revision };
+}
+
+function comparable(
+  { selected = [], other = "", text = "", note = "", skipped = false }: AnswerInput,
+): string {
+  return JSON.stringify([selected.toSorted(), other, text, note, skipped]);
+}
+
+export function pickKeeper(question: Question): Keeper<AnswerInput> {
+  return {
+    id: `pick:${questionId(question)}`,
+    same: (a, b) => comparable(a) === comparable(b),
+    async save({ value, revision }) {
+      try {
+        const questions = [{ key: question.key, revision, answer: isBlank(value) ? null : value }];
+        await post(`messages/${question.message_id}/picks`, { questions });
+        return null;
+      } catch (error) {
+        if (!hasCode(error, "question_revision_conflict")) throw error;
+        const { current_answer, current_revision } = error.details;
+        return savedPick({
+          answer: current_answer as AnswerInput | null,
+          revision: Number(current_revision),
+        });
+      }
+    },
+  };
+}
+
+export function draftKeeper(threadId: string): Keeper<DraftValue> {
+  return {
+    id: `draft:${threadId}`,
+    same: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+    async save({ value, revision }) {
+      try {
+        await post(`threads/${threadId}/draft`, { ...value, revision });
+        return null;
+      } catch (error) {
+        if (!hasCode(error, "draft_revision_conflict")) throw error;
+        return savedDraft(error.details.current_draft as Draft);
+      }
+    },
+  };
+}

@@ -1,0 +1,91 @@
+/** Send, for one thread. A failure keeps everything, and the retry has the same idempotency key. */
+import { type Signal, signal } from "@preact/signals";
+import { hasCode, messageOf } from "../../core/errors.ts";
+import type { SendRequest } from "../../core/wire.ts";
+import { post } from "./api.ts";
+import type { Editor } from "./editor.ts";
+import { EMPTY_DRAFT } from "./keepers.ts";
+
+export interface Problem {
+  message: string;
+  remedy: "retry" | "reopen" | null;
+}
+
+export class Sender {
+  readonly sending: Signal<boolean> = signal(false);
+  readonly problem: Signal<Problem | null> = signal(null);
+  #key = crypto.randomUUID();
+  /** A Send that got no answer. It may have landed, and then only the same request finds that out. */
+  #unanswered: SendRequest | null = null;
+
+  constructor(readonly editor: Editor) {}
+
+  /** Resolves with whether the reply is on the server's disk. */
+  async send({ reopen = false } = {}): Promise<boolean> {
+    if (this.sending.peek()) return false;
+    const { editor } = this;
+    const path = `messages/${editor.target.peek().message_id}`;
+    this.sending.value = true;
+    this.problem.value = null;
+    let request: SendRequest | null = null;
+    try {
+      if (reopen) await post(`${path}/resolve`, { resolved: false });
+      await Promise.all(editor.fields.map((field) => field.flush()));
+      request = this.#request() ?? this.#unanswered;
+      if (!request) throw new Error("Pick an answer or write a reply first.");
+      const ownEcho = (field: unknown): boolean =>
+        field === editor.draft && request?.words === this.#unanswered?.words;
+      if (editor.fields.some((field) => field.conflict.peek() && !ownEcho(field))) {
+        throw new Error("Another tab changed this too. Choose which version to keep, then Send.");
+      }
+      await post(`${path}/reply`, request);
+      this.#sent(request);
+      return true;
+    } catch (error) {
+      this.#failed(error, request);
+      return false;
+    } finally {
+      this.sending.value = false;
+    }
+  }
+
+  #request(): SendRequest | null {
+    const { editor } = this;
+    const questions = editor.answered.peek().map((question) => {
+      const { revision, value } = editor.pick(question);
+      return { message_id: question.message_id, key: question.key, revision, answer: value.peek() };
+    });
+    const words = editor.draft.value.peek().text;
+    if (!questions.length && !words.trim()) return null;
+    return { idempotency_key: this.#key, words, questions, draft_revision: editor.draft.revision };
+  }
+
+  #sent({ words = "", draft_revision = 0 }: SendRequest): void {
+    const { draft } = this.editor;
+    const { text } = draft.value.peek();
+    // What was typed while the Send was on its way starts the next draft.
+    const rest = text.startsWith(words) ? text.slice(words.length) : text;
+    draft.reset({ value: EMPTY_DRAFT, revision: draft_revision + 1 }, { ...EMPTY_DRAFT, text: rest });
+    this.#renew();
+  }
+
+  #failed(error: unknown, request: SendRequest | null): void {
+    if (hasCode(error, "thread_resolved")) {
+      this.problem.value = { message: "Not sent: this thread has been resolved.", remedy: "reopen" };
+    } else if (hasCode(error, "idempotency_key_reused")) {
+      this.#renew();
+      this.problem.value = {
+        message: "Your earlier Send did arrive. Send again to add what is still here.",
+        remedy: null,
+      };
+    } else if (hasCode(error, "inbox_unavailable", "write_failed", "internal_error")) {
+      this.#unanswered = request;
+      this.problem.value = { message: `Not sent. ${error.message} Everything is kept.`, remedy: "retry" };
+    } else this.problem.value = { message: messageOf(error), remedy: null };
+  }
+
+  #renew(): void {
+    this.#key = crypto.randomUUID();
+    this.#unanswered = null;
+  }
+}
