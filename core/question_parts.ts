@@ -49,7 +49,7 @@ function readKeyword(text: string): { keyword: Keyword; value: string } | null {
 
 function readBullet(line: BlockLine): { box: string | undefined; text: string } | null {
   const text = line.text.trim();
-  const match = line.fenced || RULE.test(text) || readKeyword(text) ? null : BULLET.exec(text);
+  const match = line.fenced || !text || RULE.test(text) || readKeyword(text) ? null : BULLET.exec(text);
   return match && { box: match[1], text: match[2] ?? "" };
 }
 
@@ -81,7 +81,7 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
   for (const line of block.lines) {
     const text = line.text.trim();
     const indent = indentOf(line);
-    const keyword = line.fenced ? null : readKeyword(text);
+    const keyword = line.fenced || !text ? null : readKeyword(text);
     const bullet = readBullet(line);
     const nested = last !== undefined && indent > last.indent;
     if (line.fenced || !text) {
@@ -98,7 +98,7 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
     } else if (last?.item && nested) {
       last.item.more.push(bullet?.text ?? text);
     } else if (last?.values && nested && adjacent) {
-      last.values.push(`${last.values.pop()} ${text}`.trim());
+      last.values.push(`${last.values.pop()} ${text}`);
     } else {
       last = undefined;
       if (prompt || bullet || !withoutHeading(text)) context.push(line);

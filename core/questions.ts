@@ -34,7 +34,7 @@ function readQuestion(block: Block, position: number, warn: (text: string) => vo
   const choices = readChoices(items);
   if (choices.length < items.length) warn("an empty or repeated choice was left out.");
   const kind = choices.length ? asked : "text";
-  const recommendation = keywords.recommended.filter(Boolean).join(", ") || null;
+  const recommendation = keywords.recommended.filter(Boolean).join(", ").trim() || null;
   let named = recommendation && choices.length <= LIMITS.choices ? namedChoices(recommendation, choices) : [];
   if (kind === "single" && named.length > 1) named = [];
   for (const choice of named) choice.recommended = true;

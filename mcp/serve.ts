@@ -1,6 +1,9 @@
 /** `/mcp`: stateless Streamable HTTP, with one SDK server for each request. */
+// The SDK's `./*` export names no types for a path that ends in `.js`.
+// @ts-types="@modelcontextprotocol/sdk/server"
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+// @ts-types="@modelcontextprotocol/sdk/types"
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { InboxError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";

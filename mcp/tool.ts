@@ -1,4 +1,5 @@
 /** What the four tools share: who calls, how input is read, and the shape of a result. */
+// @ts-types="@modelcontextprotocol/sdk/types"
 import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";

@@ -77,7 +77,7 @@ scenario("when the last port is taken, the key is replaced and the window says s
   await box.start();
   assert.notEqual(box.registry.port, port);
   assert.notEqual(box.key, key);
-  await using browser = await browse(box);
+  const browser = await browse(box);
   const page = await browser.tab();
   await sees(page, `Port ${port} was taken`);
   await button(page, "Dismiss").click();
@@ -108,12 +108,10 @@ scenario("the browser is opened with a code that works once, and is never waited
   const [link, pid] = (await until(() => box.recorded("opened")[0])).split(" ");
   Deno.kill(Number(pid));
   assert.ok(!link.includes(box.key));
-  {
-    await using browser = await browse(box);
-    const page = await browser.context.newPage();
-    await page.goto(link);
-    await sees(page, "Your agents' questions will land here");
-  }
+  const page = await (await browse(box)).context.newPage();
+  await page.goto(link);
+  await sees(page, "Your agents' questions will land here");
+  await page.close();
   assert.equal((await box.api("sign-in", { code: link.split("=")[1] })).status, 401);
   inbox.kill("SIGINT");
   assert.equal((await inbox.done).code, 0);

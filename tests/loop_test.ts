@@ -29,7 +29,7 @@ scenario("a question over stdio is answered in the window and wakes the wait", a
   });
 
   const waiting = agent.wait({ thread_id: sent.thread_id });
-  await using browser = await browse(box);
+  const browser = await browse(box);
   const page = await browser.tab();
   assert.equal(page.url(), `${box.registry.url}/`);
   await page.locator(".section.stopped").getByRole("link", { name: "Which queue?" }).click();
@@ -62,7 +62,7 @@ scenario("the README's example question gets the answer given in the window", as
   const inbox = box.spawn(["--no-open"]);
   const link = await until(() => /http\S+\n/.exec(inbox.stdout)?.[0]);
   const asking = box.run(["send", "--wait"], { input: body });
-  await using browser = await browse(box);
+  const browser = await browse(box);
   const page = await browser.context.newPage();
   await page.goto(link);
   await page.locator(".row").click();

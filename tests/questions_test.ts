@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { questionKey } from "../core/question_key.ts";
 import { parseQuestions } from "../core/questions.ts";
 import { firstLine, plainLine } from "../core/text.ts";
@@ -113,7 +113,7 @@ Deno.test("a key ignores what a rewording keeps, and a repeat gets -2 and -3", (
   );
 });
 
-// No clock is read: at this size a quadratic step takes 10^11 operations and the test never ends.
+// The cap tells linear from quadratic, which at this size is under a second against about a minute.
 Deno.test("the parser gets through a mebibyte of any repeated piece, in any part of a block", () => {
   const places = [
     "",
@@ -135,8 +135,10 @@ Deno.test("the parser gets through a mebibyte of any repeated piece, in any part
   for (const place of places) {
     for (const piece of repeats) {
       const body = `${place}${piece.repeat(2 ** 20 / piece.length)}x`;
+      const started = performance.now();
       assert.ok(parseQuestions(body).warnings.length <= 11);
       assert.ok(firstLine(body, 120).length <= 240);
+      assert.ok(performance.now() - started < 15_000, JSON.stringify([place, piece]));
     }
   }
 });

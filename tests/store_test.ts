@@ -1,6 +1,6 @@
 /** Properties of the store, over generated operations on real files. */
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { InboxError } from "../core/errors.ts";
 import { setDelivery } from "../store/deliveries.ts";
 import { deleteProject, deleteThread } from "../store/erase.ts";

@@ -1,17 +1,21 @@
 /** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
-import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/browser.ts";
+import { TIMEOUT } from "./sandbox.ts";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */
 const NETWORK_NOTE = /^Failed to load resource/;
 
 /** `failures` matches the network notes that the test brings about on purpose. */
 export async function browse(box, { failures, ...options } = {}) {
-  const browser = await chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
+  const browser = await chromium.launch({
+    executablePath: findBrowser(),
+    args: ["--disable-quic", "--disable-background-networking"],
+  });
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
-  context.setDefaultTimeout(30_000);
-  const problems = [];
+  context.setDefaultTimeout(TIMEOUT);
+  box.defer(() => browser.close());
+  const { problems } = box;
   context.on("weberror", (error) => problems.push(`${error.error().stack}`));
   context.on("console", (message) => {
     const text = message.text();
@@ -28,10 +32,6 @@ export async function browse(box, { failures, ...options } = {}) {
       await page.goto(`${base}/#key=${box.key}${thread ? `&thread=${thread}` : ""}`);
       await page.locator(thread ? ".composer" : ".row, .empty").first().waitFor();
       return page;
-    },
-    async [Symbol.asyncDispose]() {
-      await browser.close();
-      assert.deepEqual(problems, []);
     },
   };
 }

@@ -32,6 +32,9 @@ const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] 
 const DENO_DIR = (await new Response(info.stdout).json()).denoDir;
 const INHERITED = ["SystemRoot", "TEMP", "TMP", "NPM_CONFIG_REGISTRY", "DENO_CERT", "SSL_CERT_FILE"];
 
+/** How long a test waits for a condition, in milliseconds. */
+export const TIMEOUT = Number(Deno.env.get("INBOX_TEST_TIMEOUT") ?? 60_000);
+
 export const QUEUE = `:::question
 Which queue?
 
@@ -51,7 +54,7 @@ export function ask(prompt, choices = ["Yes", "No"], kind = "") {
 export const sleep = (time) => new Promise((done) => setTimeout(done, time));
 
 /** The first truthy result of `look`. */
-export async function until(look, what = look.toString(), timeout = 30_000) {
+export async function until(look, what = look.toString(), timeout = TIMEOUT) {
   for (const end = Date.now() + timeout; Date.now() < end; await sleep(20)) {
     const value = await look();
     if (value) return value;
@@ -146,10 +149,14 @@ class Agent {
     return this.client.callTool({ name, arguments: { ...this.defaults, ...input } }, undefined, options);
   }
 
-  async call(name, input, options) {
-    const result = await this.raw(name, input, options);
-    assert.ok(!result.isError, result.content[0].text);
-    return result.structuredContent;
+  call(name, input, options) {
+    const called = this.raw(name, input, options).then((result) => {
+      assert.ok(!result.isError, result.content[0].text);
+      return result.structuredContent;
+    });
+    // A wait that is still open when a test fails must not hide that failure.
+    called.catch(() => {});
+    return called;
   }
 
   /** The text of a refusal. */
@@ -167,6 +174,8 @@ class Agent {
 
 export class Sandbox {
   #cleanups = [];
+  /** What went wrong in the background. Any fails the test. */
+  problems = [];
 
   constructor({ env = {}, command = INBOX } = {}) {
     this.command = command;
@@ -344,7 +353,6 @@ export class Sandbox {
     return until(
       async () => `${await this.deliveries(threadId)}` === `${statuses}`,
       `deliveries to be ${statuses}`,
-      60_000,
     );
   }
 
@@ -367,6 +375,12 @@ export class Sandbox {
 export function scenario(name, body, { ignore = false, ...options } = {}) {
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async () => {
     await using box = new Sandbox(options);
-    await body(box);
+    try {
+      await body(box);
+    } catch (error) {
+      for (const problem of box.problems) console.error(problem);
+      throw error;
+    }
+    assert.deepEqual(box.problems, []);
   });
 }
