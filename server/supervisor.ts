@@ -26,6 +26,8 @@ function exit(dir: string, why: "stop" | "restart" | "evicted"): never {
 export function supervise(folder: string, port?: number): Promise<void> {
   const dir = Deno.realPathSync(folder);
   const { promise, resolve, reject } = Promise.withResolvers<void>();
+  // Deno would listen there, whatever address it is given.
+  Deno.env.delete("DENO_SERVE_ADDRESS");
   const worker = scopedWorker(WORKER_URL, dir);
   const send = (message: ToWorker): void => worker.postMessage(message);
   let ready = false;

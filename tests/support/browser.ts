@@ -40,3 +40,10 @@ export const sees = (page, text) => page.getByText(text).first().waitFor();
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const showsThread = (page, subject) =>
   page.locator(".head").getByRole("heading", { name: subject, exact: true }).waitFor();
+export const radio = (page, name) => page.getByRole("radio", { name });
+export const replyBox = (page) => page.getByRole("textbox", { name: "Reply" });
+export const saved = (page) => page.locator(".progress").getByText(/Saved$/).waitFor();
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}

@@ -1,7 +1,10 @@
 /** A store in a temporary folder, opened in the test's own process. */
 import { join } from "node:path";
+import { idempotencyOf, newId, shortHash } from "../../store/ids.ts";
 import { Lock } from "../../store/lock.ts";
+import { postMessage } from "../../store/post_message.ts";
 import { Store } from "../../store/store.ts";
+import { ask, write } from "./sandbox.ts";
 
 export const author = (session) => ({
   kind: "agent",
@@ -24,5 +27,38 @@ export class TemporaryStore {
   [Symbol.dispose]() {
     this.lock[Symbol.dispose]();
     Deno.removeSync(this.dir, { recursive: true });
+  }
+}
+
+/** Writes a history straight into a data folder: `messages` of about 1 KB, one to a thread. */
+export function seedHistory(dir, { messages, projects = 50 }) {
+  using temporary = new TemporaryStore();
+  const filler = "The importer reads each row, checks it against the schema and retries twice. ".repeat(12);
+  const sample = (body) => {
+    const { message } = postMessage(temporary.store, { root: () => "/work", author: author("old"), body });
+    return temporary.store.read(message);
+  };
+  const samples = [sample(`${filler}\n\n${ask("Go ahead?")}`), sample(filler)];
+  const logs = Array.from({ length: projects }, (_, i) => ({
+    project: { id: newId("prj"), name: `project-${i}`, root: `/history/project-${i}` },
+    lines: [],
+  }));
+  for (let seq = 1; seq <= messages; seq++) {
+    const { project, lines } = logs[seq % projects];
+    const line = samples[seq % 4 ? 1 : 0];
+    const id = `msg_${`${seq}`.padStart(26, "0")}`;
+    const record = {
+      ...line.record,
+      thread_id: id,
+      project,
+      subject: `Thread ${seq}`,
+      author: author(`session-${Math.floor(seq / 20)}`),
+      idempotency: idempotencyOf(id, id),
+      body: `${line.record.body}\nTicket ${seq}.`,
+    };
+    lines.push(`${JSON.stringify({ ...line, seq, id, record })}\n`);
+  }
+  for (const { project, lines } of logs) {
+    write(join(dir, "projects", shortHash(project.root), "log.jsonl"), lines.join(""), 0o600);
   }
 }

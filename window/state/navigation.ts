@@ -18,14 +18,22 @@ effect(() => {
   if (list.value && !order.length) noteOrder();
 });
 
+// A thread opened by its link has no row until the list is read.
+effect(() => {
+  const id = openId.value;
+  if (pinned.peek()?.id === id) return;
+  const row = list.value?.sections.flatMap(({ threads }) => threads).find(({ thread_id }) =>
+    thread_id === id
+  );
+  pinned.value = row ? { id: row.thread_id, section: row.section } : null;
+});
+
 function show(id: string | null): Promise<void> {
-  const row = rows.peek().find(({ thread_id }) => thread_id === id);
   if (id !== openId.peek()) {
     batch(() => {
       if (id) editors.peek().get(id)?.enter();
       openId.value = id;
       markedId.value = id ?? markedId.peek();
-      pinned.value = row ? { id: row.thread_id, section: row.section } : null;
     });
     noteOrder();
   }
@@ -74,7 +82,7 @@ export async function step(by: 1 | -1): Promise<void> {
 
 export function openMarked(): Promise<void> {
   const ids = targets();
-  return open(ids.find((id) => id === markedId.peek()) ?? ids[0] ?? null);
+  return open(ids.find((id) => id === markedId.peek()) ?? nextWaiting("") ?? ids[0] ?? null);
 }
 
 /** The thread to go to when the person is done with this one: the next that waits, if any. */

@@ -19,9 +19,11 @@ function Tags({ row }: { row: Row }): VNode | null {
     row.has_draft && "Draft",
     row.undelivered && "Not delivered yet",
   ].filter(Boolean);
-  if (!tags.length && !holds_up.length) return null;
+  const presence = row.waiting_on_person || row.undelivered ? row.agent_status : "present";
+  if (!tags.length && !holds_up.length && presence === "present") return null;
   return (
     <span class="line tags">
+      <Presence status={presence} />
       {holds_up.length > 0 && (
         <span class="holds clip">
           <Hourglass /> Holds up {holds_up.join(", ")}
@@ -61,7 +63,6 @@ function ThreadRow({ row }: { row: Row }): VNode {
             </span>
           )}
           <bdi class="clip">{author.name}</bdi>
-          {(row.waiting_on_person || row.undelivered) && <Presence status={row.agent_status} />}
         </span>
         <Tags row={row} />
       </a>
