@@ -19,7 +19,7 @@ export const SELF: Command = Deno.build.standalone
 
 export const WORKER_URL: URL = new URL(FROM_SOURCE ? "server/worker.ts" : "worker.js", import.meta.url);
 
-export type AssetGroup = "window";
+export type AssetGroup = "window" | "adapters";
 
 /** Built files by name. A run from source builds them when asked, so that none is committed. */
 export async function loadAssets(group: AssetGroup): Promise<Record<string, string>> {
@@ -30,6 +30,13 @@ export async function loadAssets(group: AssetGroup): Promise<Record<string, stri
   }).output();
   if (!success) throw new Error(`Could not build the ${group}: ${new TextDecoder().decode(stderr)}`);
   return new Response(stdout).json();
+}
+
+/** From source, downloads what a first start would: that takes longer than some hosts wait for a server. */
+export async function warmUp(): Promise<void> {
+  if (!FROM_SOURCE) return;
+  const args = ["cache", "-q", "--config", join(HERE, "deno.json"), join(HERE, "server", "worker.ts")];
+  await Promise.all([new Deno.Command(EXECUTABLE, { args }).output(), loadAssets("window")]);
 }
 
 /** A run of this program with these arguments. */

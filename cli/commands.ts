@@ -12,6 +12,7 @@ export interface CommandSpec {
 }
 
 const PORT = { "--port N": "Listen on this port, not the last one" };
+const DRY_RUN = { "--dry-run": "Say what would change, and change nothing" };
 const JSON_OUTPUT = { "--json": "Print JSON" };
 
 export const COMMANDS: Record<string, CommandSpec> = {
@@ -28,6 +29,18 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Print your sign-in link",
     options: { "--reset": "Replace the key, which signs every window out" },
     load: () => import("./url.ts"),
+  },
+  connect: {
+    summary: "Connect agents, or list them: claude-code, codex, opencode, pi",
+    positionals: ["[HOST…]", 0, Infinity],
+    options: DRY_RUN,
+    load: () => import("./connect.ts"),
+  },
+  disconnect: {
+    summary: "Remove what connect added",
+    positionals: ["HOST…", 1, Infinity],
+    options: DRY_RUN,
+    load: () => import("./disconnect.ts"),
   },
   mcp: { summary: "Serve MCP on stdio, for an agent", load: () => import("./mcp.ts") },
   send: {
@@ -52,5 +65,6 @@ export const COMMANDS: Record<string, CommandSpec> = {
     options: PORT,
     load: () => import("./restart.ts"),
   },
+  link: { load: () => import("./link.ts") },
   serve: { options: PORT, load: () => import("./serve.ts") },
 };

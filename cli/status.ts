@@ -3,8 +3,10 @@ import { callAsPerson } from "../client/person.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { ThreadList } from "../core/wire.ts";
+import { hostStates } from "../hosts/setup/hosts.ts";
 import { dataDir } from "../store/data_dir.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
+import { hostLines } from "./host_changes.ts";
 
 function whyNot(dir: string, { state, reason, registry }: Absent): string {
   if (state === "busy") return busyError(dir).message;
@@ -60,8 +62,8 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
 
 export async function run(args: Args): Promise<Ending> {
   const dir = dataDir();
-  const { facts, lines } = await describe(dir);
-  if (args.flag("json")) printJson({ ...facts, data_dir: dir });
-  else print([...lines, `Data folder: ${dir}`].join("\n"));
+  const [{ facts, lines }, hosts] = await Promise.all([describe(dir), hostStates()]);
+  if (args.flag("json")) printJson({ ...facts, data_dir: dir, hosts });
+  else print([...lines, `Data folder: ${dir}`, "Agents:", ...hostLines(hosts)].join("\n"));
   return facts.running ? EXIT.ok : EXIT.failure;
 }

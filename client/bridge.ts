@@ -2,6 +2,7 @@
 import { hasCode } from "../core/errors.ts";
 import { pause, Watch } from "../core/watch.ts";
 import type { DeliveryState } from "../core/wire.ts";
+import type { Attempt } from "../store/claim.ts";
 import { probe } from "./find.ts";
 import { request } from "./http.ts";
 
@@ -50,6 +51,10 @@ export class Bridge {
     if (this.#attending.delete(session)) {
       void this.call("leave", { session }, AbortSignal.timeout(SETTLE_TIMEOUT));
     }
+  }
+
+  async isDue(attempt: Attempt): Promise<boolean> {
+    return (await this.call<{ due: boolean }>("due", attempt))?.due ?? false;
   }
 
   /** Tells the Inbox what became of a reply, and resolves once that is on its disk. Reports keep their order. */

@@ -22,8 +22,8 @@ const HOST_NAMES = /^(claude-code|codex|opencode|pi)(?![a-z])/i;
 
 /** The side of a host that can wake its sessions. */
 export interface Waker extends Disposable {
-  /** The session makes a tool call, which lasts until the result is disposed. Null: it cannot be woken. */
-  called(session: string, host: string | null): Promise<Disposable | null>;
+  /** The session makes a tool call, which lasts until the result is disposed. */
+  called(session: string): Disposable;
   notified(message: Incoming): void;
 }
 
@@ -36,20 +36,22 @@ export class Shim {
   #client = { name: "agent", host: null as string | null, hasRoots: false };
   #ownSession?: Promise<string>;
   #folder?: Promise<string>;
+  #waker?: Waker;
 
-  constructor(dir: string) {
+  /** `wakerFor` is asked once the client has named its host. */
+  constructor(dir: string, readonly wakerFor: (host: string | null) => Waker | undefined) {
     this.agent = new AgentClient(dir);
   }
 
   /** Serves until the end of input. */
-  async run(waker?: Waker): Promise<void> {
+  async run(): Promise<void> {
     for await (const message of this.peer.incoming()) {
-      if (message.id !== undefined) void this.#serve(message.id, message, waker);
+      if (message.id !== undefined) void this.#serve(message.id, message);
       else if (message.method === "notifications/cancelled") this.#cancel(message.params.requestId);
       else if (message.method === "notifications/roots/list_changed") this.#folder = undefined;
-      else waker?.notified(message);
+      else this.#waker?.notified(message);
     }
-    waker?.[Symbol.dispose]();
+    this.#waker?.[Symbol.dispose]();
     for (const { cancel, isWait } of this.#open.values()) if (isWait) cancel.abort();
     await this.#watch.until(() => !this.#open.size, { timeout: DRAIN_TIMEOUT });
     await this.agent.bridge.settled();
@@ -64,11 +66,11 @@ export class Shim {
     for (const reply of handed) void this.agent.bridge.report(session, reply, "pending");
   }
 
-  async #serve(id: RequestId, { method, params }: Incoming, waker?: Waker): Promise<void> {
+  async #serve(id: RequestId, { method, params }: Incoming): Promise<void> {
     const cancel = new AbortController();
     this.#open.set(id, { cancel, isWait: params.name === "wait_for_reply" });
     try {
-      if (method === "tools/call") await this.#callTool(id, params, cancel.signal, waker);
+      if (method === "tools/call") await this.#callTool(id, params, cancel.signal);
       else await this.peer.respond(id, await this.#answer(method, params, cancel.signal));
     } catch (cause) {
       if (cancel.signal.aborted) return;
@@ -103,6 +105,7 @@ export class Shim {
         host,
         hasRoots: "roots" in fieldsOf(params.capabilities),
       };
+      this.#waker ??= this.wakerFor(host);
     } else if (method !== "tools/list") {
       return { error: { code: RPC_ERRORS.method, message: "Method not found" } };
     }
@@ -113,7 +116,6 @@ export class Shim {
     id: RequestId,
     params: Record<string, unknown>,
     signal: AbortSignal,
-    waker?: Waker,
   ): Promise<void> {
     const input = fieldsOf(params.arguments);
     const meta = fieldsOf(params._meta);
@@ -122,7 +124,7 @@ export class Shim {
       (host === "claude-code" ? Deno.env.get("CLAUDE_CODE_SESSION_ID") : undefined);
     const session = textOf(input.agent_session) ?? textOf(hostSession) ??
       await (this.#ownSession ??= newSessionId());
-    using call = session === meta.threadId ? await waker?.called(session, host) : null;
+    using call = session === meta.threadId ? this.#waker?.called(session) : null;
     const caller: Caller = {
       session,
       name: textOf(input.agent_name) ?? name,

@@ -24,6 +24,12 @@ export async function bundle(
 }
 
 export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, string>>> = {
+  // One at a time, so that each is a single file with no shared chunk.
+  adapters: async () => ({
+    ...await bundle(["hosts/adapters/pi.ts"], {}),
+    ...await bundle(["hosts/adapters/opencode.ts"], {}),
+    ...await bundle(["hosts/adapters/claude_code.ts"], {}),
+  }),
   window: async () => ({
     ...await bundle(["window/main.tsx", "window/style.css"], {
       platform: "browser",

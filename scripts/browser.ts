@@ -1,6 +1,6 @@
 /** Finds the Chromium that the tests drive. Run directly, it installs one when there is none. */
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { onPath } from "../client/on_path.ts";
 import config from "../deno.json" with { type: "json" };
 import { ifExists } from "../store/files.ts";
 
@@ -12,12 +12,9 @@ const PLACES = [
 ];
 
 export function findBrowser(): string | undefined {
-  const onPath = (Deno.env.get("PATH") ?? "").split(delimiter).flatMap((folder) =>
-    NAMES.map((name) => join(folder, name))
-  );
   const candidates = [
-    Deno.env.get("INBOX_TEST_BROWSER") ?? "",
-    ...onPath,
+    Deno.env.get("INBOX_TEST_BROWSER"),
+    ...NAMES.map(onPath),
     ...PLACES,
     chromium.executablePath(),
   ];

@@ -5,6 +5,7 @@ import { Lock } from "../store/lock.ts";
 import { baseUrl, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
 import { newSecret, readKey, replaceKey } from "../store/secrets.ts";
 import { Store } from "../store/store.ts";
+import { pruneWakes } from "../store/wakes.ts";
 import { announceMessages } from "./announce.ts";
 import { createApp } from "./app.ts";
 import { explain, type Instance } from "./instance.ts";
@@ -12,6 +13,7 @@ import { listen } from "./listen.ts";
 import type { Assets, ToSupervisor, ToWorker } from "./protocol.ts";
 
 const UPKEEP_INTERVAL = 1_000;
+const PRUNE_INTERVAL = 60_000;
 
 let instance: Instance | undefined;
 let assets: PromiseWithResolvers<Assets> | undefined;
@@ -25,14 +27,20 @@ function windowAssets(): Promise<Assets> {
   return (assets ??= Promise.withResolvers()).promise;
 }
 
+/** Runs a chore at once and then at intervals. One that fails is tried again at the next. */
+function repeat(interval: number, chore: () => void): void {
+  setTimeout(() => repeat(interval, chore), interval);
+  try {
+    chore();
+  } catch {
+    // A full disk or a stray file must not end the server.
+  }
+}
+
 /** Leaves when the data folder is no longer this server's, and mends a registry that was garbled. */
 function upkeep({ store, registry }: Instance): void {
   if (!store.lock.intact()) return tell({ type: "exit", why: "evicted" });
-  try {
-    if (readRegistry(store.dir)?.token !== registry.token) writeRegistry(store.dir, registry);
-  } catch {
-    // The next round tries again.
-  }
+  if (readRegistry(store.dir)?.token !== registry.token) writeRegistry(store.dir, registry);
 }
 
 function start({ dir, port: chosen, pid, version }: Extract<ToWorker, { type: "start" }>): Instance {
@@ -56,7 +64,8 @@ function start({ dir, port: chosen, pid, version }: Extract<ToWorker, { type: "s
   const started: Instance = { store, registry, notice, update: null, windows: 0, assets: windowAssets, tell };
   const app = createApp(started);
   writeRegistry(dir, registry);
-  setInterval(() => upkeep(started), UPKEEP_INTERVAL);
+  repeat(UPKEEP_INTERVAL, () => upkeep(started));
+  repeat(PRUNE_INTERVAL, () => pruneWakes(store, Date.now()));
   void announceMessages(started);
   return started;
 }

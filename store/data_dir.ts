@@ -9,6 +9,8 @@ export const ENTRIES = {
   startLock: "start.lock",
   serverLock: "server.lock",
   projects: "projects",
+  leases: "leases",
+  claims: "claims",
 } as const;
 
 export function pathIn(dir: string, entry: keyof typeof ENTRIES, ...rest: string[]): string {

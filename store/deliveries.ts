@@ -1,7 +1,7 @@
 /** Which session has which reply. A delivery is recorded on evidence only. */
 import type { Agent, DeliveryState } from "../core/wire.ts";
 import type { Store } from "./store.ts";
-import type { Addressed, ThreadState } from "./thread.ts";
+import type { Addressed, ReplyEntry, ThreadState } from "./thread.ts";
 
 export function agentOf({ session, name, host }: Agent): Agent {
   return { session, name, host };
@@ -35,6 +35,14 @@ export function setDelivery(store: Store, replyId: string, session: string, stat
     // `pending` takes back a confirmation whose call turned out to be cancelled.
     const outranked = delivery.state === "delivered" && state !== "pending";
     if (delivery.state !== state && !outranked) record(store, delivery, { state });
+  }
+}
+
+/** The person asks for another wake of a reply whose last one was never confirmed. */
+export function resend(store: Store, reply: ReplyEntry): void {
+  for (const delivery of reply.deliveries) {
+    if (delivery.state !== "unconfirmed" && delivery.state !== "queued") continue;
+    record(store, delivery, { state: "pending", attempt: delivery.attempt + 1 });
   }
 }
 

@@ -36,8 +36,20 @@ export function remove(path: string): void {
   ifExists(() => Deno.removeSync(path, { recursive: true }));
 }
 
-export function makeDir(path: string): void {
+/** Without `parents` it fails where the folder above is gone, and so never brings back a purged one. */
+export function makeDir(path: string, { parents = true } = {}): void {
+  if (!parents) Deno.statSync(dirname(path));
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Anybody's id as part of a file name: itself when it is a short plain word, else its 64-bit FNV-1a hash. */
+export function fileWord(id: string): string {
+  if (/^[\w-]{1,64}$/.test(id)) return id;
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(id)) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  }
+  return `~${hash.toString(16)}`;
 }
 
 /** Makes a folder's entries durable. Windows cannot open a folder, and journals them itself. */

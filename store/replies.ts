@@ -1,6 +1,7 @@
 /** Which reply a wait returns. */
 import type { Store } from "./store.ts";
 import type { ReplyEntry, ThreadState } from "./thread.ts";
+import { isOnItsWay } from "./wakes.ts";
 
 export interface WaitScope {
   session: string;
@@ -9,7 +10,7 @@ export interface WaitScope {
   cursor?: number;
 }
 
-export function replyFor({ catalog }: Store, { session, thread, cursor }: WaitScope): ReplyEntry | undefined {
+function firstInScope({ catalog }: Store, { session, thread, cursor }: WaitScope): ReplyEntry | undefined {
   const owed = catalog.owedTo(session).find(({ reply }) => !thread || reply.thread === thread);
   if (owed) return owed.reply;
   let found: ReplyEntry | undefined;
@@ -28,4 +29,9 @@ export function replyFor({ catalog }: Store, { session, thread, cursor }: WaitSc
     }
   }
   return found;
+}
+
+export function replyFor(store: Store, scope: WaitScope): ReplyEntry | undefined {
+  const reply = firstInScope(store, scope);
+  return reply && !isOnItsWay(store, reply, scope.session) ? reply : undefined;
 }

@@ -4,12 +4,14 @@ import { z } from "zod";
 import { Watch } from "../../core/watch.ts";
 import { name } from "../../mcp/tool.ts";
 import { setDelivery } from "../../store/deliveries.ts";
+import { isStillDue, nextWake, wakeView } from "../../store/wakes.ts";
 import { readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 
-const session = z.object({ session: name });
-const attend = session.extend({ wakes: z.boolean() });
-const confirm = session.extend({
+const sessionOnly = z.object({ session: name });
+const attempt = sessionOnly.extend({ reply_id: name, attempt: z.int() });
+const attend = sessionOnly.extend({ wakes: z.boolean() });
+const confirm = sessionOnly.extend({
   reply_id: name,
   state: z.enum(["pending", "delivered", "queued", "unconfirmed"]),
 });
@@ -25,9 +27,17 @@ export function bridgeRoutes(instance: Instance): Hono {
       return c.json({ ok: true });
     })
     .post("/leave", async (c) => {
-      store.presence.left((await readBody(instance, c, session)).session);
+      store.presence.left((await readBody(instance, c, sessionOnly)).session);
       return c.json({ ok: true });
     })
+    .post("/poll", async (c) => {
+      const { session } = await readBody(instance, c, sessionOnly);
+      // The link may just have let go of a claim that kept a reply from a wait.
+      store.watch.changed();
+      const due = await store.watch.until(() => nextWake(store, session), { signal: c.req.raw.signal });
+      return c.json(due ? wakeView(store, due) : null);
+    })
+    .post("/due", async (c) => c.json({ due: isStillDue(store, await readBody(instance, c, attempt)) }))
     .post("/confirm", async (c) => {
       const { session, reply_id, state } = await readBody(instance, c, confirm);
       setDelivery(store, reply_id, session, state);

@@ -1,13 +1,15 @@
 /** The person's routes for picks, Send and resolve. */
 import { Hono } from "hono";
 import { z } from "zod";
+import { invalid } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { name } from "../../mcp/tool.ts";
+import { resend } from "../../store/deliveries.ts";
 import { resolveThread } from "../../store/marks.ts";
 import { savePicks } from "../../store/picks.ts";
 import { sendReply } from "../../store/send_reply.ts";
-import { threadView } from "../../store/views.ts";
-import { readBody } from "../body.ts";
+import { replyView, threadView } from "../../store/views.ts";
+import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 
 const answer = z.object({
@@ -41,6 +43,13 @@ export function messageRoutes(instance: Instance): Hono {
       "/messages/:id/reply",
       async (c) => c.json(sendReply(store, c.req.param("id"), await readBody(instance, c, reply))),
     )
+    .post("/messages/:id/resend", async (c) => {
+      await readBody(instance, c, nothing);
+      const reply = store.catalog.post(c.req.param("id"));
+      if (reply.kind !== "reply") throw invalid("id", `${reply.id} is an agent's message, not a reply.`);
+      resend(store, reply);
+      return c.json({ reply: replyView(store, reply) });
+    })
     .post("/messages/:id/resolve", async (c) => {
       const { resolved } = await readBody(instance, c, resolve);
       const { thread } = store.catalog.post(c.req.param("id"));

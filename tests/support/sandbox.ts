@@ -357,7 +357,14 @@ export class Sandbox {
   }
 
   untilWaiting(threadId) {
-    return until(async () => (await this.thread(threadId)).agent_status === "waiting");
+    return this.untilAgent(threadId, "waiting");
+  }
+
+  untilAgent(threadId, status) {
+    return until(
+      async () => (await this.thread(threadId)).agent_status === status,
+      `the agent to be ${status}`,
+    );
   }
 
   async [Symbol.asyncDispose]() {

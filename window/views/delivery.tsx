@@ -3,7 +3,9 @@ import { BellOff, CheckCheck, CircleHelp, Clock, ListEnd, type LucideIcon, UserX
 import type { VNode } from "preact";
 import { takeOverLine } from "../../core/reply_text.ts";
 import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
-import { Snippet, Time } from "./parts.tsx";
+import { post } from "../state/api.ts";
+import { copy } from "../state/overlays.ts";
+import { Button, Snippet, Time } from "./parts.tsx";
 
 const STATUSES: Record<DeliveryStatus, { icon: LucideIcon; text(agent: string): string }> = {
   delivered: { icon: CheckCheck, text: (agent) => `Delivered to ${agent}` },
@@ -37,6 +39,12 @@ export function DeliveryView(
             </>
           )}
         </span>
+        {(status === "unconfirmed" || status === "queued") && (
+          <>
+            <Button look="quiet" label="Resend" run={() => post(`messages/${reply.message_id}/resend`)} />
+            <Button look="quiet" label="Copy" run={() => copy(reply.body)} />
+          </>
+        )}
       </p>
       {(status === "gone" || status === "no_wake") && <Snippet text={takeOverLine(reply.thread_id)} />}
     </div>

@@ -1,0 +1,58 @@
+import { hostStates, setupNamed, SETUPS } from "../hosts/setup/hosts.ts";
+import { launchOf } from "../hosts/setup/setup.ts";
+import { warmUp } from "../program.ts";
+import { type Args, type Ending, EXIT, print, say } from "./command.ts";
+import { changeHosts, hostLines } from "./host_changes.ts";
+
+const NEXT = `
+Restart the agent, then try this prompt:
+  Ask me in the Inbox whether this works, and tell me what I answer.
+
+So that agents ask there by themselves, add this line to AGENTS.md or CLAUDE.md:
+  When you need my decision, ask with the Inbox's send_message tool and keep working on something else.`;
+
+function printSnippet(): void {
+  const { command: [command, ...args], env } = launchOf("mcp");
+  say("For any other MCP client, add this to its settings:");
+  print(`{ "mcpServers": { "inbox": ${JSON.stringify({ command, args, env })} } }`);
+}
+
+/** Lists the hosts, and in a terminal returns the ones that the person chooses. */
+async function offer(): Promise<string[]> {
+  const states = await hostStates();
+  print(["Agents:", ...hostLines(states), ""].join("\n"));
+  printSnippet();
+  const open = states.filter(({ state }) => ["not_connected", "outdated", "moved"].includes(state));
+  if (!open.length || !Deno.stdin.isTerminal() || !Deno.stdout.isTerminal()) return [];
+  const { multiselect } = await import("@clack/prompts");
+  const hosts = open.map(({ host }) => host);
+  const chosen = await multiselect({
+    message: "Connect these?",
+    options: hosts.map((value) => ({ value })),
+    initialValues: hosts,
+    required: false,
+  });
+  return Array.isArray(chosen) ? chosen : [];
+}
+
+export async function run(args: Args): Promise<Ending> {
+  const names = args.positionals.length ? args.positionals : await offer();
+  if (!names.length) return EXIT.ok;
+  const dryRun = args.flag("dry-run");
+  const worked = await changeHosts(
+    SETUPS.filter((setup) => names.some((name) => setupNamed(name) === setup)),
+    "connected",
+    { dryRun },
+  );
+  const others = names.filter((name) => !setupNamed(name));
+  if (others.length) {
+    say(`Inbox connects ${SETUPS.map(({ id }) => id).join(", ")} by itself, but not ${others.join(", ")}.`);
+    printSnippet();
+  }
+  if (!worked) return EXIT.failure;
+  if (!dryRun) {
+    await warmUp();
+    say(NEXT);
+  }
+  return EXIT.ok;
+}

@@ -1,0 +1,34 @@
+/** What `connect`, `disconnect`, `status` and `uninstall` say and do about hosts. */
+import { messageOf } from "../core/errors.ts";
+import type { HostState } from "../hosts/setup/hosts.ts";
+import { apply, differences, type Setup } from "../hosts/setup/setup.ts";
+import { ifExists } from "../store/files.ts";
+import { print, say } from "./command.ts";
+
+export function hostLines(states: HostState[]): string[] {
+  return states.map(({ host, message }) => `  ${host.padEnd(12)} ${message}`);
+}
+
+/** Changes each host's files and says which. One that fails does not keep the others from it. */
+export async function changeHosts(
+  setups: readonly Setup[],
+  to: "connected" | "disconnected",
+  { dryRun = false, quietIfSame = false },
+): Promise<boolean> {
+  let worked = true;
+  for (const setup of setups) {
+    try {
+      const changes = differences(await setup[to]());
+      if (!changes.size && !quietIfSame) print(`${setup.title}: already ${to}`);
+      for (const [path, text] of changes) {
+        const verb = text === null ? "remove" : ifExists(() => Deno.statSync(path)) ? "update" : "create";
+        if (!dryRun) apply(path, text);
+        print(`${setup.title}: ${dryRun ? `would ${verb}` : `${verb}d`} ${path}`);
+      }
+    } catch (error) {
+      say(`inbox: ${setup.title} is not ${to}. ${messageOf(error)}`);
+      worked = false;
+    }
+  }
+  return worked;
+}

@@ -1,0 +1,66 @@
+/** Which of a session's links delivers: the one in the process that the person used last. */
+import { dirname } from "node:path";
+import { pathIn } from "./data_dir.ts";
+import { fileWord, listDir, makeDir, readFields, remove, replaceFile } from "./files.ts";
+
+/** In milliseconds. */
+export const LEASE = { renewal: 5_000, stale: 20_000 } as const;
+
+export type Clock = () => number;
+
+interface Holder {
+  owner: string;
+  at: number;
+  touchedAt: number;
+}
+
+/** The holder, unless the lease is free or stale. After the clock was set back, `at` is in the future. */
+function liveHolder(path: string, now: number): Holder | undefined {
+  const { owner, at, touchedAt } = readFields(path);
+  if (typeof owner !== "string" || typeof at !== "number" || typeof touchedAt !== "number") return undefined;
+  return Math.abs(now - at) < LEASE.stale ? { owner, at, touchedAt } : undefined;
+}
+
+export class Lease implements Disposable {
+  readonly #owner = crypto.randomUUID();
+  readonly #path: string;
+  #touchedAt = 0;
+  /** Milliseconds until `renew` is due. */
+  due: number = LEASE.renewal;
+
+  constructor(dir: string, host: string, session: string, readonly now: Clock = Date.now) {
+    this.#path = pathIn(dir, "leases", `${fileWord(host)}-${fileWord(session)}.json`);
+  }
+
+  /** The person used this process just now, which beats every earlier touch whatever the clock did. */
+  touch(): void {
+    const now = this.now();
+    this.#touchedAt = Math.max(now, this.#touchedAt, (liveHolder(this.#path, now)?.touchedAt ?? 0) + 1);
+  }
+
+  /** Reads the lease, takes or renews it if this link may, and says whether it holds it. */
+  renew(): boolean {
+    const at = this.now();
+    const holder = liveHolder(this.#path, at);
+    if (holder && holder.owner !== this.#owner && holder.touchedAt >= this.#touchedAt) {
+      this.due = Math.min(LEASE.renewal, holder.at + LEASE.stale - at);
+      return false;
+    }
+    this.due = LEASE.renewal;
+    makeDir(dirname(this.#path), { parents: false });
+    const mine: Holder = { owner: this.#owner, at, touchedAt: this.#touchedAt };
+    replaceFile(this.#path, JSON.stringify(mine), { sync: false });
+    return true;
+  }
+
+  [Symbol.dispose](): void {
+    if (readFields(this.#path).owner === this.#owner) remove(this.#path);
+  }
+}
+
+export function pruneLeases(dir: string, now: number): void {
+  for (const { name, isFile } of listDir(pathIn(dir, "leases"))) {
+    const path = pathIn(dir, "leases", name);
+    if (isFile && !liveHolder(path, now)) remove(path);
+  }
+}

@@ -1,0 +1,51 @@
+/** The pinned hosts, in a cache outside the checkout. No test uses a host that is on the machine. */
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+const CACHE = Deno.env.get("INBOX_TEST_HOSTS") ?? join(homedir(), ".cache", "inbox-test-hosts");
+const PLATFORM = `linux-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
+
+const PACKAGES = {
+  pi: ["@earendil-works/pi-coding-agent@1.10.0", ".bin/pi"],
+  opencode1: ["opencode-ai@1.19.5", `opencode-${PLATFORM}/bin/opencode`],
+  opencode2: ["@opencode/cli@2.2.5", `@opencode/cli-${PLATFORM}/bin/opencode`],
+  claude: ["@anthropic-ai/claude-code@2.1.358", `@anthropic-ai/claude-code-${PLATFORM}/claude`],
+  codex: [
+    "@openai/codex@0.177.3",
+    `@openai/codex-${PLATFORM}/vendor/${Deno.build.arch}-unknown-linux-musl/bin/codex`,
+  ],
+};
+
+const folderOf = (name) => join(CACHE, name.replace(/[/@]/g, "_"));
+
+export const PROGRAMS = Object.fromEntries(
+  Object.entries(PACKAGES).map(([host, [name, path]]) => [host, join(folderOf(name), "node_modules", path)]),
+);
+
+const has = (path) => Deno.stat(path).then(() => true, () => false);
+
+async function run(program, ...args) {
+  const { success } = await new Deno.Command(program, { args }).spawn().status;
+  if (!success) throw new Error(`${program} ${args.join(" ")} failed`);
+}
+
+/** Pi needs Node 22.19 or later. */
+const ownNode = join(CACHE, "node", "bin", "node");
+const nodeIsRecent = () =>
+  new Deno.Command("node", { args: ["-p", "process.versions.node"] }).output().then(({ stdout }) =>
+    new TextDecoder().decode(stdout).localeCompare("22.19", "en", { numeric: true }) >= 0
+  );
+export const NODE = await nodeIsRecent() ? "node" : ownNode;
+
+export async function installHosts() {
+  for (const [host, [name]] of Object.entries(PACKAGES)) {
+    if (await has(PROGRAMS[host])) continue;
+    await run("npm", "install", "--prefix", folderOf(name), "--ignore-scripts", "--loglevel=error", name);
+  }
+  if (NODE === ownNode && !await has(ownNode)) {
+    await run("micromamba", "create", "-qy", "-p", join(CACHE, "node"), "-c", "conda-forge", "nodejs=22")
+      .catch((cause) => {
+        throw new Error("Pi needs Node 22.19 or later. Install that, or micromamba to fetch it.", { cause });
+      });
+  }
+}

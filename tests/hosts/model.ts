@@ -1,0 +1,145 @@
+/**
+ * A scripted model that speaks chat completions, Responses and Anthropic messages. Words in the prompt
+ * steer it: `CALL <tool> <hex of JSON>` and `HOLD`. It notes every wake that a request brings anew.
+ */
+import { httpServer } from "../support/net.ts";
+import { until } from "../support/sandbox.ts";
+
+export const callWords = (tool, input) =>
+  `CALL ${tool} ${new TextEncoder().encode(JSON.stringify(input)).toHex()}`;
+
+const sse = (events) =>
+  events.map((data) => `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`).join(
+    "",
+  );
+
+const STREAMS = {
+  completions(call, id) {
+    const tool_calls = call &&
+      [{ index: 0, id, type: "function", function: { name: call.name, arguments: call.json } }];
+    const chunk = (choice) => ({
+      id,
+      object: "chat.completion.chunk",
+      model: "m",
+      choices: [{ index: 0, ...choice }],
+    });
+    return sse([
+      chunk({ delta: { role: "assistant", ...(call ? { tool_calls } : { content: "Done." }) } }),
+      chunk({ delta: {}, finish_reason: call ? "tool_calls" : "stop" }),
+    ]) + "data: [DONE]\n\n";
+  },
+  responses(call, id) {
+    const item = call
+      ? {
+        type: "function_call",
+        call_id: id,
+        namespace: call.namespace,
+        name: call.name,
+        arguments: call.json,
+      }
+      : { type: "message", role: "assistant", id, content: [{ type: "output_text", text: "Done." }] };
+    return sse([
+      { type: "response.created", response: { id } },
+      { type: "response.output_item.done", item },
+      { type: "response.completed", response: { id } },
+    ]);
+  },
+  messages(call, id) {
+    const usage = { input_tokens: 1, output_tokens: 1 };
+    return sse([
+      {
+        type: "message_start",
+        message: { id, type: "message", role: "assistant", model: "m", content: [], usage },
+      },
+      {
+        type: "content_block_start",
+        index: 0,
+        content_block: call
+          ? { type: "tool_use", id, name: call.name, input: {} }
+          : { type: "text", text: "" },
+      },
+      {
+        type: "content_block_delta",
+        index: 0,
+        delta: call
+          ? { type: "input_json_delta", partial_json: call.json }
+          : { type: "text_delta", text: "Done." },
+      },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+      { type: "message_stop" },
+    ]);
+  },
+};
+
+function toolsOf({ tools = [] }) {
+  return tools.flatMap((tool) =>
+    tool.type === "namespace"
+      ? tool.tools.map((each) => ({ ...each, namespace: tool.name }))
+      : tool.function ?? tool
+  );
+}
+
+export class Model {
+  /** Each request of a turn: which process made it, what is new in it, and the whole of it. */
+  requests = [];
+  #hold = null;
+
+  constructor(box) {
+    this.base = httpServer(box, (request) => this.#answer(request)).url;
+    box.defer(() => this.release());
+  }
+
+  /** The base URL for one process. Its name comes back with each request. */
+  url(name) {
+    return `${this.base}/${name}`;
+  }
+
+  async #answer(request) {
+    const path = new URL(request.url).pathname.split("/");
+    const stream = STREAMS[path.at(-1)];
+    if (!stream || request.method !== "POST") return new Response("{}", { status: 404 });
+    const body = await request.json();
+    const all = body.messages ?? body.input;
+    const fresh = all.slice(
+      all.findLastIndex(({ role, type }) => role === "assistant" || type === "function_call") + 1,
+    );
+    const tools = toolsOf(body);
+    const text = JSON.stringify(fresh);
+    let call;
+    // A request with no tools asks for a title.
+    if (tools.length) {
+      this.requests.push({ by: path[1], text, body, tools, at: performance.now() });
+      const [, wanted, hex] = /CALL (\w+) (\w+)/.exec(text) ?? [];
+      const tool = wanted && (tools.find(({ name }) => name?.endsWith(wanted)) ?? { name: wanted });
+      call = tool && { ...tool, json: new TextDecoder().decode(Uint8Array.fromHex(hex)) };
+      if (text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
+    }
+    const id = `id_${crypto.randomUUID().replaceAll("-", "")}`;
+    return new Response(stream(call, id), { headers: { "content-type": "text/event-stream" } });
+  }
+
+  held() {
+    return until(() => this.#hold, "a held turn");
+  }
+
+  release() {
+    this.#hold?.resolve();
+    this.#hold = null;
+  }
+
+  /** The process behind each wake with that reply. */
+  wakes({ message_id }) {
+    return this.requests.flatMap(({ by, text }) =>
+      text.split(`(${message_id})\\nThis is the person's`).slice(1).map(() => by)
+    );
+  }
+
+  woken(reply) {
+    return until(() => this.wakes(reply).length, "a wake");
+  }
+
+  sees(words) {
+    return until(() => this.requests.find(({ text }) => text.includes(words)), `the model to get "${words}"`);
+  }
+}

@@ -1,0 +1,102 @@
+/** What holds on every host. */
+import assert from "node:assert/strict";
+import { end, sleep } from "../support/sandbox.ts";
+import { claude, codex, DRIVERS, pi } from "./drivers.ts";
+import { callWords } from "./model.ts";
+import { ended, hostScenario, linksOf } from "./stage.ts";
+
+for (const driver of DRIVERS) {
+  hostScenario(driver, "a reply wakes an idle session once, and waits for a held turn", async (stage) => {
+    const { box, model, handedOver } = stage;
+    const host = await stage.open();
+    const thread = await stage.ask(host);
+    const { parameters, input_schema } = model.requests[0].tools.find(({ name }) =>
+      name?.endsWith("send_message")
+    );
+    assert.deepEqual((parameters ?? input_schema).required, ["body"]);
+    assert.partialDeepStrictEqual((await box.rows())[0], {
+      project: { root: box.project },
+      author: { host: driver.host },
+    });
+
+    const first = await box.reply(thread, "Use $(Redis), 'please'");
+    await model.sees("\\n\\nUse $(Redis), 'please'");
+    await box.untilDeliveries(thread, handedOver);
+    await host.idle();
+
+    await host.prompt("HOLD");
+    await model.held();
+    const second = await box.reply(thread, "And SQS");
+    await (await box.direct("other")).read({ thread_id: thread });
+    await box.ok(["restart"]);
+    await sleep(2_000);
+    assert.deepEqual(model.wakes(second), []);
+    model.release();
+    await model.woken(second);
+    await box.untilDeliveries(thread, handedOver, handedOver);
+    await stage.settle(host);
+    assert.deepEqual([model.wakes(first), model.wakes(second)], [["A"], ["A"]]);
+
+    const links = linksOf(host.pid);
+    assert.equal(links.length, 1);
+    if (host.child) end(host.pid);
+    else await host.close();
+    await ended(links);
+  });
+
+  hostScenario(driver, "a reply that a wait returned does not wake the session", async (stage) => {
+    const { box, model } = stage;
+    const host = await stage.open();
+    const thread = await stage.ask(host);
+    await host.prompt(callWords("wait_for_reply", { thread_id: thread }));
+    await box.untilWaiting(thread);
+    // Longer than Claude Code lets a hook run by itself.
+    if (driver === claude) await sleep(12_000);
+    const reply = await box.reply(thread, "By the wait");
+    await model.sees("By the wait");
+    await box.untilDeliveries(thread, "delivered");
+    await model.woken(await box.reply(thread, "By a wake"));
+    assert.deepEqual(model.wakes(reply), []);
+  });
+
+  hostScenario(
+    driver,
+    "a reply sent while it was closed arrives on resume, with the Inbox stopped",
+    async (stage) => {
+      const { box, model } = stage;
+      const before = await stage.open();
+      const thread = await stage.ask(before);
+      await before.close();
+      const reply = await box.reply(thread, "While closed");
+      await box.untilDeliveries(thread, "gone");
+      await box.ok(["stop"]);
+      const host = await stage.open("A", before);
+      if (driver === codex) await stage.call(host, "read_thread", {});
+      else if (driver.host === "opencode") await host.prompt("Hello again");
+      await model.woken(reply);
+      await stage.settle(host);
+      assert.deepEqual(model.wakes(reply), ["A"]);
+    },
+  );
+
+  hostScenario(driver, "a missing Inbox does not break the host", async (stage) => {
+    // The data folder cannot be made, so the link runs but the Inbox never does.
+    Deno.writeTextFileSync(stage.box.dir, "in the way");
+    await stage.settle(await stage.open());
+  });
+}
+
+for (const driver of [pi, claude]) {
+  hostScenario(driver, "after /clear the new session takes the thread over", async (stage) => {
+    const { box, model } = stage;
+    const host = await stage.open();
+    const thread = await stage.ask(host);
+    await host.clear();
+    await box.untilAgent(thread, "gone");
+    const reply = await box.reply(thread, "For whoever comes");
+    assert.match((await stage.call(host, "wait_for_reply", { thread_id: thread })).text, /For whoever comes/);
+    await box.untilDeliveries(thread, "delivered");
+    await model.woken(await box.reply(await stage.ask(host), "New session"));
+    assert.deepEqual(model.wakes(reply), []);
+  });
+}
