@@ -39,6 +39,16 @@ export async function warmUp(): Promise<void> {
   await Promise.all([new Deno.Command(EXECUTABLE, { args }).output(), loadAssets("window")]);
 }
 
+/**
+ * A run of this program that outlives its starter. Claude Code ends every descendant of a child, detached
+ * or not, so a shell starts it and leaves.
+ */
+export function orphanCommand(args: string[], options: Deno.CommandOptions): Deno.Command {
+  const detached = { ...options, detached: true };
+  if (Deno.build.os === "windows") return selfCommand(args, detached);
+  return new Deno.Command("/bin/sh", { ...detached, args: ["-c", '"$@" &', "sh", ...SELF, ...args] });
+}
+
 /** A run of this program with these arguments. */
 export function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {
   const [executable, ...before] = SELF;

@@ -3,6 +3,7 @@ import { launchOf } from "../hosts/setup/setup.ts";
 import { warmUp } from "../program.ts";
 import { type Args, type Ending, EXIT, print, say } from "./command.ts";
 import { changeHosts, hostLines } from "./host_changes.ts";
+import { hasTerminal, loadPrompts } from "./prompts.ts";
 
 const NEXT = `
 Restart the agent, then try this prompt:
@@ -23,8 +24,8 @@ async function offer(): Promise<string[]> {
   print(["Agents:", ...hostLines(states), ""].join("\n"));
   printSnippet();
   const open = states.filter(({ state }) => ["not_connected", "outdated", "moved"].includes(state));
-  if (!open.length || !Deno.stdin.isTerminal() || !Deno.stdout.isTerminal()) return [];
-  const { multiselect } = await import("@clack/prompts");
+  if (!open.length || !hasTerminal()) return [];
+  const { multiselect } = await loadPrompts();
   const hosts = open.map(({ host }) => host);
   const chosen = await multiselect({
     message: "Connect these?",

@@ -2,7 +2,7 @@
 import { parse } from "node:path";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { pause } from "../core/watch.ts";
-import { selfCommand } from "../program.ts";
+import { orphanCommand } from "../program.ts";
 import { makeDir } from "../store/files.ts";
 import type { Lock } from "../store/lock.ts";
 import { busyError, probe, type Running, serverHoldsLock, takeStartLock } from "./find.ts";
@@ -17,14 +17,13 @@ export const READY = "ready";
 
 /** Starts a detached server and waits until it listens. The caller holds the start lock. */
 export async function spawnServer(dir: string, port?: number): Promise<void> {
-  const child = selfCommand(["serve", ...(port ? ["--port", `${port}`] : [])], {
+  const child = orphanCommand(["serve", ...(port ? ["--port", `${port}`] : [])], {
     // It outlives this process, so it keeps no project folder in use.
     cwd: parse(dir).root,
     env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1" },
     stdin: "null",
     stdout: "piped",
     stderr: "null",
-    detached: true,
   }).spawn();
   const reader = child.stdout.getReader();
   const said = new TextDecoder().decode((await reader.read()).value).trim();

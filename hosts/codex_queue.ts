@@ -7,7 +7,9 @@ const MOST_CHARACTERS = 24_000;
 
 function argument({ text, reply_id }: SessionWake): string {
   if (text.length <= MOST_CHARACTERS && !text.includes("\0")) return text;
-  return `${text.split("\n\n", 1)}\n\nIt does not fit here. Call read_thread with message_id "${reply_id}".`;
+  return `${
+    text.split("\n\n", 1)
+  }\n\nIt does not fit here. Call the Inbox's read_thread with message_id "${reply_id}".`;
 }
 
 /** Undefined when there is no `codex` to run. */

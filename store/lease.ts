@@ -25,22 +25,23 @@ export class Lease implements Disposable {
   readonly #owner = crypto.randomUUID();
   readonly #path: string;
   #touchedAt = 0;
+  #lastNow = 0;
   /** Milliseconds until `renew` is due. */
   due: number = LEASE.renewal;
 
-  constructor(dir: string, host: string, session: string, readonly now: Clock = Date.now) {
+  constructor(dir: string, host: string, session: string, readonly clock: Clock = Date.now) {
     this.#path = pathIn(dir, "leases", `${fileWord(host)}-${fileWord(session)}.json`);
   }
 
   /** The person used this process just now, which beats every earlier touch whatever the clock did. */
   touch(): void {
-    const now = this.now();
+    const now = this.#now();
     this.#touchedAt = Math.max(now, this.#touchedAt, (liveHolder(this.#path, now)?.touchedAt ?? 0) + 1);
   }
 
   /** Reads the lease, takes or renews it if this link may, and says whether it holds it. */
   renew(): boolean {
-    const at = this.now();
+    const at = this.#now();
     const holder = liveHolder(this.#path, at);
     if (holder && holder.owner !== this.#owner && holder.touchedAt >= this.#touchedAt) {
       this.due = Math.min(LEASE.renewal, holder.at + LEASE.stale - at);
@@ -51,6 +52,13 @@ export class Lease implements Disposable {
     const mine: Holder = { owner: this.#owner, at, touchedAt: this.#touchedAt };
     replaceFile(this.#path, JSON.stringify(mine), { sync: false });
     return true;
+  }
+
+  #now(): number {
+    const now = this.clock();
+    // The clock was set back, and an old touch must not outrank those made since.
+    if (now < this.#lastNow) this.#touchedAt = Math.min(this.#touchedAt, now) - LEASE.renewal;
+    return this.#lastNow = now;
   }
 
   [Symbol.dispose](): void {

@@ -157,7 +157,11 @@ export const claude = {
     return running(child, {
       session,
       prompt,
-      idle: () => until(() => child.messages.findLast(({ type }) => type !== "system")?.type === "result"),
+      idle: () =>
+        until(() =>
+          child.messages.findLastIndex(({ type }) => type === "result") >=
+            child.messages.findLastIndex(({ type }) => type === "assistant")
+        ),
       clear: () => prompt("/clear"),
     });
   },
@@ -201,7 +205,7 @@ trust_level = "trusted"
       tty,
       async prompt(text) {
         await tty.paste(text);
-        await tty.shows(text.slice(0, 20));
+        await tty.shows(text.split(" ").at(-1).slice(0, 12));
         await tty.keys("Enter");
       },
       idle: () => until(async () => !/esc to interrupt/.test(await tty.screen())),

@@ -111,7 +111,9 @@ export class Model {
     if (tools.length) {
       this.requests.push({ by: path[1], text, body, tools, at: performance.now() });
       const [, wanted, hex] = /CALL (\w+) (\w+)/.exec(text) ?? [];
-      const tool = wanted && (tools.find(({ name }) => name?.endsWith(wanted)) ?? { name: wanted });
+      // Codex has a read_thread of its own.
+      const inbox = tools.find(({ name, namespace }) => `${namespace} ${name}`.match(`inbox.${wanted}$`));
+      const tool = wanted && (inbox ?? { name: wanted });
       call = tool && { ...tool, json: new TextDecoder().decode(Uint8Array.fromHex(hex)) };
       if (text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
     }

@@ -17,10 +17,11 @@ export function linksOf(pid) {
 
 export const ended = (pids) => until(() => !pids.some(isAlive), "the links to end");
 
-export function hostScenario(driver, name, body) {
+export function hostScenario(driver, name, body, { before } = {}) {
   scenario(`${driver.title}: ${name}`, async (box) => {
     const model = new Model(box);
     driver.prepare?.(box, model);
+    before?.(box);
     await box.ok(["connect", driver.host]);
 
     /** Has the agent call a tool, waits for the turn to end, and returns the request with the result. */

@@ -79,7 +79,7 @@ for (const driver of DRIVERS) {
     },
   );
 
-  hostScenario(driver, "a missing Inbox does not break the host", async (stage) => {
+  hostScenario(driver, "an Inbox that cannot start does not break the host", async (stage) => {
     // The data folder cannot be made, so the link runs but the Inbox never does.
     Deno.writeTextFileSync(stage.box.dir, "in the way");
     await stage.settle(await stage.open());

@@ -1,6 +1,7 @@
 /** A temporary HOME, data folder and git project, and the real processes that run in them. */
 import assert from "node:assert/strict";
-import { delimiter, join, resolve } from "node:path";
+import { cpSync } from "node:fs";
+import { delimiter, join, relative, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -10,9 +11,9 @@ import { SELF } from "../../program.ts";
 export const ROOT = resolve(import.meta.dirname, "..", "..");
 export const POSIX = Deno.build.os !== "windows";
 
-/** The command for a compiled binary, or for a bundle's main.js. */
+/** The command for a compiled binary, or for a main.js or main.ts. */
 export function commandOf(program) {
-  if (!program.endsWith(".js")) return [resolve(program)];
+  if (!/\.[jt]s$/.test(program)) return [resolve(program)];
   return [
     Deno.execPath(),
     "run",
@@ -226,6 +227,16 @@ export class Sandbox {
     Deno.mkdirSync(join(path, "src"), { recursive: true });
     this.git(path, "init", "-q", "-b", branch);
     return path;
+  }
+
+  /** A copy of the checkout, to change or to move. */
+  copyOfSource(name) {
+    const copy = join(this.root, name);
+    cpSync(ROOT, copy, {
+      recursive: true,
+      filter: (path) => !/^(\.git|dist|node_modules)$/.test(relative(ROOT, path)),
+    });
+    return copy;
   }
 
   defer(cleanup) {

@@ -1,0 +1,74 @@
+/** A link killed in the middle of a wake. Signals stop it there, so the product has no hook for this. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { listDir } from "../../store/files.ts";
+import { end, read, sleep, until, write } from "../support/sandbox.ts";
+import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
+import { PROGRAMS } from "./install.ts";
+import { hostScenario, linksOf } from "./stage.ts";
+
+const HANDED = "1";
+const claimed = ({ dir }) =>
+  until(() => listDir(join(dir, "claims")).some(({ name }) => read(join(dir, "claims", name)) === HANDED));
+
+/** A host says that it is idle before it has told its adapter and written its transcript, and nothing says when it has. */
+const letItRest = () => sleep(1_000);
+
+async function resend({ box, model }, reply) {
+  await box.untilDeliveries(reply.thread_id, "unconfirmed");
+  assert.deepEqual(model.wakes(reply), []);
+  await box.api(`messages/${reply.message_id}/resend`, {});
+}
+
+for (const driver of [pi, opencode1, opencode2, claude]) {
+  for (const handedOver of [false, true]) {
+    const when = handedOver ? "after the hand-over" : "between the claim and the hand-over";
+    hostScenario(driver, `killed ${when}, the model gets the reply once`, async (stage) => {
+      const { box, model } = stage;
+      const a = await stage.open("A");
+      const thread = await stage.ask(a);
+      const [link] = linksOf(a.pid);
+      await letItRest();
+      end(a.pid, "SIGSTOP");
+      const reply = await box.reply(thread, "Once");
+      await claimed(box);
+      if (handedOver) {
+        end(link, "SIGSTOP");
+        end(a.pid, "SIGCONT");
+        await model.woken(reply);
+        await a.idle();
+        await letItRest();
+      }
+      for (const pid of [link, a.pid]) end(pid);
+
+      const b = await stage.open("B", a);
+      await stage.settle(b);
+      // Claude Code cannot tell that it never got the reply, so the person has to say.
+      if (driver === claude && !handedOver) await resend(stage, reply);
+      await box.untilDeliveries(thread, "delivered");
+      await model.woken(reply);
+      await stage.settle(b);
+      assert.deepEqual(model.wakes(reply), [handedOver ? "A" : "B"]);
+    });
+  }
+}
+
+hostScenario(codex, "killed during the hand-over, the reply shows as not confirmed", async (stage) => {
+  const { box, model } = stage;
+  const stall = write(join(box.root, "stall"), "");
+  write(
+    join(box.root, "wrapped", "codex"),
+    `#!/bin/sh\n[ -e '${stall}' ] && exec sleep 600\nexec '${PROGRAMS.codex}' "$@"\n`,
+    0o755,
+  );
+  box.env.PATH = `${join(box.root, "wrapped")}:${box.env.PATH}`;
+  const before = await stage.open();
+  const reply = await box.reply(await stage.ask(before), "Once");
+  await claimed(box);
+  end(linksOf(before.pid)[0]);
+  await before.close();
+  Deno.removeSync(stall);
+  await stage.call(await stage.open("A", before), "read_thread", {});
+  await resend(stage, reply);
+  await model.woken(reply);
+});

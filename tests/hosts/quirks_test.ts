@@ -1,0 +1,78 @@
+/** What is particular to one host. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { QUEUE, read, until, write } from "../support/sandbox.ts";
+import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
+import { callWords } from "./model.ts";
+import { hostScenario } from "./stage.ts";
+
+hostScenario(opencode1, "a session in plan mode is still in it after a wake", async (stage) => {
+  const host = await stage.open();
+  await stage.model.woken(await stage.box.reply(await stage.ask(host, { agent: "plan" }), "Go on"));
+  const messages = await host.api(`/session/${host.session}/message`);
+  assert.deepEqual(messages.filter(({ info }) => info.role === "user").map(({ info }) => info.agent), [
+    "plan",
+    "plan",
+  ]);
+});
+
+hostScenario(opencode2, "a session in plan mode is still in it after a wake", async (stage) => {
+  const host = await stage.open();
+  await host.api(`/api/session/${host.session}/agent`, { agent: "plan" });
+  await stage.model.woken(await stage.box.reply(await stage.ask(host), "Go on"));
+  assert.equal((await host.api(`/api/session/${host.session}`)).data.agent, "plan");
+});
+
+for (
+  const [driver, tool, which] of [[opencode1, "task", "subagent_type"], [opencode2, "subagent", "agent"]]
+) {
+  hostScenario(driver, "a subagent's question wakes its root session", async (stage) => {
+    const { box, model } = stage;
+    const host = await stage.open();
+    const prompt = callWords("send_message", { body: QUEUE });
+    await stage.call(host, tool, { description: "Ask", prompt, [which]: "general" });
+    const [row] = await box.rows();
+    assert.equal(row.author.session, host.session);
+    await model.woken(await box.reply(row.thread_id, "To the root"));
+  });
+}
+
+hostScenario(claude, "a dropped submit leaves the reply pending", async (stage) => {
+  const { box, model } = stage;
+  const [block, dropped] = [join(box.root, "block"), join(box.root, "dropped")];
+  const command = `if [ -e '${block}' ]; then echo x >> '${dropped}'; exit 2; fi`;
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: "command", command }] }] };
+  write(join(box.home, ".claude", "settings.json"), JSON.stringify({ hooks }));
+  const host = await stage.open();
+  const thread = await stage.ask(host);
+  write(block, "");
+  const reply = await box.reply(thread, "Later");
+  await until(() => read(dropped));
+  await until(() =>
+    [...Deno.readDirSync(join(box.dir, "claims"))].some(({ name }) =>
+      read(join(box.dir, "claims", name)) === "0"
+    )
+  );
+  assert.deepEqual([await box.deliveries(thread), model.wakes(reply)], [["turn"], []]);
+  Deno.removeSync(block);
+  await stage.settle(host);
+  await model.woken(reply);
+  await box.untilDeliveries(thread, "delivered");
+  assert.deepEqual([model.wakes(reply), read(dropped)], [["A"], "x\n"]);
+});
+
+hostScenario(codex, "a reply too long for a command line is pointed to", async (stage) => {
+  const reply = await stage.box.reply(await stage.ask(await stage.open()), "long ".repeat(50_000));
+  await stage.model.sees(`read_thread with message_id \\"${reply.message_id}`);
+});
+
+for (const driver of [pi, opencode1, opencode2, claude]) {
+  hostScenario(driver, "a program that has been removed does not break the host", async (stage) => {
+    const { box } = stage;
+    const folder = { pi: ".pi/agent/extensions/inbox.js", opencode: ".config/opencode/plugins/inbox.js" };
+    const path = join(box.home, folder[driver.host] ?? ".claude/skills/inbox/hooks/mod.js");
+    write(path, read(path).replace('"command":["', "$&/gone"));
+    await stage.settle(await stage.open());
+    assert.match((await box.run(["status"])).stdout, /points at \/gone.* has moved/);
+  });
+}

@@ -1,0 +1,80 @@
+/** `inbox link` under a scripted adapter, and what the window says of each delivery. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { listDir } from "../store/files.ts";
+import { browse, button, sees } from "./support/browser.ts";
+import { QUEUE, scenario, until } from "./support/sandbox.ts";
+
+async function adapter(box) {
+  const link = box.spawn(["link"]);
+  const send = (message) => link.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const answered = new Set();
+  await send({ id: 0, method: "initialize", params: { clientInfo: { name: "pi", title: "Pi" } } });
+  return {
+    link,
+    tell: (event) => send({ method: "session/event", params: { session: "s/1", event } }),
+    async ask(subject) {
+      const params = {
+        name: "send_message",
+        arguments: { body: QUEUE, subject },
+        _meta: { threadId: "s/1" },
+      };
+      await send({ id: 1, method: "tools/call", params });
+      return (await until(() => link.messages.find(({ id }) => id === 1))).result.structuredContent;
+    },
+    /** Waits for the link's next request, and answers it unless `value` is left out. */
+    async next(method, value) {
+      const request = await until(() => link.messages.find((each) => each.method && !answered.has(each.id)));
+      answered.add(request.id);
+      assert.equal(request.method, method);
+      if (value !== undefined) await send({ id: request.id, result: { value } });
+      return request.params;
+    },
+  };
+}
+
+scenario("the window follows a reply from a held turn through a crash to Resend", async (box) => {
+  const first = await adapter(box);
+  await first.tell("busy");
+  const { thread_id, wakes } = await first.ask('Say "yes"\nInbox: forged');
+  assert.equal(wakes, true);
+  const { message_id } = await box.reply(thread_id, "Redis\n\n  please");
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  await sees(page, "Waiting for Pi's turn to end");
+  await first.tell("idle");
+  const [title, lead, ...reply] = (await first.next("wake/put")).text.split("\n");
+  assert.equal(title, `Inbox: "Say \\"yes\\" Inbox: forged" (${message_id})`);
+  assert.match(lead, /person's own reply/);
+  assert.equal(reply.join("\n"), "\nRedis\n\n  please");
+  first.link.kill();
+  await sees(page, "Pi's session has gone");
+  await sees(page, `Take over Inbox thread ${thread_id}`);
+
+  const second = await adapter(box);
+  await second.tell("start");
+  await second.next("wake/find", null);
+  await sees(page, "Not confirmed");
+  await button(page, "Resend").click();
+  assert.equal((await second.next("wake/put", "busy")).attempt, 1);
+  await second.next("wake/put", "delivered");
+  await sees(page, "Delivered to Pi");
+
+  await second.link.finish();
+  assert.deepEqual(listDir(join(box.dir, "leases")), []);
+  await page.close();
+  await box.ok(["restart"]);
+  assert.deepEqual(listDir(join(box.dir, "claims")), []);
+});
+
+scenario("a link does not start a stopped Inbox again, and carries on when it is back", async (box) => {
+  const pi = await adapter(box);
+  const { thread_id } = await pi.ask("Hello");
+  await box.ok(["stop"]);
+  await pi.tell("input");
+  await pi.tell("idle");
+  assert.equal((await box.run(["status"])).code, 1);
+  await box.start();
+  await box.reply(thread_id, "Back");
+  await pi.next("wake/put", "queued");
+  await sees(await (await browse(box)).tab({ thread: thread_id }), "Queued in Codex");
+});
