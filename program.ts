@@ -1,8 +1,8 @@
 /** Everything that differs between a run from source, the bundle in dist/ and the compiled binary. */
-import { join } from "node:path";
-import config from "./deno.json" with { type: "json" };
+import { join, parse } from "node:path";
+import manifest from "./package.json" with { type: "json" };
 
-export const VERSION: string = config.version;
+export const VERSION: string = manifest.version;
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
 const HERE = import.meta.dirname ?? ".";
@@ -16,6 +16,11 @@ export type Command = [executable: string, ...args: string[]];
 export const SELF: Command = Deno.build.standalone
   ? [EXECUTABLE]
   : [EXECUTABLE, ...RUN, "-P", join(HERE, FROM_SOURCE ? "main.ts" : "main.js")];
+
+/** The file that changes when another version is installed. */
+export const VERSION_FILE: string = Deno.build.standalone
+  ? EXECUTABLE
+  : join(HERE, FROM_SOURCE ? "package.json" : "main.js");
 
 export const WORKER_URL: URL = new URL(FROM_SOURCE ? "server/worker.ts" : "worker.js", import.meta.url);
 
@@ -40,11 +45,19 @@ export async function warmUp(): Promise<void> {
 }
 
 /**
- * A run of this program that outlives its starter. Claude Code ends every descendant of a child, detached
- * or not, so a shell starts it and leaves.
+ * A run of this program on a data folder that outlives its starter. Claude Code ends every descendant
+ * of a child, detached or not, so a shell starts it and leaves.
  */
-export function orphanCommand(args: string[], options: Deno.CommandOptions): Deno.Command {
-  const detached = { ...options, detached: true };
+export function orphanCommand(args: string[], dir: string, stdout: "piped" | "null" = "null"): Deno.Command {
+  const detached: Deno.CommandOptions = {
+    // It keeps no project folder in use.
+    cwd: parse(dir).root,
+    env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1" },
+    stdin: "null",
+    stdout,
+    stderr: "null",
+    detached: true,
+  };
   if (Deno.build.os === "windows") return selfCommand(args, detached);
   return new Deno.Command("/bin/sh", { ...detached, args: ["-c", '"$@" &', "sh", ...SELF, ...args] });
 }

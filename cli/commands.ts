@@ -65,6 +65,11 @@ export const COMMANDS: Record<string, CommandSpec> = {
     options: PORT,
     load: () => import("./restart.ts"),
   },
+  uninstall: {
+    summary: "Stop the Inbox and disconnect every agent",
+    options: { "--purge": "Also erase the Inbox's data, after asking", "--yes": "Do not ask", ...DRY_RUN },
+    load: () => import("./uninstall.ts"),
+  },
   link: { load: () => import("./link.ts") },
   serve: { options: PORT, load: () => import("./serve.ts") },
 };

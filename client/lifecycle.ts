@@ -1,5 +1,4 @@
 /** Starts and stops the Inbox from another process. */
-import { parse } from "node:path";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { pause } from "../core/watch.ts";
 import { orphanCommand } from "../program.ts";
@@ -17,14 +16,7 @@ export const READY = "ready";
 
 /** Starts a detached server and waits until it listens. The caller holds the start lock. */
 export async function spawnServer(dir: string, port?: number): Promise<void> {
-  const child = orphanCommand(["serve", ...(port ? ["--port", `${port}`] : [])], {
-    // It outlives this process, so it keeps no project folder in use.
-    cwd: parse(dir).root,
-    env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1" },
-    stdin: "null",
-    stdout: "piped",
-    stderr: "null",
-  }).spawn();
+  const child = orphanCommand(["serve", ...(port ? ["--port", `${port}`] : [])], dir, "piped").spawn();
   const reader = child.stdout.getReader();
   const said = new TextDecoder().decode((await reader.read()).value).trim();
   await reader.cancel();

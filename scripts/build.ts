@@ -6,10 +6,11 @@ import { ASSET_BUILDERS, bundle, ROOT } from "./assets.ts";
 
 const dist = Deno.args[0] ?? join(ROOT, "dist");
 const { permissions, unstable } = config;
+// Not minified: the minifier inlines a `using` that is read once, and its lock is then never let go.
 const files: Record<string, string> = {
   // Split, so that the shim loads none of the other commands.
-  ...await bundle(["main.ts"], { minify: true, codeSplitting: true }),
-  ...await bundle(["server/worker.ts"], { minify: true }),
+  ...await bundle(["main.ts"], { codeSplitting: true }),
+  ...await bundle(["server/worker.ts"], {}),
   "deno.json": JSON.stringify({ permissions, unstable, lock: false }),
 };
 for (const [group, build] of Object.entries(ASSET_BUILDERS)) {

@@ -1,11 +1,12 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
-import { loadAssets, VERSION, WORKER_URL } from "../program.ts";
+import { loadAssets, orphanCommand, VERSION, WORKER_URL } from "../program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "./desktop.ts";
 import { writeLog } from "./log_file.ts";
 import type { ToSupervisor, ToWorker } from "./protocol.ts";
 import { scopedWorker } from "./scope.ts";
+import { watchForUpdates } from "./update.ts";
 
 const STOP_SIGNALS: Deno.Signal[] = Deno.build.os === "windows"
   ? ["SIGINT", "SIGBREAK"]
@@ -19,6 +20,15 @@ function exit(dir: string, why: "stop" | "restart" | "evicted"): never {
     if (why === "stop" && registry?.pid === Deno.pid) writeRegistry(dir, { ...registry, stopped: true });
   } finally {
     Deno.exit(why === "evicted" ? 1 : 0);
+  }
+}
+
+/** The program on disk stops this one and takes its place. If it is broken, this one goes on serving. */
+function restart(dir: string): void {
+  try {
+    orphanCommand(["restart"], dir).spawn();
+  } catch (error) {
+    writeLog(dir, `failed to restart: ${messageOf(error)}`);
   }
 }
 
@@ -58,6 +68,7 @@ export function supervise(folder: string, port?: number): Promise<void> {
         ready = true;
         for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, () => exit(dir, "stop"));
         writeLog(dir, `started: version ${VERSION}, pid ${Deno.pid}`);
+        void watchForUpdates((update) => send({ type: "update", update }));
         return resolve();
       case "failed":
         return fail(data.message);
@@ -65,6 +76,8 @@ export function supervise(folder: string, port?: number): Promise<void> {
         return sendAssets();
       case "exit":
         return exit(dir, data.why);
+      case "restart":
+        return restart(dir);
       case "notify":
         return notifyDesktop(data.title, data.body);
       case "log":

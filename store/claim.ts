@@ -3,8 +3,8 @@
  * holds its kernel lock, so a paused claimer is never overtaken and a crashed one is at once.
  */
 import { dirname } from "node:path";
-import { pathIn } from "./data_dir.ts";
-import { fileWord, ifExists, listDir, makeDir, remove, syncDir, writeAll } from "./files.ts";
+import { ownedIn, pathIn } from "./data_dir.ts";
+import { fileWord, ifExists, makeDir, remove, syncDir, writeAll } from "./files.ts";
 import { Lock } from "./lock.ts";
 
 /** How far a claimer got. At `handed` the host may or may not have the text; later ones are its answer. */
@@ -62,8 +62,8 @@ export function isClaimed(dir: string, attempt: Attempt): boolean {
 
 /** Removes the claims that nobody holds, of replies that are no longer pending. */
 export function pruneClaims(dir: string, isPending: (replyId: string) => boolean): void {
-  for (const { name, isFile } of listDir(pathIn(dir, "claims"))) {
-    if (!isFile || isPending(name.split(".")[0] ?? "")) continue;
+  for (const name of ownedIn(dir, "claims")) {
+    if (isPending(name.split(".")[0] ?? "")) continue;
     using lock = Lock.try(pathIn(dir, "claims", name));
     if (lock) remove(lock.path);
   }

@@ -1,20 +1,38 @@
 import { join, resolve } from "node:path";
+import { listDir } from "./files.ts";
 
-/** Everything that Inbox puts in its data folder. */
+/** The files that Inbox puts in its data folder. */
 export const ENTRIES = {
   registry: "inbox.json",
   key: "window.key",
-  settings: "settings.json",
+  settings: "inbox-settings.json",
   log: "inbox.log",
   startLock: "start.lock",
   serverLock: "server.lock",
-  projects: "projects",
-  leases: "leases",
-  claims: "claims",
 } as const;
 
-export function pathIn(dir: string, entry: keyof typeof ENTRIES, ...rest: string[]): string {
-  return join(dir, ENTRIES[entry], ...rest);
+/** Its folders, and the names of what it puts in each. Anything else there is somebody else's. */
+export const FOLDERS = {
+  projects: /^[0-9a-f]{24}$/,
+  blobs: /^[0-9a-f]{64}(\.\w+)?$/,
+  leases: /^[\w~-]+-[\w~-]+\.json(\..+\.tmp)?$/,
+  claims: /^msg_\w+\.\d+\.[\w~-]+$/,
+} as const;
+
+export function pathIn(
+  dir: string,
+  entry: keyof typeof ENTRIES | keyof typeof FOLDERS,
+  ...rest: string[]
+): string {
+  const files: Record<string, string> = ENTRIES;
+  return join(dir, files[entry] ?? entry, ...rest);
+}
+
+/** The names of Inbox's own entries in one of its folders. Only a project is a folder itself. */
+export function ownedIn(dir: string, folder: keyof typeof FOLDERS): string[] {
+  return listDir(pathIn(dir, folder))
+    .filter(({ name, isFile }) => FOLDERS[folder].test(name) && isFile !== (folder === "projects"))
+    .map(({ name }) => name);
 }
 
 export function homeDir(): string {

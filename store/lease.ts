@@ -1,7 +1,7 @@
 /** Which of a session's links delivers: the one in the process that the person used last. */
 import { dirname } from "node:path";
-import { pathIn } from "./data_dir.ts";
-import { fileWord, listDir, makeDir, readFields, remove, replaceFile } from "./files.ts";
+import { ownedIn, pathIn } from "./data_dir.ts";
+import { fileWord, makeDir, readFields, remove, replaceFile } from "./files.ts";
 
 /** In milliseconds. */
 export const LEASE = { renewal: 5_000, stale: 20_000 } as const;
@@ -67,8 +67,8 @@ export class Lease implements Disposable {
 }
 
 export function pruneLeases(dir: string, now: number): void {
-  for (const { name, isFile } of listDir(pathIn(dir, "leases"))) {
+  for (const name of ownedIn(dir, "leases")) {
     const path = pathIn(dir, "leases", name);
-    if (isFile && !liveHolder(path, now)) remove(path);
+    if (!liveHolder(path, now)) remove(path);
   }
 }

@@ -4,7 +4,7 @@ import { InboxError, messageOf } from "../core/errors.ts";
 import { Watch } from "../core/watch.ts";
 import type { Damage } from "../core/wire.ts";
 import { type Book, Catalog } from "./catalog.ts";
-import { pathIn } from "./data_dir.ts";
+import { ownedIn, pathIn } from "./data_dir.ts";
 import { listDir, remove, TEMPORARY_SUFFIX } from "./files.ts";
 import { shortHash } from "./ids.ts";
 import type { Lock } from "./lock.ts";
@@ -23,7 +23,7 @@ export class Store {
   #lastSeq = 0;
 
   constructor(readonly dir: string, readonly lock: Pick<Lock, "intact">) {
-    for (const { name, isFile } of listDir(pathIn(dir, "projects"))) if (!isFile) this.#load(this.#log(name));
+    for (const name of ownedIn(dir, "projects")) this.#load(this.#log(name));
     this.catalog.finishLoading();
   }
 

@@ -16,6 +16,11 @@ export function settingRoutes(instance: Instance): Hono {
       store.writing(() => writeSettings(store.dir, chosen));
       return c.json(chosen);
     })
+    .post("/restart", async (c) => {
+      await readBody(instance, c, nothing);
+      instance.tell({ type: "restart" });
+      return c.json({ ok: true });
+    })
     .post("/notice/dismiss", async (c) => {
       await readBody(instance, c, nothing);
       instance.notice = null;

@@ -1,12 +1,19 @@
-import { TriangleAlert, Unplug } from "lucide-preact";
+import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
 import type { VNode } from "preact";
 import { count } from "../../core/text.ts";
-import { online, post } from "../state/api.ts";
+import { online, post, serverSession } from "../state/api.ts";
 import { list } from "../state/list.ts";
 import { Button } from "./parts.tsx";
 
+/** Reloads once the new server answers, since its window may be new too. */
+async function restart(): Promise<void> {
+  await post("restart");
+  const old = serverSession.peek();
+  serverSession.subscribe((current) => current !== old && location.reload());
+}
+
 export function Banners(): VNode {
-  const { notice, damaged = [] } = list.value ?? {};
+  const { notice, update, damaged = [] } = list.value ?? {};
   return (
     <aside class="banners" aria-label="Notices" aria-live="polite">
       {!online.value && (
@@ -16,6 +23,13 @@ export function Banners(): VNode {
             Disconnected, and trying again. What you type is kept. If the Inbox is stopped, run{" "}
             <code>inbox</code>.
           </span>
+        </p>
+      )}
+      {update && (
+        <p class="banner update">
+          <CircleArrowUp />
+          <span>Version {update.version} is installed. Your drafts and waiting agents carry over.</span>
+          <Button label="Restart" run={restart} />
         </p>
       )}
       {notice && (

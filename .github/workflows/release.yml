@@ -1,0 +1,58 @@
+name: Release
+on:
+  push:
+    tags: ["v*"]
+permissions:
+  contents: read
+defaults:
+  run:
+    shell: bash
+jobs:
+  binary:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-24.04, file: inbox-linux-x64 }
+          - { os: ubuntu-24.04-arm, file: inbox-linux-arm64 }
+          - { os: macos-15-intel, file: inbox-macos-x64 }
+          - { os: macos-15, file: inbox-macos-arm64 }
+          - { os: windows-2025, file: inbox-windows-x64.exe }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      INBOX_TEST_BINARY: release/${{ matrix.file }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - if: runner.os == 'macOS'
+        run: brew install tmux
+      - run: deno task compile --output "$INBOX_TEST_BINARY"
+      - name: The tag names this version
+        run: test "$("$INBOX_TEST_BINARY" --version)" = "inbox ${GITHUB_REF_NAME#v}"
+      - run: deno task test
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.file }}
+          path: release/${{ matrix.file }}
+          if-no-files-found: error
+  publish:
+    needs: binary
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+      id-token: write
+      attestations: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum inbox-* > SHA256SUMS
+      - uses: actions/attest-build-provenance@v2
+        with:
+          subject-path: inbox-*
+      - run: gh release create "$GITHUB_REF_NAME" inbox-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,30 @@
+/** Removes what Inbox put in its data folder, which may hold other files too. */
+import { join } from "node:path";
+import { ENTRIES, FOLDERS, ownedIn, pathIn } from "./data_dir.ts";
+import { ifExists, listDir, remove, TEMPORARY_SUFFIX } from "./files.ts";
+
+const FOLDER_NAMES = Object.keys(FOLDERS) as (keyof typeof FOLDERS)[];
+
+/** Every path that is Inbox's own. The locks come last, so that they guard the rest. */
+export function ownedPaths(dir: string): string[] {
+  const names = listDir(dir).filter(({ isDirectory }) => !isDirectory).map(({ name }) => name).sort();
+  const files = Object.values(ENTRIES).flatMap((entry) =>
+    names.filter((name) =>
+      name === entry || (name.startsWith(`${entry}.`) && name.endsWith(TEMPORARY_SUFFIX))
+    )
+  );
+  return [
+    ...FOLDER_NAMES.flatMap((folder) => ownedIn(dir, folder).map((name) => pathIn(dir, folder, name))),
+    ...files.map((name) => join(dir, name)),
+  ];
+}
+
+/** The caller holds both locks. A folder goes only once it is empty. */
+export function purge(dir: string): void {
+  for (const path of ownedPaths(dir)) remove(path);
+  for (const folder of [...FOLDER_NAMES.map((name) => pathIn(dir, name)), dir]) {
+    if (ifExists(() => Deno.lstatSync(folder))?.isDirectory && !listDir(folder).length) {
+      Deno.removeSync(folder);
+    }
+  }
+}
