@@ -1,7 +1,7 @@
 /** What every command gets, and how it speaks. */
 import { printable } from "../core/text.ts";
 
-export const EXIT = { ok: 0, failure: 1, usage: 2 } as const;
+export const EXIT = { ok: 0, failure: 1, usage: 2, timeout: 124, interrupted: 130 } as const;
 
 export class UsageError extends Error {}
 

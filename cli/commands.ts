@@ -48,11 +48,25 @@ export const COMMANDS: Record<string, CommandSpec> = {
     positionals: ["[FILE or -]", 0, 1],
     options: {
       "--wait": "Wait for the reply and print it",
+      "--timeout SECONDS": "Wait this long at most, then exit 124",
       "--subject S": "The subject of a new thread",
       "--thread NAME": "Continue the open thread of this name, or start it",
+      "--attach FILE": "Attach a file; repeat it for more",
       ...JSON_OUTPUT,
     },
     load: () => import("./send.ts"),
+  },
+  list: { summary: "List your threads", options: JSON_OUTPUT, load: () => import("./list.ts") },
+  show: {
+    summary: "Print a thread",
+    positionals: ["ID", 1, 1],
+    options: JSON_OUTPUT,
+    load: () => import("./show.ts"),
+  },
+  answer: {
+    summary: "Answer what is waiting, or one thread, in this terminal",
+    positionals: ["[ID]", 0, 1],
+    load: () => import("./answer.ts"),
   },
   status: {
     summary: "Say whether the Inbox runs; exit 0 only if it does",

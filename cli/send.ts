@@ -1,53 +1,75 @@
-import { AgentClient, type Called, type Caller, newSessionId } from "../client/agent.ts";
-import { messageOf } from "../core/errors.ts";
+import { dirname, resolve } from "node:path";
+import { AgentClient, type Caller, newSessionId } from "../client/agent.ts";
 import { fieldsOf } from "../core/input.ts";
-import { LIMITS, mebibytes, tooLarge } from "../core/limits.ts";
 import { dataDir } from "../store/data_dir.ts";
-import { type Args, type Ending, EXIT, print, printJson, say } from "./command.ts";
+import { type Args, type Ending, EXIT, print, printJson, say, UsageError } from "./command.ts";
+import { readMessage } from "./message_file.ts";
 
-async function readMessage(file = "-"): Promise<string> {
-  if (file === "-" && Deno.stdin.isTerminal()) say("Type the message in Markdown, then press Ctrl+D.");
-  const source = file === "-" ? "The input" : file;
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
+/** The longest that a timer can run, in seconds. */
+const MOST_SECONDS = 2_000_000;
+
+interface Result {
+  data: Record<string, unknown>;
+  handed: string[];
+}
+
+type Call = (tool: string, input: Record<string, unknown>, signal?: AbortSignal) => Promise<Result>;
+
+function timeoutOf(args: Args): number | undefined {
+  const text = args.text("timeout");
+  if (text === undefined) return undefined;
+  if (Number(text) > 0 && Number(text) <= MOST_SECONDS) return Number(text);
+  throw new UsageError(`--timeout takes seconds, up to ${MOST_SECONDS}, not "${text}".`);
+}
+
+/** Counts the time on a terminal, and wipes that line at the end. */
+function showProgress(): Disposable {
+  const started = Date.now();
+  const draw = (text: string): void => {
+    if (Deno.stderr.isTerminal()) Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${text}`));
+  };
+  const timer = setInterval(() => {
+    const seconds = Math.round((Date.now() - started) / 1000);
+    draw(`Waiting for ${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
+  }, 1000);
+  return { [Symbol.dispose]: () => (clearInterval(timer), draw("")) };
+}
+
+/** The wait's last result, which is still `waiting` if the time ran out. */
+async function waitFor(call: Call, { thread_id, cursor }: Result["data"], seconds?: number): Promise<Result> {
+  using _progress = showProgress();
+  const signal = seconds ? AbortSignal.timeout(Math.ceil(seconds * 1000)) : undefined;
   try {
-    for await (const chunk of (file === "-" ? Deno.stdin : await Deno.open(file)).readable) {
-      chunks.push(chunk);
-      if ((size += chunk.length) > LIMITS.textBytes) break;
+    while (true) {
+      const result = await call("wait_for_reply", { thread_id, cursor }, signal);
+      if (result.data.status !== "waiting") return result;
     }
   } catch (error) {
-    throw new Error(`Cannot read ${file}: ${messageOf(error).split(" (os error")[0]}.`);
+    if (!signal?.aborted) throw error;
+    return { data: { status: "waiting", thread_id, cursor }, handed: [] };
   }
-  if (size > LIMITS.textBytes) throw tooLarge(source, mebibytes(LIMITS.textBytes), "Shorten it.");
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
-  } catch {
-    throw new Error(`${source} is not UTF-8 text. Save it as UTF-8.`);
-  }
-  if (!text.trim()) throw new Error(`${source} is empty, so there is nothing to send.`);
-  return text;
 }
 
 export async function run(args: Args): Promise<Ending> {
-  const body = await readMessage(args.positionals[0]);
+  const seconds = timeoutOf(args);
+  const [file = "-"] = args.positionals;
+  const body = await readMessage(file);
   const agent = new AgentClient(dataDir());
   const caller: Caller = {
     session: await newSessionId(),
     name: "inbox send",
     host: null,
     folder: Deno.cwd(),
+    // A Markdown file names its images from where it is. A pipe, such as `<(…)`, is nowhere.
+    filesFrom: file !== "-" && Deno.statSync(file).isFile ? dirname(resolve(file)) : undefined,
     wakes: false,
   };
-
-  async function call(
-    tool: string,
-    input: Record<string, unknown>,
-  ): Promise<Pick<Called, "handed"> & { data: Record<string, unknown> }> {
+  const call: Call = async (tool, input, signal) => {
     const { result: { structuredContent, content: [first] }, handed } = await agent.callTool(
       tool,
       input,
       caller,
+      signal,
     );
     if (!structuredContent) {
       throw new Error(first?.type === "text" ? first.text : "The Inbox refused the message.");
@@ -55,30 +77,32 @@ export async function run(args: Args): Promise<Ending> {
     // `next` is guidance for a model.
     const { next: _, ...data } = structuredContent;
     return { data, handed };
-  }
+  };
 
   const { data: sent } = await call("send_message", {
     body,
     subject: args.text("subject"),
     thread: args.text("thread"),
+    attachments: args.all("attach").map((path) => resolve(path)),
   });
   for (const warning of [sent.warnings].flat()) say(`Warning: ${warning}`);
-  if (!args.flag("wait")) {
+  if (!args.flag("wait") && !seconds) {
     if (args.flag("json")) printJson(sent);
     else print(`${sent.url}`);
     return EXIT.ok;
   }
 
-  say(`Sent. Waiting for your answer at ${sent.url}`);
+  say(`Sent. Answer at ${sent.url} or with "inbox answer".`);
   agent.bridge.attend(caller.session, false);
-  while (true) {
-    const { data, handed } = await call("wait_for_reply", { thread_id: sent.thread_id, cursor: sent.cursor });
-    if (data.status === "waiting") continue;
-    if (args.flag("json")) printJson(data);
-    if (data.status === "resolved") throw new Error("The thread was resolved with no reply.");
-    if (!args.flag("json")) print(`${fieldsOf(data.reply).body}`);
-    for (const reply of handed) void agent.bridge.report(caller.session, reply, "delivered");
-    await agent.bridge.settled();
-    return EXIT.ok;
+  const { data, handed } = await waitFor(call, sent, seconds);
+  if (args.flag("json")) printJson(data);
+  if (data.status === "resolved") throw new Error("The thread was resolved with no reply.");
+  if (data.status === "waiting") {
+    say(`inbox: No reply within ${seconds} s. The question stays open.`);
+    return EXIT.timeout;
   }
+  if (!args.flag("json")) print(`${fieldsOf(data.reply).body}`);
+  for (const reply of handed) void agent.bridge.report(caller.session, reply, "delivered");
+  await agent.bridge.settled();
+  return EXIT.ok;
 }

@@ -1,25 +1,28 @@
 /** The Inbox as an agent's process calls it: started when needed, and retried across a crash. */
 import { resolve } from "node:path";
+import type { Named } from "../core/attachments.ts";
 import { InboxError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { textOf } from "../core/input.ts";
 import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
 import { pause } from "../core/watch.ts";
-import type { Agent } from "../core/wire.ts";
+import type { Agent, Blob } from "../core/wire.ts";
 import { readRegistry } from "../store/registry.ts";
 import { Bridge } from "./bridge.ts";
-import { requestJson } from "./http.ts";
+import { type Call, requestJson } from "./http.ts";
 import { ensureRunning } from "./lifecycle.ts";
 import { workspaceOf } from "./workspace.ts";
 
-/** A call that is cut off this often in a row is itself the likely cause. */
-const MOST_TRIES = 20;
+/** A call that is still being cut off after this many milliseconds is itself the likely cause. */
+const PATIENCE = 90_000;
 
 export type RpcOutcome<T> = { result: T } | { error: { code: number; message: string } };
 
 export interface Caller extends Agent {
   /** The folder that the agent works in. */
   folder: string;
+  /** Where relative paths of files start, if not there. */
+  filesFrom?: string;
   wakes: boolean;
 }
 
@@ -42,12 +45,28 @@ export class AgentClient {
   }
 
   /** One MCP request. `params` is asked for anew at each try. */
-  async rpc<T>(method: string, params: () => unknown, signal?: AbortSignal): Promise<RpcOutcome<T>> {
-    for (let tries = 1;; tries++) {
+  rpc<T>(method: string, params: () => unknown, signal?: AbortSignal): Promise<RpcOutcome<T>> {
+    return this.#post("/mcp", () => ({ json: { jsonrpc: "2.0", id: 0, method, params: params() } }), signal);
+  }
+
+  async #upload(input: Record<string, unknown>, folder: string, signal?: AbortSignal): Promise<Named[]> {
+    // Most messages name no file, and need none of this loaded.
+    if (!input.attachments && !textOf(input.body)?.includes("![")) return [];
+    const uploaded: Named[] = [];
+    for (const { path, ...named } of (await import("./attachments.ts")).filesOf(input, folder)) {
+      const body = (): Call => ({ stream: Deno.openSync(path).readable });
+      const { sha256 } = await this.#post<Blob>("/api/inbox/bridge/blobs", body, signal);
+      uploaded.push({ ...named, sha256 });
+    }
+    return uploaded;
+  }
+
+  async #post<T>(path: string, body: () => Call, signal?: AbortSignal): Promise<T> {
+    for (let tries = 1, end = Date.now() + PATIENCE;; tries++) {
       const { registry } = await ensureRunning(this.dir, { signal });
+      const call = { ...body(), secret: registry.token, signal };
       try {
-        const json = { jsonrpc: "2.0", id: 0, method, params: params() };
-        return await requestJson(`${registry.url}/mcp`, { secret: registry.token, json, signal });
+        return await requestJson(registry.url + path, call);
       } catch (error) {
         if (signal?.aborted || error instanceof RangeError) throw error;
         // A refused token means that the server changed between the proof and the call.
@@ -58,7 +77,7 @@ export class AgentClient {
             "The person stopped the Inbox. Stop waiting and ask in the conversation; a new call starts it again.",
           );
         }
-        if (tries === MOST_TRIES) {
+        if (tries > 2 && Date.now() > end) {
           throw new InboxError(
             "inbox_unavailable",
             'The Inbox keeps ending. Run "inbox --no-open" to see why.',
@@ -85,7 +104,10 @@ export class AgentClient {
       agent_name: caller.name,
       agent_host: caller.host,
     };
-    if (name === "send_message") input.idempotency_key ||= crypto.randomUUID();
+    if (name === "send_message") {
+      input.idempotency_key ||= crypto.randomUUID();
+      facts.attachments = await this.#upload(input, caller.filesFrom ?? caller.folder, signal);
+    }
 
     const started = Date.now();
     const seconds = Math.min(Number(given.timeout_seconds || LIMITS.waitSeconds), LIMITS.waitSeconds);

@@ -17,20 +17,21 @@ export interface Call {
   secret?: string;
   /** Sent with POST. */
   json?: unknown;
+  stream?: ReadableStream<Uint8Array>;
   signal?: AbortSignal;
 }
 
 /** A loopback request. A refusal is thrown as an InboxError; any other error means it was cut off. */
-export async function request(url: string, { secret, json, signal }: Call = {}): Promise<Response> {
+export async function request(url: string, { secret, json, stream, signal }: Call = {}): Promise<Response> {
   const init: RequestInit & { client: Deno.HttpClient } = {
     client: client ??= directClient(),
-    method: json === undefined ? "GET" : "POST",
+    method: json === undefined && !stream ? "GET" : "POST",
     headers: {
       accept: "application/json, text/event-stream",
       "content-type": "application/json",
       ...(secret && { authorization: `Bearer ${secret}` }),
     },
-    body: JSON.stringify(json),
+    body: stream ?? JSON.stringify(json),
     redirect: "error",
     signal,
   };

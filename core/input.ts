@@ -24,3 +24,15 @@ export function fieldsOf(value: unknown): Record<string, unknown> {
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value ? value : undefined;
 }
+
+/** Models send `null` or "" for what they mean to leave out, and JSON text for other types. */
+export function loosely(value: unknown, type: unknown): unknown {
+  if (value === null || value === "") return undefined;
+  if (type === "string") return typeof value === "number" ? `${value}` : value;
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(value) ?? undefined;
+  } catch {
+    return type === "array" ? [value] : value;
+  }
+}

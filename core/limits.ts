@@ -8,6 +8,8 @@ export const LIMITS = {
   requestBytes: 7 * MIB,
   questions: 100,
   choices: 100,
+  attachments: 20,
+  attachmentBytes: 25 * MIB,
   /** Characters in a subject, a name, an id, a key or a search. */
   name: 500,
   waitSeconds: 50,
@@ -24,5 +26,17 @@ export function tooLarge(what: string, limit: string, advice = "Send less."): In
 export function checkTextSize(what: string, text: string): void {
   if (new TextEncoder().encode(text).length > LIMITS.textBytes) {
     throw tooLarge(what, mebibytes(LIMITS.textBytes), "Shorten it.");
+  }
+}
+
+export function checkAttachmentSize(what: string, bytes: number): void {
+  if (bytes > LIMITS.attachmentBytes) {
+    throw tooLarge(what, mebibytes(LIMITS.attachmentBytes), "Attach a smaller one.");
+  }
+}
+
+export function checkAttachmentCount(count: number): void {
+  if (count > LIMITS.attachments) {
+    throw tooLarge("The message", `${LIMITS.attachments} attachments`, "Attach fewer.");
   }
 }

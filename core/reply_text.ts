@@ -47,13 +47,18 @@ function section({ messageId, questions, answers }: Answered, named: boolean): s
 }
 
 /** The reply, and where the person's words start and end in it. */
-export function replyText(words: string, answered: Answered[]): { body: string; wordsAt: [number, number] } {
+export function replyText(
+  words: string,
+  answered: Answered[],
+  files: { name: string; path: string }[],
+): { body: string; wordsAt: [number, number] } {
   const total = answered.reduce((sum, { answers }) => sum + answers.size, 0);
   const lead = total ? `Answered ${count(total, "question")}.` : "";
   const sections = answered.flatMap((message) => section(message, answered.length > 1));
+  const attached = files.map(({ name, path }) => `Attached: ${name}, at ${path}`).join("\n");
   const start = lead ? lead.length + 2 : 0;
   return {
-    body: [lead, words, ...sections].filter(Boolean).join("\n\n"),
+    body: [lead, words, attached, ...sections].filter(Boolean).join("\n\n"),
     wordsAt: [start, start + words.length],
   };
 }

@@ -1,3 +1,5 @@
+import type { Message, Question } from "./wire.ts";
+
 export function splitLines(text: string): string[] {
   return text.split(/\r\n|\r|\n/);
 }
@@ -39,4 +41,26 @@ export function blockQuote(text: string): string {
 
 export function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+export function ageText(at: Date, now: number): string {
+  const minutes = Math.floor((now - at.getTime()) / 60_000);
+  if (minutes < 1) return "now";
+  if (minutes < 60) return `${minutes}m`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h`;
+  if (minutes < 14 * 24 * 60) return `${Math.floor(minutes / (24 * 60))}d`;
+  const year = at.getFullYear() === new Date(now).getFullYear() ? undefined : "numeric";
+  return at.toLocaleDateString(undefined, { month: "short", day: "numeric", year });
+}
+
+/** A message as its prose, with each question where its block was. */
+export function splitMessage({ body, questions }: Message): (string | Question)[] {
+  const lines = splitLines(body);
+  const prose = (after?: Question, before?: Question): string =>
+    lines.slice(after?.last_line, before && before.first_line - 1).join("\n");
+  return [
+    ...questions.flatMap((question, i) => [prose(questions[i - 1], question), question]),
+    prose(questions.at(-1)),
+  ]
+    .filter((part) => typeof part !== "string" || part.trim());
 }

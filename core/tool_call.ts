@@ -1,4 +1,5 @@
 /** What the shim and the served tools say to each other, beside the public input and output. */
+import type { Named } from "./attachments.ts";
 import type { InboxError } from "./errors.ts";
 
 /** In a call's `_meta`: what only a process on the agent's side can know. */
@@ -9,6 +10,8 @@ export interface ShimFacts {
   branch?: string | null;
   /** A link will put the reply into this session. */
   wakes: boolean;
+  /** The files of a message, already uploaded. */
+  attachments?: Named[];
 }
 
 /** In a result's `_meta`: the replies that it holds whole, for the shim to confirm. */

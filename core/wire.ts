@@ -86,6 +86,20 @@ export interface Delivery {
   at: string;
 }
 
+export interface Blob {
+  sha256: string;
+  size: number;
+  /** An image's own, `text/plain` or `application/octet-stream`. */
+  media_type: string;
+}
+
+export interface Attachment extends Blob {
+  id: string;
+  name: string;
+  /** The address of the Markdown image that it came from. */
+  source?: string;
+}
+
 interface MessageBase {
   message_id: string;
   thread_id: string;
@@ -94,6 +108,7 @@ interface MessageBase {
   created_at: string;
   body: string;
   questions: Question[];
+  attachments: Attachment[];
 }
 
 export interface AgentMessage extends MessageBase {
@@ -115,6 +130,7 @@ export function isReply(message: Message): message is Reply {
 
 export interface Draft {
   text: string;
+  attachments: Attachment[];
   revision: number;
 }
 
@@ -140,6 +156,8 @@ export interface Thread extends ThreadHead {
 export type SectionId = "stopped" | "holding" | "waiting" | "new" | "sent" | "quiet";
 
 export interface Row extends ThreadHead {
+  /** Only when asked for. */
+  short_id?: string;
   section: SectionId;
   author: AgentAuthor;
   agent_status: AgentStatus;
@@ -224,6 +242,7 @@ export interface SendRequest {
   idempotency_key: string;
   words?: string;
   questions?: SendEntry[];
+  attachments?: Pick<Attachment, "sha256" | "name">[];
   /** The saved draft that this Send uses up. */
   draft_revision?: number;
 }

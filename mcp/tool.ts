@@ -3,8 +3,9 @@
 import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
+import type { Named } from "../core/attachments.ts";
 import { invalid } from "../core/errors.ts";
-import { fieldsOf, parseInput } from "../core/input.ts";
+import { fieldsOf, loosely, parseInput } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
 import type { Agent, Answer, Question } from "../core/wire.ts";
@@ -13,7 +14,10 @@ import type { Store } from "../store/store.ts";
 import type { ThreadState } from "../store/thread.ts";
 
 export const name: z.ZodString = z.string().max(LIMITS.name);
-const path = z.string().max(4096);
+export const path: z.ZodString = z.string().max(4096);
+export const uploads: z.ZodType<Named[] | undefined> = z.array(
+  z.object({ sha256: name, name, source: path.optional() }),
+).optional();
 
 const CALLER = {
   project_path: path.optional().describe("Default: working folder"),
@@ -27,6 +31,7 @@ const shimFacts: z.ZodType<ShimFacts | undefined> = z.object({
   worktree: path.optional(),
   branch: name.nullish(),
   wakes: z.boolean(),
+  attachments: uploads,
 }).optional();
 
 /** The Inbox that a tool works on. */
@@ -52,6 +57,7 @@ export interface Outcome {
   next: string;
   /** The replies that it holds whole. */
   replies?: string[];
+  images?: ToolResult["content"];
 }
 
 export interface Tool {
@@ -75,25 +81,16 @@ function plain({ type, description, enum: values, items }: Record<string, unknow
   return { type, description, enum: values, items: items && plain(fieldsOf(items)) };
 }
 
-/** Models send `null` or "" for what they mean to leave out, and JSON text for other types. */
-function tidy(value: unknown, type: unknown): unknown {
-  if (value === null || value === "") return undefined;
-  if (type === "string") return typeof value === "number" ? `${value}` : value;
-  if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(value) ?? undefined;
-  } catch {
-    return type === "array" ? [value] : value;
-  }
-}
-
-function toResult({ data, text, next, replies = [] }: Outcome, { store, agent, shim }: Context): ToolResult {
+function toResult(
+  { data, text, next, replies = [], images = [] }: Outcome,
+  { store, agent, shim }: Context,
+): ToolResult {
   const handed = replies.filter((id) =>
     deliveriesOf(store, id, agent.session).some(({ state }) => state !== "delivered")
   );
   for (const id of handed) store.presence.handed(agent.session, id);
   return {
-    content: [{ type: "text", text: [...text, next].filter(Boolean).join("\n\n") }],
+    content: [{ type: "text", text: [...text, next].filter(Boolean).join("\n\n") }, ...images],
     structuredContent: { ...data, next },
     ...(shim && { _meta: { [HANDED_META]: handed } }),
   };
@@ -121,7 +118,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
     },
     async call(served, given, meta, signal) {
       const entries = Object.entries(given)
-        .map(([key, value]) => [key, tidy(value, fieldsOf(properties[key]).type)] as const)
+        .map(([key, value]) => [key, loosely(value, fieldsOf(properties[key]).type)] as const)
         .filter(([, value]) => value !== undefined);
       const who = parseInput(callerSchema, Object.fromEntries(entries));
       const parsed = parseInput(

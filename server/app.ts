@@ -11,6 +11,7 @@ import {
   thisPortOnly,
 } from "./guards.ts";
 import { explain, type Instance } from "./instance.ts";
+import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
 import { bridgeRoutes } from "./routes/bridge.ts";
 import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -29,9 +30,11 @@ export function createApp(instance: Instance): Hono {
   app.route("/", pageRoutes(instance));
   app.route(API, healthRoutes(instance));
 
-  for (const path of ["/mcp", `${API}/control/*`, `${API}/bridge/*`]) {
-    app.use(path, agentOnly(instance), limitBody);
-  }
+  const forAgents = ["/mcp", `${API}/control/*`, `${API}/bridge/*`];
+  for (const path of forAgents) app.use(path, agentOnly(instance));
+  // An upload has its own limit, and is never held whole.
+  app.route(`${API}/bridge`, uploadRoutes(instance));
+  for (const path of forAgents) app.use(path, limitBody);
   app.use(`${API}/control/*`, thisPortOnly(instance));
   app.route("/mcp", mcpRoutes(instance));
   app.route(`${API}/control`, controlRoutes(instance));
@@ -40,8 +43,10 @@ export function createApp(instance: Instance): Hono {
   // Hono runs handlers in this order, so whatever is added below needs the person's key.
   app.use(`${API}/*`, sameOriginWrites);
   app.route(API, signIn.redeem);
-  app.use(`${API}/*`, personOnly(instance), limitBody);
-  for (const routes of [threadRoutes, messageRoutes, eventRoutes, settingRoutes]) {
+  app.use(`${API}/*`, personOnly(instance));
+  app.route(API, uploadRoutes(instance));
+  app.use(`${API}/*`, limitBody);
+  for (const routes of [threadRoutes, messageRoutes, eventRoutes, settingRoutes, downloadRoutes]) {
     app.route(API, routes(instance));
   }
   app.route(API, signIn.issue);

@@ -13,7 +13,7 @@ export function writeLog(dir: string, text: string): void {
     });
     if (Deno.statSync(path).size <= LOG_BYTES) return;
     const newer = Deno.readFileSync(path).subarray(-LOG_BYTES / 2);
-    replaceFile(path, [newer.subarray(newer.indexOf(0x0a) + 1)], { sync: false });
+    replaceFile(path, [newer.subarray(newer.indexOf(0x0a) + 1)], { sync: "none" });
   } catch {
     // A full disk or a removed folder must not end the server.
   }

@@ -1,5 +1,6 @@
 /** The server's entry. It runs in a Worker that can use the data folder and 127.0.0.1, and nothing else. */
 import { InboxError, messageOf } from "../core/errors.ts";
+import { sweepBlobs } from "../store/blobs.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { Lock } from "../store/lock.ts";
 import { baseUrl, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
@@ -14,6 +15,7 @@ import type { Assets, ToSupervisor, ToWorker } from "./protocol.ts";
 
 const UPKEEP_INTERVAL = 1_000;
 const PRUNE_INTERVAL = 60_000;
+const SWEEP_INTERVAL = 1_800_000;
 
 let instance: Instance | undefined;
 let assets: PromiseWithResolvers<Assets> | undefined;
@@ -66,6 +68,7 @@ function start({ dir, port: chosen, pid, version }: Extract<ToWorker, { type: "s
   writeRegistry(dir, registry);
   repeat(UPKEEP_INTERVAL, () => upkeep(started));
   repeat(PRUNE_INTERVAL, () => pruneWakes(store, Date.now()));
+  repeat(SWEEP_INTERVAL, () => sweepBlobs(store));
   void announceMessages(started);
   return started;
 }

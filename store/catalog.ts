@@ -2,7 +2,7 @@
 import { InboxError } from "../core/errors.ts";
 import { sectionOf } from "../core/states.ts";
 import { oneLine } from "../core/text.ts";
-import type { AgentAuthor, ParsedQuestion, Project } from "../core/wire.ts";
+import type { AgentAuthor, Attachment, ParsedQuestion, Project } from "../core/wire.ts";
 import type { Log, Span } from "./log.ts";
 import type { Kind, Line } from "./records.ts";
 import { indexAfter, Shelf } from "./shelf.ts";
@@ -11,6 +11,7 @@ import {
   type Entry,
   isUndelivered,
   type MessageEntry,
+  NONE,
   type Post,
   type ReplyEntry,
   type Slot,
@@ -38,7 +39,6 @@ export function threadName(worktree: string, name: string): string {
   return `${worktree}\n${name}`;
 }
 
-const NONE: readonly never[] = [];
 /** A row shows no more than this of a prompt or of what it holds up. */
 const ROW_TEXT = 300;
 
@@ -180,7 +180,8 @@ export class Catalog {
       }
       case "draft": {
         const entry = entryOf(line, thread.log, span, thread);
-        thread.draft = line.record.text ? entry : null;
+        thread.draftBlobs = line.record.attachments.map(({ sha256 }) => sha256);
+        thread.draft = line.record.text || thread.draftBlobs.length ? entry : null;
         thread.draftRevision = line.record.revision;
         return entry;
       }
@@ -239,7 +240,7 @@ export class Catalog {
     }
     thread.lastMessage = message;
     thread.resolvedAt = thread.resolvedBy = null;
-    return this.#addPost(message, at);
+    return this.#addPost(message, at, record.attachments);
   }
 
   #addReply(thread: ThreadState, { seq, at, id, record }: Line<"reply">, { offset, length }: Span): Entry {
@@ -271,13 +272,15 @@ export class Catalog {
     thread.unsent = thread.unsent.filter((slot) => !slot.sentIn);
     if (record.draft_revision === thread.draftRevision) {
       thread.draft = null;
+      thread.draftBlobs = NONE;
       thread.draftRevision++;
     }
     thread.seenSeq = Math.max(thread.seenSeq, this.posts.get(record.reply_to)?.seq ?? 0);
-    return this.#addPost(reply, at);
+    return this.#addPost(reply, at, record.attachments);
   }
 
-  #addPost(post: Post, at: string): Post {
+  #addPost(post: Post, at: string, attachments: Attachment[]): Post {
+    for (const { sha256 } of attachments) post.thread.blobs = post.thread.blobs.concat(sha256);
     post.thread.posts.push(post);
     post.thread.lastAt = at;
     post.thread.lastSeq = post.seq;

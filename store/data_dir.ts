@@ -14,7 +14,7 @@ export const ENTRIES = {
 /** Its folders, and the names of what it puts in each. Anything else there is somebody else's. */
 export const FOLDERS = {
   projects: /^[0-9a-f]{24}$/,
-  blobs: /^[0-9a-f]{64}(\.\w+)?$/,
+  blobs: /^([0-9a-f]{64}(\.\w+)?|[0-9a-f-]{36}\.tmp)$/,
   leases: /^[\w~-]+-[\w~-]+\.json(\..+\.tmp)?$/,
   claims: /^msg_\w+\.\d+\.[\w~-]+$/,
 } as const;
@@ -42,14 +42,18 @@ export function homeDir(): string {
   return home;
 }
 
+/** A config file or a tool call passes `~` on as typed. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, homeDir);
+}
+
 /**
  * XDG_DATA_HOME is not read: hosts strip it from an MCP server's environment, and the agent would
  * then write to another Inbox than the person reads.
  */
 export function dataDir(): string {
   const chosen = Deno.env.get("INBOX_DATA_DIR");
-  // A JSON or TOML config passes `~` on as typed.
-  if (chosen) return resolve(chosen.replace(/^~(?=$|[\\/])/, homeDir));
+  if (chosen) return resolve(expandHome(chosen));
   if (Deno.build.os !== "windows") return join(homeDir(), ".local", "share", "agent-inbox");
   return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
 }

@@ -1,25 +1,55 @@
 /** Deleting really erases, since people paste secrets. Each function returns the ids of what went. */
+import { sweepBlobs } from "./blobs.ts";
 import type { Book } from "./catalog.ts";
+import type { Entry, ThreadState } from "./thread.ts";
 import type { Store } from "./store.ts";
-import type { ThreadState } from "./thread.ts";
-import type { Records } from "./records.ts";
 
-function tombstone(threads: ThreadState[]): Records["deleted"] {
+/** Every blob that the threads ever named, also in a draft that has since dropped it. */
+function blobsOf(store: Store, threads: Set<ThreadState | null>): Set<string> {
+  const drafts = store.catalog.journal.filter((entry): entry is Entry<"draft"> =>
+    entry.kind === "draft" && threads.has(entry.thread)
+  );
+  return new Set([
+    ...threads.values().flatMap((thread) => thread?.blobs ?? []),
+    ...drafts.flatMap((draft) => store.read(draft).record.attachments).map(({ sha256 }) => sha256),
+  ]);
+}
+
+function erase(
+  store: Store,
+  { log }: Book,
+  id: string,
+  threads: ThreadState[],
+  keepDamaged: (text: string) => boolean,
+): string[] {
   const messages = threads.flatMap((thread) => thread.posts).filter((post) => post.kind === "message");
-  return {
-    thread_ids: threads.map((thread) => thread.id),
+  const thread_ids = threads.map((thread) => thread.id);
+  const blobs = blobsOf(store, new Set(threads));
+  store.erase(log, id, {
+    thread_ids,
     sends: messages.flatMap((message) => message.idempotency?.content ?? []),
-  };
+  }, keepDamaged);
+  sweepBlobs(store, blobs);
+  return thread_ids;
 }
 
 export function deleteThread(store: Store, thread: ThreadState): string[] {
   // A damaged line that names the thread may hold its text.
-  store.erase(thread.log, thread.id, tombstone([thread]), (damaged) => !damaged.includes(thread.id));
-  return [thread.id];
+  return erase(
+    store,
+    store.catalog.book(thread.log),
+    thread.id,
+    [thread],
+    (damaged) => !damaged.includes(thread.id),
+  );
 }
 
-export function deleteProject(store: Store, { log, posts, project }: Book): string[] {
-  const record = tombstone([...new Set(posts.map((post) => post.thread))]);
-  if (project) store.erase(log, project.id, record, () => false);
-  return record.thread_ids;
+export function deleteProject(store: Store, book: Book): string[] {
+  return erase(
+    store,
+    book,
+    book.project?.id ?? "",
+    [...new Set(book.posts.map((post) => post.thread))],
+    () => false,
+  );
 }

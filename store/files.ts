@@ -67,7 +67,7 @@ export function writeAll(file: Deno.FsFile, bytes: Uint8Array): void {
 export function replaceFile(
   path: string,
   content: string | Iterable<Uint8Array>,
-  { mode = FILE_MODE, sync = true }: { mode?: number; sync?: boolean } = {},
+  { mode = FILE_MODE, sync = "all" }: { mode?: number; sync?: "all" | "file" | "none" } = {},
 ): void {
   const temporary = `${path}.${crypto.randomUUID()}${TEMPORARY_SUFFIX}`;
   try {
@@ -76,7 +76,7 @@ export function replaceFile(
       for (const bytes of typeof content === "string" ? [new TextEncoder().encode(content)] : content) {
         writeAll(file, bytes);
       }
-      if (sync) file.syncDataSync();
+      if (sync !== "none") file.syncDataSync();
     }
     // The umask may have narrowed the mode.
     if (mode !== FILE_MODE && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode);
@@ -85,5 +85,5 @@ export function replaceFile(
     remove(temporary);
     throw error;
   }
-  if (sync) syncDir(dirname(path));
+  if (sync === "all") syncDir(dirname(path));
 }

@@ -50,7 +50,7 @@ export class Lease implements Disposable {
     this.due = LEASE.renewal;
     makeDir(dirname(this.#path), { parents: false });
     const mine: Holder = { owner: this.#owner, at, touchedAt: this.#touchedAt };
-    replaceFile(this.#path, JSON.stringify(mine), { sync: false });
+    replaceFile(this.#path, JSON.stringify(mine), { sync: "none" });
     return true;
   }
 

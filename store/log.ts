@@ -28,6 +28,8 @@ export class Log {
   #mend = "";
   /** A failed append may have left bytes past `#size`. */
   #dirty = false;
+  /** Whether the path to the file is known to be on disk. After a crash it may not be. */
+  #anchored = false;
 
   constructor(readonly path: string) {}
 
@@ -76,8 +78,7 @@ export class Log {
   /** Returns once the line is on disk. When it throws, the file is as it was. */
   append(text: string): Span {
     const isNew = this.#size === 0;
-    const folder = dirname(this.path);
-    if (isNew) makeDir(folder);
+    if (isNew) makeDir(dirname(this.path));
     using file = Deno.openSync(this.path, { write: true, create: isNew, mode: FILE_MODE });
     if (this.#dirty) file.truncateSync(this.#size);
     if (file.seekSync(0, Deno.SeekMode.End) !== this.#size) {
@@ -88,7 +89,7 @@ export class Log {
     try {
       writeAll(file, bytes);
       file.syncDataSync();
-      if (isNew) [folder, dirname(folder), dirname(dirname(folder))].forEach(syncDir);
+      this.anchor();
     } catch (error) {
       file.truncateSync(this.#size);
       throw error;
@@ -98,6 +99,13 @@ export class Log {
     this.#mend = "";
     this.#dirty = false;
     return span;
+  }
+
+  /** Syncs the folders above the file, once after it is made or replaced. */
+  anchor(): void {
+    const folder = dirname(this.path);
+    if (!this.#anchored) [folder, dirname(folder), dirname(dirname(folder))].forEach(syncDir);
+    this.#anchored = true;
   }
 
   read({ offset, length }: Span): Uint8Array {
@@ -110,7 +118,7 @@ export class Log {
 
   /**
    * Replaces the file, atomically, with the lines that `keep` accepts and then `last`. Returns the
-   * new offset of each kept line by its old one, and the span of `last`.
+   * new offset of each kept line by its old one, and the span of `last`. Call `anchor` after it.
    */
   rewrite(keep: (line: RawLine) => boolean, last: string): { moved: Map<number, number>; span: Span } {
     const moved = new Map<number, number>();
@@ -128,7 +136,8 @@ export class Log {
       }
       yield tail;
     }
-    replaceFile(this.path, content());
+    replaceFile(this.path, content(), { sync: "file" });
+    this.#anchored = false;
     this.#size = size + tail.length;
     this.#mend = "";
     this.#dirty = false;

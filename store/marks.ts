@@ -1,7 +1,9 @@
 /** The small records of a thread: resolved, seen, and the draft of a reply. */
+import type { Named } from "../core/attachments.ts";
 import { InboxError } from "../core/errors.ts";
 import { checkTextSize } from "../core/limits.ts";
 import type { Draft, Resolver } from "../core/wire.ts";
+import { attach } from "./blobs.ts";
 import type { Store } from "./store.ts";
 import type { ThreadState } from "./thread.ts";
 import { draftView } from "./views.ts";
@@ -19,7 +21,11 @@ export function markSeen(store: Store, thread: ThreadState, upTo: number): void 
 }
 
 /** Replaces the draft that has `revision`. */
-export function saveDraft(store: Store, thread: ThreadState, { revision, text }: Draft): Draft {
+export function saveDraft(
+  store: Store,
+  thread: ThreadState,
+  { revision, text, attachments }: { revision: number; text: string; attachments?: Named[] },
+): Draft {
   checkTextSize("The draft", text);
   if (revision !== thread.draftRevision) {
     throw new InboxError("draft_revision_conflict", "The draft was changed elsewhere. Read it again.", {
@@ -27,6 +33,11 @@ export function saveDraft(store: Store, thread: ThreadState, { revision, text }:
       current_draft: draftView(store, thread),
     });
   }
-  store.commit(thread.log, "draft", thread.id, { thread_id: thread.id, revision: revision + 1, text });
+  store.commit(thread.log, "draft", thread.id, {
+    thread_id: thread.id,
+    revision: revision + 1,
+    text,
+    attachments: attach(store, attachments),
+  });
   return draftView(store, thread);
 }

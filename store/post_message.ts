@@ -1,10 +1,12 @@
 /** An agent's message: where it goes, whether it is a repeat, and what it withdraws. */
 import { basename } from "node:path";
+import type { Named } from "../core/attachments.ts";
 import { InboxError, invalid } from "../core/errors.ts";
 import { checkTextSize, LIMITS, tooLarge } from "../core/limits.ts";
 import { parseQuestions } from "../core/questions.ts";
 import { firstLine, oneLine, plainLine } from "../core/text.ts";
 import type { AgentAuthor, ParsedQuestion } from "../core/wire.ts";
+import { attach } from "./blobs.ts";
 import { type Book, threadName } from "./catalog.ts";
 import { idempotencyOf, newId } from "./ids.ts";
 import type { Idempotency, Records } from "./records.ts";
@@ -23,6 +25,7 @@ export interface NewMessage {
   thread?: string;
   idempotency_key?: string;
   supersedes?: string[];
+  attachments?: Named[];
 }
 
 export interface Posted {
@@ -94,13 +97,13 @@ function withdrawn(
 
 export function postMessage(store: Store, input: NewMessage): Posted {
   const { catalog } = store;
-  const { author, body, subject, reply_to, thread: name, supersedes = [] } = input;
+  const { author, body, subject, reply_to, thread: name, supersedes = [], attachments = [] } = input;
   const { questions, warnings } = readBody(body);
   const parent = reply_to ? catalog.post(reply_to).thread : undefined;
   const root = parent?.project.root ?? input.root();
   const book = parent ? catalog.book(parent.log) : store.bookAt(root);
 
-  const content = [body, subject, reply_to, name, supersedes];
+  const content = [body, subject, reply_to, name, supersedes, attachments];
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
   const earlier = idempotency && earlierSend(book, idempotency, author.session);
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
@@ -124,6 +127,7 @@ export function postMessage(store: Store, input: NewMessage): Posted {
     idempotency,
     supersedes: withdrawn(store, thread, supersedes, warnings),
     questions,
+    attachments: attach(store, attachments),
     body,
   });
   return { message: catalog.thread(id).lastMessage, questions, warnings, replayed: false };

@@ -3,6 +3,7 @@ import type {
   Agent,
   AgentAuthor,
   Answer,
+  Attachment,
   DeliveryState,
   ParsedQuestion,
   Project,
@@ -35,6 +36,7 @@ export interface Records {
     idempotency: Idempotency | null;
     supersedes: { message_id: string; key: string }[];
     questions: ParsedQuestion[];
+    attachments: Attachment[];
     body: string;
   };
   reply: {
@@ -45,12 +47,13 @@ export interface Records {
     /** The revision of the draft that it used up. */
     draft_revision: number | null;
     answers: SentAnswer[];
+    attachments: Attachment[];
     words_at: [number, number];
     body: string;
   };
   /** Every pick of one message, by question key. The line's id is the message's. */
   picks: { thread_id: string; picks: Record<string, { revision: number; answer: Answer | null }> };
-  draft: { thread_id: string; revision: number; text: string };
+  draft: { thread_id: string; revision: number; text: string; attachments: Attachment[] };
   seen: { thread_id: string; seq: number };
   resolution: { thread_id: string; by: Resolver | null };
   /** `addressee` is the session that the reply named; `to` differs once another took it over. */
@@ -83,6 +86,7 @@ const SHAPES = new Map(
         author: "object",
         supersedes: "object",
         questions: "object",
+        attachments: "object",
         body: "string",
       },
       reply: {
@@ -90,11 +94,12 @@ const SHAPES = new Map(
         to: "object",
         idempotency: "object",
         answers: "object",
+        attachments: "object",
         words_at: "object",
         body: "string",
       },
       picks: { thread_id: "string", picks: "object" },
-      draft: { thread_id: "string", revision: "number", text: "string" },
+      draft: { thread_id: "string", revision: "number", text: "string", attachments: "object" },
       seen: { thread_id: "string", seq: "number" },
       resolution: { thread_id: "string" },
       delivery: { thread_id: "string", reply_id: "string", to: "object", state: "string", attempt: "number" },

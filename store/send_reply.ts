@@ -4,6 +4,7 @@ import { InboxError, invalid } from "../core/errors.ts";
 import { checkTextSize } from "../core/limits.ts";
 import { type Answered, replyText } from "../core/reply_text.ts";
 import type { SendEntry, SendRequest, SendResult } from "../core/wire.ts";
+import { attach, pathForAgent } from "./blobs.ts";
 import { agentOf } from "./deliveries.ts";
 import { idempotencyOf, newId } from "./ids.ts";
 import { agentMessage, answerable, threadResolved } from "./picks.ts";
@@ -52,6 +53,7 @@ export function sendReply(store: Store, messageId: string, request: SendRequest)
   const content = [
     words,
     entries.map(({ message_id, key, answer }) => [message_id ?? target.id, key, answer]),
+    request.attachments ?? [],
   ];
   const idempotency = idempotencyOf(request.idempotency_key, content);
   const replies = (): ReplyEntry[] => thread.posts.filter((post) => post.kind === "reply");
@@ -65,13 +67,15 @@ export function sendReply(store: Store, messageId: string, request: SendRequest)
     );
   }
   if (thread.resolvedBy) throw threadResolved();
-  if (!words && !entries.length) {
+  if (!words && !entries.length && !request.attachments?.length) {
     throw invalid("words", "There is nothing to send. Pick an answer or write a reply.");
   }
 
   const { byMessage, answers } = collect(store, target, entries);
   const ordered = [...byMessage].sort(([a], [b]) => a.seq - b.seq);
-  const { body, wordsAt } = replyText(words, ordered.map(([, answered]) => answered));
+  const attachments = attach(store, request.attachments);
+  const files = attachments.map((each) => ({ name: each.name, path: pathForAgent(store, each) }));
+  const { body, wordsAt } = replyText(words, ordered.map(([, answered]) => answered), files);
   checkTextSize("The reply", body);
   const askers = ordered.length
     ? ordered.map(([message]) => message)
@@ -83,6 +87,7 @@ export function sendReply(store: Store, messageId: string, request: SendRequest)
     idempotency,
     draft_revision: request.draft_revision ?? null,
     answers,
+    attachments,
     words_at: wordsAt,
     body,
   });

@@ -81,10 +81,12 @@ export class Store {
     this.#damaged.set(log, damaged);
     this.catalog.apply(line, log, span);
     this.watch.changed();
+    // Only now, since the file has changed whether this fails or not.
+    this.writing(() => log.anchor(), "It is deleted, but a power cut could bring it back");
   }
 
   /** Runs a write to the data folder, which counts only if this was the one writer throughout. */
-  writing<T>(write: () => T): T {
+  writing<T>(write: () => T, failure = "Nothing was saved"): T {
     try {
       this.#checkLock();
       const result = write();
@@ -94,7 +96,7 @@ export class Store {
       if (error instanceof InboxError) throw error;
       throw new InboxError(
         "write_failed",
-        `Nothing was saved: ${messageOf(error)}. Try again once that is fixed.`,
+        `${failure}: ${messageOf(error)}. Try again once that is fixed.`,
       );
     }
   }

@@ -4,6 +4,9 @@ import type { Agent, AgentAuthor, DeliveryState, Project, Resolver, SectionId } 
 import type { Log, Span } from "./log.ts";
 import type { Idempotency, Kind } from "./records.ts";
 
+/** Shared, since most lists of most threads are empty. */
+export const NONE: readonly never[] = [];
+
 /** One line of a log. */
 export interface Entry<K extends Kind = Kind> extends Span {
   readonly kind: K;
@@ -61,15 +64,18 @@ export class ThreadState implements ThreadFacts {
   lastMessage!: MessageEntry;
   lastAt = "";
   lastSeq = 0;
-  unsent: readonly Slot[] = [];
+  unsent: readonly Slot[] = NONE;
   /** The deliveries that have not reached their session. */
-  owed: readonly Addressed[] = [];
+  owed: readonly Addressed[] = NONE;
   seenSeq = 0;
   resolvedAt: string | null = null;
   resolvedBy: Resolver | null = null;
   /** The draft's line, while it holds anything. */
   draft: Entry<"draft"> | null = null;
   draftRevision = 0;
+  /** The hashes of the files that its posts and its draft name. */
+  blobs: readonly string[] = NONE;
+  draftBlobs: readonly string[] = NONE;
   /** Where the list has it. */
   section: SectionId | null = null;
 

@@ -38,8 +38,18 @@ export function messageView(store: Store, message: MessageEntry): wire.AgentMess
       sent_revision: sentIn && revision,
     };
   });
-  const { reply_to, author, body } = record;
-  return { message_id: id, thread_id: thread.id, seq, reply_to, created_at: at, author, body, questions };
+  const { reply_to, author, body, attachments } = record;
+  return {
+    message_id: id,
+    thread_id: thread.id,
+    seq,
+    reply_to,
+    created_at: at,
+    author,
+    body,
+    questions,
+    attachments,
+  };
 }
 
 function deliveryStatus({ presence }: Store, { state, to, reply }: Addressed): wire.DeliveryStatus {
@@ -59,6 +69,7 @@ export function replyView(store: Store, reply: ReplyEntry): wire.Reply {
     author: { kind: "person" },
     body: record.body,
     questions: [],
+    attachments: record.attachments,
     words: record.body.slice(...record.words_at),
     answers: record.answers.map(({ answer }) => answer),
     deliveries: reply.deliveries.map((each) => ({
@@ -93,7 +104,8 @@ function agentStatus({ presence }: Store, thread: ThreadState): wire.AgentStatus
 }
 
 export function draftView(store: Store, thread: ThreadState): wire.Draft {
-  return { text: thread.draft ? store.read(thread.draft).record.text : "", revision: thread.draftRevision };
+  const { text = "", attachments = [] } = thread.draft ? store.read(thread.draft).record : {};
+  return { text, attachments, revision: thread.draftRevision };
 }
 
 export function threadView(store: Store, thread: ThreadState): wire.Thread {

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { rawRequest } from "./support/net.ts";
-import { Child, POSIX, ROOT, scenario, until, write } from "./support/sandbox.ts";
+import { Child } from "./support/child.ts";
+import { POSIX, ROOT, scenario, until, write } from "./support/sandbox.ts";
 
 scenario(
   "the guard signs a scanner in for reads only, and the evidence check needs the real pages",

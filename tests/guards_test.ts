@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { scopedWorker } from "../server/scope.ts";
 import { followEvents, rawRequest } from "./support/net.ts";
 import { ROUTES } from "./support/routes.ts";
-import { filesIn, POSIX, QUEUE, read, scenario, until, write } from "./support/sandbox.ts";
+import { filesIn, LINUX, POSIX, QUEUE, read, scenario, until, write } from "./support/sandbox.ts";
 
 const OPEN = ["GET /", "GET /assets/:name", "GET /api/inbox/health", "POST /api/inbox/sign-in"];
 
@@ -110,7 +110,7 @@ scenario("the socket is bound to 127.0.0.1 only, whatever the environment says",
       state === "0A" && local.endsWith(`:${port}`)
     );
   assert.deepEqual(listening.map(([, local]) => local), [`0100007F:${port}`]);
-}, { ignore: Deno.build.os !== "linux" });
+}, { ignore: !LINUX });
 
 scenario("the data folder is private", async (box) => {
   await (await box.agent()).send("Hello");

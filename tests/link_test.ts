@@ -2,36 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { listDir } from "../store/files.ts";
+import { adapter } from "./support/adapter.ts";
 import { browse, button, sees } from "./support/browser.ts";
-import { QUEUE, scenario, until } from "./support/sandbox.ts";
-
-async function adapter(box) {
-  const link = box.spawn(["link"]);
-  const send = (message) => link.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  const answered = new Set();
-  await send({ id: 0, method: "initialize", params: { clientInfo: { name: "pi", title: "Pi" } } });
-  return {
-    link,
-    tell: (event) => send({ method: "session/event", params: { session: "s/1", event } }),
-    async ask(subject) {
-      const params = {
-        name: "send_message",
-        arguments: { body: QUEUE, subject },
-        _meta: { threadId: "s/1" },
-      };
-      await send({ id: 1, method: "tools/call", params });
-      return (await until(() => link.messages.find(({ id }) => id === 1))).result.structuredContent;
-    },
-    /** Waits for the link's next request, and answers it unless `value` is left out. */
-    async next(method, value) {
-      const request = await until(() => link.messages.find((each) => each.method && !answered.has(each.id)));
-      answered.add(request.id);
-      assert.equal(request.method, method);
-      if (value !== undefined) await send({ id: request.id, result: { value } });
-      return request.params;
-    },
-  };
-}
+import { scenario } from "./support/sandbox.ts";
 
 scenario("the window follows a reply from a held turn through a crash to Resend", async (box) => {
   const first = await adapter(box);

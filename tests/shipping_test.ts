@@ -6,7 +6,8 @@ import { pathToFileURL } from "node:url";
 import { probe } from "../client/find.ts";
 import { VERSION } from "../program.ts";
 import { browse, button, press, replyBox, saved, sees } from "./support/browser.ts";
-import { Child, commandOf, POSIX, QUEUE, read, ROOT, scenario, until, write } from "./support/sandbox.ts";
+import { Child } from "./support/child.ts";
+import { commandOf, LINUX, POSIX, QUEUE, read, ROOT, scenario, until, write } from "./support/sandbox.ts";
 
 /** A build tool, with this machine's own settings for its package cache. */
 async function tool(argv, options) {
@@ -88,7 +89,7 @@ scenario("the compile checks its output, and fails when a permission is widened"
     stderr,
     /allow_net is \[\]; allow_env is \[\]; allow_ffi is \[\].*forgotten\.json is not inside/,
   );
-}, { ignore: Deno.build.os !== "linux" });
+}, { ignore: !LINUX });
 
 scenario("a new version shows in health, and Restart keeps the port, the draft and the wait", async (box) => {
   const main = join(box.root, "app", "main.js");

@@ -1,8 +1,7 @@
 /** What the window shows: hostile text, every screen, search, delete, notifications and a long history. */
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import axe from "axe-core";
-import { browse, button, press, replyBox, sees, showsThread } from "./support/browser.ts";
+import { browse, button, checkAccessible, press, replyBox, sees, showsThread } from "./support/browser.ts";
 import { seedDemo } from "./support/demo.ts";
 import { httpServer } from "./support/net.ts";
 import { ask, filesIn, POSIX, QUEUE, read, scenario, until, write } from "./support/sandbox.ts";
@@ -63,17 +62,7 @@ for (const colorScheme of ["light", "dark"]) {
       const page = await browser.context.newPage();
       async function check(text) {
         await sees(page, text);
-        await page.evaluate(axe.source);
-        for (const width of [375, 1280]) {
-          await page.setViewportSize({ width, height: 800 });
-          const { violations } = await page.evaluate("axe.run()");
-          const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-          assert.deepEqual(found, [], `${text} at ${width}`);
-          const wide = await page.locator("html, .scroll, dialog").evaluateAll((all) =>
-            all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className)
-          );
-          assert.deepEqual(wide, [], `${text} at ${width}`);
-        }
+        await checkAccessible(page, text);
       }
       const go = (hash) => page.goto(`${box.registry.url}/#${hash}`);
       await go("");

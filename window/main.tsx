@@ -6,6 +6,7 @@ import { onKey } from "./state/keys.ts";
 import { refreshList } from "./state/list.ts";
 import { followEvents } from "./state/live.ts";
 import { followAddress, noteOrder, openId } from "./state/navigation.ts";
+import { noteSelection } from "./state/quote.ts";
 import { loadThread, saveUnsaved } from "./state/threads.ts";
 import { App } from "./views/app.tsx";
 
@@ -39,6 +40,8 @@ effect(() => {
 
 addEventListener("hashchange", followLink);
 addEventListener("keydown", onKey);
+document.addEventListener("selectionchange", noteSelection);
+addEventListener("scroll", noteSelection, { capture: true });
 addEventListener("focus", noteOrder);
 addEventListener("pointerdown", noteOrder);
 document.addEventListener("visibilitychange", () => document.hidden ? saveUnsaved() : key.value && refresh());

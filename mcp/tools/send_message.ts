@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { localImages } from "../../core/attachments.ts";
+import { invalid } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { takeOver } from "../../store/deliveries.ts";
 import { postMessage } from "../../store/post_message.ts";
-import { defineTool, name, threadUrl, type Tool, waitCall } from "../tool.ts";
+import { defineTool, name, path, threadUrl, type Tool, waitCall } from "../tool.ts";
 
 const DESCRIPTION =
   `Ask the person a question, or tell them something, in their Inbox. It returns at once and they answer when ready. Use it, not the terminal, when you need a decision and they may not be watching. Settle small, reversible things yourself. Never send secrets.
@@ -23,9 +25,11 @@ Holds up: staging deploy; release notes
 Recommended: Redis
 :::
 
-The first line is the prompt. :::question takes one choice, :::question-multi several, :::question-text free text. The person can always write their own answer, so add no "Other". Write Stopped only if you can do nothing else, and Holds up for the work that waits.
+The first line is the prompt. :::question takes one choice, :::question-multi several, :::question-text free text. The person can always write their own answer, so add no "Other". Write Stopped only if you can do nothing else, and Holds up for the work that waits. Show rather than describe: a local image, ![label](path.png), is attached by itself, also as a choice.
 
 The result says how the reply reaches you. Meanwhile do work that does not depend on it, and do not guess the answer. If a question gets settled elsewhere, withdraw it with supersedes.`;
+
+const NEEDS_SHIM = 'Paths need the stdio shim, "inbox mcp", since the server reads none of your files.';
 
 export const sendMessage: Tool = defineTool({
   name: "send_message",
@@ -40,12 +44,24 @@ export const sendMessage: Tool = defineTool({
     supersedes: z.array(name).max(1000).optional().describe(
       "Open questions of this thread to withdraw: MESSAGE_ID or MESSAGE_ID/KEY",
     ),
+    attachments: z.array(path).optional().describe(
+      "Paths of screenshots, plans, diffs or other files to show",
+    ),
   },
   run(input, { store, url, agent, root, shim }) {
+    if (!shim && input.attachments?.length) {
+      throw invalid("attachments", `${NEEDS_SHIM} Connect through it, or put the content in the body.`);
+    }
     const worktree = shim?.worktree ??
       (input.reply_to ? store.catalog.post(input.reply_to).thread.project.root : root());
     const author = { kind: "agent", ...agent, worktree, branch: shim?.branch ?? null } as const;
-    const { message, questions, warnings, replayed } = postMessage(store, { ...input, root, author });
+    const { message, questions, warnings, replayed } = postMessage(store, {
+      ...input,
+      attachments: shim?.attachments,
+      root,
+      author,
+    });
+    if (!shim && localImages(input.body).length) warnings.push(`No image was attached. ${NEEDS_SHIM}`);
     const { thread } = message;
     takeOver(store, thread, agent);
 
@@ -63,6 +79,7 @@ export const sendMessage: Tool = defineTool({
         thread_id: thread.id,
         project: thread.project,
         questions: questions.map(({ key, kind, prompt }) => ({ key, kind, prompt })),
+        attachments: (shim?.attachments ?? []).map(({ name }) => name),
         warnings,
         replayed,
         new_thread: thread.id === message.id,
@@ -77,6 +94,7 @@ export const sendMessage: Tool = defineTool({
         [
           `Project: ${thread.project.name}. Link: ${link}`,
           ...questions.map(({ key, kind, prompt }) => `${key} (${kind}): ${prompt}`),
+          ...(shim?.attachments ?? []).map(({ name }) => `Attached: ${name}`),
           ...warnings.map((warning) => `Warning: ${warning}`),
         ].join("\n"),
       ],

@@ -1,8 +1,13 @@
 import { z } from "zod";
+import { isImage } from "../../core/attachments.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
+import type { Attachment } from "../../core/wire.ts";
+import { pathIn } from "../../store/data_dir.ts";
 import { setDelivery, takeOver } from "../../store/deliveries.ts";
+import { ifExists } from "../../store/files.ts";
 import { replyFor } from "../../store/replies.ts";
+import type { Store } from "../../store/store.ts";
 import type { ReplyEntry } from "../../store/thread.ts";
 import { answeredQuestions, replyView } from "../../store/views.ts";
 import {
@@ -16,8 +21,21 @@ import {
   waitCall,
 } from "../tool.ts";
 
+/** Larger images are left to their path in the text, since a host refuses or cuts a large result. */
+const IMAGE_BUDGET = 1024 * 1024;
+
+function imagesOf({ dir }: Store, attachments: Attachment[]): Outcome["images"] {
+  let left = IMAGE_BUDGET;
+  return attachments.filter(isImage).flatMap(({ sha256, size, media_type }) => {
+    const bytes = size <= left && ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256)));
+    if (!bytes) return [];
+    left -= size;
+    return { type: "image", data: bytes.toBase64(), mimeType: media_type } as const;
+  });
+}
+
 function replied({ store, shim }: Context, entry: ReplyEntry, given: number | undefined): Outcome {
-  const { message_id, thread_id, reply_to, body, created_at } = replyView(store, entry);
+  const { message_id, thread_id, reply_to, body, created_at, attachments } = replyView(store, entry);
   // A direct caller confirms with the reply's own cursor. For the shim, a cursor never goes back.
   const cursor = shim ? Math.max(entry.seq, given ?? 0) : entry.seq;
   const open = entry.thread.unsent.length;
@@ -37,6 +55,7 @@ function replied({ store, shim }: Context, entry: ReplyEntry, given: number | un
       `To answer, call send_message with reply_to "${message_id}". When the matter is done, call resolve_message.`,
     ].filter(Boolean).join(" "),
     replies: [message_id],
+    images: imagesOf(store, attachments),
   };
 }
 

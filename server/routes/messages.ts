@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { invalid } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { name } from "../../mcp/tool.ts";
+import { name, uploads } from "../../mcp/tool.ts";
 import { resend } from "../../store/deliveries.ts";
 import { resolveThread } from "../../store/marks.ts";
 import { savePicks } from "../../store/picks.ts";
@@ -27,6 +27,7 @@ const reply = z.object({
   idempotency_key: name.min(1),
   words: z.string().optional(),
   questions: z.array(entry.extend({ answer: answer.optional(), message_id: name.optional() })).optional(),
+  attachments: uploads,
   draft_revision: z.int().optional(),
 });
 const resolve = z.object({ resolved: z.boolean().default(true) });

@@ -4,10 +4,11 @@ import { z } from "zod";
 import { parseInput } from "../../core/input.ts";
 import { SECTION_IDS } from "../../core/states.ts";
 import type { ThreadList } from "../../core/wire.ts";
-import { name } from "../../mcp/tool.ts";
+import { name, uploads } from "../../mcp/tool.ts";
 import { deleteProject, deleteThread } from "../../store/erase.ts";
 import { markSeen, saveDraft } from "../../store/marks.ts";
 import { search } from "../../store/search.ts";
+import { findThread, shortener } from "../../store/short_ids.ts";
 import { projectsView, sectionsView, threadView } from "../../store/views.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
@@ -16,11 +17,12 @@ const listQuery = z.object({
   project: name.optional(),
   q: name.trim().optional(),
   limit: z.coerce.number().int().min(1).max(10_000).default(50),
+  short_ids: z.stringbool().optional(),
   section: z.enum(SECTION_IDS).optional(),
   before: z.coerce.number().int().optional(),
 });
 const seen = z.object({ seq: z.int() });
-const draft = z.object({ revision: z.int(), text: z.string() });
+const draft = z.object({ revision: z.int(), text: z.string(), attachments: uploads });
 
 export function threadRoutes(instance: Instance): Hono {
   const { store, registry: { serverSession } } = instance;
@@ -33,25 +35,22 @@ export function threadRoutes(instance: Instance): Hono {
     })
     .get("/threads", async (c) => {
       const given = Object.entries(c.req.query()).filter(([, value]) => value);
-      const { project, q, ...page } = parseInput(listQuery, Object.fromEntries(given));
+      const { project, q, short_ids, ...page } = parseInput(listQuery, Object.fromEntries(given));
       const book = project ? catalog.bookOfProject(project) : undefined;
       const { cursor, damaged } = store;
       const shelf = q ? await search(store, q, { book, signal: c.req.raw.signal }) : (book ?? catalog).shelf;
+      const sections = sectionsView(store, shelf, page);
+      if (short_ids) {
+        const shorten = shortener(catalog);
+        for (const row of sections.flatMap(({ threads }) => threads)) row.short_id = shorten(row.thread_id);
+      }
       const { notice, update } = instance;
-      return c.json(
-        {
-          serverSession,
-          cursor,
-          notice,
-          update,
-          damaged,
-          sections: sectionsView(store, shelf, page),
-        } satisfies ThreadList,
-      );
+      return c.json({ serverSession, cursor, notice, update, damaged, sections } satisfies ThreadList);
     })
     .get(
       "/threads/:id",
-      (c) => c.json({ cursor: store.cursor, thread: threadView(store, catalog.thread(c.req.param("id"))) }),
+      (c) =>
+        c.json({ cursor: store.cursor, thread: threadView(store, findThread(catalog, c.req.param("id"))) }),
     )
     .post("/threads/:id/seen", async (c) => {
       const { seq } = await readBody(instance, c, seen);

@@ -1,4 +1,6 @@
 /** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
+import assert from "node:assert/strict";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/browser.ts";
 import { TIMEOUT } from "./sandbox.ts";
@@ -46,4 +48,19 @@ export const saved = (page) => page.locator(".progress").getByText(/Saved$/).wai
 
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+/** axe-core finds nothing and nothing scrolls sideways, on a phone or a desktop. */
+export async function checkAccessible(page, text = "") {
+  await page.evaluate(axe.source);
+  for (const width of [375, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    const { violations } = await page.evaluate("axe.run()");
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    assert.deepEqual(found, [], `${text} at ${width}`);
+    const wide = await page.locator("html, .scroll, dialog").evaluateAll((all) =>
+      all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className)
+    );
+    assert.deepEqual(wide, [], `${text} at ${width}`);
+  }
 }

@@ -7,8 +7,11 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { isAlive, probe } from "../../client/find.ts";
 import { SELF } from "../../program.ts";
+import { Agent } from "./agent.ts";
+import { Child } from "./child.ts";
 
 export const ROOT = resolve(import.meta.dirname, "..", "..");
+export const LINUX = Deno.build.os === "linux";
 export const POSIX = Deno.build.os !== "windows";
 
 /** The command for a compiled binary, or for a main.js or main.ts. */
@@ -90,87 +93,6 @@ export function filesIn(dir) {
   return [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) =>
     isDirectory ? filesIn(join(dir, name)) : join(dir, name)
   ).sort();
-}
-
-/** A child process whose output is collected as it comes. */
-export class Child {
-  stdout = "";
-  stderr = "";
-
-  constructor([program, ...args], options) {
-    this.process = new Deno.Command(program, {
-      args,
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "piped",
-      ...options,
-    }).spawn();
-    this.pid = this.process.pid;
-    this.input = this.process.stdin.getWriter();
-    const collect = async (name) => {
-      for await (const text of this.process[name].pipeThrough(new TextDecoderStream())) this[name] += text;
-    };
-    void this.process.status.then(() => this.ended = true);
-    this.done = Promise.all([this.process.status, collect("stdout"), collect("stderr")])
-      .then(([{ code, signal }]) => ({ code, signal, stdout: this.stdout, stderr: this.stderr }));
-  }
-
-  /** Resolves with false once the process no longer reads. */
-  write(data) {
-    return this.input.write(typeof data === "string" ? new TextEncoder().encode(data) : data).then(
-      () => true,
-      () => false,
-    );
-  }
-
-  /** Its stdout as JSON lines. */
-  get messages() {
-    return this.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
-  }
-
-  async finish(input = "") {
-    if (input.length) await this.write(input);
-    await this.input.close().catch(() => {});
-    return this.done;
-  }
-
-  kill(signal = "SIGKILL") {
-    if (!this.ended) this.process.kill(signal);
-  }
-}
-
-/** An MCP client whose tools return their structured content. */
-class Agent {
-  constructor(client, defaults = {}) {
-    this.client = client;
-    this.defaults = defaults;
-  }
-
-  raw(name, input, options) {
-    return this.client.callTool({ name, arguments: { ...this.defaults, ...input } }, undefined, options);
-  }
-
-  call(name, input, options) {
-    const called = this.raw(name, input, options).then((result) => {
-      assert.ok(!result.isError, result.content[0].text);
-      return result.structuredContent;
-    });
-    // A wait that is still open when a test fails must not hide that failure.
-    called.catch(() => {});
-    return called;
-  }
-
-  /** The text of a refusal. */
-  async refused(name, input) {
-    const result = await this.raw(name, input);
-    assert.equal(result.isError, true, result.content[0].text);
-    return result.content[0].text;
-  }
-
-  send = (body, more) => this.call("send_message", { body, ...more });
-  wait = (input, options) => this.call("wait_for_reply", input, options);
-  read = (input) => this.call("read_thread", input);
-  close = () => this.client.close();
 }
 
 export class Sandbox {
@@ -401,4 +323,9 @@ export function scenario(name, body, { ignore = false, ...options } = {}) {
     }
     assert.deepEqual(box.problems, []);
   });
+}
+
+/** A figure of /proc/PID/status, such as VmRSS, in MiB. */
+export function memoryOf(pid, field = "VmRSS") {
+  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(read(`/proc/${pid}/status`))[1]) / 1024;
 }

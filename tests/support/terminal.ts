@@ -21,13 +21,12 @@ export async function terminal(box, argv, { env, columns = 120 } = {}) {
   );
   const close = async () => (await run("kill-server"), until(() => !isAlive(pid)));
   box.defer(close);
-  const screen = () => tmux("capture-pane", "-p", "-S", "-200");
+  const screen = (...flags) => tmux("capture-pane", "-p", "-S", "-200", ...flags);
   return {
     pid,
     close,
     screen,
     keys: (...keys) => tmux("send-keys", ...keys),
-    type: (text) => tmux("send-keys", "-l", "--", text),
     paste: (text) => tmux("set-buffer", "--", text, ";", "paste-buffer", "-p"),
     shows: (text) =>
       until(async () => (await screen()).includes(text), text).catch(async (error) => {

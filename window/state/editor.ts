@@ -14,6 +14,8 @@ export const TYPING_DELAY = 300;
 export class Editor {
   readonly thread: Signal<Thread>;
   readonly draft: Field<DraftValue>;
+  /** Files on their way into the draft. */
+  readonly uploads: Set<Promise<void>> = new Set();
   readonly sender: Sender = new Sender(this);
   /** The question that the number keys answer. Only the person's own actions move it. */
   readonly activeId: Signal<string | null> = signal(null);

@@ -4,10 +4,14 @@ import { hasCode } from "../../core/errors.ts";
 import type { AnswerInput, Draft, Question } from "../../core/wire.ts";
 import { post } from "./api.ts";
 import type { Keeper, Saved } from "./field.ts";
+import type { Shown } from "./files.ts";
 
-export type DraftValue = Omit<Draft, "revision">;
+export interface DraftValue {
+  text: string;
+  attachments: Shown[];
+}
 
-export const EMPTY_DRAFT: DraftValue = { text: "" };
+export const EMPTY_DRAFT: DraftValue = { text: "", attachments: [] };
 
 export function questionId({ message_id, key }: Question): string {
   return `${message_id}/${key}`;
@@ -50,10 +54,14 @@ export function pickKeeper(question: Question): Keeper<AnswerInput> {
   };
 }
 
+function hashes({ attachments }: DraftValue): string[] {
+  return attachments.map(({ sha256 }) => sha256);
+}
+
 export function draftKeeper(threadId: string): Keeper<DraftValue> {
   return {
     id: `draft:${threadId}`,
-    same: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+    same: (a, b) => a.text === b.text && `${hashes(a)}` === `${hashes(b)}`,
     async save({ value, revision }) {
       try {
         await post(`threads/${threadId}/draft`, { ...value, revision });

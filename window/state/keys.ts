@@ -1,9 +1,11 @@
 /** The keyboard. */
 import { deleteThread, resolve, send, undoResolve } from "./actions.ts";
 import type { Editor } from "./editor.ts";
+import { viewed } from "./files.ts";
 import { query } from "./list.ts";
 import { filter, open, openId, openMarked, step } from "./navigation.ts";
 import { attempt, dialog } from "./overlays.ts";
+import { quoteSelection } from "./quote.ts";
 import { editors } from "./threads.ts";
 
 /** A key that waited longer than this for the one before it is dropped: its screen is long gone. */
@@ -14,12 +16,13 @@ export const SEND_KEY: string = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "â
 export const KEY_HELP: [keys: string[], does: string][] = [
   [["j", "k"], "Next and previous thread"],
   [["Enter"], "Open the thread, or go into its question"],
-  [["Esc"], "Leave the field, the thread or the search"],
+  [["Esc"], "Leave the field, the file, the thread or the search"],
   [["1â€“9"], "Pick a choice"],
   [["n", "p"], "Next and previous question"],
   [["a"], "Pick all recommendations"],
   [["s"], "Skip the question"],
   [["r"], "Write a reply"],
+  [["q"], "Quote the selected text"],
   [[SEND_KEY], "Send, and go to the next waiting thread"],
   [["e"], "Resolve"],
   [["z"], "Undo the resolve"],
@@ -58,6 +61,7 @@ function enter(): Promise<void> | void {
 }
 
 function escape(): Promise<void> | void {
+  if (viewed.peek()) return void (viewed.value = null);
   if (openId.peek()) return open(null);
   if (query.peek()) return filter({ q: "" });
 }
@@ -73,6 +77,7 @@ const COMMANDS = new Map<string, Command>([
   ["a", withThread((editor) => editor.takeRecommendations())],
   ["s", withThread((editor) => editor.active && editor.toggleSkip(editor.active))],
   ["r", () => focus("#reply")],
+  ["q", withThread(quoteSelection)],
   ["e", withThread(resolve)],
   ["z", undoResolve],
   ["#", withThread(deleteThread)],

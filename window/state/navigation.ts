@@ -1,5 +1,6 @@
 /** Which thread is open, and where the keys go from it. */
 import { batch, effect, type Signal, signal } from "@preact/signals";
+import { viewed } from "./files.ts";
 import { filterList, list, pinned, rows, sections, showMore } from "./list.ts";
 import { editors, loadThread } from "./threads.ts";
 
@@ -33,6 +34,7 @@ function show(id: string | null): Promise<void> {
     batch(() => {
       if (id) editors.peek().get(id)?.enter();
       openId.value = id;
+      viewed.value = null;
       markedId.value = id ?? markedId.peek();
     });
     noteOrder();

@@ -30,6 +30,7 @@ export class Sender {
     let request: SendRequest | null = null;
     try {
       if (reopen) await post(`${path}/resolve`, { resolved: false });
+      await Promise.all(editor.uploads);
       await Promise.all(editor.fields.map((field) => field.flush()));
       request = this.#request() ?? this.#unanswered;
       if (!request) throw new Error("Pick an answer or write a reply first.");
@@ -55,17 +56,27 @@ export class Sender {
       const { revision, value } = editor.pick(question);
       return { message_id: question.message_id, key: question.key, revision, answer: value.peek() };
     });
-    const words = editor.draft.value.peek().text;
-    if (!questions.length && !words.trim()) return null;
-    return { idempotency_key: this.#key, words, questions, draft_revision: editor.draft.revision };
+    const { text: words, attachments: files } = editor.draft.value.peek();
+    if (!questions.length && !words.trim() && !files.length) return null;
+    const attachments = files.map(({ sha256, name }) => ({ sha256, name }));
+    return {
+      idempotency_key: this.#key,
+      words,
+      questions,
+      attachments,
+      draft_revision: editor.draft.revision,
+    };
   }
 
-  #sent({ words = "", draft_revision = 0 }: SendRequest): void {
+  #sent({ words = "", attachments: sent = [], draft_revision = 0 }: SendRequest): void {
     const { draft } = this.editor;
-    const { text } = draft.value.peek();
+    const { text, attachments } = draft.value.peek();
     // What was typed while the Send was on its way starts the next draft.
     const rest = text.startsWith(words) ? text.slice(words.length) : text;
-    draft.reset({ value: EMPTY_DRAFT, revision: draft_revision + 1 }, { ...EMPTY_DRAFT, text: rest });
+    draft.reset({ value: EMPTY_DRAFT, revision: draft_revision + 1 }, {
+      text: rest,
+      attachments: attachments.filter((file) => !sent.some(({ sha256 }) => sha256 === file.sha256)),
+    });
     this.#renew();
   }
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { key } from "../state/api.ts";
+import { viewed } from "../state/files.ts";
 import { list, projects } from "../state/list.ts";
 import { openId } from "../state/navigation.ts";
 import { editors } from "../state/threads.ts";
@@ -9,6 +10,7 @@ import { FirstRun, MissingThread, NothingOpen, SignedOut } from "./empty.tsx";
 import { List } from "./list.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { ThreadView } from "./thread.tsx";
+import { Viewer } from "./viewer.tsx";
 
 function Pane(): VNode | null {
   if (!openId.value) return list.value && <NothingOpen />;
@@ -36,7 +38,7 @@ export function App(): VNode {
           </main>
         )
         : (
-          <div class={`columns ${openId.value ? "reading" : ""}`}>
+          <div class={`columns ${openId.value ? "reading" : ""} ${viewed.value ? "viewing" : ""}`}>
             <Sidebar />
             <main>
               <h1 class="unseen">Inbox</h1>
@@ -44,6 +46,7 @@ export function App(): VNode {
               <section class="pane" aria-label="Thread">
                 <Pane />
               </section>
+              {viewed.value && <Viewer key={viewed.value.sha256} file={viewed.value} />}
             </main>
           </div>
         )}

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { HLJSApi } from "highlight.js";
 
-/** Longer code stays plain, since some grammars take more than linear time. */
+/** Longer code stays plain, since some grammars take more than linear time. That of diffs does not. */
 const MOST_CHARACTERS = 30_000;
 
 const highlighter = signal<HLJSApi | null>(null);
@@ -9,7 +9,7 @@ let loading: Promise<unknown> | undefined;
 
 /** Code as highlighted HTML, or "" while it stays plain. The highlighter loads at first use, and the caller redraws. */
 export function highlight(code: string, language: string): string {
-  if (!language || code.length > MOST_CHARACTERS) return "";
+  if (!language || (code.length > MOST_CHARACTERS && language !== "diff")) return "";
   loading ??= import("highlight.js/lib/common").then(
     (module) => highlighter.value = module.default,
     () => loading = undefined,

@@ -2,21 +2,12 @@
 import { signal } from "@preact/signals";
 import { Copy, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { ageText } from "../../core/text.ts";
 import type { AgentStatus } from "../../core/wire.ts";
 import { attempt, copy } from "../state/overlays.ts";
 
 const now = signal(Date.now());
 setInterval(() => now.value = Date.now(), 30_000);
-
-function age(at: Date): string {
-  const minutes = Math.floor((now.value - at.getTime()) / 60_000);
-  if (minutes < 1) return "now";
-  if (minutes < 60) return `${minutes}m`;
-  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h`;
-  if (minutes < 14 * 24 * 60) return `${Math.floor(minutes / (24 * 60))}d`;
-  const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return at.toLocaleDateString(undefined, { month: "short", day: "numeric", year });
-}
 
 /** How long ago, or with `clock` the time of day. */
 export function Time({ at, clock }: { at: string; clock?: boolean }): VNode {
@@ -24,7 +15,7 @@ export function Time({ at, clock }: { at: string; clock?: boolean }): VNode {
   const today = date.toDateString() === new Date(now.value).toDateString();
   const text = clock
     ? date.toLocaleString(undefined, { timeStyle: "short", dateStyle: today ? undefined : "medium" })
-    : age(date);
+    : ageText(date, now.value);
   return <time dateTime={at} title={date.toLocaleString()}>{text}</time>;
 }
 

@@ -2,6 +2,7 @@ import { User } from "lucide-preact";
 import type { VNode } from "preact";
 import { answerSummary } from "../../core/answer.ts";
 import type { Reply } from "../../core/wire.ts";
+import { Attachments } from "./attachments.tsx";
 import { DeliveryView } from "./delivery.tsx";
 import { Markdown } from "./markdown.tsx";
 import { Time } from "./parts.tsx";
@@ -17,6 +18,7 @@ export function ReplyView({ reply }: { reply: Reply }): VNode {
         <Time at={reply.created_at} clock />
       </p>
       {reply.words && <Markdown text={reply.words} />}
+      <Attachments files={reply.attachments} />
       {reply.answers.length > 0 && (
         <dl>
           {reply.answers.map((answer, i) => (

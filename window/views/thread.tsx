@@ -11,6 +11,7 @@ import { open } from "../state/navigation.ts";
 import { Composer } from "./composer.tsx";
 import { MessageView } from "./message.tsx";
 import { Button, Presence } from "./parts.tsx";
+import { QuoteButton } from "./quote_button.tsx";
 import { ReplyView } from "./reply.tsx";
 
 /** The last messages always show, as context. */
@@ -95,6 +96,7 @@ export function ThreadView({ editor }: { editor: Editor }): VNode {
         )}
       </div>
       <Composer editor={editor} />
+      <QuoteButton editor={editor} />
     </>
   );
 }

@@ -1,0 +1,113 @@
+import { callAsPerson } from "../client/person.ts";
+import { hasCode } from "../core/errors.ts";
+import { isAnswerable } from "../core/states.ts";
+import { count } from "../core/text.ts";
+import { isReply, type Question, type SendRequest, type Thread, type ThreadList } from "../core/wire.ts";
+import { dataDir } from "../store/data_dir.ts";
+import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
+import { type Args, type Ending, EXIT, say, UsageError } from "./command.ts";
+import { hasTerminal } from "./prompts.ts";
+import { headText, messageText, readThread } from "./thread_text.ts";
+
+/** Each pick is saved as it is made, so that Ctrl+C keeps it. */
+async function pick(dir: string, question: Question): Promise<Question> {
+  const answer = await askQuestion(question);
+  if (!answer) return question;
+  const { key, revision, message_id } = question;
+  const { questions } = await callAsPerson<{ questions: Question[] }>(dir, `messages/${message_id}/picks`, {
+    questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }],
+  });
+  return questions.find((each) => each.key === key) ?? question;
+}
+
+/** Resolves with false when the person wants to stop. */
+async function answerThread(dir: string, thread: Thread): Promise<boolean> {
+  const last = thread.messages.findLast((message) => !isReply(message));
+  const shown = thread.messages.filter((message) =>
+    message === last || message.questions.some(isAnswerable) ||
+    (!isReply(message) && message.seq > thread.seen_seq)
+  );
+  console.log(`\n${[headText(thread), ...shown.map((each) => messageText(dir, each))].join("\n\n")}\n`);
+  const questions = thread.messages.flatMap((message) => message.questions).filter(isAnswerable);
+  const path = `messages/${last?.message_id}`;
+  let words = "";
+
+  for (let asked = false;;) {
+    const picked = questions.filter(({ answer }) => answer);
+    const ready = [picked.length && count(picked.length, "answer"), words.trim() && "your words"].filter(
+      Boolean,
+    );
+    const answerFirst = !asked && picked.length < questions.length;
+    const choice = await menu("What now?", {
+      answer: answerFirst && `Answer ${count(questions.length, "question")}`,
+      send: ready.length > 0 && `Send ${ready.join(" and ")}`,
+      words: "Reply in words",
+      change: !answerFirst && questions.length > 0 && "Change the answers",
+      resolve: "Resolve, and send nothing",
+      next: "Leave it for later",
+      quit: "Quit",
+    });
+    if (choice === "next" || choice === "quit") return choice === "next";
+    if (choice === "words") words = await line("Your reply", words);
+    else if (choice === "answer" || choice === "change") {
+      for (const [i, question] of questions.entries()) questions[i] = await pick(dir, question);
+      asked = true;
+    } else if (choice === "resolve") {
+      await callAsPerson(dir, `${path}/resolve`, {});
+      say("Resolved.");
+      return true;
+    } else {
+      const request: SendRequest = {
+        idempotency_key: crypto.randomUUID(),
+        words,
+        questions: picked.map(({ message_id, key, revision }) => ({ message_id, key, revision })),
+      };
+      if (thread.resolved_at) await callAsPerson(dir, `${path}/resolve`, { resolved: false });
+      await callAsPerson(dir, `${path}/reply`, request).catch((error) => {
+        if (words.trim()) say(`Not sent. Your words were: ${words}`);
+        throw error;
+      });
+      say("Sent.");
+      return true;
+    }
+  }
+}
+
+async function nextWaiting(dir: string, done: Set<string>): Promise<string | undefined> {
+  const { sections } = await callAsPerson<ThreadList>(dir, `threads?limit=${done.size + 200}`);
+  return sections.flatMap(({ threads }) => threads)
+    .find(({ thread_id, waiting_on_person }) => waiting_on_person && !done.has(thread_id))?.thread_id;
+}
+
+export async function run(args: Args): Promise<Ending> {
+  if (!hasTerminal()) throw new UsageError("Only the person answers, so this needs a terminal.");
+  const dir = dataDir();
+  const [named] = args.positionals;
+  const done = new Set<string>();
+  try {
+    if (named) await answerThread(dir, (await readThread(dir, named)).thread);
+    for (let id; !named && (id = await nextWaiting(dir, done));) {
+      try {
+        if (!await answerThread(dir, (await readThread(dir, id)).thread)) return EXIT.ok;
+        done.add(id);
+      } catch (error) {
+        if (
+          !hasCode(
+            error,
+            "question_revision_conflict",
+            "question_superseded",
+            "question_already_sent",
+            "thread_resolved",
+          )
+        ) throw error;
+        say("The thread changed meanwhile. Here is what waits now.");
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof Cancelled)) throw error;
+    say("Nothing more was sent. Your picks are kept.");
+    return EXIT.interrupted;
+  }
+  if (!named) say(done.size ? "That was the last one." : "Nothing is waiting on you.");
+  return EXIT.ok;
+}
