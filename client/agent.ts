@@ -68,7 +68,7 @@ export class AgentClient {
       try {
         return await requestJson(registry.url + path, call);
       } catch (error) {
-        if (signal?.aborted || error instanceof RangeError) throw error;
+        if (signal?.aborted) throw error;
         // A refused token means that the server changed between the proof and the call.
         if (error instanceof InboxError && error.code !== "unauthorized") throw error;
         if (readRegistry(this.dir)?.stopped ?? true) {

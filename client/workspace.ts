@@ -1,6 +1,7 @@
 /** Where an agent works, read from git's own files: that is quick enough to do for every call. */
 import { basename, dirname, join, resolve } from "node:path";
 import { invalid } from "../core/errors.ts";
+import { oneLine } from "../core/text.ts";
 import { ifExists, readText } from "../store/files.ts";
 
 export interface Workspace {
@@ -30,11 +31,15 @@ function repositoryAt(folder: string): Workspace | undefined {
 }
 
 export function workspaceOf(path: string): Workspace {
-  const real = ifExists(() => Deno.realPathSync(path));
-  if (!real) {
+  let real: string;
+  try {
+    real = Deno.realPathSync(path);
+  } catch {
     throw invalid(
       "project_path",
-      `${path} does not exist. Pass the project's folder, or leave project_path out.`,
+      `${
+        oneLine(path, 300)
+      } does not exist, or cannot be read. Pass the project's folder, or leave project_path out.`,
     );
   }
   const start = Deno.statSync(real).isDirectory ? real : dirname(real);

@@ -74,6 +74,8 @@ export function parseQuestions(body: string): { questions: ParsedQuestion[]; war
     const use = (uses.get(question.key) ?? 0) + 1;
     uses.set(question.key, use);
     questions.push(use > 1 ? { ...question, key: `${question.key}-${use}` } : question);
+    // One over the limit is enough for the refusal.
+    if (questions.length > LIMITS.questions) break;
   }
   const more = warnings.splice(MOST_WARNINGS).length;
   if (more) warnings.push(`And ${more} more.`);

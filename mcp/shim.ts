@@ -5,12 +5,13 @@
 import { dirname } from "node:path";
 import { AgentClient, type Caller, newSessionId, type RpcOutcome } from "../client/agent.ts";
 import { InboxError, invalid, messageOf } from "../core/errors.ts";
-import { fieldsOf, textOf } from "../core/input.ts";
+import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
 import { refusal } from "../core/tool_call.ts";
 import { Watch } from "../core/watch.ts";
 import { homeDir } from "../store/data_dir.ts";
 import { type Incoming, Peer, type RequestId, RPC_ERRORS } from "./stdio.ts";
 
+const MOST_LEVELS = 64;
 const ROOTS_TIMEOUT = 2_000;
 /** How long calls other than waits may take to finish after the end of input. */
 const DRAIN_TIMEOUT = 2_000;
@@ -70,14 +71,15 @@ export class Shim {
     const cancel = new AbortController();
     this.#open.set(id, { cancel, isWait: params.name === "wait_for_reply" });
     try {
+      if (isDeeperThan(MOST_LEVELS, params)) {
+        throw invalid("input", `The input is nested over ${MOST_LEVELS} levels deep.`);
+      }
       if (method === "tools/call") await this.#callTool(id, params, cancel.signal);
       else await this.peer.respond(id, await this.#answer(method, params, cancel.signal));
     } catch (cause) {
       if (cancel.signal.aborted) return;
       const error = cause instanceof InboxError
         ? cause
-        : cause instanceof RangeError
-        ? invalid("input", "The input is nested too deeply.")
         : new InboxError("inbox_unavailable", messageOf(cause));
       await this.peer.respond(
         id,

@@ -186,7 +186,7 @@ scenario("a 25 MiB file goes through without the server holding it", async (box)
   const before = memoryOf(box.registry.pid, "VmHWM");
   const { thread_id } = await agent.send("Big", { attachments: [file("big", 25 * MIB)] });
   const grown = memoryOf(box.registry.pid, "VmHWM") - before;
-  assert.ok(grown < 20, `the peak grew by ${grown} MiB`);
+  assert.ok(grown < 15, `the peak grew by ${grown} MiB`);
   const [{ sha256, size }] = (await box.thread(thread_id)).messages[0].attachments;
   const response = await fetch(`${box.registry.url}/api/inbox/blobs/${sha256}`, {
     headers: { authorization: `Bearer ${box.key}` },

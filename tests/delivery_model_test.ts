@@ -143,7 +143,7 @@ Deno.test(
   async () => {
     const seen = new Set();
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.boolean(),
         fc.array(action, { minLength: 30, maxLength: 90, size: "max" }),
         async (canFind, all) => {

@@ -273,7 +273,10 @@ scenario("generated bad requests over HTTP and MCP give no 500 and no crash", as
     .map((body) => ({ method: "POST", path: "/mcp", body }));
   const viaShim = calls.map((call) => ({ call }));
 
-  const requests = fc.sample(fc.oneof(http, http, mcp, viaShim), { seed: 8, numRuns: size(1_500, 10_000) });
+  const requests = await fc.sample(fc.oneof(http, http, mcp, viaShim), {
+    seed: 8,
+    numRuns: size(1_500, 10_000),
+  });
   const statuses = new Set();
   await Promise.all(Array.from({ length: 16 }, async () => {
     for (let request; (request = requests.pop());) {

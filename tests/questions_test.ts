@@ -74,7 +74,7 @@ const PIECES = [
   "](",
 ];
 
-Deno.test("the parser never throws, and its keys and labels are distinct", () => {
+Deno.test("the parser never throws, and its keys and labels are distinct", async () => {
   const body = fc.array(
     fc.oneof({ arbitrary: fc.constantFrom(...PIECES), weight: 9 }, {
       arbitrary: fc.string({ unit: "binary" }),
@@ -82,7 +82,7 @@ Deno.test("the parser never throws, and its keys and labels are distinct", () =>
     }),
     { size: "large" },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(body, (pieces) => {
       const { questions } = parseQuestions(`:::question\n${pieces.join("")}`);
       assert.equal(new Set(questions.map(({ key }) => key)).size, questions.length);
@@ -96,8 +96,8 @@ Deno.test("the parser never throws, and its keys and labels are distinct", () =>
   );
 });
 
-Deno.test("a key ignores what a rewording keeps, and a repeat gets -2 and -3", () => {
-  fc.assert(
+Deno.test("a key ignores what a rewording keeps, and a repeat gets -2 and -3", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.stringMatching(/^[a-z]{1,8}$/), { minLength: 1 }), (words) => {
       const key = questionKey("text", words.join(" "));
       const prompts = [

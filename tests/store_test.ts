@@ -124,8 +124,8 @@ function view(store) {
   ));
 }
 
-Deno.test("reopening from disk equals the live view, and each seq is new and higher", () => {
-  fc.assert(
+Deno.test("reopening from disk equals the live view, and each seq is new and higher", async () => {
+  await fc.assert(
     fc.property(operations, (all) => {
       using temporary = new TemporaryStore();
       let highest = 0;
@@ -166,8 +166,8 @@ function checkCut(temporary, path, bytes, cut) {
   );
 }
 
-Deno.test("a log cut anywhere recovers, and the next append reads back whole", () => {
-  fc.assert(
+Deno.test("a log cut anywhere recovers, and the next append reads back whole", async () => {
+  await fc.assert(
     fc.property(operations, fc.nat(), (all, at) => {
       using temporary = new TemporaryStore();
       for (const [n, operation] of all.entries()) {

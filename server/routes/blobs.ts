@@ -5,16 +5,15 @@ import { checkAttachmentSize } from "../../core/limits.ts";
 import { openBlob, putBlob } from "../../store/blobs.ts";
 import type { Instance } from "../instance.ts";
 
-/** One buffer is filled again and again. With a new one for each chunk, the garbage would add up to the file. */
-async function* chunksOf(body: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
-  const reader = body?.getReader({ mode: "byob" });
-  for (let buffer = new ArrayBuffer(256 * 1024); reader;) {
-    const { value, done } = await reader.read(new Uint8Array(buffer)).catch(() => {
-      throw invalid("body", "The upload was cut off.");
-    });
-    if (done) return;
-    yield value;
-    buffer = value.buffer;
+/** Each chunk is freed once it has been used. Left to the collector, they would add up to the whole file. */
+async function* chunksOf(body: ReadableStream<Uint8Array<ArrayBuffer>> | null): AsyncGenerator<Uint8Array> {
+  try {
+    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+      yield chunk;
+      chunk.buffer.transfer(0);
+    }
+  } catch {
+    throw invalid("body", "The upload was cut off.");
   }
 }
 

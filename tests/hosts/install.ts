@@ -9,6 +9,11 @@ const PACKAGES = {
   pi: ["@earendil-works/pi-coding-agent@1.10.0", ".bin/pi"],
   opencode1: ["opencode-ai@1.19.5", `opencode-${PLATFORM}/bin/opencode`],
   opencode2: ["@opencode/cli@2.2.5", `@opencode/cli-${PLATFORM}/bin/opencode`],
+  // No host, but the benchmark's baseline.
+  reference: [
+    "@modelcontextprotocol/server-memory@2026.8.31",
+    "@modelcontextprotocol/server-memory/dist/index.js",
+  ],
   claude: ["@anthropic-ai/claude-code@2.1.358", `@anthropic-ai/claude-code-${PLATFORM}/claude`],
   codex: [
     "@openai/codex@0.177.3",
@@ -37,8 +42,9 @@ const nodeIsRecent = () =>
   );
 export const NODE = await nodeIsRecent() ? "node" : ownNode;
 
-export async function installHosts() {
-  for (const [host, [name]] of Object.entries(PACKAGES)) {
+export async function installHosts(hosts) {
+  for (const host of hosts) {
+    const [name] = PACKAGES[host];
     if (await has(PROGRAMS[host])) continue;
     await run("npm", "install", "--prefix", folderOf(name), "--ignore-scripts", "--loglevel=error", name);
   }

@@ -11,7 +11,7 @@ if (missing) {
     (await new Deno.Command("sh", { args: ["-c", command] }).spawn().status).success;
   if (!installed) throw new Error(`The host tests need: ${missing}`);
 }
-await installHosts();
+await installHosts(["pi", "opencode1", "opencode2", "claude", "codex"]);
 
 const { code } = await new Deno.Command("unshare", {
   args: [

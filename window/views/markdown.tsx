@@ -11,7 +11,10 @@ import { highlight } from "./highlight.ts";
 import { Button } from "./parts.tsx";
 
 /** More than this shows only when asked for, so that one huge message cannot stall the window. */
-const SHOWN_AT_FIRST = 50_000;
+export const SHOWN_AT_FIRST = 50_000;
+const MOST_TOKENS = 20_000;
+/** A code block, with its highlighting and its button, counts as this many. */
+const FENCE_COST = 40;
 const LINKABLE = /^(?:https?:\/\/|mailto:)/i;
 
 const md = new MarkdownIt({ html: false, linkify: true, breaks: true });
@@ -27,6 +30,12 @@ function anchor(address: string): string {
     : `<a title="${safe}">`;
 }
 
+// A few lines can spell more cells or blocks than a browser lays out in time. That stays as it was typed.
+md.core.ruler.after("block", "too_many", (state) => {
+  const cost = state.tokens.reduce((sum, { type }) => sum + (type === "fence" ? FENCE_COST : 1), 0);
+  if (cost <= MOST_TOKENS) return;
+  state.tokens = [Object.assign(new state.Token("code_block", "code", 0), { content: state.src })];
+});
 // A quote from a file names these.
 md.core.ruler.push("lines", ({ tokens }) => {
   for (const token of tokens) {

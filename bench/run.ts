@@ -1,0 +1,19 @@
+/** Measures the built Inbox beside its baselines. With names, it runs only those parts. Linux only. */
+import { cpus, totalmem } from "node:os";
+import { installHosts } from "../tests/hosts/install.ts";
+import { atHundredThousand, besideReference } from "./history.ts";
+import { HEAD } from "./measure.ts";
+import { idling, starting, wakingPi, writing } from "./small.ts";
+
+const PARTS = { starting, writing, besideReference, wakingPi, atHundredThousand, idling };
+
+await installHosts(["reference", "pi"]);
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, ${
+    Math.round(totalmem() / 2 ** 30)
+  } GiB, Deno ${Deno.version.deno}\n\n${HEAD}`,
+);
+for (const [name, part] of Object.entries(PARTS)) {
+  if (!Deno.args.length || Deno.args.includes(name)) await part();
+}
+Deno.exit();

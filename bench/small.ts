@@ -1,0 +1,137 @@
+/** Starting, writing and waking, with no history. */
+import { join } from "node:path";
+import { pi } from "../tests/hosts/drivers.ts";
+import { callWords, Model } from "../tests/hosts/model.ts";
+import { adapter } from "../tests/support/adapter.ts";
+import { ask, memoryOf, read, Sandbox, sleep, until, write } from "../tests/support/sandbox.ts";
+import { interleaved, report, summary, timed } from "./measure.ts";
+import { type Connected, reference, shim } from "./stdio_server.ts";
+
+export const BODY: string = `${"The importer reads each row, checks it and retries twice. ".repeat(17)}\n\n${
+  ask("Go ahead?")
+}`;
+
+export const send = (agent: Connected): Promise<number> =>
+  timed(() => agent.call("send_message", { body: BODY }));
+
+export function remember(memory: Connected): Promise<number> {
+  const entities = [{ name: crypto.randomUUID(), entityType: "message", observations: [BODY] }];
+  return timed(() => memory.call("create_entities", { entities }));
+}
+
+export async function coldStart(box: Sandbox): Promise<number> {
+  await box.ok(["stop"]);
+  return timed(() => box.start());
+}
+
+export async function starting(): Promise<void> {
+  await using box = await new Sandbox().start();
+  await using cold = new Sandbox();
+  const empty = write(join(box.root, "empty.js"), "console.log(); await Deno.stdin.read(new Uint8Array(1));");
+  const launched = (start: typeof shim) => async (): Promise<number> => {
+    let server: Connected | undefined;
+    const took = await timed(async () => server = await start(box));
+    await server?.close();
+    return took;
+  };
+  const [own, theirs, background, shimMemory, emptyMemory] = await interleaved(30, [
+    launched(shim),
+    launched(reference),
+    () => coldStart(cold),
+    async () => {
+      const agent = await shim(box);
+      await send(agent);
+      const used = memoryOf(agent.pid);
+      return agent.close().then(() => used);
+    },
+    async () => {
+      const child = box.exec([Deno.execPath(), "run", empty]);
+      await until(() => child.stdout);
+      const used = memoryOf(child.pid);
+      return child.finish().then(() => used);
+    },
+  ]);
+  report("Shim launch to the `tools/list` reply", own!, "the reference server's", theirs!, 0.3);
+  report("Shim memory, after a message", shimMemory!, "an empty Deno process", emptyMemory!, 1.6, "MiB");
+  report("`--background`, cold", background!, "the reference server's start", theirs!, 1);
+}
+
+export async function writing(): Promise<void> {
+  await using box = new Sandbox();
+  const file = join(box.root, "memory.jsonl");
+  const [agent, memory] = [await shim(box), await reference(box, file)];
+  const [own, theirs] = await interleaved(1000, [
+    () => send(agent),
+    () => (write(file, ""), remember(memory)),
+  ]);
+  report("`send_message`, synced", own!, "the reference's unsynced write to an empty file", theirs!, 2);
+
+  const crowd = await box.direct();
+  for (let i = 0; i < 200; i++) {
+    const agent_session = `waiter-${i}`;
+    const { thread_id } = await crowd.send(BODY, { agent_session });
+    void crowd.wait({ thread_id, agent_session });
+    await box.untilWaiting(thread_id);
+  }
+  const [woken, sent] = await interleaved(200, [async () => {
+    const { thread_id } = await agent.call("send_message", { body: BODY });
+    const waiting = agent.call("wait_for_reply", { thread_id });
+    await box.untilWaiting(thread_id);
+    let replying;
+    const took = await timed(() => (replying = box.reply(thread_id, "Yes"), waiting));
+    await replying;
+    await box.untilDeliveries(thread_id, "delivered");
+    return took;
+  }, () => send(agent)]);
+  report("Send to the reply in a waiting client, 200 others waiting", woken!, "`send_message`", sent!, 3);
+}
+
+export async function wakingPi(): Promise<void> {
+  await using box = new Sandbox();
+  const model = new Model(box);
+  await box.ok(["connect", "pi"]);
+  const host = await pi.open(box, model, "A");
+  await host.prompt(callWords("send_message", { body: BODY }));
+  const { thread_id } = await until(async () => (await box.rows())[0]);
+  const toModel = (say: (words: string) => unknown) => async (): Promise<number> => {
+    await host.idle();
+    await sleep(100);
+    const [words, started] = [crypto.randomUUID(), performance.now()];
+    await say(words);
+    return (await model.sees(words)).at - started;
+  };
+  const [woken, typed] = await interleaved(40, [
+    toModel((words) => box.reply(thread_id, words)),
+    toModel(host.prompt),
+  ]);
+  report("Send to an idle Pi's model request", woken!, "a typed prompt's", typed!, 5);
+}
+
+/** Nanoseconds on a core, over all the threads of a process. */
+function cpuOf(pid: number): number {
+  return [...Deno.readDirSync(`/proc/${pid}/task`)]
+    .reduce((sum, { name }) => sum + Number(read(`/proc/${pid}/task/${name}/schedstat`).split(" ")[0]), 0);
+}
+
+export async function idling(): Promise<void> {
+  await using box = await new Sandbox().start();
+  const pids = [box.registry.pid];
+  for (let i = 0; i < 20; i++) {
+    const link = await adapter(box, `session-${i}`);
+    await link.ask("Idle");
+    pids.push(link.link.pid);
+  }
+  // V8 tidies its heap once, some seconds after the work ends.
+  await sleep(30_000);
+  const total = (): number => pids.reduce((sum, pid) => sum + cpuOf(pid), 0);
+  const before = total();
+  const took = await timed(() => sleep(30_000));
+  report(
+    "CPU of an idle server and its 20 links",
+    summary([(total() - before) / took / 1e4]),
+    "one core",
+    summary([100]),
+    0.01,
+    "%",
+  );
+}
