@@ -8,7 +8,9 @@ const FROM_SOURCE = import.meta.url.endsWith(".ts");
 const HERE = import.meta.dirname ?? ".";
 /** Read once: after a new file is renamed over the program, this path ends in " (deleted)". */
 const EXECUTABLE = Deno.execPath();
-const RUN = ["run", "-q", "--no-prompt", "--config", join(HERE, "deno.json")];
+/** V8 would otherwise keep 64 MiB for young objects after it has read a long history. */
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=8";
+const RUN = ["run", "-q", "--no-prompt", V8_FLAGS, "--config", join(HERE, "deno.json")];
 
 export type Command = [executable: string, ...args: string[]];
 

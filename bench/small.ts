@@ -45,14 +45,21 @@ export async function starting(): Promise<void> {
       return agent.close().then(() => used);
     },
     async () => {
-      const child = box.exec([Deno.execPath(), "run", empty]);
+      const child = box.exec(box.command.with(-1, empty));
       await until(() => child.stdout);
       const used = memoryOf(child.pid);
       return child.finish().then(() => used);
     },
   ]);
   report("Shim launch to the `tools/list` reply", own!, "the reference server's", theirs!, 0.3);
-  report("Shim memory, after a message", shimMemory!, "an empty Deno process", emptyMemory!, 1.6, "MiB");
+  report(
+    "Shim memory, after a message",
+    shimMemory!,
+    "an empty script, run the same way",
+    emptyMemory!,
+    1.6,
+    "MiB",
+  );
   report("`--background`, cold", background!, "the reference server's start", theirs!, 1);
 }
 
@@ -121,11 +128,11 @@ export async function idling(): Promise<void> {
     await link.ask("Idle");
     pids.push(link.link.pid);
   }
-  // V8 tidies its heap once, some seconds after the work ends.
-  await sleep(30_000);
+  // V8 tidies its heap a few times in the first minute after the work ends.
+  await sleep(60_000);
   const total = (): number => pids.reduce((sum, pid) => sum + cpuOf(pid), 0);
   const before = total();
-  const took = await timed(() => sleep(30_000));
+  const took = await timed(() => sleep(60_000));
   report(
     "CPU of an idle server and its 20 links",
     summary([(total() - before) / took / 1e4]),

@@ -1,5 +1,6 @@
 /** The prompts of `inbox answer`. */
-import { oneLine, plainLine } from "../core/text.ts";
+import { plainLine } from "../core/prose.ts";
+import { oneLine } from "../core/text.ts";
 import type { AnswerInput, Question } from "../core/wire.ts";
 import { loadPrompts } from "./prompts.ts";
 

@@ -2,7 +2,7 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
 import { isAbsolute, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Named } from "../core/attachments.ts";
 import { invalid } from "../core/errors.ts";
 import { fieldsOf, loosely, parseInput } from "../core/input.ts";

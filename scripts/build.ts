@@ -9,7 +9,7 @@ const { permissions, unstable } = config;
 // Not minified: the minifier inlines a `using` that is read once, and its lock is then never let go.
 const files: Record<string, string> = {
   // Split, so that the shim loads none of the other commands.
-  ...await bundle(["main.ts"], { codeSplitting: true }),
+  ...await bundle(["main.ts"], { codeSplitting: true, platform: "browser", external: ["node:*"] }),
   ...await bundle(["server/worker.ts"], {}),
   "deno.json": JSON.stringify({ permissions, unstable, lock: false }),
 };

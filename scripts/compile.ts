@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import config from "../deno.json" with { type: "json" };
+import { V8_FLAGS } from "../program.ts";
 import { ASSET_BUILDERS, ROOT } from "./assets.ts";
 
 /** What main.js does not import, and so has to be named. */
@@ -46,7 +47,7 @@ const executable = resolve(output + (target.includes("windows") && !output.endsW
 const { success } = await new Deno.Command(Deno.execPath(), {
   cwd: dist,
   args: [
-    ...["compile", "-q", "-P", "--no-prompt", "--no-check", "--no-npm", "--config", "deno.json"],
+    ...["compile", "-q", "-P", "--no-prompt", "--no-check", "--no-npm", V8_FLAGS, "--config", "deno.json"],
     ...INCLUDED.flatMap((name) => ["--include", name]),
     ...["--target", target, "--output", executable, "main.js"],
   ],

@@ -8,7 +8,7 @@ import type { Instance } from "./instance.ts";
 export async function announceMessages(instance: Instance): Promise<never> {
   const { store } = instance;
   const announce = throttle<ThreadState>(NOTIFICATION_INTERVAL, (threads) => {
-    const unseen = threads.filter((thread) => thread.unseen && store.catalog.threads.has(thread.id));
+    const unseen = threads.filter((thread) => thread.unseen && !thread.deleted);
     const last = unseen.at(-1);
     if (!last || instance.windows || !readSettings(store.dir).desktop_notifications) return;
     const about = { agent: last.lastMessage.author.name, project: last.project.name, subject: last.subject };

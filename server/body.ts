@@ -1,14 +1,14 @@
 /** Reads request bodies. */
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { z, type ZodType } from "zod";
+import * as z from "zod";
 import { InboxError, invalid } from "../core/errors.ts";
 import { fieldsOf, parseInput } from "../core/input.ts";
 import { LIMITS, mebibytes, tooLarge } from "../core/limits.ts";
 import type { Instance } from "./instance.ts";
 
 /** The body of a write that takes no fields. */
-export const nothing: ZodType<unknown> = z.object({});
+export const nothing: z.ZodType<unknown> = z.object({});
 
 export const limitBody: MiddlewareHandler = bodyLimit({
   maxSize: LIMITS.requestBytes,
@@ -18,7 +18,7 @@ export const limitBody: MiddlewareHandler = bodyLimit({
 });
 
 /** The JSON body, where none counts as `{}`. One that names an earlier server's session is refused. */
-export async function readBody<T>({ registry }: Instance, c: Context, schema: ZodType<T>): Promise<T> {
+export async function readBody<T>({ registry }: Instance, c: Context, schema: z.ZodType<T>): Promise<T> {
   let json: unknown;
   try {
     json = JSON.parse(await c.req.text() || "{}");

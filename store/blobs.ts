@@ -92,7 +92,7 @@ export function sweepBlobs(store: Store, released: ReadonlySet<string> = new Set
   const names = ownedIn(store.dir, "blobs");
   if (!names.length) return;
   const used = new Set<string>();
-  for (const { blobs, draftBlobs } of store.catalog.threads.values()) {
+  for (const { blobs, draftBlobs } of store.catalog.threads()) {
     for (const sha256 of blobs.concat(draftBlobs)) used.add(sha256);
   }
   // A damaged line may name a blob, and can be mended by hand.

@@ -25,7 +25,7 @@ function record(
 
 /** The deliveries of a reply to a session: none when it is for others, or was deleted. */
 export function deliveriesOf(store: Store, replyId: string, session: string): Addressed[] {
-  const reply = store.catalog.posts.get(replyId);
+  const reply = store.catalog.findPost(replyId);
   return reply?.kind === "reply" ? reply.deliveries.filter(({ to }) => to.session === session) : [];
 }
 

@@ -1,6 +1,6 @@
 /** Deleting really erases, since people paste secrets. Each function returns the ids of what went. */
 import { sweepBlobs } from "./blobs.ts";
-import type { Book } from "./catalog.ts";
+import type { Book } from "./book.ts";
 import type { Entry, ThreadState } from "./thread.ts";
 import type { Store } from "./store.ts";
 
@@ -27,7 +27,7 @@ function erase(
   const blobs = blobsOf(store, new Set(threads));
   store.erase(log, id, {
     thread_ids,
-    sends: messages.flatMap((message) => message.idempotency?.content ?? []),
+    sends: messages.flatMap((message) => message.idempotency ?? []),
   }, keepDamaged);
   sweepBlobs(store, blobs);
   return thread_ids;
@@ -37,7 +37,7 @@ export function deleteThread(store: Store, thread: ThreadState): string[] {
   // A damaged line that names the thread may hold its text.
   return erase(
     store,
-    store.catalog.book(thread.log),
+    thread.book,
     thread.id,
     [thread],
     (damaged) => !damaged.includes(thread.id),
@@ -49,7 +49,7 @@ export function deleteProject(store: Store, book: Book): string[] {
     store,
     book,
     book.project?.id ?? "",
-    [...new Set(book.posts.map((post) => post.thread))],
+    [...book.threads.values()],
     () => false,
   );
 }

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { ulid } from "ulid";
-import type { Idempotency } from "./records.ts";
 
 export function newId(prefix: "msg" | "prj" | "att"): string {
   return `${prefix}_${ulid()}`;
@@ -11,6 +10,11 @@ export function shortHash(text: string): string {
   return createHash("sha256").update(text).digest().toString("hex", 0, 12);
 }
 
-export function idempotencyOf(key: string, content: unknown): Idempotency {
-  return { key: shortHash(key), content: shortHash(JSON.stringify([key, content])) };
+/** A send's mark: a hash of its idempotency key, then one of what was sent with it. */
+export function idempotencyOf(key: string, content: unknown): string {
+  return `${shortHash(key)}.${shortHash(JSON.stringify([key, content]))}`;
+}
+
+export function keyPart(mark: string): string {
+  return mark.slice(0, mark.indexOf("."));
 }

@@ -1,9 +1,10 @@
 /** One append-only JSONL file. */
+import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { FILE_MODE, ifExists, makeDir, replaceFile, syncDir, writeAll } from "./files.ts";
 
 const NEWLINE = 0x0a;
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 16;
 const encoder = new TextEncoder();
 export const decoder: TextDecoder = new TextDecoder();
 
@@ -36,19 +37,26 @@ export class Log {
   *#lines(): Generator<RawLine> {
     using file = ifExists(() => Deno.openSync(this.path));
     if (!file) return;
-    let buffer = new Uint8Array(Math.min(CHUNK_BYTES, file.statSync().size + 1));
+    let buffer = Buffer.alloc(Math.min(CHUNK_BYTES, file.statSync().size + 1));
     let offset = 0;
     let kept = 0;
     let number = 0;
     for (let read; (read = file.readSync(buffer.subarray(kept))) !== null;) {
       const filled = buffer.subarray(0, kept + read);
+      // With one character for each byte, a newline is found many times faster than in an array.
+      const characters = filled.toString("latin1");
       let start = 0;
-      for (let end; (end = filled.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-        yield { number: ++number, offset: offset + start, bytes: filled.subarray(start, end), ended: true };
+      for (let end; (end = characters.indexOf("\n", start)) >= 0; start = end + 1) {
+        yield {
+          number: ++number,
+          offset: offset + start,
+          bytes: new Uint8Array(buffer.buffer, start, end - start),
+          ended: true,
+        };
       }
       offset += start;
       kept = filled.length - start;
-      if (kept === buffer.length) buffer = new Uint8Array(kept * 2);
+      if (kept === buffer.length) buffer = Buffer.alloc(kept * 2);
       buffer.set(filled.subarray(start));
     }
     if (kept) yield { number: ++number, offset, bytes: buffer.subarray(0, kept), ended: false };
@@ -108,10 +116,11 @@ export class Log {
     this.#anchored = true;
   }
 
-  read({ offset, length }: Span): Uint8Array {
+  /** With `into` it uses that memory, if there is enough of it. */
+  read({ offset, length }: Span, into?: Uint8Array): Uint8Array {
     using file = Deno.openSync(this.path);
     file.seekSync(offset, Deno.SeekMode.Start);
-    const bytes = new Uint8Array(length);
+    const bytes = into && into.length >= length ? into.subarray(0, length) : new Uint8Array(length);
     for (let done = 0; done < length;) done += file.readSync(bytes.subarray(done)) ?? length;
     return bytes;
   }

@@ -4,12 +4,13 @@ import type { Named } from "../core/attachments.ts";
 import { InboxError, invalid } from "../core/errors.ts";
 import { checkTextSize, LIMITS, tooLarge } from "../core/limits.ts";
 import { parseQuestions } from "../core/questions.ts";
-import { firstLine, oneLine, plainLine } from "../core/text.ts";
+import { firstLine, plainLine } from "../core/prose.ts";
+import { oneLine } from "../core/text.ts";
 import type { AgentAuthor, ParsedQuestion } from "../core/wire.ts";
 import { attach } from "./blobs.ts";
-import { type Book, threadName } from "./catalog.ts";
+import type { Book } from "./book.ts";
 import { idempotencyOf, newId } from "./ids.ts";
-import type { Idempotency, Records } from "./records.ts";
+import type { Records } from "./records.ts";
 import type { Store } from "./store.ts";
 import type { MessageEntry, ThreadState } from "./thread.ts";
 
@@ -49,11 +50,11 @@ function readBody(body: string): { questions: ParsedQuestion[]; warnings: string
   return parsed;
 }
 
-function earlierSend(book: Book, { key, content }: Idempotency, session: string): MessageEntry | undefined {
-  const keyed = book.keyed.get(key) ?? [];
-  const same = keyed.find((message) => message.idempotency?.content === content);
+function earlierSend(book: Book, mark: string, session: string): MessageEntry | undefined {
+  const keyed = book.withKeyOf(mark);
+  const same = keyed.find((message) => message.idempotency === mark);
   if (same) return same;
-  if (book.deletedSends.has(content)) {
+  if (book.deletedSends.has(mark)) {
     throw new InboxError("thread_not_found", "The person deleted this message. Do not send it again.");
   }
   if (keyed.some((message) => message.author.session === session)) {
@@ -101,7 +102,7 @@ export function postMessage(store: Store, input: NewMessage): Posted {
   const { questions, warnings } = readBody(body);
   const parent = reply_to ? catalog.post(reply_to).thread : undefined;
   const root = parent?.project.root ?? input.root();
-  const book = parent ? catalog.book(parent.log) : store.bookAt(root);
+  const book = parent?.book ?? store.bookAt(root);
 
   const content = [body, subject, reply_to, name, supersedes, attachments];
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
@@ -109,9 +110,7 @@ export function postMessage(store: Store, input: NewMessage): Posted {
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
 
   const thread = parent ??
-    (name
-      ? book.named.get(threadName(author.worktree, name))?.findLast((each) => !each.resolvedBy)
-      : undefined);
+    (name ? book.named(author.worktree, name).findLast((each) => !each.resolvedBy) : undefined);
   const id = newId("msg");
   const defaultSubject = (): string =>
     questions[0]

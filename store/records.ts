@@ -11,12 +11,7 @@ import type {
 } from "../core/wire.ts";
 
 export const FORMAT_VERSION = 1;
-
-/** Hashes of an idempotency key and of what was sent with it. */
-export interface Idempotency {
-  key: string;
-  content: string;
-}
+const BODY_FIELD = ',"body":';
 
 export interface SentAnswer {
   message_id: string;
@@ -33,7 +28,8 @@ export interface Records {
     thread_name: string | null;
     reply_to: string | null;
     author: AgentAuthor;
-    idempotency: Idempotency | null;
+    /** A mark from `idempotencyOf`. */
+    idempotency: string | null;
     supersedes: { message_id: string; key: string }[];
     questions: ParsedQuestion[];
     attachments: Attachment[];
@@ -43,7 +39,7 @@ export interface Records {
     thread_id: string;
     reply_to: string;
     to: Agent[];
-    idempotency: Idempotency;
+    idempotency: string;
     /** The revision of the draft that it used up. */
     draft_revision: number | null;
     answers: SentAnswer[];
@@ -65,7 +61,7 @@ export interface Records {
     state: DeliveryState;
     attempt: number;
   };
-  /** What a delete leaves: ids, and the hashes that keep a retried send from bringing text back. */
+  /** What a delete leaves: ids, and the marks that keep a retried send from bringing text back. */
   deleted: { thread_ids: string[]; sends: string[] };
 }
 
@@ -92,7 +88,7 @@ const SHAPES = new Map(
       reply: {
         thread_id: "string",
         to: "object",
-        idempotency: "object",
+        idempotency: "string",
         answers: "object",
         attachments: "object",
         words_at: "object",
@@ -122,5 +118,17 @@ export function parseLine(text: string): Line | "newer" | undefined {
     return whole ? line : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** The body of a post's line, for a search. It is the last field, so the rest need not be parsed. */
+export function bodyOf(text: string): string {
+  const start = text.indexOf(BODY_FIELD) + BODY_FIELD.length;
+  const json = text.slice(start, -"}}".length);
+  try {
+    return JSON.parse(json);
+  } catch {
+    // Another program has reformatted the line.
+    return JSON.parse(text).record.body;
   }
 }

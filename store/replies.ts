@@ -11,7 +11,7 @@ export interface WaitScope {
 }
 
 function firstInScope({ catalog }: Store, { session, thread, cursor }: WaitScope): ReplyEntry | undefined {
-  const owed = catalog.owedTo(session).find(({ reply }) => !thread || reply.thread === thread);
+  const owed = catalog.addressees.owed(session).find(({ reply }) => !thread || reply.thread === thread);
   if (owed) return owed.reply;
   let found: ReplyEntry | undefined;
   if (thread) {
@@ -24,7 +24,7 @@ function firstInScope({ catalog }: Store, { session, thread, cursor }: WaitScope
       else if (post.kind === "reply") found = post;
     }
   } else if (cursor !== undefined) {
-    for (const { reply } of catalog.addressedTo(session)) {
+    for (const { reply } of catalog.addressees.all(session)) {
       if (reply.seq > cursor && reply.seq < (found?.seq ?? Infinity)) found = reply;
     }
   }

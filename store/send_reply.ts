@@ -6,7 +6,7 @@ import { type Answered, replyText } from "../core/reply_text.ts";
 import type { SendEntry, SendRequest, SendResult } from "../core/wire.ts";
 import { attach, pathForAgent } from "./blobs.ts";
 import { agentOf } from "./deliveries.ts";
-import { idempotencyOf, newId } from "./ids.ts";
+import { idempotencyOf, keyPart, newId } from "./ids.ts";
 import { agentMessage, answerable, threadResolved } from "./picks.ts";
 import type { SentAnswer } from "./records.ts";
 import type { Store } from "./store.ts";
@@ -58,8 +58,8 @@ export function sendReply(store: Store, messageId: string, request: SendRequest)
   const idempotency = idempotencyOf(request.idempotency_key, content);
   const replies = (): ReplyEntry[] => thread.posts.filter((post) => post.kind === "reply");
 
-  const earlier = replies().find((reply) => reply.idempotency.key === idempotency.key);
-  if (earlier?.idempotency.content === idempotency.content) return result(store, earlier, true);
+  const earlier = replies().find((reply) => keyPart(reply.idempotency) === keyPart(idempotency));
+  if (earlier?.idempotency === idempotency) return result(store, earlier, true);
   if (earlier) {
     throw new InboxError(
       "idempotency_key_reused",

@@ -30,7 +30,8 @@ export class Shelf {
   add(thread: ThreadState): void {
     if (!thread.section) return;
     const threads = this.#sections[thread.section];
-    threads.splice(indexAfter(threads, thread.lastSeq, activity), 0, thread);
+    if (thread.lastSeq > (threads.at(-1)?.lastSeq ?? 0)) threads.push(thread);
+    else threads.splice(indexAfter(threads, thread.lastSeq, activity), 0, thread);
   }
 
   remove(thread: ThreadState): void {

@@ -6,8 +6,8 @@ import type { ThreadState } from "./thread.ts";
 const SHORTEST = 4;
 
 /** Gives each thread the shortest ending that no other has. */
-export function shortener({ threads }: Catalog): (id: string) => string {
-  const alike = Map.groupBy(threads.keys(), (id) => id.slice(-SHORTEST));
+export function shortener(catalog: Catalog): (id: string) => string {
+  const alike = Map.groupBy(catalog.threads().map(({ id }) => id), (id) => id.slice(-SHORTEST));
   return (id) => {
     const others = alike.get(id.slice(-SHORTEST))?.filter((other) => other !== id) ?? [];
     let length = SHORTEST;
@@ -18,9 +18,9 @@ export function shortener({ threads }: Catalog): (id: string) => string {
 
 /** The thread with that id, that message, or that short id in any letter case. */
 export function findThread(catalog: Catalog, given: string): ThreadState {
-  if (catalog.posts.has(given) || given.length < SHORTEST) return catalog.thread(given);
+  if (catalog.findPost(given) || given.length < SHORTEST) return catalog.thread(given);
   const ending = given.toUpperCase().replace(/^MSG_/, "msg_");
-  const [id = given, ...others] = catalog.threads.keys().filter((id) => id.endsWith(ending));
+  const [id = given, ...others] = catalog.threads().map(({ id }) => id).filter((id) => id.endsWith(ending));
   if (others.length) {
     throw invalid("id", `More than one thread's id ends in "${given}". "inbox list" has longer ones.`);
   }

@@ -3,7 +3,8 @@ import { basename, dirname, join } from "node:path";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { Watch } from "../core/watch.ts";
 import type { Damage } from "../core/wire.ts";
-import { type Book, Catalog } from "./catalog.ts";
+import type { Book } from "./book.ts";
+import { Catalog } from "./catalog.ts";
 import { ownedIn, pathIn } from "./data_dir.ts";
 import { listDir, remove, TEMPORARY_SUFFIX } from "./files.ts";
 import { shortHash } from "./ids.ts";
@@ -53,7 +54,7 @@ export class Store {
   /** Writes one line and syncs it. Memory changes only after that. */
   commit<K extends Kind>(log: Log, kind: K, id: string, record: Records[K]): void {
     const line = this.#line(kind, id, record);
-    this.catalog.apply(line, log, this.writing(() => log.append(JSON.stringify(line))));
+    this.catalog.apply(line, this.catalog.book(log), this.writing(() => log.append(JSON.stringify(line))));
     this.watch.changed();
   }
 
@@ -79,7 +80,7 @@ export class Store {
     const { moved, span } = this.writing(() => log.rewrite(keep, JSON.stringify(line)));
     for (const [offset, entry] of entries) entry.offset = moved.get(offset) ?? offset;
     this.#damaged.set(log, damaged);
-    this.catalog.apply(line, log, span);
+    this.catalog.apply(line, this.catalog.book(log), span);
     this.watch.changed();
     // Only now, since the file has changed whether this fails or not.
     this.writing(() => log.anchor(), "It is deleted, but a power cut could bring it back");
@@ -129,6 +130,7 @@ export class Store {
     for (const { name } of listDir(folder)) {
       if (name.startsWith(basename(log.path)) && name.endsWith(TEMPORARY_SUFFIX)) remove(join(folder, name));
     }
+    const book = this.catalog.book(log);
     const damaged = log.load((text, span) => {
       const line = parseLine(text);
       if (line === "newer") {
@@ -138,7 +140,7 @@ export class Store {
       this.#lastSeq = Math.max(this.#lastSeq, seq);
       if (!line) return false;
       try {
-        this.catalog.apply(line, log, span);
+        this.catalog.apply(line, book, span);
         return true;
       } catch {
         // Valid JSON with a broken field deep inside is damage too.

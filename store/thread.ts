@@ -1,11 +1,17 @@
 /** What memory holds of one thread: where its lines are, and enough to derive its state. */
 import type { ThreadFacts } from "../core/states.ts";
 import type { Agent, AgentAuthor, DeliveryState, Project, Resolver, SectionId } from "../core/wire.ts";
+import type { Book } from "./book.ts";
 import type { Log, Span } from "./log.ts";
-import type { Idempotency, Kind } from "./records.ts";
+import type { Kind } from "./records.ts";
 
 /** Shared, since most lists of most threads are empty. */
 export const NONE: readonly never[] = [];
+
+export function without<T>(items: readonly T[], goes: (item: T) => boolean): readonly T[] {
+  const kept = items.filter((item) => !goes(item));
+  return kept.length ? kept : NONE;
+}
 
 /** One line of a log. */
 export interface Entry<K extends Kind = Kind> extends Span {
@@ -19,14 +25,14 @@ export interface Entry<K extends Kind = Kind> extends Span {
 export interface MessageEntry extends Entry<"message"> {
   readonly thread: ThreadState;
   readonly author: AgentAuthor;
-  readonly idempotency: Idempotency | null;
+  readonly idempotency: string | null;
   readonly slots: readonly Slot[];
   picks: Entry<"picks"> | null;
 }
 
 export interface ReplyEntry extends Entry<"reply"> {
   readonly thread: ThreadState;
-  readonly idempotency: Idempotency;
+  readonly idempotency: string;
   deliveries: readonly Addressed[];
 }
 
@@ -59,7 +65,7 @@ export function isUndelivered({ state }: Addressed): boolean {
 }
 
 export class ThreadState implements ThreadFacts {
-  readonly posts: Post[] = [];
+  posts: Post[] = [];
   /** The newest agent message. Set as the first one is indexed. */
   lastMessage!: MessageEntry;
   lastAt = "";
@@ -81,10 +87,18 @@ export class ThreadState implements ThreadFacts {
 
   constructor(
     readonly id: string,
+    readonly book: Book,
     readonly project: Project,
     readonly subject: string,
-    readonly log: Log,
   ) {}
+
+  get log(): Log {
+    return this.book.log;
+  }
+
+  get deleted(): boolean {
+    return this.book.threads.get(this.id) !== this;
+  }
 
   get unseen(): boolean {
     return this.lastMessage.seq > this.seenSeq;

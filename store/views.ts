@@ -7,7 +7,7 @@ import {
   sectionOf,
   WAITING_SECTIONS,
 } from "../core/states.ts";
-import { plainLine } from "../core/text.ts";
+import { plainLine } from "../core/prose.ts";
 import type * as wire from "../core/wire.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Store } from "./store.ts";
@@ -88,7 +88,7 @@ export function postView(store: Store, post: Post): wire.Message {
 export function answeredQuestions(store: Store, reply: ReplyEntry): wire.Question[] {
   const { answers, reply_to } = store.read(reply).record;
   return [...new Set([...answers.map((answer) => answer.message_id), reply_to])].flatMap((id) => {
-    const post = store.catalog.posts.get(id);
+    const post = store.catalog.findPost(id);
     return post?.kind === "message" ? messageView(store, post).questions : [];
   });
 }

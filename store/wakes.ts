@@ -13,7 +13,7 @@ function isDue({ presence }: Store, { state, to, reply }: Addressed): boolean {
 
 /** The oldest reply that is due to a session. */
 export function nextWake(store: Store, session: string): Addressed | undefined {
-  return store.catalog.owedTo(session).find((delivery) => isDue(store, delivery));
+  return store.catalog.addressees.owed(session).find((delivery) => isDue(store, delivery));
 }
 
 export function wakeView(store: Store, { reply, attempt }: Addressed): Wake {
@@ -43,7 +43,7 @@ export function isOnItsWay(store: Store, reply: ReplyEntry, session: string): bo
 export function pruneWakes(store: Store, now: number): void {
   pruneLeases(store.dir, now);
   pruneClaims(store.dir, (replyId) => {
-    const reply = store.catalog.posts.get(replyId);
+    const reply = store.catalog.findPost(replyId);
     return reply?.kind === "reply" && reply.deliveries.some(({ state }) => state === "pending");
   });
 }

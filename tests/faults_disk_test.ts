@@ -66,7 +66,10 @@ Deno.test(
     using temporary = new TemporaryStore();
     const post = (body) =>
       postMessage(temporary.store, { root: () => "/work", author: author("s"), body }).message;
-    const bodies = (store) => [...store.catalog.posts.values()].map((each) => store.read(each).record.body);
+    const bodies = (store) =>
+      [...store.catalog.books.values()].flatMap((book) => book.posts).map((each) =>
+        store.read(each).record.body
+      );
     const fail = () => assert.fail("Input/output error");
     {
       using _short = swap("writeSync", (real, bytes) => real(bytes.subarray(0, 7)));

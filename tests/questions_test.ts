@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { questionKey } from "../core/question_key.ts";
 import { parseQuestions } from "../core/questions.ts";
-import { firstLine, plainLine } from "../core/text.ts";
+import { firstLine, plainLine } from "../core/prose.ts";
 import cases from "./fixtures/questions.json" with { type: "json" };
 
 function reading(question) {

@@ -41,7 +41,7 @@ const operations = fc.array(
 
 /** Runs one operation. A send is made twice, and the second has to replay. */
 function perform(store, { kind, a, b, text }, n) {
-  const posts = [...store.catalog.posts.values()];
+  const posts = [...store.catalog.books.values()].flatMap((book) => book.posts);
   const post = posts[a % posts.length];
   const twice = (send, idOf) => {
     const [first, cursor, second] = [send(), store.cursor, send()];
@@ -116,7 +116,9 @@ function view(store) {
       threads: sections.flatMap(({ threads }) => threads).map(({ thread_id }) =>
         threadView(store, store.catalog.thread(thread_id))
       ),
-      owed: ["s0", "s1", "s2"].map((session) => store.catalog.owedTo(session).map(({ reply }) => reply.id)),
+      owed: ["s0", "s1", "s2"].map((session) =>
+        store.catalog.addressees.owed(session).map(({ reply }) => reply.id)
+      ),
       // Who is here depends on the clock, and is not stored.
     },
     (key, value) =>

@@ -1,7 +1,8 @@
-import { z } from "zod";
+import * as z from "zod";
 import { invalid } from "../../core/errors.ts";
 import { SECTION_IDS } from "../../core/states.ts";
-import { count, firstLine } from "../../core/text.ts";
+import { firstLine } from "../../core/prose.ts";
+import { count } from "../../core/text.ts";
 import { isReply, type Message } from "../../core/wire.ts";
 import { search } from "../../store/search.ts";
 import type { Post, ThreadState } from "../../store/thread.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { resolveThread } from "../../store/marks.ts";
 import { threadHead } from "../../store/views.ts";
 import { defineTool, name, type Tool, waitCall } from "../tool.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { localImages } from "../../core/attachments.ts";
 import { invalid } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";

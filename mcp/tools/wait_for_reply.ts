@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isImage } from "../../core/attachments.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
@@ -79,13 +79,12 @@ export const waitForReply: Tool = defineTool({
     const { cursor } = input;
     const thread = namedThread(store, input);
     if (thread) takeOver(store, thread, agent);
-    const seen = store.catalog.owedTo(session).find(({ reply }) => reply.seq === cursor);
+    const seen = store.catalog.addressees.owed(session).find(({ reply }) => reply.seq === cursor);
     if (seen && !shim) setDelivery(store, seen.reply.id, session, "delivered");
 
     const seconds = Math.max(1, Math.min(input.timeout_seconds ?? LIMITS.waitSeconds, LIMITS.waitSeconds));
     const look = (): ReplyEntry | undefined => replyFor(store, { session, thread, cursor });
-    const isOver = (): boolean =>
-      thread !== undefined && (thread.resolvedBy !== null || !store.catalog.threads.has(thread.id));
+    const isOver = (): boolean => thread !== undefined && (thread.resolvedBy !== null || thread.deleted);
     using _waiting = store.presence.wait(session, thread?.id ?? null);
     await store.watch.until(() => look() ?? isOver(), { signal, timeout: seconds * 1000 });
     signal.throwIfAborted();

@@ -1,6 +1,6 @@
 /** What a shim or a link tells the Inbox about its session. */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { Watch } from "../../core/watch.ts";
 import { name } from "../../mcp/tool.ts";
 import { setDelivery } from "../../store/deliveries.ts";

@@ -1,6 +1,6 @@
 /** Health, the tools' endpoint and stop. */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { InboxError } from "../../core/errors.ts";
 import type { Health } from "../../core/wire.ts";
 import { serveMcp } from "../../mcp/serve.ts";

@@ -3,7 +3,7 @@
  * and live are one loop with no gap between them, and a client that never reads costs no memory.
  */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { parseInput } from "../../core/input.ts";
 import type { Entry } from "../../store/thread.ts";
 import { isPerson } from "../guards.ts";

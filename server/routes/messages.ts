@@ -1,6 +1,6 @@
 /** The person's routes for picks, Send and resolve. */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { invalid } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { name, uploads } from "../../mcp/tool.ts";

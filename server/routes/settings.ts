@@ -1,6 +1,6 @@
 /** The person's routes for the Inbox itself. */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { readSettings, writeSettings } from "../../store/settings.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";

@@ -1,6 +1,6 @@
 /** Other users can read a command line, so a browser is launched with a code in place of the key. */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { InboxError } from "../../core/errors.ts";
 import { name } from "../../mcp/tool.ts";
 import { newSecret, readKey } from "../../store/secrets.ts";

@@ -1,6 +1,6 @@
 /** The person's routes for projects and threads. */
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { parseInput } from "../../core/input.ts";
 import { SECTION_IDS } from "../../core/states.ts";
 import type { ThreadList } from "../../core/wire.ts";

@@ -30,7 +30,7 @@ export class TemporaryStore {
   }
 }
 
-/** Writes a history straight into a data folder: `messages` of about 1 KB, one to a thread. */
+/** Writes a history straight into a data folder: `messages` of about 1 KB, one to a thread, ten to a session. */
 export function seedHistory(dir, { messages, projects = 50 }) {
   using temporary = new TemporaryStore();
   const filler = "The importer reads each row, checks it against the schema and retries twice. ".repeat(12);
@@ -52,7 +52,7 @@ export function seedHistory(dir, { messages, projects = 50 }) {
       thread_id: id,
       project,
       subject: `Thread ${seq}`,
-      author: author(`session-${Math.floor(seq / 20)}`),
+      author: author(`session-${seq % projects}-${Math.floor(seq / projects / 10)}`),
       idempotency: idempotencyOf(id, id),
       body: `${line.record.body}\nTicket ${seq}.`,
     };

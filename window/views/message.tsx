@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Bot } from "lucide-preact";
 import type { VNode } from "preact";
-import { splitMessage } from "../../core/text.ts";
+import { splitMessage } from "../../core/prose.ts";
 import type { AgentMessage, Question } from "../../core/wire.ts";
 import type { Editor } from "../state/editor.ts";
 import { Attachments } from "./attachments.tsx";
