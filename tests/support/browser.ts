@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { findBrowser } from "../../scripts/browser.ts";
+import { findBrowser } from "../../scripts/test_tools.ts";
 import { TIMEOUT } from "./sandbox.ts";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */

@@ -1,0 +1,78 @@
+/** The promises to users: released data still opens, and no released name goes. Fixtures are only added to. */
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { COMMANDS } from "../cli/commands.ts";
+import { fieldPaths, publicNames } from "./support/interface.ts";
+import { ROUTES } from "./support/routes.ts";
+import { QUEUE, read, ROOT, scenario } from "./support/sandbox.ts";
+
+const fixture = (...names) => join(ROOT, "tests", "fixtures", ...names);
+
+scenario("a data folder of format 1 opens whole, and takes new writes", async (box) => {
+  cpSync(fixture("format_1", "data"), box.dir, { recursive: true });
+  const expected = JSON.parse(read(fixture("format_1", "expected.json")));
+  await box.start();
+  assert.deepEqual((await box.rows()).map(({ section, subject }) => `${section}: ${subject}`), expected.rows);
+  for (const thread of expected.threads) {
+    assert.partialDeepStrictEqual(await box.thread(thread.thread_id), thread);
+    for (const { sha256, size } of thread.messages.flatMap(({ attachments }) => attachments)) {
+      const headers = { authorization: `Bearer ${box.key}` };
+      assert.equal(
+        (await (await fetch(`${box.registry.url}/api/inbox/blobs/${sha256}`, { headers })).bytes()).length,
+        size,
+      );
+    }
+  }
+  const agent = await box.direct("second");
+  assert.equal((await agent.wait({})).reply.body, "Still to be delivered");
+  const [{ thread_id }] = expected.threads;
+  assert.equal((await agent.send("More", { reply_to: thread_id })).cursor, expected.cursor + 1);
+  assert.deepEqual((await box.api("threads")).damaged, []);
+});
+
+scenario("every released command, flag, route, tool input and result field is still there", async (box) => {
+  const agent = await box.agent();
+  const sent = await agent.send(QUEUE);
+  const { thread_id, questions: [{ key }] } = sent;
+  const picked = await box.api(`messages/${thread_id}/picks`, {
+    questions: [{ key, revision: 0, answer: { selected: ["SQS"] } }],
+  });
+  const results = {
+    send_message: sent,
+    picks: picked,
+    threads: await box.api("threads"),
+    reply: await box.api(`messages/${thread_id}/reply`, {
+      idempotency_key: "k",
+      questions: [{ key, revision: 1 }],
+    }),
+    wait_for_reply: await agent.wait({}),
+    read_thread: [await agent.read({ thread_id }), await agent.read({})],
+    resolve_message: await agent.call("resolve_message", { message_id: thread_id }),
+    thread: await box.api(`threads/${thread_id}`),
+    projects: await box.api("projects"),
+    health: await box.api("health"),
+    status: JSON.parse(await box.ok(["status", "--json"])),
+  };
+  const names = [
+    ...await publicNames(agent),
+    ...Object.entries(results).flatMap(([name, result]) => fieldPaths(result, name)),
+  ];
+  const released = read(fixture("interface.txt")).trim().split(/\r?\n/);
+  assert.deepEqual(
+    released.filter((name) => !names.includes(name)),
+    [],
+    "these were released, and have to stay",
+  );
+  assert.deepEqual(names.filter((name) => !released.includes(name)), [], "add these to interface.txt");
+});
+
+Deno.test("the manual names every command, flag and route", () => {
+  const page = (name) => read(join(ROOT, "docs", name));
+  const flags = Object.entries(COMMANDS).flatMap((
+    [name, { options = {} }],
+  ) => [`inbox ${name}`, ...Object.keys(options)]);
+  assert.deepEqual(flags.filter((flag) => !page("commands.md").includes(flag)), []);
+  const routes = ROUTES.map((route) => route.replace(/ (\/api\/inbox)?(.*)/, " `$2`"));
+  assert.deepEqual(routes.filter((route) => !page("routes.md").includes(route)), []);
+});
