@@ -15,7 +15,7 @@ export class Lock implements Disposable {
       Deno.openSync(path, { read: true, write: true, create: true, mode: FILE_MODE }),
     );
     if (lock.file.tryLockSync(true) && lock.intact()) return lock;
-    lock[Symbol.dispose]();
+    lock.file.close();
     return null;
   }
 
@@ -25,6 +25,8 @@ export class Lock implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.file.close();
+    using file = this.file;
+    // Closing alone leaves it locked while a child that is being started still has a copy of the handle.
+    file.unlockSync();
   }
 }
