@@ -10,7 +10,8 @@ const MOST_SECONDS = 2_000_000;
 
 interface Result {
   data: Record<string, unknown>;
-  handed: string[];
+  /** Tells the Inbox that the reply in it has been shown. */
+  confirm(): void;
 }
 
 type Call = (tool: string, input: Record<string, unknown>, signal?: AbortSignal) => Promise<Result>;
@@ -42,11 +43,16 @@ async function waitFor(call: Call, { thread_id, cursor }: Result["data"], second
   try {
     while (true) {
       const result = await call("wait_for_reply", { thread_id, cursor }, signal);
-      if (result.data.status !== "waiting") return result;
+      const { status, reply } = result.data;
+      if (status === "waiting") continue;
+      // A named thread may hold the answer to an earlier run's question, which is no answer to this one.
+      if (status === "resolved" || Number(result.data.cursor) > Number(cursor)) return result;
+      say(`An earlier question in this thread was answered:\n${fieldsOf(reply).body}\n`);
+      result.confirm();
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
-    return { data: { status: "waiting", thread_id, cursor }, handed: [] };
+    return { data: { status: "waiting", thread_id, cursor }, confirm() {} };
   }
 }
 
@@ -76,7 +82,10 @@ export async function run(args: Args): Promise<Ending> {
     }
     // `next` is guidance for a model.
     const { next: _, ...data } = structuredContent;
-    return { data, handed };
+    return {
+      data,
+      confirm: () => handed.forEach((id) => agent.bridge.report(caller.session, id, "delivered")),
+    };
   };
 
   const { data: sent } = await call("send_message", {
@@ -94,7 +103,7 @@ export async function run(args: Args): Promise<Ending> {
 
   say(`Sent. Answer at ${sent.url} or with "inbox answer".`);
   agent.bridge.attend(caller.session, false);
-  const { data, handed } = await waitFor(call, sent, seconds);
+  const { data, confirm } = await waitFor(call, sent, seconds);
   if (args.flag("json")) printJson(data);
   if (data.status === "resolved") throw new Error("The thread was resolved with no reply.");
   if (data.status === "waiting") {
@@ -102,7 +111,7 @@ export async function run(args: Args): Promise<Ending> {
     return EXIT.timeout;
   }
   if (!args.flag("json")) print(`${fieldsOf(data.reply).body}`);
-  for (const reply of handed) void agent.bridge.report(caller.session, reply, "delivered");
+  confirm();
   await agent.bridge.settled();
   return EXIT.ok;
 }

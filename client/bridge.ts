@@ -54,6 +54,8 @@ export class Bridge {
   }
 
   async isDue(attempt: Attempt): Promise<boolean> {
+    // After a restart, only this process may know that a wait has already returned the reply.
+    await this.#reports;
     return (await this.call<{ due: boolean }>("due", attempt))?.due ?? false;
   }
 

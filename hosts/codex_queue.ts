@@ -18,13 +18,14 @@ export function codexHost(): WakeHost | undefined {
   if (!codex) return undefined;
   return {
     async put(wake) {
-      const { success, signal } = await new Deno.Command(codex, {
+      const { success } = await new Deno.Command(codex, {
         args: ["queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
         stdin: "null",
         stdout: "null",
         stderr: "null",
       }).output();
-      return success ? "queued" : signal ? undefined : "dropped";
+      // Nothing here would prompt another try, so a failure goes to the person, who can Resend.
+      return success ? "queued" : undefined;
     },
     find: () => Promise.resolve(undefined),
   };

@@ -20,7 +20,7 @@ function erase(
   { log }: Book,
   id: string,
   threads: ThreadState[],
-  keepDamaged: (text: string) => boolean,
+  keepUnread: (text: string) => boolean,
 ): string[] {
   const messages = threads.flatMap((thread) => thread.posts).filter((post) => post.kind === "message");
   const thread_ids = threads.map((thread) => thread.id);
@@ -28,7 +28,7 @@ function erase(
   store.erase(log, id, {
     thread_ids,
     sends: messages.flatMap((message) => message.idempotency ?? []),
-  }, keepDamaged);
+  }, keepUnread);
   sweepBlobs(store, blobs);
   return thread_ids;
 }

@@ -83,15 +83,20 @@ export class Log {
     return damaged;
   }
 
+  /** Refuses a file that is not as it was left, since the offsets in memory would not fit it. */
+  #seekEnd(file: Deno.FsFile): void {
+    if (this.#dirty) file.truncateSync(this.#size);
+    if (file.seekSync(0, Deno.SeekMode.End) !== this.#size) {
+      throw new Error(`another program changed ${this.path}; run "inbox restart" to read it again`);
+    }
+  }
+
   /** Returns once the line is on disk. When it throws, the file is as it was. */
   append(text: string): Span {
     const isNew = this.#size === 0;
     if (isNew) makeDir(dirname(this.path));
     using file = Deno.openSync(this.path, { write: true, create: isNew, mode: FILE_MODE });
-    if (this.#dirty) file.truncateSync(this.#size);
-    if (file.seekSync(0, Deno.SeekMode.End) !== this.#size) {
-      throw new Error(`another program changed ${this.path}; run "inbox restart" to read it again`);
-    }
+    this.#seekEnd(file);
     const bytes = encoder.encode(`${this.#mend}${text}\n`);
     this.#dirty = true;
     try {
@@ -130,6 +135,10 @@ export class Log {
    * new offset of each kept line by its old one, and the span of `last`. Call `anchor` after it.
    */
   rewrite(keep: (line: RawLine) => boolean, last: string): { moved: Map<number, number>; span: Span } {
+    {
+      using file = Deno.openSync(this.path, { write: true });
+      this.#seekEnd(file);
+    }
     const moved = new Map<number, number>();
     const tail = encoder.encode(`${last}\n`);
     const lines = this.#lines();

@@ -3,7 +3,7 @@ import { toAnswer } from "../core/answer.ts";
 import { InboxError, invalid } from "../core/errors.ts";
 import { checkTextSize } from "../core/limits.ts";
 import { type Answered, replyText } from "../core/reply_text.ts";
-import type { SendEntry, SendRequest, SendResult } from "../core/wire.ts";
+import type { Agent, SendEntry, SendRequest, SendResult } from "../core/wire.ts";
 import { attach, pathForAgent } from "./blobs.ts";
 import { agentOf } from "./deliveries.ts";
 import { idempotencyOf, keyPart, newId } from "./ids.ts";
@@ -80,10 +80,15 @@ export function sendReply(store: Store, messageId: string, request: SendRequest)
   const askers = ordered.length
     ? ordered.map(([message]) => message)
     : [target.kind === "message" ? target : thread.lastMessage];
+  const { presence } = store;
+  const latest = thread.lastMessage.author;
+  // A session that has posted into the thread has taken it over from one that has gone.
+  const addressee = ({ author }: MessageEntry): Agent =>
+    presence.isGone(author.session) && !presence.isGone(latest.session) ? latest : author;
   store.commit(thread.log, "reply", newId("msg"), {
     thread_id: thread.id,
     reply_to: target.id,
-    to: [...new Map(askers.map(({ author }) => [author.session, agentOf(author)])).values()],
+    to: [...new Map(askers.map(addressee).map((author) => [author.session, agentOf(author)])).values()],
     idempotency,
     draft_revision: request.draft_revision ?? null,
     answers,

@@ -59,7 +59,7 @@ export class Store {
   }
 
   /** Rewrites a log without some threads, ending it with their tombstone. */
-  erase(log: Log, id: string, record: Records["deleted"], keepDamaged: (text: string) => boolean): void {
+  erase(log: Log, id: string, record: Records["deleted"], keepUnread: (text: string) => boolean): void {
     const line = this.#line("deleted", id, record);
     const gone = new Set(record.thread_ids);
     const entries = new Map(
@@ -70,11 +70,13 @@ export class Store {
     let kept = 0;
     const keep = ({ number, offset, bytes }: RawLine): boolean => {
       const entry = entries.get(offset);
+      // A whole line is left out of the index too, while its thread's messages are on damaged ones.
+      const text = entry ? "" : decoder.decode(bytes);
       const stays = entry
         ? !gone.has(entry.thread?.id ?? "")
-        : wasDamaged.has(number) && keepDamaged(decoder.decode(bytes));
+        : (wasDamaged.has(number) || parseLine(text) !== undefined) && keepUnread(text);
       if (stays) kept++;
-      if (stays && !entry) damaged.push(kept);
+      if (stays && wasDamaged.has(number)) damaged.push(kept);
       return stays;
     };
     const { moved, span } = this.writing(() => log.rewrite(keep, JSON.stringify(line)));

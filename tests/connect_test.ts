@@ -136,3 +136,17 @@ scenario("in a terminal, connect offers the hosts that it finds", async (box) =>
   await tty.shows("[exit 0]");
   assert.equal((await states(box)).codex, "connected");
 }, { ignore: !POSIX });
+
+scenario(
+  "disconnect leaves the person's own file beside the mod, and a table that is commented out",
+  async (box) => {
+    await box.ok(["connect", "claude-code", "codex"]);
+    const notes = write(join(box.home, ".claude", "skills", "inbox", "hooks", "notes.md"), "mine");
+    const commented = read(configOf(box)).replace(/^(?=.)/gm, "# ");
+    write(configOf(box), commented);
+    assert.equal((await states(box)).codex, "not_connected");
+    await box.ok(["connect", "codex"]);
+    await box.ok(["disconnect", ...HOSTS]);
+    assert.deepEqual([filesIn(box.home), read(configOf(box))], [[notes, configOf(box)], commented]);
+  },
+);

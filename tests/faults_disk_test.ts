@@ -173,3 +173,22 @@ scenario(
   },
   { ignore: !POSIX },
 );
+
+scenario(
+  "a delete loses no line of another thread, in a log that is damaged or was edited meanwhile",
+  async (box) => {
+    for (const input of ["Damaged", "Doomed", "Later"]) await box.ok(["send"], { input });
+    const [later, doomed, damaged] = await box.rows();
+    await box.reply(damaged.thread_id, "Orphaned");
+    await box.ok(["stop"]);
+    const [log] = box.logFiles;
+    write(log, `x${read(log)}`);
+    await box.start();
+    assert.equal((await box.api(`threads/${doomed.thread_id}/delete`, {})).status, 200);
+    write(log, read(log).slice(1));
+    assert.match((await box.api(`threads/${later.thread_id}/delete`, {})).error, /another program changed/);
+    await box.ok(["restart"]);
+    assert.deepEqual((await box.rows()).map(({ subject }) => subject).sort(), ["Damaged", "Later"]);
+    assert.equal((await box.thread(damaged.thread_id)).messages[1].body, "Orphaned");
+  },
+);

@@ -51,3 +51,20 @@ scenario("a link does not start a stopped Inbox again, and carries on when it is
   await pi.next("wake/put", "queued");
   await sees(await (await browse(box)).tab({ thread: thread_id }), "Queued in Codex");
 });
+
+scenario("a wake is promised only to a session that will get it", async (box) => {
+  const [asker, heir] = [await adapter(box), await adapter(box, "heir")];
+  const { thread_id, questions: [{ key }] } = await asker.ask("Hello");
+  await asker.link.finish();
+  await box.untilAgent(thread_id, "gone");
+  assert.doesNotMatch(
+    (await heir.call("wait_for_reply", { thread_id, timeout_seconds: 1 })).next,
+    /by itself/,
+  );
+  assert.match(
+    (await heir.call("send_message", { body: "Mine now", reply_to: thread_id })).next,
+    /will arrive by itself/,
+  );
+  await box.reply(thread_id, "", { questions: [{ key, revision: 0, answer: { selected: ["SQS"] } }] });
+  assert.match((await heir.next("wake/put", "delivered")).text, /Answer: SQS/);
+});

@@ -140,3 +140,15 @@ scenario("send reads a file with its images, outlasts a restart, and times out w
   assert.deepEqual([late.code, JSON.parse(late.stdout).status], [124, "waiting"]);
   assert.equal((await box.run(["send", "--timeout", "soon"], { input: QUEUE })).code, 2);
 }, inTerminal);
+
+scenario("send does not take the answer to an earlier run's question for its own", async (box) => {
+  await box.ok(["send", "--thread", "deploy"], { input: ask("Version 1?") });
+  const [{ thread_id }] = await box.rows();
+  await box.reply(thread_id, "Yes to 1");
+  await box.untilDeliveries(thread_id, "gone");
+  const second = box.spawn(["send", "--wait", "--thread", "deploy"]);
+  const done = second.finish(ask("Version 2?"));
+  await until(() => second.stderr.includes("Yes to 1"));
+  await box.reply((await box.thread(thread_id)).messages[2].message_id, "No to 2");
+  assert.partialDeepStrictEqual(await done, { code: 0, stdout: "No to 2\n" });
+});

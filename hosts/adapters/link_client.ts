@@ -46,7 +46,10 @@ export class LinkClient {
   #pipe?: Pipe;
   #lastId = 0;
   readonly #asked = new Map<unknown, (result: unknown) => void>();
-  readonly #expected = new Map<string, (outcome: PutOutcome) => void>();
+  /** The wake that is on its way into each session. */
+  readonly #expected = new Map<string, { replyId: string; resolve(outcome: PutOutcome): void }>();
+  /** For a link that is started again in mid-turn. */
+  readonly #busy = new Set<string>();
 
   constructor(readonly platform: Platform) {}
 
@@ -92,26 +95,29 @@ export class LinkClient {
   }
 
   tell(session: string, event: SessionEvent): void {
+    if (event === "busy") this.#busy.add(session);
+    if (event === "idle" || event === "end") this.#busy.delete(session);
     // Only use starts a link again, so that a broken one is not started at every event.
     if (event === "start" || event === "input") this.#connect();
     this.#send({ method: "session/event", params: { session, event } });
   }
 
   /** Resolves once `saw` is given the wake's text. */
-  expect({ reply_id }: SessionWake): Promise<PutOutcome> {
-    return new Promise((resolve) => this.#expected.set(reply_id, resolve));
+  expect({ session, reply_id }: SessionWake): Promise<PutOutcome> {
+    return new Promise((resolve) => this.#expected.set(session, { replyId: reply_id, resolve }));
   }
 
   /** Whether a user message is a wake that is on its way in. */
-  isWake(text: string): boolean {
-    return [...this.#expected.keys()].some((id) => text.includes(id));
+  isWake(session: string, text: string): boolean {
+    const expected = this.#expected.get(session);
+    return expected !== undefined && text.includes(expected.replyId);
   }
 
   /** The host has stored this user message. */
-  saw(text: string): void {
-    for (const [id, resolve] of this.#expected) {
-      if (text.includes(id) && this.#expected.delete(id)) resolve("delivered");
-    }
+  saw(session: string, text: string): void {
+    if (!this.isWake(session, text)) return;
+    this.#expected.get(session)?.resolve("delivered");
+    this.#expected.delete(session);
   }
 
   close(): void {
@@ -139,6 +145,7 @@ export class LinkClient {
       capabilities: {},
       clientInfo: { ...this.platform.info, version: "1" },
     });
+    for (const session of this.#busy) this.tell(session, "busy");
   }
 
   #send(message: object, pipe = this.#pipe): void {

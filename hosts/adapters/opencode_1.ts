@@ -3,6 +3,7 @@ import { LinkClient, textOf, TOOL_PREFIX, type ToolSpec } from "./link_client.ts
 import { openCode, rootOf } from "./opencode_shared.ts";
 
 interface Part {
+  sessionID: string;
   type: string;
   text?: string;
 }
@@ -68,7 +69,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
       if (tool) output.jsonSchema = tool.inputSchema;
     },
     async "chat.message"({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }): Promise<void> {
-      if (parts.some(({ text = "" }) => link.isWake(text))) return;
+      if (parts.some(({ text = "" }) => link.isWake(sessionID, text))) return;
       if (await rootOf(sessionID, parentOf) === sessionID) link.tell(sessionID, "input");
     },
     event({ event: { type, properties: { sessionID, status, part, info } } }: { event: Event }): void {
@@ -76,7 +77,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
         link.tell(sessionID, status?.type === "idle" ? "idle" : "busy");
       }
       if (type === "session.deleted" && info) link.tell(info.id, "end");
-      if (type === "message.part.updated" && part?.type === "text") link.saw(part.text ?? "");
+      if (type === "message.part.updated" && part?.type === "text") link.saw(part.sessionID, part.text ?? "");
     },
     dispose: () => link.close(),
   };

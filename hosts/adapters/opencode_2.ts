@@ -79,7 +79,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     })
   );
   await sessions.hook("prompt", async ({ sessionID, messageID }) => {
-    if (!link.isWake(messageID) && await rootOf(sessionID, parentOf) === sessionID) {
+    if (!link.isWake(sessionID, messageID) && await rootOf(sessionID, parentOf) === sessionID) {
       link.tell(sessionID, "input");
     }
   });
@@ -88,7 +88,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   async function follow(): Promise<void> {
     for await (const { type, data } of context.event.subscribe({ signal: closed.signal })) {
       if (!data?.sessionID) continue;
-      if (type === "session.inbox.delivered") link.saw(JSON.stringify(data));
+      if (type === "session.inbox.delivered") link.saw(data.sessionID, JSON.stringify(data));
       else if (type === "session.deleted") link.tell(data.sessionID, "end");
       else if (type === "session.execution.started") link.tell(data.sessionID, "busy");
       else if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) {

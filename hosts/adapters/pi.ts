@@ -84,9 +84,10 @@ export default function (pi: Pi): void {
   pi.on("agent_settled", (_event, context) => {
     if (context.isIdle()) link.tell(sessionOf(context), "idle");
   });
-  pi.on("message_end", ({ message }) => {
+  pi.on("message_end", ({ message }, context) => {
+    const session = sessionOf(context);
     // Pi stores the message once this handler has returned.
-    if (message?.role === "user") setTimeout(() => link.saw(JSON.stringify(message.content)));
+    if (message?.role === "user") setTimeout(() => link.saw(session, JSON.stringify(message.content)));
   });
   pi.on("session_shutdown", () => {
     current = undefined;

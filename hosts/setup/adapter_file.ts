@@ -1,7 +1,7 @@
 /** The hosts that are connected by files which are wholly Inbox's own. */
 import { join } from "node:path";
 import { loadAssets } from "../../program.ts";
-import { readText } from "../../store/files.ts";
+import { listDir, readText } from "../../store/files.ts";
 import type { Launch } from "../adapters/link_client.ts";
 import { launchOf, settingsFolder, type Setup } from "./setup.ts";
 
@@ -35,7 +35,16 @@ function adapterSetup({ asset, owned, script = "", others = {}, ...host }: Adapt
         ...Object.entries(others).map(([name, json]) => [path(name), `${JSON.stringify(json)}\n`] as const),
       ]);
     },
-    disconnected: () => new Map(isOurs() ? [[path(), null]] : []),
+    disconnected() {
+      const own = isOurs() ? [script, ...Object.keys(others)].map(path) : [];
+      // Claude Code puts its types beside a mod. Any other file there is the person's, and keeps the folder.
+      const known = [...own, path("tsconfig.json"), path(".claude-plugin/types")];
+      const holdsMore = (entry: string): boolean =>
+        !known.includes(entry) &&
+        (!Deno.lstatSync(entry).isDirectory ||
+          listDir(entry).some(({ name }) => holdsMore(join(entry, name))));
+      return new Map((own.length && !holdsMore(path()) ? [path()] : own).map((each) => [each, null]));
+    },
   };
 }
 

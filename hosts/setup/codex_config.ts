@@ -47,7 +47,7 @@ function readConfig(): Config {
     text,
     settings,
     entry: fieldsOf(settings.mcp_servers).inbox,
-    isOurs: text?.includes(HEADER) ?? false,
+    isOurs: text?.split("\n").some((line) => line.trim() === HEADER) ?? false,
   };
 }
 

@@ -98,7 +98,7 @@ function readOne({ store, url }: Context, thread: ThreadState, input: Input): Ou
         ? `${count(rest.length, "message")} not shown whole: pass one as message_id, or page with after.`
         : "",
       open
-        ? `To wait for an answer, call ${waitCall(thread.id, thread.lastSeq)}.`
+        ? `To wait for an answer, call ${waitCall(thread.id, thread.lastMessage.seq)}.`
         : "To add to it, call send_message with reply_to.",
     ].join(" ").trim(),
     replies: whole.filter(isReply).map((reply) => reply.message_id),

@@ -63,9 +63,14 @@ export const sendMessage: Tool = defineTool({
     });
     if (!shim && localImages(input.body).length) warnings.push(`No image was attached. ${NEEDS_SHIM}`);
     const { thread } = message;
-    takeOver(store, thread, agent);
+    try {
+      takeOver(store, thread, agent);
+    } catch {
+      // The message itself is saved, and a refusal would have it sent again. The next wait takes over.
+    }
 
-    const wakes = shim?.wakes ?? false;
+    // The reply to a replayed message goes to the session that first sent it.
+    const wakes = Boolean(shim?.wakes) && message.author.session === agent.session;
     const call = waitCall(thread.id, message.seq);
     const next = wakes
       ? "Any reply will arrive by itself, as a user message in this session. Do not wait or poll: carry on with other work, or end your turn."

@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { pathIn } from "../../store/data_dir.ts";
-import { setDelivery, takeOver } from "../../store/deliveries.ts";
+import { deliveriesOf, setDelivery, takeOver } from "../../store/deliveries.ts";
 import { ifExists } from "../../store/files.ts";
 import { replyFor } from "../../store/replies.ts";
 import type { Store } from "../../store/store.ts";
@@ -34,10 +34,11 @@ function imagesOf({ dir }: Store, attachments: Attachment[]): Outcome["images"] 
   });
 }
 
-function replied({ store, shim }: Context, entry: ReplyEntry, given: number | undefined): Outcome {
+function replied({ store, agent, shim }: Context, entry: ReplyEntry, given: number | undefined): Outcome {
   const { message_id, thread_id, reply_to, body, created_at, attachments } = replyView(store, entry);
   // A direct caller confirms with the reply's own cursor. For the shim, a cursor never goes back.
   const cursor = shim ? Math.max(entry.seq, given ?? 0) : entry.seq;
+  const queued = deliveriesOf(store, message_id, agent.session).some(({ state }) => state === "queued");
   const open = entry.thread.unsent.length;
   return {
     data: {
@@ -50,6 +51,7 @@ function replied({ store, shim }: Context, entry: ReplyEntry, given: number | un
     text: [`The person replied in thread ${thread_id} (${message_id}, cursor ${cursor}).`, body],
     next: [
       "Act on this reply. A skip is not approval.",
+      queued ? "A copy of it is queued as a user message; do not act on it twice." : "",
       open ? `Still open: ${count(open, "question")}; to wait on, call ${waitCall(thread_id, cursor)}.` : "",
       shim ? "" : `Pass cursor ${cursor} to your next wait, which confirms that you have this reply.`,
       `To answer, call send_message with reply_to "${message_id}". When the matter is done, call resolve_message.`,
@@ -114,7 +116,7 @@ export const waitForReply: Tool = defineTool({
     return {
       data: { status: "waiting", cursor: resume },
       text: ["No reply yet."],
-      next: shim?.wakes
+      next: shim?.wakes && (!thread || thread.lastMessage.author.session === session)
         ? "Stop waiting and end your turn: the reply will arrive by itself, as a user message."
         : `Do other work if you have any, then call ${
           waitCall(thread?.id, resume)

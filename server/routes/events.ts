@@ -35,6 +35,8 @@ export function eventRoutes(instance: Instance): Hono {
     `${store.presence.version} ${instance.update?.version} ${instance.notice?.code}`;
 
   return new Hono().get("/events", (c) => {
+    // Hono answers HEAD from this route too, and would never close the stream.
+    if (c.req.method === "HEAD") return c.body(null);
     const asked = parseInput(start, {
       cursor: c.req.header("last-event-id") || c.req.query("cursor") || undefined,
     });

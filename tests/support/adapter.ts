@@ -7,18 +7,20 @@ export async function adapter(box, session = "s/1") {
   const send = (message) => link.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const answered = new Set();
   await send({ id: 0, method: "initialize", params: { clientInfo: { name: "pi", title: "Pi" } } });
+  async function call(name, input) {
+    const id = crypto.randomUUID();
+    await send({
+      id,
+      method: "tools/call",
+      params: { name, arguments: input, _meta: { threadId: session } },
+    });
+    return (await until(() => link.messages.find((each) => each.id === id))).result.structuredContent;
+  }
   return {
     link,
     tell: (event) => send({ method: "session/event", params: { session, event } }),
-    async ask(subject) {
-      const params = {
-        name: "send_message",
-        arguments: { body: QUEUE, subject },
-        _meta: { threadId: session },
-      };
-      await send({ id: 1, method: "tools/call", params });
-      return (await until(() => link.messages.find(({ id }) => id === 1))).result.structuredContent;
-    },
+    call,
+    ask: (subject) => call("send_message", { body: QUEUE, subject }),
     /** Waits for the link's next request, and answers it unless `value` is left out. */
     async next(method, value) {
       const request = await until(() => link.messages.find((each) => each.method && !answered.has(each.id)));

@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { isAlive, probe } from "../../client/find.ts";
-import { SELF, V8_FLAGS } from "../../program.ts";
+import { SELF } from "../../program.ts";
 import { Agent } from "./agent.ts";
 import { Child } from "./child.ts";
 
@@ -17,17 +17,11 @@ export const POSIX = Deno.build.os !== "windows";
 /** The command for a compiled binary, or for a main.js or main.ts. */
 export function commandOf(program) {
   if (!/\.[jt]s$/.test(program)) return [resolve(program)];
-  return [
-    Deno.execPath(),
-    "run",
-    "-q",
-    "--no-prompt",
-    V8_FLAGS,
-    "-P",
-    "--config",
-    resolve(program, "..", "deno.json"),
+  // As Inbox runs itself, but for the two files.
+  return SELF.with(SELF.indexOf("--config") + 1, resolve(program, "..", "deno.json")).with(
+    -1,
     resolve(program),
-  ];
+  );
 }
 
 const named = Deno.env.get("INBOX_TEST_BINARY");
