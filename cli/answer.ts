@@ -80,7 +80,9 @@ async function nextWaiting(dir: string, done: Set<string>): Promise<string | und
 }
 
 export async function run(args: Args): Promise<Ending> {
-  if (!hasTerminal()) throw new UsageError("Only the person answers, so this needs a terminal.");
+  if (!hasTerminal()) {
+    throw new UsageError("This needs a terminal, so that no script or agent answers by accident.");
+  }
   const dir = dataDir();
   const [named] = args.positionals;
   const done = new Set<string>();

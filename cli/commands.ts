@@ -31,7 +31,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./url.ts"),
   },
   connect: {
-    summary: "Connect agents, or list them: claude-code, codex, opencode, pi",
+    summary: "Connect agents, or list them: claude-code, codex, opencode, pi, other",
     positionals: ["[HOST…]", 0, Infinity],
     options: DRY_RUN,
     load: () => import("./connect.ts"),

@@ -46,14 +46,20 @@ export async function run(args: Args): Promise<Ending> {
     { dryRun },
   );
   const others = names.filter((name) => !setupNamed(name));
+  const unknown = others.filter((name) => name !== "other");
   if (others.length) {
-    say(`Inbox connects ${SETUPS.map(({ id }) => id).join(", ")} by itself, but not ${others.join(", ")}.`);
+    if (unknown.length) {
+      say(
+        `Inbox connects ${SETUPS.map(({ id }) => id).join(", ")} by itself, but not ${unknown.join(", ")}.`,
+      );
+    }
     printSnippet();
   }
   if (!worked) return EXIT.failure;
   if (!dryRun) {
     await warmUp();
-    say(NEXT);
+    // An unknown name may be a slip of the finger, which connected nothing.
+    if (!unknown.length) say(NEXT);
   }
   return EXIT.ok;
 }

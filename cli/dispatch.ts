@@ -45,6 +45,7 @@ async function run(name: string, rest: string[]): Promise<Ending> {
 }
 
 export async function runCommand(argv: string[]): Promise<void> {
+  if (argv[0] === "help") argv = [...argv.slice(1), "--help"];
   const [first = ""] = argv;
   const name = first.startsWith("-") ? "" : first;
   let ending: Ending;

@@ -10,6 +10,9 @@ import { hostLines } from "./host_changes.ts";
 
 function whyNot(dir: string, { state, reason, registry }: Absent): string {
   if (state === "busy") return busyError(dir).message;
+  if (registry?.stopped && reason !== "other_server") {
+    return 'The Inbox is stopped, as you asked. Run "inbox" to start it.';
+  }
   const { pid, port } = registry ?? {};
   const why = {
     never_started: "it has not run in this data folder",

@@ -14,7 +14,7 @@ import { type Entry, type Post, ThreadState } from "./thread.ts";
 function notFound(code: "thread_not_found" | "message_not_found", id: string): never {
   throw new InboxError(
     code,
-    `Nothing has the id "${oneLine(id, 60)}". It is mistyped, or the person deleted it.`,
+    `Nothing has the id "${oneLine(id, 60)}". It is mistyped, or was deleted.`,
   );
 }
 

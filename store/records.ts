@@ -104,6 +104,14 @@ const SHAPES = new Map(
   ).map(([kind, shape]) => [kind, Object.entries(shape)]),
 );
 
+function hasShape(record: Record<string, unknown>, shape?: [string, string][]): boolean {
+  for (const pair of shape ?? []) {
+    const value = record[pair[0]];
+    if (value === null || typeof value as string !== pair[1]) return false;
+  }
+  return shape !== undefined;
+}
+
 /** The line that a text holds, "newer" when a later release wrote it, or undefined for damage. */
 export function parseLine(text: string): Line | "newer" | undefined {
   try {
@@ -112,9 +120,7 @@ export function parseLine(text: string): Line | "newer" | undefined {
     const whole = line.v === FORMAT_VERSION && Number.isSafeInteger(line.seq) &&
       typeof line.id === "string" &&
       typeof line.at === "string" &&
-      SHAPES.get(line.kind)?.every(([field, type]) =>
-        line.record[field] !== null && typeof line.record[field] as string === type
-      );
+      hasShape(line.record, SHAPES.get(line.kind));
     return whole ? line : undefined;
   } catch {
     return undefined;

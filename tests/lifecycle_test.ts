@@ -113,8 +113,12 @@ scenario("the browser is opened with a code that works once, and is never waited
   await sees(page, "Your agents' questions will land here");
   await page.close();
   assert.equal((await box.api("sign-in", { code: link.split("=")[1] })).status, 401);
+  await box.ok(["send"], { input: "Hello" });
   inbox.kill("SIGINT");
-  assert.equal((await inbox.done).code, 0);
+  assert.partialDeepStrictEqual(await inbox.done, {
+    code: 0,
+    stderr: "The Inbox is running; Ctrl+C stops it. Your link:\n",
+  });
 }, { ignore: !POSIX });
 
 scenario("under SSH the link comes with its forward", async (box) => {

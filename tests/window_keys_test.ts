@@ -133,3 +133,12 @@ scenario("j and k walk the list, and a long thread folds what was read", async (
   await press(page, "Escape");
   await sees(page, "1 thread waiting on you");
 });
+
+scenario("a pick by key brings its question into view", async (box) => {
+  const { thread_id } = await (await box.agent()).send(`${"A paragraph.\n\n".repeat(60)}${QUEUE}`);
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  const isOnScreen = async () => (await radio(page, "SQS").boundingBox()).y < page.viewportSize().height;
+  assert.equal(await isOnScreen(), false);
+  await press(page, "2");
+  await until(isOnScreen);
+});

@@ -1,7 +1,8 @@
 /** The hosts that Inbox can connect, and the state of each. */
+import { join } from "node:path";
 import { onPath } from "../../client/on_path.ts";
 import { messageOf } from "../../core/errors.ts";
-import { ifExists } from "../../store/files.ts";
+import { listDir } from "../../store/files.ts";
 import { claudeCode, openCode, pi } from "./adapter_file.ts";
 import { codex } from "./codex_config.ts";
 import { differences, missingFile, type Setup } from "./setup.ts";
@@ -19,11 +20,16 @@ export function setupNamed(name: string): Setup | undefined {
   return SETUPS.find(({ id, program }) => plain === id || plain === program);
 }
 
+/** Empty folders are no sign of a host, since a disconnect leaves some. */
+function holdsFile(folder: string): boolean {
+  return listDir(folder).some(({ name, isDirectory }) => !isDirectory || holdsFile(join(folder, name)));
+}
+
 async function inspect(setup: Setup): Promise<[HostState["state"], string]> {
   const mend = `run "inbox connect ${setup.id}"`;
   const launch = setup.launch();
   if (!launch) {
-    const found = onPath(setup.program) ?? ifExists(() => Deno.statSync(setup.folder()));
+    const found = onPath(setup.program) ?? holdsFile(setup.folder());
     return found ? ["not_connected", `not connected; ${mend}`] : ["not_found", "not found"];
   }
   const missing = missingFile(launch);

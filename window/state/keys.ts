@@ -44,8 +44,16 @@ function withThread(run: (editor: Editor) => unknown): Command {
   };
 }
 
-function pick(number: number): Command {
+/** A key that answers brings its question into view, so that nothing is answered unseen. */
+function withQuestion(run: (editor: Editor) => unknown): Command {
   return withThread((editor) => {
+    document.querySelector(".question.active")?.scrollIntoView({ block: "nearest" });
+    return run(editor);
+  });
+}
+
+function pick(number: number): Command {
+  return withQuestion((editor) => {
     const question = editor.active;
     const choice = question?.choices[number - 1];
     if (question && choice) {
@@ -74,8 +82,8 @@ const COMMANDS = new Map<string, Command>([
   ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((number): [string, Command] => [`${number}`, pick(number)]),
   ["n", withThread((editor) => editor.move(1))],
   ["p", withThread((editor) => editor.move(-1))],
-  ["a", withThread((editor) => editor.takeRecommendations())],
-  ["s", withThread((editor) => editor.active && editor.toggleSkip(editor.active))],
+  ["a", withQuestion((editor) => editor.takeRecommendations())],
+  ["s", withQuestion((editor) => editor.active && editor.toggleSkip(editor.active))],
   ["r", () => focus("#reply")],
   ["q", withThread(quoteSelection)],
   ["e", withThread(resolve)],
