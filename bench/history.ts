@@ -39,7 +39,7 @@ export async function atHundredThousand(): Promise<void> {
     Number((await large.exec([Deno.execPath(), "run", "-R", script, ...large.logFiles]).finish()).stdout);
   const memory = (box: Sandbox) => (): Promise<number> => Promise.resolve(memoryOf(box.registry.pid));
   const search = (): Promise<number> => timed(() => large.api("threads?q=ticket+99999."));
-  const [emptyStart, emptyMemory, largeStart, largeMemory, bare, searched] = await interleaved(9, [
+  const [emptyStart, emptyMemory, largeStart, largeMemory, bare, searched] = await interleaved(15, [
     () => coldStart(empty),
     memory(empty),
     () => coldStart(large),

@@ -79,7 +79,8 @@ export class Catalog {
         seq: line.seq,
         id: line.id,
         log: book.log,
-        ...span,
+        offset: span.offset,
+        length: span.length,
         thread: null,
       });
       return;

@@ -14,13 +14,19 @@ export interface Span {
   length: number;
 }
 
-export interface RawLine {
+export interface RawLine extends Span {
   number: number;
-  offset: number;
-  /** Valid until the next line is read. */
-  bytes: Uint8Array;
+  text: string;
   /** False for a last line with no newline. */
   ended: boolean;
+}
+
+/** With `into` it uses that memory, if there is enough of it. */
+function readAt(file: Deno.FsFile, { offset, length }: Span, into?: Uint8Array): Uint8Array {
+  file.seekSync(offset, Deno.SeekMode.Start);
+  const bytes = into && into.length >= length ? into.subarray(0, length) : new Uint8Array(length);
+  for (let done = 0; done < length;) done += file.readSync(bytes.subarray(done)) ?? length;
+  return bytes;
 }
 
 export class Log {
@@ -43,23 +49,30 @@ export class Log {
     let number = 0;
     for (let read; (read = file.readSync(buffer.subarray(kept))) !== null;) {
       const filled = buffer.subarray(0, kept + read);
+      const whole = filled.subarray(0, filled.lastIndexOf(NEWLINE) + 1);
       // With one character for each byte, a newline is found many times faster than in an array.
-      const characters = filled.toString("latin1");
+      const decoded = decoder.decode(whole);
+      const characters = decoded.length === whole.length ? decoded : whole.toString("latin1");
       let start = 0;
-      for (let end; (end = characters.indexOf("\n", start)) >= 0; start = end + 1) {
-        yield {
-          number: ++number,
-          offset: offset + start,
-          bytes: new Uint8Array(buffer.buffer, start, end - start),
-          ended: true,
-        };
+      for (const text of decoded.split("\n").slice(0, -1)) {
+        const length = characters.indexOf("\n", start) - start;
+        yield { number: ++number, offset: offset + start, length, text, ended: true };
+        start += length + 1;
       }
       offset += start;
       kept = filled.length - start;
       if (kept === buffer.length) buffer = Buffer.alloc(kept * 2);
       buffer.set(filled.subarray(start));
     }
-    if (kept) yield { number: ++number, offset, bytes: buffer.subarray(0, kept), ended: false };
+    if (kept) {
+      yield {
+        number: ++number,
+        offset,
+        length: kept,
+        text: decoder.decode(buffer.subarray(0, kept)),
+        ended: false,
+      };
+    }
   }
 
   /**
@@ -68,15 +81,16 @@ export class Log {
    */
   load(take: (text: string, span: Span) => boolean): number[] {
     const damaged: number[] = [];
-    for (const { number, offset, bytes, ended } of this.#lines()) {
-      this.#size = offset + bytes.length + (ended ? 1 : 0);
-      const text = decoder.decode(bytes);
-      if (!text.trim()) {
+    for (const line of this.#lines()) {
+      const { number, offset, length, ended } = line;
+      this.#size = offset + length + (ended ? 1 : 0);
+      const text = line.text.trim();
+      if (!text) {
         if (damaged.at(-1) === number - 1) damaged.pop();
         if (!ended) this.#mend = "\n";
         continue;
       }
-      const whole = take(text, { offset, length: bytes.length });
+      const whole = take(text, line);
       if (!ended) this.#mend = whole ? "\n" : "\n\n";
       else if (!whole) damaged.push(number);
     }
@@ -121,13 +135,9 @@ export class Log {
     this.#anchored = true;
   }
 
-  /** With `into` it uses that memory, if there is enough of it. */
-  read({ offset, length }: Span, into?: Uint8Array): Uint8Array {
+  read(span: Span, into?: Uint8Array): Uint8Array {
     using file = Deno.openSync(this.path);
-    file.seekSync(offset, Deno.SeekMode.Start);
-    const bytes = into && into.length >= length ? into.subarray(0, length) : new Uint8Array(length);
-    for (let done = 0; done < length;) done += file.readSync(bytes.subarray(done)) ?? length;
-    return bytes;
+    return readAt(file, span, into);
   }
 
   /**
@@ -135,26 +145,22 @@ export class Log {
    * new offset of each kept line by its old one, and the span of `last`. Call `anchor` after it.
    */
   rewrite(keep: (line: RawLine) => boolean, last: string): { moved: Map<number, number>; span: Span } {
-    {
-      using file = Deno.openSync(this.path, { write: true });
-      this.#seekEnd(file);
-    }
     const moved = new Map<number, number>();
     const tail = encoder.encode(`${last}\n`);
-    const lines = this.#lines();
     let size = 0;
-    function* content(): Generator<Uint8Array> {
-      for (const line of lines) {
+    function* content(log: Log): Generator<Uint8Array> {
+      using file = Deno.openSync(log.path, { read: true, write: true });
+      log.#seekEnd(file);
+      for (const line of log.#lines()) {
         if (!keep(line)) continue;
         moved.set(line.offset, size);
-        size += line.bytes.length + 1;
-        const ended = new Uint8Array(line.bytes.length + 1).fill(NEWLINE, -1);
-        ended.set(line.bytes);
-        yield ended;
+        size += line.length + 1;
+        // Its bytes, not its text, since a damaged line need not be UTF-8.
+        yield readAt(file, { offset: line.offset, length: line.length + 1 }).fill(NEWLINE, -1);
       }
       yield tail;
     }
-    replaceFile(this.path, content(), { sync: "file" });
+    replaceFile(this.path, content(this), { sync: "file" });
     this.#anchored = false;
     this.#size = size + tail.length;
     this.#mend = "";

@@ -68,10 +68,9 @@ export class Store {
     const wasDamaged = new Set(this.#damaged.get(log));
     const damaged: number[] = [];
     let kept = 0;
-    const keep = ({ number, offset, bytes }: RawLine): boolean => {
+    const keep = ({ number, offset, text }: RawLine): boolean => {
       const entry = entries.get(offset);
       // A whole line is left out of the index too, while its thread's messages are on damaged ones.
-      const text = entry ? "" : decoder.decode(bytes);
       const stays = entry
         ? !gone.has(entry.thread?.id ?? "")
         : (wasDamaged.has(number) || parseLine(text) !== undefined) && keepUnread(text);
