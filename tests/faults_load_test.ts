@@ -11,6 +11,8 @@ import { FULL, promptly, size } from "./support/stress.ts";
 
 const MIB = 2 ** 20;
 const capped = { env: { DENO_V8_FLAGS: "--max-old-space-size=384" } };
+/** Every collection is a full one. Otherwise garbage moves the resident set by 30 MiB, which hides a leak. */
+const collected = { env: { DENO_V8_FLAGS: `${capped.env.DENO_V8_FLAGS},--gc-global` } };
 const encoder = new TextEncoder();
 const toolCall = (name, input) =>
   JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } });
@@ -56,12 +58,12 @@ scenario("event clients that never read, and abandoned waits, leave memory flat"
   }
   // The heap first grows to its working size.
   const warm = await abandon(1_000);
-  const after = await abandon(size(1_000, 10_000));
-  if (FULL) {
-    console.log(`${Math.round(warm)} MiB after 1,000 abandoned waits, ${Math.round(after)} MiB after 11,000`);
-  }
-  assert.ok(after - warm < 40, `it grew from ${warm} to ${after} MiB`);
-}, { ...capped, ignore: !LINUX });
+  const waits = size(2_000, 10_000);
+  const after = await abandon(waits);
+  const growth = `${Math.round(warm)} MiB, and ${Math.round(after)} MiB after ${waits} more abandoned waits`;
+  if (FULL) console.log(growth);
+  assert.ok(after - warm < 8, growth);
+}, { ...collected, ignore: !LINUX });
 
 scenario("an oversized, endless or deeply nested request is refused at once", async (box) => {
   const agent = await box.agent();
