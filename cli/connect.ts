@@ -1,6 +1,6 @@
-import { hostStates, setupNamed, SETUPS } from "../hosts/setup/hosts.ts";
-import { launchOf } from "../hosts/setup/setup.ts";
-import { warmUp } from "../program.ts";
+import { hostStates, setupNamed, SETUPS } from "../hosts/host_states.ts";
+import { launchOf } from "../hosts/setup.ts";
+import { warmUp } from "../system/program.ts";
 import { type Args, type Ending, EXIT, print, say } from "./command.ts";
 import { changeHosts, hostLines } from "./host_changes.ts";
 import { hasTerminal, loadPrompts } from "./prompts.ts";

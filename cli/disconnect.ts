@@ -1,4 +1,4 @@
-import { setupNamed, SETUPS } from "../hosts/setup/hosts.ts";
+import { setupNamed, SETUPS } from "../hosts/host_states.ts";
 import { type Args, type Ending, EXIT, UsageError } from "./command.ts";
 import { changeHosts } from "./host_changes.ts";
 

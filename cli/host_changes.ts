@@ -1,8 +1,8 @@
 /** What `connect`, `disconnect`, `status` and `uninstall` say and do about hosts. */
 import { messageOf } from "../core/errors.ts";
-import type { HostState } from "../hosts/setup/hosts.ts";
-import { apply, differences, type Setup } from "../hosts/setup/setup.ts";
-import { ifExists } from "../store/files.ts";
+import type { HostState } from "../hosts/host_states.ts";
+import { apply, differences, type Setup } from "../hosts/setup.ts";
+import { ifExists } from "../system/files.ts";
 import { print, say } from "./command.ts";
 
 export function hostLines(states: HostState[]): string[] {

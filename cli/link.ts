@@ -1,6 +1,6 @@
 /** The child process of a host's adapter: the shim, and the link beside it. */
-import { adapterHost, Link } from "../hosts/link.ts";
-import { Shim } from "../mcp/shim.ts";
+import { adapterHost, Link } from "../agent/delivery/couriers.ts";
+import { Shim } from "../agent/shim.ts";
 import { dataDir } from "../store/data_dir.ts";
 import { type Ending, EXIT } from "./command.ts";
 

@@ -1,6 +1,6 @@
-import { codexHost } from "../hosts/codex_queue.ts";
-import { Link } from "../hosts/link.ts";
-import { Shim } from "../mcp/shim.ts";
+import { codexHost } from "../hosts/codex/queue.ts";
+import { Link } from "../agent/delivery/couriers.ts";
+import { Shim } from "../agent/shim.ts";
 import { dataDir } from "../store/data_dir.ts";
 import { type Ending, EXIT } from "./command.ts";
 

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { AgentClient, type Caller, newSessionId } from "../client/agent.ts";
+import { AgentClient, type Caller, newSessionId } from "../agent/agent_client.ts";
 import { fieldsOf } from "../core/input.ts";
 import { dataDir } from "../store/data_dir.ts";
 import { type Args, type Ending, EXIT, print, printJson, say, UsageError } from "./command.ts";

@@ -1,7 +1,7 @@
 /** Gets the person into the window. */
 import { callAsPerson, personKey } from "../client/person.ts";
 import { messageOf } from "../core/errors.ts";
-import { ifExists } from "../store/files.ts";
+import { ifExists } from "../system/files.ts";
 import type { Registry } from "../store/registry.ts";
 import { print, say } from "./command.ts";
 

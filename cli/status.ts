@@ -3,7 +3,7 @@ import { callAsPerson } from "../client/person.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { ThreadList } from "../core/wire.ts";
-import { hostStates } from "../hosts/setup/hosts.ts";
+import { hostStates } from "../hosts/host_states.ts";
 import { dataDir } from "../store/data_dir.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
 import { hostLines } from "./host_changes.ts";

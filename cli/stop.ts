@@ -1,7 +1,7 @@
 import { takeStartLock } from "../client/find.ts";
 import { stopServer } from "../client/lifecycle.ts";
 import { dataDir } from "../store/data_dir.ts";
-import { listDir } from "../store/files.ts";
+import { listDir } from "../system/files.ts";
 import { type Ending, EXIT, say } from "./command.ts";
 
 export async function run(): Promise<Ending> {

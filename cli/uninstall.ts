@@ -1,8 +1,8 @@
 import { busyError, inspect, takeStartLock } from "../client/find.ts";
 import { stopServer } from "../client/lifecycle.ts";
-import { SETUPS } from "../hosts/setup/hosts.ts";
+import { SETUPS } from "../hosts/host_states.ts";
 import { dataDir, pathIn } from "../store/data_dir.ts";
-import { Lock } from "../store/lock.ts";
+import { Lock } from "../system/lock.ts";
 import { ownedPaths, purge } from "../store/purge.ts";
 import { type Args, type Ending, EXIT, print, say, UsageError } from "./command.ts";
 import { changeHosts } from "./host_changes.ts";

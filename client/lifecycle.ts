@@ -1,9 +1,9 @@
 /** Starts and stops the Inbox from another process. */
 import { InboxError, messageOf } from "../core/errors.ts";
 import { pause } from "../core/watch.ts";
-import { orphanCommand } from "../program.ts";
-import { makeDir } from "../store/files.ts";
-import type { Lock } from "../store/lock.ts";
+import { orphanCommand } from "../system/program.ts";
+import { makeDir } from "../system/files.ts";
+import type { Lock } from "../system/lock.ts";
 import { busyError, probe, type Running, serverHoldsLock, takeStartLock } from "./find.ts";
 import { requestJson } from "./http.ts";
 

@@ -1,5 +1,5 @@
 /** What kind of file an attachment is, and which local images a body names. */
-import { markFences } from "./question_blocks.ts";
+import { markFences } from "./questions/blocks.ts";
 import type { Attachment, Blob } from "./wire.ts";
 
 /** An uploaded blob as a message, a draft or a reply names it. */

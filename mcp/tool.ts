@@ -9,9 +9,9 @@ import { fieldsOf, loosely, parseInput } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
 import type { Agent, Answer, Question } from "../core/wire.ts";
-import { deliveriesOf } from "../store/deliveries.ts";
-import type { Store } from "../store/store.ts";
-import type { ThreadState } from "../store/thread.ts";
+import { deliveriesOf } from "../inbox/delivery/deliveries.ts";
+import type { Store } from "../store/history/history.ts";
+import type { ThreadState } from "../core/thread/state.ts";
 
 export const name: z.ZodString = z.string().max(LIMITS.name);
 export const path: z.ZodString = z.string().max(4096);

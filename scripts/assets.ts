@@ -1,6 +1,6 @@
 /** Bundles the code that runs outside Deno. Run with a group's name, it prints that group as JSON. */
 import { basename, join } from "node:path";
-import type { AssetGroup } from "../program.ts";
+import type { AssetGroup } from "../system/program.ts";
 
 export const ROOT: string = join(import.meta.dirname ?? ".", "..");
 
@@ -26,9 +26,9 @@ export async function bundle(
 export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, string>>> = {
   // One at a time, so that each is a single file with no shared chunk.
   adapters: async () => ({
-    ...await bundle(["hosts/adapters/pi.ts"], {}),
-    ...await bundle(["hosts/adapters/opencode.ts"], {}),
-    ...await bundle(["hosts/adapters/claude_code.ts"], {}),
+    "pi.js": (await bundle(["hosts/pi/adapter.ts"], {}))["adapter.js"]!,
+    "opencode.js": (await bundle(["hosts/opencode/adapter.ts"], {}))["adapter.js"]!,
+    "claude_code.js": (await bundle(["hosts/claude_code/adapter.ts"], {}))["adapter.js"]!,
   }),
   window: async () => ({
     ...await bundle(["window/main.tsx", "window/style.css"], {

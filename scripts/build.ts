@@ -1,7 +1,7 @@
 /** Writes dist/: the program as bundled JavaScript, which needs no dependency and no source file. */
 import { join } from "node:path";
 import config from "../deno.json" with { type: "json" };
-import { remove } from "../store/files.ts";
+import { remove } from "../system/files.ts";
 import { ASSET_BUILDERS, bundle, ROOT } from "./assets.ts";
 
 const dist = Deno.args[0] ?? join(ROOT, "dist");

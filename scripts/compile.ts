@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import config from "../deno.json" with { type: "json" };
-import { V8_FLAGS } from "../program.ts";
+import { V8_FLAGS } from "../system/program.ts";
 import { ASSET_BUILDERS, ROOT } from "./assets.ts";
 
 /** What main.js does not import, and so has to be named. */

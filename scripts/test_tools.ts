@@ -1,8 +1,8 @@
 /** The programs that the tests drive. Run directly, it installs those that are missing. */
 import { chromium } from "playwright-core";
-import { onPath } from "../client/on_path.ts";
+import { onPath } from "../system/on_path.ts";
 import config from "../deno.json" with { type: "json" };
-import { ifExists } from "../store/files.ts";
+import { ifExists } from "../system/files.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const PLACES = [

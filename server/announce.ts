@@ -2,7 +2,7 @@
 import { NOTIFICATION_INTERVAL, notificationText } from "../core/notification.ts";
 import { throttle } from "../core/throttle.ts";
 import { readSettings } from "../store/settings.ts";
-import type { ThreadState } from "../store/thread.ts";
+import type { ThreadState } from "../core/thread/state.ts";
 import type { Instance } from "./instance.ts";
 
 export async function announceMessages(instance: Instance): Promise<never> {

@@ -1,7 +1,7 @@
 import { InboxError } from "../core/errors.ts";
 import type { Notice, Update } from "../core/wire.ts";
 import type { Registry } from "../store/registry.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../store/history/history.ts";
 import type { Assets, ToSupervisor } from "./protocol.ts";
 
 /** One running server, as its routes see it. */

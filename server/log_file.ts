@@ -1,5 +1,5 @@
 import { pathIn } from "../store/data_dir.ts";
-import { FILE_MODE, replaceFile } from "../store/files.ts";
+import { FILE_MODE, replaceFile } from "../system/files.ts";
 
 export const LOG_BYTES = 256 * 1024;
 

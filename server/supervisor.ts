@@ -1,8 +1,8 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
-import { loadAssets, orphanCommand, VERSION, WORKER_URL } from "../program.ts";
+import { loadAssets, orphanCommand, VERSION, WORKER_URL } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
-import { notifyDesktop } from "./desktop.ts";
+import { notifyDesktop } from "../system/desktop_notification.ts";
 import { writeLog } from "./log_file.ts";
 import type { ToSupervisor, ToWorker } from "./protocol.ts";
 import { scopedWorker } from "./scope.ts";

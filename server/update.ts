@@ -1,7 +1,7 @@
 /** Notices that another version of the program is on disk. */
 import { pause } from "../core/watch.ts";
 import type { Update } from "../core/wire.ts";
-import { selfCommand, VERSION, VERSION_FILE } from "../program.ts";
+import { selfCommand, VERSION, VERSION_FILE } from "../system/program.ts";
 
 /** In milliseconds. A run from source may have to download before it can say its version. */
 const TIMES = { tick: 2_000, version: 30_000 };

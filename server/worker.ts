@@ -2,11 +2,11 @@
 import { InboxError, messageOf } from "../core/errors.ts";
 import { sweepBlobs } from "../store/blobs.ts";
 import { pathIn } from "../store/data_dir.ts";
-import { Lock } from "../store/lock.ts";
+import { Lock } from "../system/lock.ts";
 import { baseUrl, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
 import { newSecret, readKey, replaceKey } from "../store/secrets.ts";
-import { Store } from "../store/store.ts";
-import { pruneWakes } from "../store/wakes.ts";
+import { Store } from "../store/history/history.ts";
+import { pruneWakes } from "../inbox/delivery/wakes.ts";
 import { announceMessages } from "./announce.ts";
 import { createApp } from "./app.ts";
 import { explain, type Instance } from "./instance.ts";

@@ -1,4 +1,4 @@
-import { type Addressed, isUndelivered, NONE, without } from "./thread.ts";
+import { type Addressed, isUndelivered, NONE, without } from "../core/thread/state.ts";
 
 /** Deliveries by the session that they are for. */
 export class Addressees {

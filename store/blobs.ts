@@ -6,9 +6,17 @@ import { checkAttachmentCount, checkAttachmentSize } from "../core/limits.ts";
 import { oneLine } from "../core/text.ts";
 import type { Attachment, Blob } from "../core/wire.ts";
 import { ownedIn, pathIn } from "./data_dir.ts";
-import { FILE_MODE, ifExists, makeDir, remove, syncDir, TEMPORARY_SUFFIX, writeAll } from "./files.ts";
+import {
+  FILE_MODE,
+  ifExists,
+  makeDir,
+  remove,
+  syncDir,
+  TEMPORARY_SUFFIX,
+  writeAll,
+} from "../system/files.ts";
 import { newId } from "./ids.ts";
-import type { Store } from "./store.ts";
+import type { Store } from "./history/history.ts";
 
 /** An upload that nothing names after this many milliseconds was abandoned. */
 const ABANDONED = 3_600_000;

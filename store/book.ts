@@ -1,8 +1,8 @@
 import type { Project } from "../core/wire.ts";
 import { keyPart } from "./ids.ts";
-import type { Log } from "./log.ts";
+import type { Log } from "./history/log.ts";
 import { Shelf } from "./shelf.ts";
-import { type MessageEntry, NONE, type Post, type ThreadState } from "./thread.ts";
+import { type MessageEntry, NONE, type Post, type ThreadState } from "../core/thread/state.ts";
 
 /** What the index holds for one project's log. */
 export class Book {

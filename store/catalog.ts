@@ -5,11 +5,11 @@ import { oneLine } from "../core/text.ts";
 import type { AgentAuthor } from "../core/wire.ts";
 import { Addressees } from "./addressees.ts";
 import { Book } from "./book.ts";
-import { takeEffect } from "./effects.ts";
-import type { Log, Span } from "./log.ts";
-import type { Line } from "./records.ts";
+import { takeEffect } from "../core/thread/fold.ts";
+import type { Log, Span } from "./history/log.ts";
+import type { Line } from "../core/thread/records.ts";
 import { indexAfter, Shelf } from "./shelf.ts";
-import { type Entry, type Post, ThreadState } from "./thread.ts";
+import { type Entry, type Post, ThreadState } from "../core/thread/state.ts";
 
 function notFound(code: "thread_not_found" | "message_not_found", id: string): never {
   throw new InboxError(

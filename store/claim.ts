@@ -4,8 +4,8 @@
  */
 import { dirname } from "node:path";
 import { ownedIn, pathIn } from "./data_dir.ts";
-import { fileWord, ifExists, makeDir, remove, syncDir, writeAll } from "./files.ts";
-import { Lock } from "./lock.ts";
+import { fileWord, ifExists, makeDir, remove, syncDir, writeAll } from "../system/files.ts";
+import { Lock } from "../system/lock.ts";
 
 /** How far a claimer got. At `handed` the host may or may not have the text; later ones are its answer. */
 const STAGES = ["", "handed", "delivered", "queued", "unconfirmed"] as const;

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { listDir } from "./files.ts";
+import { listDir } from "../system/files.ts";
 
 /** The files that Inbox puts in its data folder. */
 export const ENTRIES = {

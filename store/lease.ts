@@ -1,7 +1,7 @@
 /** Which of a session's links delivers: the one in the process that the person used last. */
 import { dirname } from "node:path";
 import { ownedIn, pathIn } from "./data_dir.ts";
-import { fileWord, makeDir, readFields, remove, replaceFile } from "./files.ts";
+import { fileWord, makeDir, readFields, remove, replaceFile } from "../system/files.ts";
 
 /** In milliseconds. */
 export const LEASE = { renewal: 5_000, stale: 20_000 } as const;

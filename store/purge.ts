@@ -1,7 +1,7 @@
 /** Removes what Inbox put in its data folder, which may hold other files too. */
 import { join } from "node:path";
 import { ENTRIES, FOLDERS, ownedIn, pathIn } from "./data_dir.ts";
-import { ifExists, listDir, remove, TEMPORARY_SUFFIX } from "./files.ts";
+import { ifExists, listDir, remove, TEMPORARY_SUFFIX } from "../system/files.ts";
 
 const FOLDER_NAMES = Object.keys(FOLDERS) as (keyof typeof FOLDERS)[];
 

@@ -1,5 +1,5 @@
 import { pathIn } from "./data_dir.ts";
-import { readFields, replaceFile } from "./files.ts";
+import { readFields, replaceFile } from "../system/files.ts";
 
 /** inbox.json: where the Inbox last listened. It stays after exit. */
 export interface Registry {

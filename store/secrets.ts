@@ -1,6 +1,6 @@
 /** The agents' token and the person's key: making, keeping and proving them. */
 import { pathIn } from "./data_dir.ts";
-import { readText, replaceFile } from "./files.ts";
+import { readText, replaceFile } from "../system/files.ts";
 
 export function newSecret(): string {
   return crypto.getRandomValues(new Uint8Array(32)).toHex();

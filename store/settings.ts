@@ -1,5 +1,5 @@
 import { pathIn } from "./data_dir.ts";
-import { readFields, replaceFile } from "./files.ts";
+import { readFields, replaceFile } from "../system/files.ts";
 import type { Settings } from "../core/wire.ts";
 
 export function readSettings(dir: string): Settings {

@@ -1,6 +1,6 @@
 import { perSection } from "../core/states.ts";
 import type { SectionId } from "../core/wire.ts";
-import type { ThreadState } from "./thread.ts";
+import type { ThreadState } from "../core/thread/state.ts";
 
 /** The index of the first item whose rank is over `rank`, in a list sorted by it. */
 export function indexAfter<T>(items: readonly T[], rank: number, rankOf: (item: T) => number): number {

@@ -18,7 +18,7 @@ jobs:
         run: |
           deno install --frozen && deno task build
           mkdir -m 777 scan
-          INBOX_TEST_BINARY=dist/main.js deno run -A tests/dast_target.ts 18080 scan/visits.jsonl > scan/target.log 2>&1 &
+          INBOX_TEST_BINARY=dist/main.js deno run -A tests/scripts/dast_target.ts 18080 scan/visits.jsonl > scan/target.log 2>&1 &
           curl --fail --retry 60 --retry-delay 1 --retry-connrefused http://127.0.0.1:18080/api/inbox/health
       - name: Scan
         run: |

@@ -4,9 +4,9 @@ import { SECTION_IDS } from "../../core/states.ts";
 import { firstLine } from "../../core/prose.ts";
 import { count } from "../../core/text.ts";
 import { isReply, type Message } from "../../core/wire.ts";
-import { search } from "../../store/search.ts";
-import type { Post, ThreadState } from "../../store/thread.ts";
-import { postView, rowView, threadHead } from "../../store/views.ts";
+import { search } from "../../inbox/threads/search.ts";
+import type { Post, ThreadState } from "../../core/thread/state.ts";
+import { postView, rowView, threadHead } from "../../inbox/threads/views.ts";
 import {
   briefQuestion,
   type Context,

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { resolveThread } from "../../store/marks.ts";
-import { threadHead } from "../../store/views.ts";
+import { resolveThread } from "../../inbox/threads/save_draft.ts";
+import { threadHead } from "../../inbox/threads/views.ts";
 import { defineTool, name, type Tool, waitCall } from "../tool.ts";
 
 export const resolveMessage: Tool = defineTool({

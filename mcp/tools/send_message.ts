@@ -2,8 +2,8 @@ import * as z from "zod";
 import { localImages } from "../../core/attachments.ts";
 import { invalid } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import { takeOver } from "../../store/deliveries.ts";
-import { postMessage } from "../../store/post_message.ts";
+import { takeOver } from "../../inbox/delivery/deliveries.ts";
+import { postMessage } from "../../inbox/threads/post_message.ts";
 import { defineTool, name, path, threadUrl, type Tool, waitCall } from "../tool.ts";
 
 const DESCRIPTION =

@@ -4,12 +4,12 @@ import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { pathIn } from "../../store/data_dir.ts";
-import { deliveriesOf, setDelivery, takeOver } from "../../store/deliveries.ts";
-import { ifExists } from "../../store/files.ts";
-import { replyFor } from "../../store/replies.ts";
-import type { Store } from "../../store/store.ts";
-import type { ReplyEntry } from "../../store/thread.ts";
-import { answeredQuestions, replyView } from "../../store/views.ts";
+import { deliveriesOf, setDelivery, takeOver } from "../../inbox/delivery/deliveries.ts";
+import { ifExists } from "../../system/files.ts";
+import { replyFor } from "../../inbox/delivery/next_reply.ts";
+import type { Store } from "../../store/history/history.ts";
+import type { ReplyEntry } from "../../core/thread/state.ts";
+import { answeredQuestions, replyView } from "../../inbox/threads/views.ts";
 import {
   briefQuestion,
   type Context,

@@ -3,8 +3,8 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { Watch } from "../../core/watch.ts";
 import { name } from "../../mcp/tool.ts";
-import { setDelivery } from "../../store/deliveries.ts";
-import { isStillDue, nextWake, wakeView } from "../../store/wakes.ts";
+import { setDelivery } from "../../inbox/delivery/deliveries.ts";
+import { isStillDue, nextWake, wakeView } from "../../inbox/delivery/wakes.ts";
 import { readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 

@@ -5,7 +5,7 @@
 import { Hono } from "hono";
 import * as z from "zod";
 import { parseInput } from "../../core/input.ts";
-import type { Entry } from "../../store/thread.ts";
+import type { Entry } from "../../core/thread/state.ts";
 import { isPerson } from "../guards.ts";
 import type { Instance } from "../instance.ts";
 

@@ -4,11 +4,11 @@ import * as z from "zod";
 import { invalid } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { name, uploads } from "../../mcp/tool.ts";
-import { resend } from "../../store/deliveries.ts";
-import { resolveThread } from "../../store/marks.ts";
-import { savePicks } from "../../store/picks.ts";
-import { sendReply } from "../../store/send_reply.ts";
-import { replyView, threadView } from "../../store/views.ts";
+import { resend } from "../../inbox/delivery/deliveries.ts";
+import { resolveThread } from "../../inbox/threads/save_draft.ts";
+import { savePicks } from "../../inbox/threads/save_picks.ts";
+import { sendReply } from "../../inbox/threads/send_reply.ts";
+import { replyView, threadView } from "../../inbox/threads/views.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 

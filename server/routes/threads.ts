@@ -5,11 +5,11 @@ import { parseInput } from "../../core/input.ts";
 import { SECTION_IDS } from "../../core/states.ts";
 import type { ThreadList } from "../../core/wire.ts";
 import { name, uploads } from "../../mcp/tool.ts";
-import { deleteProject, deleteThread } from "../../store/erase.ts";
-import { markSeen, saveDraft } from "../../store/marks.ts";
-import { search } from "../../store/search.ts";
-import { findThread, shortener } from "../../store/short_ids.ts";
-import { projectsView, sectionsView, threadView } from "../../store/views.ts";
+import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
+import { markSeen, saveDraft } from "../../inbox/threads/save_draft.ts";
+import { search } from "../../inbox/threads/search.ts";
+import { findThread, shortener } from "../../inbox/threads/short_ids.ts";
+import { projectsView, sectionsView, threadView } from "../../inbox/threads/views.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 

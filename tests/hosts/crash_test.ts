@@ -1,7 +1,7 @@
 /** A link killed in the middle of a wake. Signals stop it there, so the product has no hook for this. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { listDir } from "../../store/files.ts";
+import { listDir } from "../../system/files.ts";
 import { end, read, sleep, until, write } from "../support/sandbox.ts";
 import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";

@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { isAlive, probe } from "../../client/find.ts";
-import { SELF } from "../../program.ts";
+import { SELF } from "../../system/program.ts";
 import { Agent } from "./agent.ts";
 import { Child } from "./child.ts";
 

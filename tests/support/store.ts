@@ -1,9 +1,9 @@
 /** A store in a temporary folder, opened in the test's own process. */
 import { join } from "node:path";
 import { idempotencyOf, newId, shortHash } from "../../store/ids.ts";
-import { Lock } from "../../store/lock.ts";
-import { postMessage } from "../../store/post_message.ts";
-import { Store } from "../../store/store.ts";
+import { Lock } from "../../system/lock.ts";
+import { postMessage } from "../../inbox/threads/post_message.ts";
+import { Store } from "../../store/history/history.ts";
 import { ask, write } from "./sandbox.ts";
 
 export const author = (session) => ({

@@ -4,7 +4,7 @@ import { isBlank, recommendedAnswer } from "../../core/answer.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { type AgentMessage, type AnswerInput, isReply, type Question, type Thread } from "../../core/wire.ts";
 import { Field } from "./field.ts";
-import { draftKeeper, type DraftValue, pickKeeper, questionId, savedDraft, savedPick } from "./keepers.ts";
+import { draftKeeper, type DraftValue, pickKeeper, questionId, savedDraft, savedPick } from "./savers.ts";
 import { reuse } from "./list.ts";
 import { Sender } from "./sender.ts";
 

@@ -4,7 +4,7 @@ import { hasCode, messageOf } from "../../core/errors.ts";
 import type { SendRequest } from "../../core/wire.ts";
 import { post } from "./api.ts";
 import type { Editor } from "./editor.ts";
-import { EMPTY_DRAFT } from "./keepers.ts";
+import { EMPTY_DRAFT } from "./savers.ts";
 
 export interface Problem {
   message: string;

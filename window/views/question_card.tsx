@@ -5,7 +5,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { answerSummary, isBlank, recommendedAnswer } from "../../core/answer.ts";
 import type { AnswerInput, Question, QuestionState } from "../../core/wire.ts";
 import { type Editor, TYPING_DELAY } from "../state/editor.ts";
-import { questionId } from "../state/keepers.ts";
+import { questionId } from "../state/savers.ts";
 import { FieldNotes } from "./field_notes.tsx";
 import { Markdown } from "./markdown.tsx";
 import { Button, Key } from "./parts.tsx";

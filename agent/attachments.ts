@@ -1,0 +1,63 @@
+/** Finds the files that a message names. The agent's side reads them, since the server may not. */
+import { basename, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { localImages } from "../core/attachments.ts";
+import { invalid, messageOf } from "../core/errors.ts";
+import { loosely, textOf } from "../core/input.ts";
+import { checkAttachmentCount, checkAttachmentSize, checkTextSize } from "../core/limits.ts";
+import { oneLine } from "../core/text.ts";
+import { expandHome } from "../store/data_dir.ts";
+import { ifExists } from "../system/files.ts";
+
+export interface LocalFile {
+  path: string;
+  name: string;
+  /** How the body names it, if it does. */
+  source?: string;
+}
+
+function locate(written: string, folder: string, source?: string): LocalFile {
+  const shown = JSON.stringify(oneLine(written, 200));
+  let path: string;
+  let info: Deno.FileInfo;
+  try {
+    path = /^file:/i.test(written) ? fileURLToPath(written) : resolve(folder, expandHome(written));
+    // Markdown writes a space as %20.
+    if (source && /%[0-9a-f]{2}/i.test(written) && !ifExists(() => Deno.statSync(path))) {
+      path = decodeURI(path);
+    }
+    // Opening a pipe would block, so it is looked at first.
+    info = Deno.statSync(path);
+    if (info.isFile) Deno.openSync(path).close();
+  } catch (error) {
+    const advice = source ? "Correct the path, or put the image in backticks." : "Correct the path.";
+    throw invalid(
+      "attachments",
+      `Cannot read ${shown}: ${messageOf(error).split(" (os error")[0]}. Nothing was sent. ${advice}`,
+    );
+  }
+  if (!info.isFile) {
+    const kind = info.isDirectory ? "a folder" : "a device or a pipe";
+    throw invalid("attachments", `${shown} is ${kind}. Nothing was sent. Attach files only.`);
+  }
+  checkAttachmentSize(shown, info.size);
+  return { path, name: basename(path), source };
+}
+
+/** Every file of a `send_message` call, checked. One that will not do refuses them all. */
+export function filesOf({ body, attachments }: Record<string, unknown>, folder: string): LocalFile[] {
+  const listed = loosely(attachments, "array") ?? [];
+  if (!Array.isArray(listed) || !listed.every(textOf)) {
+    throw invalid("attachments", "attachments is a list of file paths.");
+  }
+  checkTextSize("The body", textOf(body) ?? "");
+  const images = localImages(textOf(body) ?? "");
+  checkAttachmentCount(Math.max(images.length, listed.length));
+  const files = images.map((source) => locate(source, folder, source));
+  for (const written of listed) {
+    const file = locate(written, folder);
+    if (!files.some(({ path }) => path === file.path)) files.push(file);
+  }
+  checkAttachmentCount(files.length);
+  return files;
+}

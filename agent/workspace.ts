@@ -1,0 +1,51 @@
+/** Where an agent works, read from git's own files: that is quick enough to do for every call. */
+import { basename, dirname, join, resolve } from "node:path";
+import { invalid } from "../core/errors.ts";
+import { oneLine } from "../core/text.ts";
+import { ifExists, readText } from "../system/files.ts";
+
+export interface Workspace {
+  /** The project: the main repository's top level, or outside git the folder itself. */
+  root: string;
+  worktree: string;
+  branch: string | null;
+}
+
+function repositoryAt(folder: string): Workspace | undefined {
+  const dotGit = join(folder, ".git");
+  const found = ifExists(() => Deno.statSync(dotGit));
+  if (!found) return undefined;
+  const gitDir = found.isFile
+    ? resolve(folder, readText(dotGit)?.replace(/^gitdir:/, "").trim() ?? "")
+    : dotGit;
+  const head = readText(join(gitDir, "HEAD"))?.trim();
+  if (!head) return undefined;
+  // Only a linked worktree has a commondir.
+  const common = readText(join(gitDir, "commondir"))?.trim();
+  const main = common && Deno.realPathSync(resolve(gitDir, common));
+  return {
+    root: !main ? folder : basename(main).startsWith(".") ? dirname(main) : main,
+    worktree: folder,
+    branch: /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
+  };
+}
+
+export function workspaceOf(path: string): Workspace {
+  let real: string;
+  try {
+    real = Deno.realPathSync(path);
+  } catch {
+    throw invalid(
+      "project_path",
+      `${
+        oneLine(path, 300)
+      } does not exist, or cannot be read. Pass the project's folder, or leave project_path out.`,
+    );
+  }
+  const start = Deno.statSync(real).isDirectory ? real : dirname(real);
+  for (let folder = start;; folder = dirname(folder)) {
+    const repository = repositoryAt(folder);
+    if (repository) return repository;
+    if (folder === dirname(folder)) return { root: start, worktree: start, branch: null };
+  }
+}

@@ -1,0 +1,117 @@
+/** Sorts the lines of one block into prompt, choices, keyword lines and context. */
+import type { Block, BlockLine } from "./blocks.ts";
+
+export interface Item {
+  text: string;
+  /** What is nested under the item. */
+  more: string[];
+  settled: boolean;
+}
+
+type Keyword = "recommended" | "stopped" | "holds";
+
+export interface Parts {
+  prompt: { text: string; line: number } | null;
+  items: Item[];
+  keywords: Record<Keyword, string[]>;
+  context: string;
+}
+
+const BULLET = /^(?:[-*+•]|(?:\d{1,9}|[a-z])[.)])\s+(?:\[([ x]?)\](?:\s+|$))?(.*)/is;
+const KEYWORD =
+  /^(?:(?:[-*+]|->|→)\s+)?([*_]{0,3})(recommend(?:ed|ation)|stopped|holds[ -]up)([*_]{0,3}) ?[:：](.*)/is;
+const ARROW = /^(?:->|→)(.*)/s;
+const RULE = /^[-*_][-*_ ]{2,}$/;
+
+function indentOf(line: BlockLine): number {
+  return line.text.length - line.text.trimStart().length;
+}
+
+function leastIndent(lines: BlockLine[]): number {
+  return lines.reduce((least, line) => line.text.trim() ? Math.min(least, indentOf(line)) : least, Infinity);
+}
+
+function readKeyword(text: string): { keyword: Keyword; value: string } | null {
+  const [, opening = "", word, closing, rest = ""] = KEYWORD.exec(text) ?? [];
+  if (!word) {
+    const value = ARROW.exec(text)?.[1];
+    return value === undefined ? null : { keyword: "recommended", value: value.trim() };
+  }
+  // Bold closes after the word, after the colon or at the end of the line.
+  let value = rest;
+  if (opening && !closing) {
+    if (rest.startsWith(opening)) value = rest.slice(opening.length);
+    else if (rest.endsWith(opening)) value = rest.slice(0, -opening.length);
+  }
+  const keyword = /^r/i.test(word) ? "recommended" : /^s/i.test(word) ? "stopped" : "holds";
+  return { keyword, value: value.trim() };
+}
+
+function readBullet(line: BlockLine): { box: string | undefined; text: string } | null {
+  const text = line.text.trim();
+  const match = line.fenced || !text || RULE.test(text) || readKeyword(text) ? null : BULLET.exec(text);
+  return match && { box: match[1], text: match[2] ?? "" };
+}
+
+/** The lines that start a choice: task items, or with none, the outermost bullets. */
+function choiceLines(lines: BlockLine[]): Set<BlockLine> {
+  const bullets = lines.filter(readBullet);
+  const tasks = bullets.filter((line) => readBullet(line)?.box !== undefined);
+  if (tasks.length) return new Set(tasks);
+  // One more space lines `9.` up with `10.`; it takes two to nest.
+  const outermost = leastIndent(bullets) + 1;
+  return new Set(bullets.filter((line) => indentOf(line) <= outermost));
+}
+
+function withoutHeading(text: string): string {
+  return text.replace(/^#{1,6}(?:\s+|$)/, "");
+}
+
+export function readParts(block: Block, { withChoices }: { withChoices: boolean }): Parts {
+  const choices = withChoices ? choiceLines(block.lines) : new Set<BlockLine>();
+  const title = withoutHeading(block.title);
+  let prompt = title ? { text: title, line: block.first } : null;
+  const items: Item[] = [];
+  const keywords: Parts["keywords"] = { recommended: [], stopped: [], holds: [] };
+  const context: BlockLine[] = [];
+  // The item or keyword line that later lines may continue.
+  let last: { indent: number; item?: Item; values?: string[] } | undefined;
+  let adjacent = false;
+
+  for (const line of block.lines) {
+    const text = line.text.trim();
+    const indent = indentOf(line);
+    const keyword = line.fenced || !text ? null : readKeyword(text);
+    const bullet = readBullet(line);
+    const nested = last !== undefined && indent > last.indent;
+    if (line.fenced || !text) {
+      context.push(line);
+    } else if (keyword) {
+      keywords[keyword.keyword].push(keyword.value);
+      last = { indent, values: keywords[keyword.keyword] };
+    } else if (bullet && choices.has(line)) {
+      const item = { text: bullet.text, more: [], settled: bullet.box?.toLowerCase() === "x" };
+      items.push(item);
+      last = { indent, item };
+    } else if (last?.item && adjacent && !bullet && !last.item.more.length) {
+      last.item.text += ` ${text}`;
+    } else if (last?.item && nested) {
+      last.item.more.push(bullet?.text ?? text);
+    } else if (last?.values && nested && adjacent) {
+      last.values.push(`${last.values.pop()} ${text}`);
+    } else {
+      last = undefined;
+      if (prompt || bullet || !withoutHeading(text)) context.push(line);
+      else prompt = { text: withoutHeading(text), line: line.number };
+    }
+    adjacent = text !== "" && !line.fenced;
+  }
+
+  const margin = leastIndent(context);
+  return {
+    prompt,
+    items,
+    keywords,
+    context: context.map((line) => line.text.slice(margin)).join("\n").trim(),
+  };
+}

@@ -1,5 +1,0 @@
-/** One plugin file for both OpenCodes: version 1 runs `server`, and version 2 `setup`. */
-import { server } from "./opencode_1.ts";
-import { setup } from "./opencode_2.ts";
-
-export default { id: "inbox", server, setup };

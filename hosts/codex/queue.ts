@@ -1,0 +1,32 @@
+/** Codex needs no adapter: its own command queues a message for a session, and says no more than that. */
+import { onPath } from "../../system/on_path.ts";
+import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
+
+/** What fits in one argument on every system. */
+const MOST_CHARACTERS = 24_000;
+
+function argument({ text, reply_id }: SessionWake): string {
+  if (text.length <= MOST_CHARACTERS && !text.includes("\0")) return text;
+  return `${
+    text.split("\n\n", 1)
+  }\n\nIt does not fit here. Call the Inbox's read_thread with message_id "${reply_id}".`;
+}
+
+/** Undefined when there is no `codex` to run. */
+export function codexHost(): WakeHost | undefined {
+  const codex = onPath("codex");
+  if (!codex) return undefined;
+  return {
+    async put(wake) {
+      const { success } = await new Deno.Command(codex, {
+        args: ["queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
+        stdin: "null",
+        stdout: "null",
+        stderr: "null",
+      }).output();
+      // Nothing here would prompt another try, so a failure goes to the person, who can Resend.
+      return success ? "queued" : undefined;
+    },
+    find: () => Promise.resolve(undefined),
+  };
+}

@@ -1,0 +1,96 @@
+/** Pi's extension. */
+import { readFile } from "node:fs/promises";
+import { LinkClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import { nodeChild } from "../node_child.ts";
+
+interface Context {
+  cwd: string;
+  isIdle(): boolean;
+  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
+}
+
+interface Event {
+  source?: string;
+  message?: { role: string; content: unknown };
+}
+
+interface Pi {
+  on(name: string, handler: (event: Event, context: Context) => unknown): void;
+  sendUserMessage(text: string, options: { deliverAs: "followUp" }): void;
+  registerTool(tool: {
+    name: string;
+    label: string;
+    description: string;
+    parameters: object;
+    execute(
+      id: string,
+      input: object,
+      signal: AbortSignal,
+      update: unknown,
+      context: Context,
+    ): Promise<object>;
+  }): void;
+}
+
+function sessionOf({ sessionManager }: Context): string {
+  return sessionManager.getSessionId();
+}
+
+export default function (pi: Pi): void {
+  let current: Context | undefined;
+  const link: LinkClient = new LinkClient({
+    ...nodeChild,
+    info: { name: "pi", title: "Pi" },
+    put(wake) {
+      if (!current?.isIdle() || sessionOf(current) !== wake.session) return Promise.resolve("busy");
+      const arrival = link.expect(wake);
+      pi.sendUserMessage(wake.text, { deliverAs: "followUp" });
+      return arrival;
+    },
+    // The file, not this process's memory, has another process's turns.
+    async find({ reply_id }) {
+      const lines = (await readFile(current?.sessionManager.getSessionFile() ?? "", "utf8")).split("\n");
+      return lines.some((line) => line.includes(reply_id) && JSON.parse(line).message?.role === "user");
+    },
+  });
+
+  pi.on("session_start", async (_event, context) => {
+    current = context;
+    await link.registerTools((tools) => {
+      for (const { name, description, inputSchema } of tools) {
+        pi.registerTool({
+          name: TOOL_PREFIX + name,
+          label: `Inbox: ${name}`,
+          description,
+          parameters: inputSchema,
+          async execute(_id, input, signal, _update, context) {
+            const result = await link.call(name, input, {
+              session: sessionOf(context),
+              cwd: context.cwd,
+              signal,
+            });
+            if (result.isError) throw new Error(textOf(result));
+            return { content: result.content, details: result.structuredContent };
+          },
+        });
+      }
+    });
+    link.tell(sessionOf(context), "start");
+  });
+  pi.on("input", ({ source }, context) => {
+    if (source !== "extension") link.tell(sessionOf(context), "input");
+  });
+  pi.on("agent_start", (_event, context) => link.tell(sessionOf(context), "busy"));
+  pi.on("agent_settled", (_event, context) => {
+    if (context.isIdle()) link.tell(sessionOf(context), "idle");
+  });
+  pi.on("message_end", ({ message }, context) => {
+    const session = sessionOf(context);
+    // Pi stores the message once this handler has returned.
+    if (message?.role === "user") setTimeout(() => link.saw(session, JSON.stringify(message.content)));
+  });
+  pi.on("session_shutdown", () => {
+    current = undefined;
+    link.close();
+  });
+}

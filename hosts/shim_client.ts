@@ -1,0 +1,174 @@
+/** What every adapter shares: its end of the link's stdio. It runs inside the host, and never throws there. */
+import type { ToolResult } from "../core/tool_call.ts";
+import type { PutOutcome, SessionEvent, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
+
+/** How the link is started. `inbox connect` writes it at the top of the adapter's file. */
+export interface Launch {
+  command: [string, ...string[]];
+  env: Record<string, string>;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: { type: "object"; properties: Record<string, unknown> };
+}
+
+/** A running link. */
+export interface Pipe {
+  send(text: string): void;
+  close(): void;
+}
+
+export interface Platform extends WakeHost {
+  /** The host's name in the Inbox, and the agent's name as the person sees it. */
+  info: { name: string; title: string };
+  open(handlers: { data(text: string): void; closed(): void }): Pipe;
+  sleep(milliseconds: number): Promise<void>;
+}
+
+export const TOOL_PREFIX = "inbox_";
+/** The longest that a broken Inbox can hold up the host's start, in milliseconds. */
+const START_TIMEOUT = 5_000;
+
+interface Message {
+  id?: string | number;
+  method?: string;
+  params?: SessionWake;
+  result?: unknown;
+}
+
+export function textOf({ content }: ToolResult): string {
+  return content.flatMap((part) => part.type === "text" ? part.text : []).join("\n");
+}
+
+export class LinkClient {
+  #pipe?: Pipe;
+  #lastId = 0;
+  readonly #asked = new Map<unknown, (result: unknown) => void>();
+  /** The wake that is on its way into each session. */
+  readonly #expected = new Map<string, { replyId: string; resolve(outcome: PutOutcome): void }>();
+  /** For a link that is started again in mid-turn. */
+  readonly #busy = new Set<string>();
+
+  constructor(readonly platform: Platform) {}
+
+  /** Passes the server's tools to `register`. It resolves when that is done, or has taken too long. */
+  async registerTools(register: (tools: ToolSpec[]) => unknown): Promise<void> {
+    const registered = this.#request<{ tools: ToolSpec[] }>("tools/list", {}).result.then((result) =>
+      result && register(result.tools.map(({ name, description, inputSchema }) => {
+        // The adapter knows who calls, so the model is not asked.
+        const properties = Object.entries(inputSchema.properties).filter(([key]) =>
+          !key.startsWith("agent_")
+        );
+        return {
+          name,
+          description,
+          inputSchema: { ...inputSchema, properties: Object.fromEntries(properties) },
+        };
+      }))
+    );
+    await Promise.race([registered, this.platform.sleep(START_TIMEOUT)]).catch(() => {});
+  }
+
+  async call(
+    name: string,
+    input: object,
+    { session, cwd, signal }: { session: string; cwd: string; signal?: AbortSignal },
+  ): Promise<ToolResult> {
+    const { id, result } = this.#request<ToolResult>("tools/call", {
+      name,
+      arguments: { ...input, agent_session: session },
+      _meta: { threadId: session, cwd },
+    });
+    const cancel = (): void => {
+      this.#send({ method: "notifications/cancelled", params: { requestId: id } });
+      this.#asked.get(id)?.(undefined);
+    };
+    signal?.addEventListener("abort", cancel);
+    if (signal?.aborted) cancel();
+    const text =
+      'inbox_unavailable: The call did not finish. Try once more; if that fails, ask in the conversation and tell the person to run "inbox status".';
+    const answer = await result;
+    signal?.removeEventListener("abort", cancel);
+    return answer ?? { isError: true, content: [{ type: "text", text }] };
+  }
+
+  tell(session: string, event: SessionEvent): void {
+    if (event === "busy") this.#busy.add(session);
+    if (event === "idle" || event === "end") this.#busy.delete(session);
+    // Only use starts a link again, so that a broken one is not started at every event.
+    if (event === "start" || event === "input") this.#connect();
+    this.#send({ method: "session/event", params: { session, event } });
+  }
+
+  /** Resolves once `saw` is given the wake's text. */
+  expect({ session, reply_id }: SessionWake): Promise<PutOutcome> {
+    return new Promise((resolve) => this.#expected.set(session, { replyId: reply_id, resolve }));
+  }
+
+  /** Whether a user message is a wake that is on its way in. */
+  isWake(session: string, text: string): boolean {
+    const expected = this.#expected.get(session);
+    return expected !== undefined && text.includes(expected.replyId);
+  }
+
+  /** The host has stored this user message. */
+  saw(session: string, text: string): void {
+    if (!this.isWake(session, text)) return;
+    this.#expected.get(session)?.resolve("delivered");
+    this.#expected.delete(session);
+  }
+
+  close(): void {
+    this.#pipe?.close();
+    this.#pipe = undefined;
+  }
+
+  #connect(): void {
+    if (this.#pipe) return;
+    let rest = "";
+    const pipe: Pipe = this.#pipe = this.platform.open({
+      data: (text) => {
+        const lines = (rest + text).split("\n");
+        rest = lines.pop() ?? "";
+        for (const line of lines) this.#receive(pipe, line).catch(() => {});
+      },
+      closed: () => {
+        if (this.#pipe && this.#pipe !== pipe) return;
+        this.#pipe = undefined;
+        for (const resolve of this.#asked.values()) resolve(undefined);
+      },
+    });
+    this.#request("initialize", {
+      protocolVersion: "2025-06-18",
+      capabilities: {},
+      clientInfo: { ...this.platform.info, version: "1" },
+    });
+    for (const session of this.#busy) this.tell(session, "busy");
+  }
+
+  #send(message: object, pipe = this.#pipe): void {
+    pipe?.send(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  }
+
+  #request<T>(method: string, params: object): { id: number; result: Promise<T | undefined> } {
+    this.#connect();
+    const id = ++this.#lastId;
+    const result = new Promise((resolve) => this.#asked.set(id, resolve)).finally(() =>
+      this.#asked.delete(id)
+    );
+    this.#send({ id, method, params });
+    return { id, result: result as Promise<T | undefined> };
+  }
+
+  async #receive(pipe: Pipe, line: string): Promise<void> {
+    const { id, method, params, result }: Message = JSON.parse(line);
+    if (!method || !params) return this.#asked.get(id)?.(result);
+    const { platform } = this;
+    const value = await (method === "wake/put" ? platform.put(params) : platform.find(params)).catch(
+      () => {},
+    );
+    this.#send({ id, result: { value } }, pipe);
+  }
+}

@@ -1,0 +1,75 @@
+/** Everything that differs between a run from source, the bundle in dist/ and the compiled binary. */
+import { join, parse } from "node:path";
+import manifest from "../package.json" with { type: "json" };
+
+export const VERSION: string = manifest.version;
+
+const FROM_SOURCE = import.meta.url.endsWith(".ts");
+/** The folder that holds deno.json: the top of the source, or the bundle's own. */
+const TOP = join(import.meta.dirname ?? ".", FROM_SOURCE ? ".." : ".");
+/** Read once: after a new file is renamed over the program, this path ends in " (deleted)". */
+const EXECUTABLE = Deno.execPath();
+/**
+ * For a long history. V8 would otherwise keep 64 MiB for young objects after reading it, and stop for
+ * full collections while the index is still growing.
+ */
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=8,--initial-old-space-size=96";
+const RUN = ["run", "-q", "--no-prompt", V8_FLAGS, "--config", join(TOP, "deno.json")];
+
+export type Command = [executable: string, ...args: string[]];
+
+/** The command that runs this program. */
+export const SELF: Command = Deno.build.standalone
+  ? [EXECUTABLE]
+  : [EXECUTABLE, ...RUN, "-P", join(TOP, FROM_SOURCE ? "main.ts" : "main.js")];
+
+/** The file that changes when another version is installed. */
+export const VERSION_FILE: string = Deno.build.standalone
+  ? EXECUTABLE
+  : join(TOP, FROM_SOURCE ? "package.json" : "main.js");
+
+export const WORKER_URL: URL = new URL(FROM_SOURCE ? "../server/worker.ts" : "worker.js", import.meta.url);
+
+export type AssetGroup = "window" | "adapters";
+
+/** Built files by name. A run from source builds them when asked, so that none is committed. */
+export async function loadAssets(group: AssetGroup): Promise<Record<string, string>> {
+  if (!FROM_SOURCE) return JSON.parse(await Deno.readTextFile(join(TOP, `${group}.json`)));
+  const { success, stdout, stderr } = await new Deno.Command(EXECUTABLE, {
+    args: [...RUN, "-P", "--unstable-bundle", join(TOP, "scripts", "assets.ts"), group],
+    stdin: "null",
+  }).output();
+  if (!success) throw new Error(`Could not build the ${group}: ${new TextDecoder().decode(stderr)}`);
+  return new Response(stdout).json();
+}
+
+/** From source, downloads what a first start would: that takes longer than some hosts wait for a server. */
+export async function warmUp(): Promise<void> {
+  if (!FROM_SOURCE) return;
+  const args = ["cache", "-q", "--config", join(TOP, "deno.json"), join(TOP, "server", "worker.ts")];
+  await Promise.all([new Deno.Command(EXECUTABLE, { args }).output(), loadAssets("window")]);
+}
+
+/**
+ * A run of this program on a data folder that outlives its starter. Claude Code ends every descendant
+ * of a child, detached or not, so a shell starts it and leaves.
+ */
+export function orphanCommand(args: string[], dir: string, stdout: "piped" | "null" = "null"): Deno.Command {
+  const detached: Deno.CommandOptions = {
+    // It keeps no project folder in use.
+    cwd: parse(dir).root,
+    env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1" },
+    stdin: "null",
+    stdout,
+    stderr: "null",
+    detached: true,
+  };
+  if (Deno.build.os === "windows") return selfCommand(args, detached);
+  return new Deno.Command("/bin/sh", { ...detached, args: ["-c", '"$@" &', "sh", ...SELF, ...args] });
+}
+
+/** A run of this program with these arguments. */
+export function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {
+  const [executable, ...before] = SELF;
+  return new Deno.Command(executable, { ...options, args: [...before, ...args] });
+}

@@ -1,0 +1,142 @@
+/** `inbox mcp` as a process. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { httpServer, listener } from "../support/net.ts";
+import { QUEUE, scenario, until } from "../support/sandbox.ts";
+
+const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
+const call = (id, name, input) => line({ id, method: "tools/call", params: { name, arguments: input } });
+const answer = (shim, id) => until(() => shim.messages.find((message) => message.id === id));
+
+scenario("the shim answers bad lines, stays up, and exits at the end of input during a wait", async (box) => {
+  const shim = box.spawn(["mcp"]);
+  await shim.write(
+    `{not json\n\n[1]\n${line({ id: 1, method: "server/discover" })}${
+      call(2, "send_message", { body: QUEUE }).replace("\n", "\r\n")
+    }`,
+  );
+  const { thread_id } = (await answer(shim, 2)).result.structuredContent;
+  assert.deepEqual(shim.messages.slice(0, 3).map(({ id, error }) => [id, error.code]), [[null, -32700], [
+    null,
+    -32600,
+  ], [1, -32601]]);
+  await shim.write(call(3, "wait_for_reply", { thread_id }) + line({ id: 4, method: "ping" }));
+  await answer(shim, 4);
+  await box.untilWaiting(thread_id);
+  assert.equal((await shim.finish()).code, 0);
+  assert.ok(shim.messages.every(({ jsonrpc, id }) => jsonrpc === "2.0" && id !== 3));
+});
+
+scenario("a cancellation that crosses the result leaves the reply undelivered", async (box) => {
+  const shim = box.spawn(["mcp"]);
+  await shim.write(call(1, "send_message", { body: QUEUE }));
+  const { thread_id } = (await answer(shim, 1)).result.structuredContent;
+  await box.reply(thread_id, "Hello");
+  await shim.write(call(2, "wait_for_reply", {}));
+  await box.untilDeliveries(thread_id, "delivered");
+  await shim.write(
+    line({ method: "notifications/cancelled", params: { requestId: 2 } }) + call(3, "wait_for_reply", {}),
+  );
+  assert.equal((await answer(shim, 3)).result.structuredContent.reply.body, "Hello");
+});
+
+scenario(
+  "a linked worktree belongs to its repository's project, and keeps its own branch and names",
+  async (box) => {
+    const main = box.repository("店 shop");
+    const linked = join(box.root, "linked");
+    box.git(main, "commit", "-q", "--allow-empty", "-m", "start");
+    box.git(main, "worktree", "add", "-q", "-b", "feature/x", linked);
+    const agent = await box.agent({ cwd: linked });
+    const there = await agent.send("Linked", { thread: "work" });
+    const here = await agent.send("Main", { thread: "work", project_path: join(main, "src") });
+    assert.partialDeepStrictEqual(there.project, { root: main, name: "店 shop" });
+    assert.deepEqual([here.project, here.new_thread], [there.project, true]);
+    assert.deepEqual((await box.rows()).map(({ author }) => [author.worktree, author.branch]), [[
+      main,
+      "main",
+    ], [linked, "feature/x"]]);
+  },
+);
+
+scenario("started in the home folder, the shim asks for the client's roots", async (box) => {
+  const roots = [{ uri: pathToFileURL(join(box.project, "src")).href }];
+  const agent = await box.agent({
+    cwd: box.home,
+    capabilities: { roots: {} },
+    setUp: (client) => client.setRequestHandler(ListRootsRequestSchema, () => ({ roots })),
+  });
+  assert.equal((await agent.send("Hello")).project.root, box.project);
+});
+
+scenario("the session is the host's own, else one id for each process", async (box) => {
+  const env = { CLAUDE_CODE_SESSION_ID: "claude-session" };
+  const [claude, other] = await Promise.all([box.agent({ name: "claude-code", env }), box.agent({ env })]);
+  for (const agent of [claude, other, other]) await agent.send("Hello");
+  const [third, second, first] = (await box.rows()).map(({ author }) => author);
+  assert.partialDeepStrictEqual(first, { session: "claude-session", host: "claude-code" });
+  assert.match(second.session, /^ses_[0-9A-Z]{26}$/);
+  assert.equal(third.session, second.session);
+});
+
+scenario("a wait carries on through kill -9 and a restart, and ends at a stop", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(QUEUE);
+  const waiting = agent.wait({ thread_id });
+  await box.untilWaiting(thread_id);
+  const before = box.registry;
+  await box.killServer();
+  await until(() => box.registry.pid !== before.pid);
+  await box.untilWaiting(thread_id);
+  await box.ok(["restart"]);
+  await box.reply(thread_id, "Still there?");
+  const { reply, cursor } = await waiting;
+  assert.equal(reply.body, "Still there?");
+
+  const stopped = agent.refused("wait_for_reply", { thread_id, cursor });
+  await box.untilWaiting(thread_id);
+  await box.ok(["stop"]);
+  assert.match(await stopped, /^inbox_stopped/);
+  assert.equal((await box.run(["status"])).code, 1);
+  await agent.send("A new call starts it again");
+});
+
+scenario("whatever took the port never gets the token or a message", async (box) => {
+  const agent = await box.agent();
+  const { port, serverSession, pid } = box.registry;
+  await agent.read({});
+  await box.killServer();
+  const seen = [];
+  httpServer(box, async (request) => {
+    seen.push([request.method, request.headers.get("authorization"), await request.text()]);
+    return Response.json({ ok: true, app: "inbox", serverSession, pid, proof: "0" });
+  }, port);
+  await agent.send("A secret");
+  assert.ok(seen.length > 0);
+  for (const request of seen) assert.deepEqual(request, ["GET", null, ""]);
+});
+
+scenario("loopback calls never go through a proxy", async (box) => {
+  let connections = 0;
+  const proxy = `http://127.0.0.1:${listener(box, (connection) => (connections++, connection.close())).port}`;
+  Object.assign(box.env, {
+    HTTP_PROXY: proxy,
+    http_proxy: proxy,
+    ALL_PROXY: proxy,
+    no_proxy: "example.invalid",
+  });
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(QUEUE);
+  await box.reply(thread_id, "Direct");
+  assert.equal((await agent.wait({})).reply.body, "Direct");
+  await box.untilDeliveries(thread_id, "delivered");
+  for (const command of ["status", "url", "send", "restart", "stop"]) {
+    await box.ok([command], { input: "Hello" });
+  }
+  assert.equal(connections, 0);
+
+  await box.exec([Deno.execPath(), "eval", `await fetch("${proxy}")`]).finish();
+  assert.ok(connections > 0, "the listener does count connections");
+});
