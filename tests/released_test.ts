@@ -1,11 +1,12 @@
 /** The promises to users: released data still opens, and no released name goes. Fixtures are only added to. */
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { COMMANDS } from "../cli/commands.ts";
+import { adapter } from "./support/adapter.ts";
 import { fieldPaths, publicNames } from "./support/interface.ts";
 import { ROUTES } from "./support/routes.ts";
-import { QUEUE, read, ROOT, scenario } from "./support/sandbox.ts";
+import { filesIn, POSIX, QUEUE, read, ROOT, scenario } from "./support/sandbox.ts";
 
 const fixture = (...names) => join(ROOT, "tests", "fixtures", ...names);
 
@@ -26,8 +27,28 @@ scenario("a data folder of format 1 opens whole, and takes new writes", async (b
   }
   const agent = await box.direct("second");
   assert.equal((await agent.wait({})).reply.body, "Still to be delivered");
-  const [{ thread_id }] = expected.threads;
+  const [{ thread_id }, drafted, midWake] = [expected.threads[0], ...expected.threads.slice(-2)];
   assert.equal((await agent.send("More", { reply_to: thread_id })).cursor, expected.cursor + 1);
+
+  const retried = { body: "Erase me", idempotency_key: "erased", project_path: "/projects/api" };
+  if (POSIX) assert.match(await agent.refused("send_message", retried), /deleted this message/);
+
+  // A draft in the log is replaced by a newer one, and does not come back once that is sent.
+  await box.api(`threads/${drafted.thread_id}/draft`, { revision: 4, text: "Newer" });
+  await box.reply(drafted.thread_id, "Newer", { draft_revision: 5 });
+  await box.ok(["stop"]);
+  box.removeIndex();
+  await box.start();
+  assert.deepEqual((await box.thread(drafted.thread_id)).draft, { text: "", attachments: [], revision: 6 });
+
+  // The claim says that the reply was handed to the host, so the host is asked before anything goes in.
+  const pi = await adapter(box, "odd/セッション");
+  await pi.tell("start");
+  await pi.next("wake/find", true);
+  await box.untilDeliveries(midWake.thread_id, "delivered");
+  assert.deepEqual(filesIn(join(box.dir, "leases")).map((path) => basename(path)), [
+    "pi-~319834f31ba2e602.json",
+  ]);
   assert.deepEqual((await box.api("threads")).damaged, []);
 });
 

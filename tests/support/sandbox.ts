@@ -208,6 +208,19 @@ export class Sandbox {
     );
   }
 
+  get indexFiles() {
+    return filesIn(this.dir).filter((path) => path.includes("index.sqlite"));
+  }
+
+  removeIndex() {
+    for (const path of this.indexFiles) Deno.removeSync(path);
+  }
+
+  /** The files of the data folder that hold a text. */
+  holding(text) {
+    return filesIn(this.dir).filter((path) => read(path).includes(text));
+  }
+
   async killServer() {
     const { pid } = this.registry;
     Deno.kill(pid, "SIGKILL");
