@@ -1,11 +1,11 @@
 /** The Inbox as an agent's process calls it: started when needed, and retried across a crash. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { resolve } from "node:path";
-import type { Named } from "../core/attachments.ts";
+import type { Upload } from "../core/requests.ts";
 import { InboxError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { textOf } from "../core/input.ts";
 import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
-import { pause } from "../core/watch.ts";
 import type { Agent, Blob } from "../core/wire.ts";
 import { readRegistry } from "../store/registry.ts";
 import { Bridge } from "./delivery/bridge.ts";
@@ -49,10 +49,10 @@ export class AgentClient {
     return this.#post("/mcp", () => ({ json: { jsonrpc: "2.0", id: 0, method, params: params() } }), signal);
   }
 
-  async #upload(input: Record<string, unknown>, folder: string, signal?: AbortSignal): Promise<Named[]> {
+  async #upload(input: Record<string, unknown>, folder: string, signal?: AbortSignal): Promise<Upload[]> {
     // Most messages name no file, and need none of this loaded.
     if (!input.attachments && !textOf(input.body)?.includes("![")) return [];
-    const uploaded: Named[] = [];
+    const uploaded: Upload[] = [];
     for (const { path, ...named } of (await import("./attachments.ts")).filesOf(input, folder)) {
       const body = (): Call => ({ stream: Deno.openSync(path).readable });
       const { sha256 } = await this.#post<Blob>("/api/inbox/bridge/blobs", body, signal);
@@ -83,7 +83,7 @@ export class AgentClient {
             'The Inbox keeps ending. Run "inbox --no-open" to see why.',
           );
         }
-        await pause(10 * tries, signal);
+        await sleep(10 * tries, undefined, { signal });
       }
     }
   }

@@ -6,7 +6,7 @@ import { invalid, messageOf } from "../core/errors.ts";
 import { loosely, textOf } from "../core/input.ts";
 import { checkAttachmentCount, checkAttachmentSize, checkTextSize } from "../core/limits.ts";
 import { oneLine } from "../core/text.ts";
-import { expandHome } from "../store/data_dir.ts";
+import { expandHome } from "../system/folders.ts";
 import { ifExists } from "../system/files.ts";
 
 export interface LocalFile {

@@ -8,7 +8,10 @@ import { InboxError, invalid, messageOf } from "../core/errors.ts";
 import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
 import { refusal } from "../core/tool_call.ts";
 import { Watch } from "../core/watch.ts";
-import { homeDir } from "../store/data_dir.ts";
+import { homeDir } from "../system/folders.ts";
+import { Couriers } from "./delivery/couriers.ts";
+import type { WakeHost } from "./delivery/protocol.ts";
+import { type HostProfile, profileOf } from "./host_profile.ts";
 import { type Incoming, Peer, type RequestId, RPC_ERRORS } from "./stdio.ts";
 
 const MOST_LEVELS = 64;
@@ -18,29 +21,23 @@ const DRAIN_TIMEOUT = 2_000;
 /** A cancellation can cross the result on its way. This many results are remembered for that. */
 const RECENT_RESULTS = 32;
 
-/** Hosts by the start of the name that their MCP client gives. */
-const HOST_NAMES = /^(claude-code|codex|opencode|pi)(?![a-z])/i;
-
-/** The side of a host that can wake its sessions. */
-export interface Waker extends Disposable {
-  /** The session makes a tool call, which lasts until the result is disposed. */
-  called(session: string): Disposable;
-  notified(message: Incoming): void;
-}
-
 export class Shim {
   readonly peer: Peer = new Peer();
   readonly agent: AgentClient;
   readonly #open = new Map<RequestId, { cancel: AbortController; isWait: boolean }>();
   readonly #recent = new Map<RequestId, { session: string; handed: string[] }>();
   readonly #watch = new Watch();
-  #client = { name: "agent", host: null as string | null, hasRoots: false };
+  #client = { name: "agent", host: undefined as HostProfile | undefined, hasRoots: false };
   #ownSession?: Promise<string>;
   #folder?: Promise<string>;
-  #waker?: Waker;
+  #couriers?: Couriers;
 
-  /** `wakerFor` is asked once the client has named its host. */
-  constructor(dir: string, readonly wakerFor: (host: string | null) => Waker | undefined) {
+  /** `adapter` is given when the other end of stdio is a host's adapter, which takes wakes. */
+  constructor(
+    dir: string,
+    readonly hosts: readonly HostProfile[],
+    readonly adapter?: (peer: Peer) => WakeHost,
+  ) {
     this.agent = new AgentClient(dir);
   }
 
@@ -50,9 +47,9 @@ export class Shim {
       if (message.id !== undefined) void this.#serve(message.id, message);
       else if (message.method === "notifications/cancelled") this.#cancel(message.params.requestId);
       else if (message.method === "notifications/roots/list_changed") this.#folder = undefined;
-      else this.#waker?.notified(message);
+      else this.#couriers?.notified(message);
     }
-    this.#waker?.[Symbol.dispose]();
+    this.#couriers?.[Symbol.dispose]();
     for (const { cancel, isWait } of this.#open.values()) if (isWait) cancel.abort();
     await this.#watch.until(() => !this.#open.size, { timeout: DRAIN_TIMEOUT });
     await this.agent.bridge.settled();
@@ -101,13 +98,14 @@ export class Shim {
     if (method === "ping") return { result: {} };
     if (method === "initialize") {
       const { name, title } = fieldsOf(params.clientInfo);
-      const host = HOST_NAMES.exec(textOf(name) ?? "")?.[1]?.toLowerCase() ?? null;
+      const host = profileOf(this.hosts, textOf(name) ?? "");
       this.#client = {
         name: textOf(title) ?? textOf(name) ?? "agent",
         host,
         hasRoots: "roots" in fieldsOf(params.capabilities),
       };
-      this.#waker ??= this.wakerFor(host);
+      const wakeHost = this.adapter?.(this.peer) ?? host?.wakeHost?.();
+      this.#couriers ??= wakeHost && new Couriers(this.agent.bridge, host?.id ?? "agent", wakeHost);
     } else if (method !== "tools/list") {
       return { error: { code: RPC_ERRORS.method, message: "Method not found" } };
     }
@@ -123,14 +121,14 @@ export class Shim {
     const meta = fieldsOf(params._meta);
     const { name, host } = this.#client;
     const hostSession = textOf(meta.threadId) ??
-      (host === "claude-code" ? Deno.env.get("CLAUDE_CODE_SESSION_ID") : undefined);
+      (host?.sessionVariable && Deno.env.get(host.sessionVariable));
     const session = textOf(input.agent_session) ?? textOf(hostSession) ??
       await (this.#ownSession ??= newSessionId());
-    using call = session === meta.threadId ? this.#waker?.called(session) : null;
+    using call = session === meta.threadId ? this.#couriers?.called(session) : null;
     const caller: Caller = {
       session,
       name: textOf(input.agent_name) ?? name,
-      host: textOf(input.agent_host) ?? host,
+      host: textOf(input.agent_host) ?? host?.id ?? null,
       folder: textOf(meta.cwd) ?? await (this.#folder ??= this.#findFolder()),
       wakes: Boolean(call),
     };

@@ -1,7 +1,8 @@
 /** The prompts of `inbox answer`. */
 import { plainLine } from "../core/prose.ts";
 import { oneLine } from "../core/text.ts";
-import type { AnswerInput, Question } from "../core/wire.ts";
+import type { AnswerInput } from "../core/requests.ts";
+import type { Question } from "../core/wire.ts";
 import { loadPrompts } from "./prompts.ts";
 
 const prompts = await loadPrompts();

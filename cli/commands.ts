@@ -1,4 +1,5 @@
 /** Every command, with its options. Each loads on demand, so the shim pays for none of the others. */
+import { HOSTS } from "../hosts/hosts.ts";
 import type { Args, Ending } from "./command.ts";
 
 export interface CommandSpec {
@@ -31,7 +32,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./url.ts"),
   },
   connect: {
-    summary: "Connect agents, or list them: claude-code, codex, opencode, pi, other",
+    summary: `Connect agents, or list them: ${HOSTS.map(({ id }) => id).join(", ")}, other`,
     positionals: ["[HOST…]", 0, Infinity],
     options: DRY_RUN,
     load: () => import("./connect.ts"),

@@ -1,4 +1,5 @@
-import { hostStates, setupNamed, SETUPS } from "../hosts/host_states.ts";
+import { hostStates } from "../hosts/host_states.ts";
+import { hostNamed, HOSTS } from "../hosts/hosts.ts";
 import { launchOf } from "../hosts/setup.ts";
 import { warmUp } from "../system/program.ts";
 import { type Args, type Ending, EXIT, print, say } from "./command.ts";
@@ -41,16 +42,16 @@ export async function run(args: Args): Promise<Ending> {
   if (!names.length) return EXIT.ok;
   const dryRun = args.flag("dry-run");
   const worked = await changeHosts(
-    SETUPS.filter((setup) => names.some((name) => setupNamed(name) === setup)),
+    HOSTS.filter((host) => names.some((name) => hostNamed(name) === host)),
     "connected",
     { dryRun },
   );
-  const others = names.filter((name) => !setupNamed(name));
+  const others = names.filter((name) => !hostNamed(name));
   const unknown = others.filter((name) => name !== "other");
   if (others.length) {
     if (unknown.length) {
       say(
-        `Inbox connects ${SETUPS.map(({ id }) => id).join(", ")} by itself, but not ${unknown.join(", ")}.`,
+        `Inbox connects ${HOSTS.map(({ id }) => id).join(", ")} by itself, but not ${unknown.join(", ")}.`,
       );
     }
     printSnippet();

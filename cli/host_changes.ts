@@ -1,7 +1,8 @@
 /** What `connect`, `disconnect`, `status` and `uninstall` say and do about hosts. */
 import { messageOf } from "../core/errors.ts";
 import type { HostState } from "../hosts/host_states.ts";
-import { apply, differences, type Setup } from "../hosts/setup.ts";
+import type { Host } from "../hosts/host.ts";
+import { apply, differences } from "../hosts/setup.ts";
 import { ifExists } from "../system/files.ts";
 import { print, say } from "./command.ts";
 
@@ -11,22 +12,23 @@ export function hostLines(states: HostState[]): string[] {
 
 /** Changes each host's files and says which. One that fails does not keep the others from it. */
 export async function changeHosts(
-  setups: readonly Setup[],
+  hosts: readonly Host[],
   to: "connected" | "disconnected",
   { dryRun = false, quietIfSame = false },
 ): Promise<boolean> {
   let worked = true;
-  for (const setup of setups) {
+  for (const host of hosts) {
     try {
+      const { setup } = await host.loadSetup();
       const changes = differences(await setup[to]());
-      if (!changes.size && !quietIfSame) print(`${setup.title}: already ${to}`);
+      if (!changes.size && !quietIfSame) print(`${host.title}: already ${to}`);
       for (const [path, text] of changes) {
         const verb = text === null ? "remove" : ifExists(() => Deno.statSync(path)) ? "update" : "create";
         if (!dryRun) apply(path, text);
-        print(`${setup.title}: ${dryRun ? `would ${verb}` : `${verb}d`} ${path}`);
+        print(`${host.title}: ${dryRun ? `would ${verb}` : `${verb}d`} ${path}`);
       }
     } catch (error) {
-      say(`inbox: ${setup.title} is not ${to}. ${messageOf(error)}`);
+      say(`inbox: ${host.title} is not ${to}. ${messageOf(error)}`);
       worked = false;
     }
   }

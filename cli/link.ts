@@ -1,14 +1,11 @@
-/** The child process of a host's adapter: the shim, and the link beside it. */
-import { adapterHost, Link } from "../agent/delivery/couriers.ts";
+/** The shim, as an adapter starts it: it also puts wakes to that adapter. */
+import { adapterHost } from "../agent/delivery/couriers.ts";
 import { Shim } from "../agent/shim.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { HOSTS } from "../hosts/hosts.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Ending, EXIT } from "./command.ts";
 
 export async function run(): Promise<Ending> {
-  const shim: Shim = new Shim(
-    dataDir(),
-    (host) => new Link(shim.agent.bridge, host ?? "agent", adapterHost(shim.peer)),
-  );
-  await shim.run();
+  await new Shim(dataDir(), HOSTS, adapterHost).run();
   return EXIT.ok;
 }

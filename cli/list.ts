@@ -1,7 +1,7 @@
 import { callAsPerson } from "../client/person.ts";
 import { ageText } from "../core/text.ts";
 import type { Row, SectionId, ThreadList } from "../core/wire.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "./command.ts";
 import { columns, fit, paint, widest } from "./screen.ts";
 

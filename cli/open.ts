@@ -1,5 +1,5 @@
 import { ensureRunning, spawnServer } from "../client/lifecycle.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, say } from "./command.ts";
 import { chosenPort } from "./port.ts";
 import { openWindow, printLink } from "./sign_in.ts";

@@ -1,5 +1,5 @@
 import { ensureRunning, prepareStart, spawnServer, stopServer } from "../client/lifecycle.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print } from "./command.ts";
 import { chosenPort } from "./port.ts";
 

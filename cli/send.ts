@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { AgentClient, type Caller, newSessionId } from "../agent/agent_client.ts";
 import { fieldsOf } from "../core/input.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson, say, UsageError } from "./command.ts";
 import { readMessage } from "./message_file.ts";
 

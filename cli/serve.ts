@@ -2,7 +2,7 @@
 import { READY } from "../client/lifecycle.ts";
 import { messageOf } from "../core/errors.ts";
 import { supervise } from "../server/supervisor.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print } from "./command.ts";
 import { chosenPort } from "./port.ts";
 

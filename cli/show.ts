@@ -1,4 +1,4 @@
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson } from "./command.ts";
 import { headText, messageText, readThread } from "./thread_text.ts";
 

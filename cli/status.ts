@@ -4,7 +4,7 @@ import { WAITING_SECTIONS } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { ThreadList } from "../core/wire.ts";
 import { hostStates } from "../hosts/host_states.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
 import { hostLines } from "./host_changes.ts";
 

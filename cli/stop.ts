@@ -1,6 +1,6 @@
 import { takeStartLock } from "../client/find.ts";
 import { stopServer } from "../client/lifecycle.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { listDir } from "../system/files.ts";
 import { type Ending, EXIT, say } from "./command.ts";
 

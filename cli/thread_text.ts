@@ -5,7 +5,7 @@ import { sizeText } from "../core/attachments.ts";
 import { deliveryText, NEEDS_TAKE_OVER } from "../core/delivery_text.ts";
 import { takeOverLine } from "../core/reply_text.ts";
 import { splitMessage } from "../core/prose.ts";
-import { oneLine } from "../core/text.ts";
+import { oneLine, trimNewlines } from "../core/text.ts";
 import { isReply, type Message, type Question, type Thread } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { paint } from "./screen.ts";
@@ -43,7 +43,7 @@ export function messageText(dir: string, message: Message): string {
   return [
     paint("dim", `── ${oneLine(from, 100)}, ${new Date(message.created_at).toLocaleString()}`),
     ...splitMessage(message).map((part) =>
-      typeof part === "string" ? paint(null, part.replace(/^\n+|\n+$/g, "")) : questionText(part)
+      typeof part === "string" ? paint(null, trimNewlines(part)) : questionText(part)
     ),
     (isReply(message) ? [] : message.attachments).map(({ name, size, sha256 }) =>
       paint("dim", `Attached: ${name} (${sizeText(size)}) ${pathIn(dir, "blobs", sha256)}`)

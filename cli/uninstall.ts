@@ -1,7 +1,8 @@
 import { busyError, inspect, takeStartLock } from "../client/find.ts";
 import { stopServer } from "../client/lifecycle.ts";
-import { SETUPS } from "../hosts/host_states.ts";
-import { dataDir, pathIn } from "../store/data_dir.ts";
+import { HOSTS } from "../hosts/hosts.ts";
+import { pathIn } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { Lock } from "../system/lock.ts";
 import { ownedPaths, purge } from "../store/purge.ts";
 import { type Args, type Ending, EXIT, print, say, UsageError } from "./command.ts";
@@ -38,7 +39,7 @@ export async function run(args: Args): Promise<Ending> {
     throw new Error("Nothing was changed.");
   }
   // First, so that no new agent session starts the Inbox again.
-  const worked = await changeHosts(SETUPS, "disconnected", { dryRun, quietIfSame: true });
+  const worked = await changeHosts(HOSTS, "disconnected", { dryRun, quietIfSame: true });
   if (ownedPaths(dir).length) {
     await (dryRun ? describe : stop)(dir, purging);
     if (!purging) say(`Your threads stay in ${dir}. "inbox uninstall --purge" erases them.`);

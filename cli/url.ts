@@ -1,5 +1,5 @@
 import { ensureRunning } from "../client/lifecycle.ts";
-import { dataDir } from "../store/data_dir.ts";
+import { dataDir } from "../system/folders.ts";
 import { replaceKey } from "../store/secrets.ts";
 import { type Args, type Ending, EXIT } from "./command.ts";
 import { printLink } from "./sign_in.ts";

@@ -1,6 +1,6 @@
 /** Finds the running Inbox of a data folder, or says why there is none. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError } from "../core/errors.ts";
-import { pause } from "../core/watch.ts";
 import type { Health } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { ifExists } from "../system/files.ts";
@@ -60,7 +60,7 @@ export async function probe(dir: string): Promise<Running | Absent> {
 
 /** Waits for `start.lock`, which puts starters in a line. */
 export async function takeStartLock(dir: string, signal?: AbortSignal): Promise<Lock> {
-  for (const end = Date.now() + START_LOCK_TIMEOUT; Date.now() < end; await pause(20)) {
+  for (const end = Date.now() + START_LOCK_TIMEOUT; Date.now() < end; await sleep(20)) {
     signal?.throwIfAborted();
     const lock = Lock.try(pathIn(dir, "startLock"));
     if (lock) return lock;

@@ -1,6 +1,6 @@
 /** Starts and stops the Inbox from another process. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError, messageOf } from "../core/errors.ts";
-import { pause } from "../core/watch.ts";
 import { orphanCommand } from "../system/program.ts";
 import { makeDir } from "../system/files.ts";
 import type { Lock } from "../system/lock.ts";
@@ -46,7 +46,7 @@ export async function ensureRunning(
   for (let tries = 0, end = Date.now() + BUSY_TIMEOUT; Date.now() < end; tries++) {
     const found = await probe(dir);
     if (found.state === "running") return found;
-    if (tries && !launched) await pause(25);
+    if (tries && !launched) await sleep(25);
     using start = await prepareStart(dir, signal);
     launched = !serverHoldsLock(dir, start);
     if (launched) await launch();
@@ -72,7 +72,7 @@ export async function prepareStart(dir: string, signal?: AbortSignal): Promise<L
 }
 
 async function exits(dir: string, start: Lock): Promise<boolean> {
-  for (const end = Date.now() + EXIT_TIMEOUT; Date.now() < end; await pause(10)) {
+  for (const end = Date.now() + EXIT_TIMEOUT; Date.now() < end; await sleep(10)) {
     if (!serverHoldsLock(dir, start)) return true;
   }
   return false;

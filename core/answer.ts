@@ -1,7 +1,8 @@
 import { invalid } from "./errors.ts";
 import { checkTextSize } from "./limits.ts";
 import { oneLine } from "./text.ts";
-import type { Answer, AnswerInput, ParsedQuestion } from "./wire.ts";
+import type { AnswerInput } from "./requests.ts";
+import type { Answer, ParsedQuestion } from "./wire.ts";
 
 /** True when the input chooses, says and skips nothing. */
 export function isBlank({ selected, other, text, note, skipped }: AnswerInput): boolean {

@@ -1,9 +1,6 @@
 /** What kind of file an attachment is, and which local images a body names. */
-import { markFences } from "./questions/blocks.ts";
-import type { Attachment, Blob } from "./wire.ts";
-
-/** An uploaded blob as a message, a draft or a reply names it. */
-export type Named = Pick<Attachment, "sha256" | "name" | "source">;
+import { findFences } from "./questions/blocks.ts";
+import type { Blob } from "./wire.ts";
 
 /** Only formats that cannot hold a script. An SVG is text. */
 const IMAGES: [string, RegExp][] = [
@@ -44,7 +41,7 @@ const REMOTE = /^(?!file:)(?:[a-z][\w+.-]+:|\/\/|#)/i;
 /** The address of each Markdown image that names a local file, as written. Code holds none. */
 export function localImages(body: string): string[] {
   if (!body.includes("![")) return [];
-  const found = markFences(body).lines.filter(({ fenced }) => !fenced).flatMap(({ text }) =>
+  const found = findFences(body).lines.filter(({ fenced }) => !fenced).flatMap(({ text }) =>
     [...text.matchAll(CODE_OR_IMAGE)].map(([, angled, bare]) =>
       angled ?? bare?.trim().replace(/\s(?:"[^"]*"|'[^']*')$/, "").trim()
     )

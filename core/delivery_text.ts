@@ -8,7 +8,7 @@ export function deliveryText({ status, to: { name } }: Delivery): string {
   return {
     delivered: `Delivered to ${name}`,
     turn: `Waiting for ${name}'s turn to end`,
-    queued: "Queued in Codex, which runs it when the session is idle",
+    queued: `Queued in ${name}, which runs it when the session is idle`,
     no_wake:
       `${name} cannot be woken. It gets this when it next checks the Inbox, or when you paste this into it:`,
     gone: `${name}'s session has gone. Resume it, or paste this into any agent:`,

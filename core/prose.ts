@@ -1,10 +1,10 @@
 /** Reads the Markdown of a message. */
-import { oneLine, splitLines } from "./text.ts";
+import { cut, oneLine, splitLines } from "./text.ts";
 import type { Message, Question } from "./wire.ts";
 
 /** A line of Markdown as short plain text. An underscore inside a word is part of the word. */
 export function plainLine(markdown: string, max: number): string {
-  const plain = markdown.trim().slice(0, max * 8)
+  const plain = cut(markdown.trim(), max * 8)
     .replace(/^(?:#{1,6}|[-*+>]|\d+[.)])\s+/, "")
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(

@@ -7,13 +7,30 @@ export function splitLines(text: string): string[] {
 
 /** Text with no control or direction characters but newline and tab, safe to print anywhere. */
 export function printable(text: string): string {
-  return splitLines(text).join("\n").replace(UNPRINTABLE, "\ufffd");
+  return splitLines(text).join("\n").replace(UNPRINTABLE, "\ufffd").toWellFormed();
+}
+
+let graphemes: Intl.Segmenter | undefined;
+
+/** The start of a text, at most `units` UTF-16 code units long, cut between graphemes. */
+export function cut(text: string, units: number): string {
+  if (text.length <= units) return text;
+  // Whether a grapheme ends here depends only on what came before, and on the next character.
+  const segments = (graphemes ??= new Intl.Segmenter()).segment(text.slice(0, units + 2));
+  return text.slice(0, segments.containing(units)?.index);
 }
 
 /** One printable line, ending in an ellipsis when it had more than `max` characters. */
 export function oneLine(text: string, max: number): string {
-  const characters = [...printable(text.trimStart().slice(0, max * 8).replace(/\s+/g, " ").trim())];
-  return characters.length > max ? characters.slice(0, max - 1).join("") + "…" : characters.join("");
+  const line = printable(cut(text.trimStart(), max * 8).replace(/\s+/g, " ").trim());
+  const characters = [...line];
+  return characters.length > max ? `${cut(line, characters.slice(0, max - 1).join("").length)}…` : line;
+}
+
+/** A text without the empty lines at its start and its end. */
+export function trimNewlines(text: string): string {
+  // The lookbehind keeps a long run of newlines from being scanned once for each of them.
+  return text.replace(/^\n+|(?<!\n)\n+$/g, "");
 }
 
 export function blockQuote(text: string): string {

@@ -1,5 +1,5 @@
 /** What the shim and the served tools say to each other, beside the public input and output. */
-import type { Named } from "./attachments.ts";
+import type { Upload } from "./requests.ts";
 import type { InboxError } from "./errors.ts";
 
 /** In a call's `_meta`: what only a process on the agent's side can know. */
@@ -8,10 +8,10 @@ export const SHIM_META = "inbox/shim";
 export interface ShimFacts {
   worktree?: string;
   branch?: string | null;
-  /** A link will put the reply into this session. */
+  /** A shim will put the reply into this session. */
   wakes: boolean;
   /** The files of a message, already uploaded. */
-  attachments?: Named[];
+  attachments?: Upload[];
 }
 
 /** In a result's `_meta`: the replies that it holds whole, for the shim to confirm. */

@@ -31,8 +31,3 @@ export class Watch {
     });
   }
 }
-
-/** Waits that long, or until the signal aborts. */
-export async function pause(timeout: number, signal?: AbortSignal): Promise<void> {
-  await new Watch().until(() => false, { signal, timeout });
-}

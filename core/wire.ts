@@ -1,4 +1,5 @@
 /** The shapes that routes and tools send. Fields are only ever added. */
+import type { AnswerInput } from "./requests.ts";
 
 export interface Project {
   id: string;
@@ -45,15 +46,6 @@ export interface ParsedQuestion {
   line: number;
   first_line: number;
   last_line: number;
-}
-
-/** What the person chose or wrote for one question. */
-export interface AnswerInput {
-  selected?: string[];
-  other?: string;
-  text?: string;
-  note?: string;
-  skipped?: boolean;
 }
 
 export interface Answer extends AnswerInput {
@@ -225,41 +217,15 @@ export interface Health {
   proof?: string;
 }
 
-export interface PickRequest {
-  key: string;
-  revision: number;
-  answer: AnswerInput | null;
-}
-
-export interface SendEntry {
-  key: string;
-  revision: number;
-  answer?: AnswerInput;
-  message_id?: string;
-}
-
-export interface SendRequest {
-  idempotency_key: string;
-  words?: string;
-  questions?: SendEntry[];
-  attachments?: Pick<Attachment, "sha256" | "name">[];
-  /** The saved draft that this Send uses up. */
-  draft_revision?: number;
-}
-
 export interface SendResult {
   questions: Question[];
   reply: Reply;
   replayed: boolean;
 }
 
-/** A reply as a link puts it into a session. `attempt` grows with each Resend. */
+/** A reply as a shim puts it into a session. `attempt` grows with each Resend. */
 export interface Wake {
   reply_id: string;
   attempt: number;
   text: string;
-}
-
-export interface Settings {
-  desktop_notifications: boolean;
 }

@@ -1,33 +1,40 @@
-/** The hosts that are connected by files which are wholly Inbox's own. */
+/** The set-up of a host that is connected by an adapter: files that are wholly Inbox's own. */
 import { join } from "node:path";
 import { loadAssets } from "../system/program.ts";
 import { listDir, readText } from "../system/files.ts";
 import type { Launch } from "./shim_client.ts";
-import { launchOf, settingsFolder, type Setup } from "./setup.ts";
+import { launchOf, type Setup } from "./setup.ts";
 
 const HEADER = '// Written by "inbox connect", which replaces it. "inbox disconnect" removes it.';
 
-interface Adapter extends Pick<Setup, "id" | "title" | "program" | "folder"> {
+interface AdapterFiles extends Pick<Setup, "folder"> {
+  /** The adapter's folder in hosts/, which is also the name of its bundle. */
   asset: string;
-  /** In the host's folder: what Inbox owns, and if that is a folder, its adapter and other files. */
+  /** The file or folder that Inbox owns in the host's folder. */
   owned: string;
+  /** Where that is a folder: the adapter's path in it, and the JSON files beside the adapter. */
   script?: string;
   others?: Record<string, object>;
+  /** Files in that folder which show that somebody else has taken its name. */
+  foreign?: string[];
+  /** Files that the host itself adds to that folder, and that go with it. */
+  generated?: string[];
 }
 
-function adapterSetup({ asset, owned, script = "", others = {}, ...host }: Adapter): Setup {
-  const path = (name = ""): string => join(host.folder(), owned, name);
+export function adapterSetup(files: AdapterFiles): Setup {
+  const { folder, asset, owned, script = "", others = {}, foreign = [], generated = [] } = files;
+  const path = (name = ""): string => join(folder(), owned, name);
   const installed = (): string | undefined => readText(path(script));
   const isOurs = (): boolean => installed()?.includes(HEADER) ?? false;
   return {
-    ...host,
+    folder,
     launch(): Launch | undefined {
       const json = isOurs() && /^const INBOX = (.*);\r?$/m.exec(installed() ?? "")?.[1];
       return json ? JSON.parse(json) : undefined;
     },
     async connected() {
       const taken = !isOurs() &&
-        [script, ...Object.keys(others), ...(script && ["SKILL.md"])].map(path).find(readText);
+        [script, ...Object.keys(others), ...foreign].map(path).find(readText);
       if (taken) throw new Error(`${taken} is not Inbox's. Move it away, then try again.`);
       const code = (await loadAssets("adapters"))[asset];
       return new Map([
@@ -37,8 +44,8 @@ function adapterSetup({ asset, owned, script = "", others = {}, ...host }: Adapt
     },
     disconnected() {
       const own = isOurs() ? [script, ...Object.keys(others)].map(path) : [];
-      // Claude Code puts its types beside a mod. Any other file there is the person's, and keeps the folder.
-      const known = [...own, path("tsconfig.json"), path(".claude-plugin/types")];
+      // Any other file there is the person's, and keeps the folder.
+      const known = [...own, ...generated.map(path)];
       const holdsMore = (entry: string): boolean =>
         !known.includes(entry) &&
         (!Deno.lstatSync(entry).isDirectory ||
@@ -47,35 +54,3 @@ function adapterSetup({ asset, owned, script = "", others = {}, ...host }: Adapt
     },
   };
 }
-
-export const claudeCode: Setup = adapterSetup({
-  id: "claude-code",
-  title: "Claude Code",
-  program: "claude",
-  folder: () => settingsFolder("CLAUDE_CONFIG_DIR", ".claude"),
-  asset: "claude_code.js",
-  owned: "skills/inbox",
-  script: "hooks/mod.js",
-  others: {
-    "hooks/hooks.json": { modules: ["./mod.js"] },
-    ".claude-plugin/plugin.json": { name: "inbox", version: "1.0.0", description: "Asks you in your Inbox" },
-  },
-});
-
-export const openCode: Setup = adapterSetup({
-  id: "opencode",
-  title: "OpenCode",
-  program: "opencode",
-  folder: () => join(settingsFolder("XDG_CONFIG_HOME", ".config"), "opencode"),
-  asset: "opencode.js",
-  owned: "plugins/inbox.js",
-});
-
-export const pi: Setup = adapterSetup({
-  id: "pi",
-  title: "Pi",
-  program: "pi",
-  folder: () => settingsFolder("PI_CODING_AGENT_DIR", ".pi", "agent"),
-  asset: "pi.js",
-  owned: "extensions/inbox.js",
-});

@@ -1,13 +1,11 @@
-/** The hosts that Inbox can connect, and the state of each. */
+/** Whether each host is connected, and what to do if it is not. */
 import { join } from "node:path";
 import { onPath } from "../system/on_path.ts";
 import { messageOf } from "../core/errors.ts";
 import { listDir } from "../system/files.ts";
-import { claudeCode, openCode, pi } from "./adapter_file.ts";
-import { codex } from "./codex/setup.ts";
-import { differences, missingFile, type Setup } from "./setup.ts";
-
-export const SETUPS: readonly Setup[] = [claudeCode, codex, openCode, pi];
+import type { Host } from "./host.ts";
+import { HOSTS } from "./hosts.ts";
+import { differences, missingFile } from "./setup.ts";
 
 export interface HostState {
   host: string;
@@ -15,21 +13,17 @@ export interface HostState {
   message: string;
 }
 
-export function setupNamed(name: string): Setup | undefined {
-  const plain = name.toLowerCase().replace(/[\s_]/g, "-");
-  return SETUPS.find(({ id, program }) => plain === id || plain === program);
-}
-
 /** Empty folders are no sign of a host, since a disconnect leaves some. */
 function holdsFile(folder: string): boolean {
   return listDir(folder).some(({ name, isDirectory }) => !isDirectory || holdsFile(join(folder, name)));
 }
 
-async function inspect(setup: Setup): Promise<[HostState["state"], string]> {
-  const mend = `run "inbox connect ${setup.id}"`;
+async function inspect(host: Host): Promise<[HostState["state"], string]> {
+  const { setup } = await host.loadSetup();
+  const mend = `run "inbox connect ${host.id}"`;
   const launch = setup.launch();
   if (!launch) {
-    const found = onPath(setup.program) ?? holdsFile(setup.folder());
+    const found = onPath(host.program) ?? holdsFile(setup.folder());
     return found ? ["not_connected", `not connected; ${mend}`] : ["not_found", "not found"];
   }
   const missing = missingFile(launch);
@@ -39,8 +33,8 @@ async function inspect(setup: Setup): Promise<[HostState["state"], string]> {
 }
 
 export function hostStates(): Promise<HostState[]> {
-  return Promise.all(SETUPS.map(async (setup) => {
-    const [state, message] = await inspect(setup).catch((error) => ["unreadable", messageOf(error)] as const);
-    return { host: setup.id, state, message };
+  return Promise.all(HOSTS.map(async (host) => {
+    const [state, message] = await inspect(host).catch((error) => ["unreadable", messageOf(error)] as const);
+    return { host: host.id, state, message };
   }));
 }

@@ -1,4 +1,4 @@
-/** The link as a child of a host that has Node's APIs. It ends with its stdin, so it never outlives the host. */
+/** The shim as a child of a host that has Node's APIs. It ends with its stdin, so it never outlives the host. */
 import { spawn } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
 import process from "node:process";

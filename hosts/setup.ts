@@ -1,7 +1,7 @@
 /** What connecting means for any host: which files hold what, and whether they do now. */
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { SELF } from "../system/program.ts";
-import { dataDir, homeDir } from "../store/data_dir.ts";
+import { dataDir, homeDir } from "../system/folders.ts";
 import { ifExists, readText, remove, replaceFile } from "../system/files.ts";
 import type { Launch } from "./shim_client.ts";
 
@@ -9,10 +9,7 @@ import type { Launch } from "./shim_client.ts";
 export type Changes = Map<string, string | null>;
 
 export interface Setup {
-  id: string;
-  title: string;
-  /** The host's program, and its folder of settings. */
-  program: string;
+  /** The host's folder of settings. */
   folder(): string;
   /** How the host starts Inbox now, if it is connected. */
   launch(): Launch | undefined;

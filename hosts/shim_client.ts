@@ -1,8 +1,9 @@
-/** What every adapter shares: its end of the link's stdio. It runs inside the host, and never throws there. */
+/** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
+import { createJSONRPCRequest, JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
 import type { ToolResult } from "../core/tool_call.ts";
 import type { PutOutcome, SessionEvent, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
 
-/** How the link is started. `inbox connect` writes it at the top of the adapter's file. */
+/** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {
   command: [string, ...string[]];
   env: Record<string, string>;
@@ -14,7 +15,7 @@ export interface ToolSpec {
   inputSchema: { type: "object"; properties: Record<string, unknown> };
 }
 
-/** A running link. */
+/** A running shim. */
 export interface Pipe {
   send(text: string): void;
   close(): void;
@@ -31,24 +32,22 @@ export const TOOL_PREFIX = "inbox_";
 /** The longest that a broken Inbox can hold up the host's start, in milliseconds. */
 const START_TIMEOUT = 5_000;
 
-interface Message {
-  id?: string | number;
-  method?: string;
-  params?: SessionWake;
-  result?: unknown;
+/** A running shim, and the JSON-RPC on its stdio. */
+interface Connection {
+  pipe: Pipe;
+  rpc: JSONRPCServerAndClient;
 }
 
 export function textOf({ content }: ToolResult): string {
   return content.flatMap((part) => part.type === "text" ? part.text : []).join("\n");
 }
 
-export class LinkClient {
-  #pipe?: Pipe;
+export class ShimClient {
+  #connection?: Connection;
   #lastId = 0;
-  readonly #asked = new Map<unknown, (result: unknown) => void>();
   /** The wake that is on its way into each session. */
   readonly #expected = new Map<string, { replyId: string; resolve(outcome: PutOutcome): void }>();
-  /** For a link that is started again in mid-turn. */
+  /** For a shim that is started again in mid-turn. */
   readonly #busy = new Set<string>();
 
   constructor(readonly platform: Platform) {}
@@ -82,8 +81,8 @@ export class LinkClient {
       _meta: { threadId: session, cwd },
     });
     const cancel = (): void => {
-      this.#send({ method: "notifications/cancelled", params: { requestId: id } });
-      this.#asked.get(id)?.(undefined);
+      this.#connection?.rpc.notify("notifications/cancelled", { requestId: id });
+      this.#connection?.rpc.client.receive({ jsonrpc: "2.0", id, result: null });
     };
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
@@ -97,9 +96,9 @@ export class LinkClient {
   tell(session: string, event: SessionEvent): void {
     if (event === "busy") this.#busy.add(session);
     if (event === "idle" || event === "end") this.#busy.delete(session);
-    // Only use starts a link again, so that a broken one is not started at every event.
+    // Only use starts a shim again, so that a broken one is not started at every event.
     if (event === "start" || event === "input") this.#connect();
-    this.#send({ method: "session/event", params: { session, event } });
+    this.#connection?.rpc.notify("session/event", { session, event });
   }
 
   /** Resolves once `saw` is given the wake's text. */
@@ -121,54 +120,52 @@ export class LinkClient {
   }
 
   close(): void {
-    this.#pipe?.close();
-    this.#pipe = undefined;
+    this.#connection?.pipe.close();
+    this.#connection = undefined;
   }
 
-  #connect(): void {
-    if (this.#pipe) return;
+  #connect(): Connection {
+    if (this.#connection) return this.#connection;
+    const { platform } = this;
+    // The library would print errors into the host's terminal. The shim is told of each, and logs it.
+    const quiet = { errorListener(): void {} };
+    const rpc = new JSONRPCServerAndClient(
+      new JSONRPCServer(quiet),
+      new JSONRPCClient((message) => pipe.send(`${JSON.stringify(message)}\n`)),
+      quiet,
+    );
+    rpc.addMethod("wake/put", async (wake) => ({ value: await platform.put(wake) }));
+    rpc.addMethod("wake/find", async (wake) => ({ value: await platform.find(wake) }));
+
     let rest = "";
-    const pipe: Pipe = this.#pipe = this.platform.open({
-      data: (text) => {
+    const receive = async (line: string): Promise<void> => await rpc.receiveAndSend(JSON.parse(line));
+    const pipe = platform.open({
+      data(text) {
         const lines = (rest + text).split("\n");
         rest = lines.pop() ?? "";
-        for (const line of lines) this.#receive(pipe, line).catch(() => {});
+        // A line that is not JSON-RPC came from the runtime, not from the shim.
+        for (const line of lines) receive(line).catch(() => {});
       },
       closed: () => {
-        if (this.#pipe && this.#pipe !== pipe) return;
-        this.#pipe = undefined;
-        for (const resolve of this.#asked.values()) resolve(undefined);
+        if (this.#connection?.rpc === rpc) this.#connection = undefined;
+        rpc.rejectAllPendingRequests("The shim has ended.");
       },
     });
+    const connection = this.#connection = { pipe, rpc };
     this.#request("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
-      clientInfo: { ...this.platform.info, version: "1" },
+      clientInfo: { ...platform.info, version: "1" },
     });
     for (const session of this.#busy) this.tell(session, "busy");
+    return connection;
   }
 
-  #send(message: object, pipe = this.#pipe): void {
-    pipe?.send(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  }
-
+  /** The result is undefined when the shim refuses or ends. */
   #request<T>(method: string, params: object): { id: number; result: Promise<T | undefined> } {
-    this.#connect();
+    const { rpc } = this.#connect();
     const id = ++this.#lastId;
-    const result = new Promise((resolve) => this.#asked.set(id, resolve)).finally(() =>
-      this.#asked.delete(id)
-    );
-    this.#send({ id, method, params });
-    return { id, result: result as Promise<T | undefined> };
-  }
-
-  async #receive(pipe: Pipe, line: string): Promise<void> {
-    const { id, method, params, result }: Message = JSON.parse(line);
-    if (!method || !params) return this.#asked.get(id)?.(result);
-    const { platform } = this;
-    const value = await (method === "wake/put" ? platform.put(params) : platform.find(params)).catch(
-      () => {},
-    );
-    this.#send({ id, result: { value } }, pipe);
+    const response = rpc.requestAdvanced(createJSONRPCRequest(id, method, params));
+    return { id, result: Promise.resolve(response).then(({ result }) => result ?? undefined) };
   }
 }

@@ -3,21 +3,14 @@
 import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
 import { isAbsolute, resolve } from "node:path";
 import * as z from "zod";
-import type { Named } from "../core/attachments.ts";
+import { name, path, uploads } from "../core/requests.ts";
 import { invalid } from "../core/errors.ts";
 import { fieldsOf, loosely, parseInput } from "../core/input.ts";
-import { LIMITS } from "../core/limits.ts";
 import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
 import type { Agent, Answer, Question } from "../core/wire.ts";
 import { deliveriesOf } from "../inbox/delivery/deliveries.ts";
 import type { Store } from "../store/history/history.ts";
 import type { ThreadState } from "../core/thread/state.ts";
-
-export const name: z.ZodString = z.string().max(LIMITS.name);
-export const path: z.ZodString = z.string().max(4096);
-export const uploads: z.ZodType<Named[] | undefined> = z.array(
-  z.object({ sha256: name, name, source: path.optional() }),
-).optional();
 
 const CALLER = {
   project_path: path.optional().describe("Default: working folder"),

@@ -1,5 +1,6 @@
 /** Bundles the code that runs outside Deno. Run with a group's name, it prints that group as JSON. */
 import { basename, join } from "node:path";
+import { ifExists, listDir } from "../system/files.ts";
 import type { AssetGroup } from "../system/program.ts";
 
 export const ROOT: string = join(import.meta.dirname ?? ".", "..");
@@ -25,11 +26,15 @@ export async function bundle(
 
 export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, string>>> = {
   // One at a time, so that each is a single file with no shared chunk.
-  adapters: async () => ({
-    "pi.js": (await bundle(["hosts/pi/adapter.ts"], {}))["adapter.js"]!,
-    "opencode.js": (await bundle(["hosts/opencode/adapter.ts"], {}))["adapter.js"]!,
-    "claude_code.js": (await bundle(["hosts/claude_code/adapter.ts"], {}))["adapter.js"]!,
-  }),
+  async adapters() {
+    const adapters: Record<string, string> = {};
+    for (const { name } of listDir(join(ROOT, "hosts"))) {
+      const entry = join("hosts", name, "adapter.ts");
+      if (!ifExists(() => Deno.statSync(join(ROOT, entry)))) continue;
+      adapters[name] = Object.values(await bundle([entry], {})).join("");
+    }
+    return adapters;
+  },
   window: async () => ({
     ...await bundle(["window/main.tsx", "window/style.css"], {
       platform: "browser",

@@ -2,14 +2,8 @@
 import { Hono } from "hono";
 import { InboxError } from "../core/errors.ts";
 import { limitBody } from "./body.ts";
-import {
-  agentOnly,
-  loopbackHost,
-  personOnly,
-  privateAnswers,
-  sameOriginWrites,
-  thisPortOnly,
-} from "./guards.ts";
+import { agentOnly, loopbackHost, personOnly, sameOriginWrites, thisPortOnly } from "./guards.ts";
+import { noStore, securityHeaders } from "./headers.ts";
 import { explain, type Instance } from "./instance.ts";
 import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
 import { bridgeRoutes } from "./routes/bridge.ts";
@@ -26,7 +20,7 @@ const API = "/api/inbox";
 export function createApp(instance: Instance): Hono {
   const app = new Hono();
   const signIn = signInRoutes(instance);
-  app.use(privateAnswers, loopbackHost);
+  app.use(noStore, securityHeaders, loopbackHost);
   app.route("/", pageRoutes(instance));
   app.route(API, healthRoutes(instance));
 

@@ -21,13 +21,6 @@ function bears(c: Context, secret: string | undefined): boolean {
   return wanted.length > 0 && given.length === wanted.length && timingSafeEqual(given, wanted);
 }
 
-/** No answer is cached, sniffed or embedded by another site. */
-export const privateAnswers: MiddlewareHandler = guard((c) => {
-  c.header("cache-control", "no-store");
-  c.header("x-content-type-options", "nosniff");
-  c.header("cross-origin-resource-policy", "same-origin");
-});
-
 /** Stops DNS rebinding. The port is not compared, so that an SSH forward works. */
 export const loopbackHost: MiddlewareHandler = guard((c) => {
   if (LOOPBACK_HOST.test(c.req.header("host") ?? "")) return;

@@ -1,5 +1,5 @@
 /** Notices that another version of the program is on disk. */
-import { pause } from "../core/watch.ts";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Update } from "../core/wire.ts";
 import { selfCommand, VERSION, VERSION_FILE } from "../system/program.ts";
 
@@ -28,7 +28,7 @@ async function installedVersion(): Promise<string | undefined> {
 export async function watchForUpdates(report: (update: Update | null) => void): Promise<never> {
   let known = await fingerprint();
   while (true) {
-    await pause(TIMES.tick);
+    await sleep(TIMES.tick);
     const current = await fingerprint();
     if (current === known) continue;
     const version = await installedVersion();

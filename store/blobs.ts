@@ -1,6 +1,7 @@
 /** Attached files, stored once by their SHA-256. */
 import { createHash } from "node:crypto";
-import { isImage, mediaTypeOf, type Named } from "../core/attachments.ts";
+import type { Upload } from "../core/requests.ts";
+import { isImage, mediaTypeOf } from "../core/attachments.ts";
 import { InboxError } from "../core/errors.ts";
 import { checkAttachmentCount, checkAttachmentSize } from "../core/limits.ts";
 import { oneLine } from "../core/text.ts";
@@ -70,7 +71,7 @@ export async function putBlob(store: Store, chunks: AsyncIterable<Uint8Array>): 
 }
 
 /** Uploaded blobs as attachments. It refuses one that is not on disk. */
-export function attach(store: Store, named: Named[] = []): Attachment[] {
+export function attach(store: Store, named: Upload[] = []): Attachment[] {
   checkAttachmentCount(named.length);
   return named.map(({ sha256, name, source }) => ({
     id: newId("att"),

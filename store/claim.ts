@@ -3,8 +3,8 @@
  * holds its kernel lock, so a paused claimer is never overtaken and a crashed one is at once.
  */
 import { dirname } from "node:path";
-import { ownedIn, pathIn } from "./data_dir.ts";
-import { fileWord, ifExists, makeDir, remove, syncDir, writeAll } from "../system/files.ts";
+import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
+import { ifExists, makeDir, remove, syncDir, writeAll } from "../system/files.ts";
 import { Lock } from "../system/lock.ts";
 
 /** How far a claimer got. At `handed` the host may or may not have the text; later ones are its answer. */
@@ -24,7 +24,7 @@ function claimPath(dir: string, { session, reply_id, attempt }: Attempt): string
 export class Claim implements Disposable {
   private constructor(readonly lock: Lock) {}
 
-  /** The claim, or null while another link works on it. */
+  /** The claim, or null while another shim works on it. */
   static try(dir: string, attempt: Attempt): Claim | null {
     const path = claimPath(dir, attempt);
     makeDir(dirname(path), { parents: false });
@@ -53,7 +53,7 @@ export class Claim implements Disposable {
   }
 }
 
-/** True while a link works on that attempt. */
+/** True while a shim works on that attempt. */
 export function isClaimed(dir: string, attempt: Attempt): boolean {
   if (!ifExists(() => Deno.statSync(claimPath(dir, attempt)))) return false;
   using claim = Claim.try(dir, attempt);

@@ -1,4 +1,6 @@
-import { join, resolve } from "node:path";
+/** The layout of the data folder. */
+import fnv1a from "@sindresorhus/fnv1a";
+import { join } from "node:path";
 import { listDir } from "../system/files.ts";
 
 /** The files that Inbox puts in its data folder. */
@@ -35,25 +37,7 @@ export function ownedIn(dir: string, folder: keyof typeof FOLDERS): string[] {
     .map(({ name }) => name);
 }
 
-export function homeDir(): string {
-  const name = Deno.build.os === "windows" ? "USERPROFILE" : "HOME";
-  const home = Deno.env.get(name);
-  if (!home) throw new Error(`${name} is not set. Set it to your home folder.`);
-  return home;
-}
-
-/** A config file or a tool call passes `~` on as typed. */
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, homeDir);
-}
-
-/**
- * XDG_DATA_HOME is not read: hosts strip it from an MCP server's environment, and the agent would
- * then write to another Inbox than the person reads.
- */
-export function dataDir(): string {
-  const chosen = Deno.env.get("INBOX_DATA_DIR");
-  if (chosen) return resolve(expandHome(chosen));
-  if (Deno.build.os !== "windows") return join(homeDir(), ".local", "share", "agent-inbox");
-  return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
+/** Any id as part of a file name: itself when it is a short plain word, else its hash. */
+export function fileWord(id: string): string {
+  return /^[\w-]{1,64}$/.test(id) ? id : `~${fnv1a(id, { size: 64 }).toString(16)}`;
 }

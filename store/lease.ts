@@ -1,7 +1,7 @@
-/** Which of a session's links delivers: the one in the process that the person used last. */
+/** Which of a session's shims delivers: the one in the process that the person used last. */
 import { dirname } from "node:path";
-import { ownedIn, pathIn } from "./data_dir.ts";
-import { fileWord, makeDir, readFields, remove, replaceFile } from "../system/files.ts";
+import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
+import { makeDir, readFields, remove, replaceFile } from "../system/files.ts";
 
 /** In milliseconds. */
 export const LEASE = { renewal: 5_000, stale: 20_000 } as const;
@@ -39,7 +39,7 @@ export class Lease implements Disposable {
     this.#touchedAt = Math.max(now, this.#touchedAt, (liveHolder(this.#path, now)?.touchedAt ?? 0) + 1);
   }
 
-  /** Reads the lease, takes or renews it if this link may, and says whether it holds it. */
+  /** Reads the lease, takes or renews it if this shim may, and says whether it holds it. */
   renew(): boolean {
     const at = this.#now();
     const holder = liveHolder(this.#path, at);

@@ -1,6 +1,6 @@
 import { pathIn } from "./data_dir.ts";
 import { readFields, replaceFile } from "../system/files.ts";
-import type { Settings } from "../core/wire.ts";
+import type { Settings } from "../core/requests.ts";
 
 export function readSettings(dir: string): Settings {
   return { desktop_notifications: readFields(pathIn(dir, "settings")).desktop_notifications !== false };

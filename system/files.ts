@@ -42,16 +42,6 @@ export function makeDir(path: string, { parents = true } = {}): void {
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** Anybody's id as part of a file name: itself when it is a short plain word, else its 64-bit FNV-1a hash. */
-export function fileWord(id: string): string {
-  if (/^[\w-]{1,64}$/.test(id)) return id;
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(id)) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  }
-  return `~${hash.toString(16)}`;
-}
-
 /** Makes a folder's entries durable. Windows cannot open a folder, and journals them itself. */
 export function syncDir(path: string): void {
   if (Deno.build.os === "windows") return;

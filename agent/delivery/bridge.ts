@@ -1,6 +1,7 @@
 /** The bridge routes from the agent's side. None of them ever starts the Inbox. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../core/errors.ts";
-import { pause, Watch } from "../../core/watch.ts";
+import { Watch } from "../../core/watch.ts";
 import type { DeliveryState } from "../../core/wire.ts";
 import type { Attempt } from "../../store/claim.ts";
 import { probe } from "../../client/find.ts";
@@ -33,7 +34,7 @@ export class Bridge {
         // Another try would be refused the same way.
         if (hasCode(error, "validation_error")) return undefined;
       }
-      await pause(delay, signal);
+      await sleep(delay);
     }
   }
 

@@ -1,9 +1,10 @@
 /** One session in one process: keeps its lease, and delivers its replies while it holds that and is idle. */
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Bridge } from "./bridge.ts";
-import { pause, Watch } from "../../core/watch.ts";
+import { Watch } from "../../core/watch.ts";
 import type { Wake } from "../../core/wire.ts";
 import { Lease } from "../../store/lease.ts";
-import { deliver, type Route, type Tried } from "./deliver.ts";
+import { deliver, type Outcome, type Route } from "./deliver.ts";
 import type { PutOutcome, SessionWake, WakeHost } from "./protocol.ts";
 
 /** In milliseconds. */
@@ -31,7 +32,7 @@ export class Courier implements Disposable {
     this.#route = {
       dir: bridge.dir,
       lease: new Lease(bridge.dir, hostName, session),
-      ledger: bridge,
+      record: bridge,
       host: { put: (wake) => this.#put(wake), find: (wake) => host.find(wake) },
       isIdle: () => this.#idle,
     };
@@ -93,7 +94,11 @@ export class Courier implements Disposable {
 
   async #keepLease(): Promise<void> {
     const { signal } = this.#ended;
-    while (await pause(this.#route.lease.due, signal), !signal.aborted) this.#renew();
+    while (true) {
+      await sleep(this.#route.lease.due);
+      if (signal.aborted) return;
+      this.#renew();
+    }
   }
 
   async #run(): Promise<void> {
@@ -101,11 +106,11 @@ export class Courier implements Disposable {
     while (await this.#watch.until(() => this.#holds && this.#idle, { signal })) {
       const wake = await this.#poll();
       const touches = this.#touches;
-      const tried: Tried = wake ? await deliver(this.#route, wake).catch(() => "busy") : "busy";
+      const outcome: Outcome = wake ? await deliver(this.#route, wake).catch(() => "busy") : "busy";
       if (signal.aborted) return;
-      if (tried === "dropped") await this.#watch.until(() => this.#touches > touches, { signal });
-      else if (tried === "passed") this.#renew();
-      else if (tried !== "reported" && this.#holds) await pause(TIMES.retry, signal);
+      if (outcome === "dropped") await this.#watch.until(() => this.#touches > touches, { signal });
+      else if (outcome === "passed") this.#renew();
+      else if (outcome !== "reported" && this.#holds) await sleep(TIMES.retry);
     }
   }
 

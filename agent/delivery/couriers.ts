@@ -1,7 +1,6 @@
-/** The link: the couriers of one host process, steered by its tool calls and its adapter's events. */
+/** The couriers of one shim, steered by its tool calls and its adapter's events. */
 import type { Bridge } from "./bridge.ts";
 import { textOf } from "../../core/input.ts";
-import type { Waker } from "../shim.ts";
 import type { Incoming, Peer } from "../stdio.ts";
 import { Courier } from "./courier.ts";
 import { PUT_OUTCOMES, type SessionEvent, type WakeHost } from "./protocol.ts";
@@ -23,7 +22,7 @@ export function adapterHost(peer: Peer): WakeHost {
   };
 }
 
-export class Link implements Waker {
+export class Couriers implements Disposable {
   readonly #couriers = new Map<string, Courier>();
   /** Also of sessions that have not joined yet, since a turn starts before its first tool call. */
   readonly #busy = new Set<string>();

@@ -5,7 +5,7 @@ import type { Lease } from "../../store/lease.ts";
 import type { PutOutcome, SessionWake, WakeHost } from "./protocol.ts";
 
 /** What a delivery needs of the Inbox. */
-export interface Ledger {
+export interface DeliveryRecord {
   isDue(attempt: Attempt): Promise<boolean>;
   /** Resolves once the state is on the Inbox's disk. */
   report(session: string, replyId: string, state: DeliveryState): Promise<void>;
@@ -14,23 +14,23 @@ export interface Ledger {
 export interface Route {
   dir: string;
   lease: Lease;
-  ledger: Ledger;
+  record: DeliveryRecord;
   host: WakeHost;
   isIdle(): boolean;
 }
 
-/** `passed`: it is not this link's to deliver just now. `claimed`: another link is at it. */
-export type Tried = Exclude<PutOutcome, "delivered" | "queued"> | "reported" | "passed" | "claimed";
+/** `passed`: it is not this shim's to deliver just now. `claimed`: another shim is at it. */
+export type Outcome = Exclude<PutOutcome, "delivered" | "queued"> | "reported" | "passed" | "claimed";
 
 export async function deliver(
-  { dir, lease, ledger, host, isIdle }: Route,
+  { dir, lease, record, host, isIdle }: Route,
   wake: SessionWake,
-): Promise<Tried> {
+): Promise<Outcome> {
   if (!isIdle() || !lease.renew()) return "passed";
   const { session, reply_id, attempt } = wake;
   using claim = Claim.try(dir, wake);
   if (!claim) return "claimed";
-  if (!await ledger.isDue({ session, reply_id, attempt })) return "passed";
+  if (!await record.isDue({ session, reply_id, attempt })) return "passed";
 
   let { stage } = claim;
   if (stage === "handed") {
@@ -49,6 +49,6 @@ export async function deliver(
     stage = outcome ?? (await host.find(wake) ? "delivered" : "unconfirmed");
   }
   claim.stage = stage;
-  await ledger.report(session, reply_id, stage);
+  await record.report(session, reply_id, stage);
   return "reported";
 }

@@ -1,4 +1,4 @@
-/** What an adapter and its link say to each other, beside the MCP requests that the shim serves. */
+/** What an adapter and its shim say to each other, beside the MCP requests that the shim serves. */
 
 /**
  * The notification `session/event`. `start`: this process opened the session. `input`: the person typed
@@ -6,7 +6,7 @@
  */
 export type SessionEvent = "start" | "input" | "busy" | "idle" | "end";
 
-/** The link's requests `wake/put` and `wake/find` have this as their params. */
+/** The shim's requests `wake/put` and `wake/find` have this as their params. */
 export interface SessionWake {
   session: string;
   reply_id: string;
@@ -21,7 +21,7 @@ export interface SessionWake {
 export const PUT_OUTCOMES = ["delivered", "queued", "busy", "dropped"] as const;
 export type PutOutcome = (typeof PUT_OUTCOMES)[number];
 
-/** What a link needs of a host. Undefined means that the host cannot tell. */
+/** What a shim needs of a host. Undefined means that the host cannot tell. */
 export interface WakeHost {
   /** Puts the text in as a user message, and resolves on the host's own word. */
   put(wake: SessionWake): Promise<PutOutcome | undefined>;

@@ -22,8 +22,8 @@ const OPENER = /^(?:(?:[-*+]|\d{1,9}[.)])\s+)?:{3,}\s*question([\w-]*):?(.*)/is;
 const CLOSER = /^:{3,}$/;
 const FENCE = /^(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}(?=[^`]|$)|~{3,})(.*)/s;
 
-/** A body's lines, each marked when it belongs to a code fence, and the line of a fence left open. */
-export function markFences(body: string): { lines: BlockLine[]; unclosed: number | null } {
+/** A body's lines, each saying whether it belongs to a code fence, and the line of a fence left open. */
+export function findFences(body: string): { lines: BlockLine[]; unclosed: number | null } {
   let open: { marker: string; line: number } | undefined;
   const lines: BlockLine[] = [];
   for (const text of splitLines(body)) {
@@ -40,7 +40,7 @@ export function markFences(body: string): { lines: BlockLine[]; unclosed: number
 
 /** The blocks, and the line of an unclosed fence that swallowed a block or part of one. */
 export function findBlocks(body: string): { blocks: Block[]; swallowedFrom: number | null } {
-  const { lines, unclosed } = markFences(body);
+  const { lines, unclosed } = findFences(body);
   const blocks: Block[] = [];
   let block: Block | undefined;
   for (const line of lines) {

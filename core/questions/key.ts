@@ -11,7 +11,7 @@ export function normalText(text: string): string {
     .toLowerCase();
 }
 
-/** `q-` and the 32-bit FNV-1a hash of the kind and the normal prompt. */
+/** `q-` and the 32-bit FNV-1a hash of the kind and the normal prompt. Libraries hash UTF-8, and this hashes UTF-16. */
 export function questionKey(kind: QuestionKind, prompt: string): string {
   const text = `${kind}\n${normalText(prompt)}`;
   let hash = 0x811c9dc5;

@@ -1,5 +1,5 @@
 /** Claude Code's mod. All its I/O goes through `$`. */
-import { type Launch, LinkClient, type Pipe, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
+import { type Launch, type Pipe, ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 
 declare const INBOX: Launch;
 
@@ -38,8 +38,8 @@ type On = (name: string, hook: ($: Engine, event: Event, next: Next) => Promise<
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
 const PERSON = ["composer", "bridge", "sdk"];
 
-function connect($: Engine): LinkClient {
-  const link: LinkClient = new LinkClient({
+function connect($: Engine): ShimClient {
+  const shim: ShimClient = new ShimClient({
     info: { name: "claude-code", title: "Claude Code" },
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
     open({ data, closed }): Pipe {
@@ -57,10 +57,10 @@ function connect($: Engine): LinkClient {
     async put({ session, text }) {
       if (await $.session.id() !== session) return "dropped";
       // No `turn.start` comes for the mod's own prompt.
-      link.tell(session, "busy");
+      shim.tell(session, "busy");
       const { drop } = await $.prompt.submit({ text, asUser: true }).catch(() => ({ drop: "failed" }));
       if (drop === undefined) return "delivered";
-      link.tell(session, "idle");
+      shim.tell(session, "idle");
       return "dropped";
     },
     // This process does not see another's turns, so finding nothing proves nothing.
@@ -68,28 +68,28 @@ function connect($: Engine): LinkClient {
       (await $.session.messages()).some(({ role, text }) => role === "user" && text.includes(reply_id)) ||
       undefined,
   });
-  return link;
+  return shim;
 }
 
 export function register(on: On): void {
-  let link: LinkClient | undefined;
+  let shim: ShimClient | undefined;
   /** The server's tools, by the name that Claude Code gave each. */
   const tools = new Map<unknown, ToolSpec>();
 
   on("session.start", async ($, event, next) => {
-    link ??= connect($);
-    await link.registerTools(async (listed) => {
+    shim ??= connect($);
+    await shim.registerTools(async (listed) => {
       for (const spec of listed) {
         const { tool } = await $.tool.register({ ...spec, name: TOOL_PREFIX + spec.name, isDeferred: false });
         tools.set(tool, spec);
       }
     });
-    link.tell(await $.session.id(), "start");
+    shim.tell(await $.session.id(), "start");
     return next(event);
   });
   on("tool.call", async ($, event, next) => {
     const spec = tools.get(event.tool);
-    if (!spec || !link) return next(event);
+    if (!spec || !shim) return next(event);
     const {
       tool: _tool,
       tool_use_id: _id,
@@ -99,26 +99,26 @@ export function register(on: On): void {
       ...input
     } = event;
     const where = { session: await $.session.id(), cwd: await $.session.cwd(), signal: next.signal };
-    const result = await link.call(spec.name, input, where);
+    const result = await shim.call(spec.name, input, where);
     return result.isError ? { deny: textOf(result) } : { result: textOf(result) };
   });
   // `/clear` changes the session's id with no new `session.start`, so it is read each time.
   on("prompt.submit", async ($, event, next) => {
-    if (PERSON.includes(event.origin?.kind ?? "")) link?.tell(await $.session.id(), "input");
+    if (PERSON.includes(event.origin?.kind ?? "")) shim?.tell(await $.session.id(), "input");
     return next(event);
   });
   on("turn.start", async ($, event, next) => {
-    if (!event.agentId) link?.tell(await $.session.id(), "busy");
+    if (!event.agentId) shim?.tell(await $.session.id(), "busy");
     return next(event);
   });
   on("turn.complete", async ($, event, next) => {
-    if (!event.agentId) link?.tell(await $.session.id(), "idle");
+    if (!event.agentId) shim?.tell(await $.session.id(), "idle");
     return next(event);
   });
   on("session.end", ($, event, next) => {
-    link?.tell(event.sessionId ?? "", "end");
+    shim?.tell(event.sessionId ?? "", "end");
     if (event.reason === "resume") {
-      $.clock.after(1_000, async () => link?.tell(await $.session.id(), "start"));
+      $.clock.after(1_000, async () => shim?.tell(await $.session.id(), "start"));
     }
     return next(event);
   });

@@ -116,10 +116,7 @@ function connectedText(config: Config): string {
   return joined;
 }
 
-export const codex: Setup = {
-  id: "codex",
-  title: "Codex",
-  program: "codex",
+export const setup: Setup = {
   folder,
   launch: () => launchIn(readConfig()),
   connected() {

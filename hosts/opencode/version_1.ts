@@ -1,5 +1,5 @@
 /** OpenCode 1's plugin. */
-import { LinkClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
+import { ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { openCode, rootOf } from "./shared.ts";
 
 interface Part {
@@ -31,13 +31,13 @@ export async function server({ client }: { client: Client }): Promise<object> {
   const prompts = async (id: string): Promise<Stored[] | undefined> =>
     (await client.session.messages(at(id))).data?.filter(({ info }) => info.role === "user");
 
-  const link: LinkClient = new LinkClient({
+  const shim: ShimClient = new ShimClient({
     ...openCode,
     async put(wake) {
       // Without `agent`, a session in plan mode would switch to build, and might edit files.
       const { agent, model } = (await prompts(wake.session))?.at(-1)?.info ?? {};
       if (!agent) return "dropped";
-      const arrival = link.expect(wake);
+      const arrival = shim.expect(wake);
       const body = { agent, model, variant: model?.variant, parts: [{ type: "text", text: wake.text }] };
       const { error } = await client.session.promptAsync({ ...at(wake.session), body });
       return error ? "dropped" : arrival;
@@ -46,7 +46,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
       (await prompts(session))?.some(({ parts }) => parts.some(({ text }) => text?.includes(reply_id))),
   });
   let tools: ToolSpec[] = [];
-  await link.registerTools((listed) => tools = listed);
+  await shim.registerTools((listed) => tools = listed);
 
   return {
     tool: Object.fromEntries(tools.map(({ name, description, inputSchema }) => [TOOL_PREFIX + name, {
@@ -54,7 +54,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
       args: inputSchema.properties,
       async execute(input: object, context: { sessionID: string; directory: string; abort: AbortSignal }) {
         const session = await rootOf(context.sessionID, parentOf);
-        const result = await link.call(name, input, {
+        const result = await shim.call(name, input, {
           session,
           cwd: context.directory,
           signal: context.abort,
@@ -69,16 +69,16 @@ export async function server({ client }: { client: Client }): Promise<object> {
       if (tool) output.jsonSchema = tool.inputSchema;
     },
     async "chat.message"({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }): Promise<void> {
-      if (parts.some(({ text = "" }) => link.isWake(sessionID, text))) return;
-      if (await rootOf(sessionID, parentOf) === sessionID) link.tell(sessionID, "input");
+      if (parts.some(({ text = "" }) => shim.isWake(sessionID, text))) return;
+      if (await rootOf(sessionID, parentOf) === sessionID) shim.tell(sessionID, "input");
     },
     event({ event: { type, properties: { sessionID, status, part, info } } }: { event: Event }): void {
       if (type === "session.status" && sessionID) {
-        link.tell(sessionID, status?.type === "idle" ? "idle" : "busy");
+        shim.tell(sessionID, status?.type === "idle" ? "idle" : "busy");
       }
-      if (type === "session.deleted" && info) link.tell(info.id, "end");
-      if (type === "message.part.updated" && part?.type === "text") link.saw(part.sessionID, part.text ?? "");
+      if (type === "session.deleted" && info) shim.tell(info.id, "end");
+      if (type === "message.part.updated" && part?.type === "text") shim.saw(part.sessionID, part.text ?? "");
     },
-    dispose: () => link.close(),
+    dispose: () => shim.close(),
   };
 }

@@ -1,6 +1,6 @@
 /** OpenCode 2's plugin. */
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
-import { LinkClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
 import { openCode, rootOf } from "./shared.ts";
 
 interface Tool {
@@ -42,10 +42,10 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   const parentOf = async (sessionID: string): Promise<string | undefined> =>
     (await sessions.get({ sessionID })).parentID;
 
-  const link: LinkClient = new LinkClient({
+  const shim: ShimClient = new ShimClient({
     ...openCode,
     async put(wake) {
-      const arrival = link.expect(wake);
+      const arrival = shim.expect(wake);
       await sessions.prompt({
         sessionID: wake.session,
         id: messageId(wake),
@@ -57,7 +57,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     find: async (wake) =>
       (await sessions.context({ sessionID: wake.session })).some(({ id }) => id === messageId(wake)),
   });
-  await link.registerTools((tools) =>
+  await shim.registerTools((tools) =>
     context.tool.transform((editor) => {
       for (const { name, description, inputSchema } of tools) {
         editor.add({
@@ -70,7 +70,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
             const session = await rootOf(sessionID, parentOf);
             return {
               content: textOf(
-                await link.call(name, input, { session, cwd: context.location.directory, signal }),
+                await shim.call(name, input, { session, cwd: context.location.directory, signal }),
               ),
             };
           },
@@ -79,8 +79,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     })
   );
   await sessions.hook("prompt", async ({ sessionID, messageID }) => {
-    if (!link.isWake(sessionID, messageID) && await rootOf(sessionID, parentOf) === sessionID) {
-      link.tell(sessionID, "input");
+    if (!shim.isWake(sessionID, messageID) && await rootOf(sessionID, parentOf) === sessionID) {
+      shim.tell(sessionID, "input");
     }
   });
 
@@ -88,17 +88,17 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   async function follow(): Promise<void> {
     for await (const { type, data } of context.event.subscribe({ signal: closed.signal })) {
       if (!data?.sessionID) continue;
-      if (type === "session.inbox.delivered") link.saw(data.sessionID, JSON.stringify(data));
-      else if (type === "session.deleted") link.tell(data.sessionID, "end");
-      else if (type === "session.execution.started") link.tell(data.sessionID, "busy");
+      if (type === "session.inbox.delivered") shim.saw(data.sessionID, JSON.stringify(data));
+      else if (type === "session.deleted") shim.tell(data.sessionID, "end");
+      else if (type === "session.execution.started") shim.tell(data.sessionID, "busy");
       else if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) {
-        link.tell(data.sessionID, "idle");
+        shim.tell(data.sessionID, "idle");
       }
     }
   }
   follow().catch(() => {});
   return () => {
     closed.abort();
-    link.close();
+    shim.close();
   };
 }

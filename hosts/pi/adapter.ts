@@ -1,6 +1,6 @@
 /** Pi's extension. */
 import { readFile } from "node:fs/promises";
-import { LinkClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
 import { nodeChild } from "../node_child.ts";
 
 interface Context {
@@ -38,12 +38,12 @@ function sessionOf({ sessionManager }: Context): string {
 
 export default function (pi: Pi): void {
   let current: Context | undefined;
-  const link: LinkClient = new LinkClient({
+  const shim: ShimClient = new ShimClient({
     ...nodeChild,
     info: { name: "pi", title: "Pi" },
     put(wake) {
       if (!current?.isIdle() || sessionOf(current) !== wake.session) return Promise.resolve("busy");
-      const arrival = link.expect(wake);
+      const arrival = shim.expect(wake);
       pi.sendUserMessage(wake.text, { deliverAs: "followUp" });
       return arrival;
     },
@@ -56,7 +56,7 @@ export default function (pi: Pi): void {
 
   pi.on("session_start", async (_event, context) => {
     current = context;
-    await link.registerTools((tools) => {
+    await shim.registerTools((tools) => {
       for (const { name, description, inputSchema } of tools) {
         pi.registerTool({
           name: TOOL_PREFIX + name,
@@ -64,7 +64,7 @@ export default function (pi: Pi): void {
           description,
           parameters: inputSchema,
           async execute(_id, input, signal, _update, context) {
-            const result = await link.call(name, input, {
+            const result = await shim.call(name, input, {
               session: sessionOf(context),
               cwd: context.cwd,
               signal,
@@ -75,22 +75,22 @@ export default function (pi: Pi): void {
         });
       }
     });
-    link.tell(sessionOf(context), "start");
+    shim.tell(sessionOf(context), "start");
   });
   pi.on("input", ({ source }, context) => {
-    if (source !== "extension") link.tell(sessionOf(context), "input");
+    if (source !== "extension") shim.tell(sessionOf(context), "input");
   });
-  pi.on("agent_start", (_event, context) => link.tell(sessionOf(context), "busy"));
+  pi.on("agent_start", (_event, context) => shim.tell(sessionOf(context), "busy"));
   pi.on("agent_settled", (_event, context) => {
-    if (context.isIdle()) link.tell(sessionOf(context), "idle");
+    if (context.isIdle()) shim.tell(sessionOf(context), "idle");
   });
   pi.on("message_end", ({ message }, context) => {
     const session = sessionOf(context);
     // Pi stores the message once this handler has returned.
-    if (message?.role === "user") setTimeout(() => link.saw(session, JSON.stringify(message.content)));
+    if (message?.role === "user") setTimeout(() => shim.saw(session, JSON.stringify(message.content)));
   });
   pi.on("session_shutdown", () => {
     current = undefined;
-    link.close();
+    shim.close();
   });
 }

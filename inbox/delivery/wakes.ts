@@ -1,4 +1,4 @@
-/** Which reply a link may put into its session. A reply goes by a wake or by a wait, never by both. */
+/** Which reply a shim may put into its session. A reply goes by a wake or by a wait, never by both. */
 import { wakeText } from "../../core/reply_text.ts";
 import type { Wake } from "../../core/wire.ts";
 import { type Attempt, isClaimed, pruneClaims } from "../../store/claim.ts";
@@ -25,21 +25,21 @@ export function wakeView(store: Store, { reply, attempt }: Addressed): Wake {
   };
 }
 
-/** A link asks this while it holds the claim, so no wait can take the reply after a yes. */
+/** A shim asks this while it holds the claim, so no wait can take the reply after a yes. */
 export function isStillDue(store: Store, { session, reply_id, attempt }: Attempt): boolean {
   return deliveriesOf(store, reply_id, session).some((each) =>
     each.attempt === attempt && isDue(store, each)
   );
 }
 
-/** True while a link is putting the reply into the session. */
+/** True while a shim is putting the reply into the session. */
 export function isOnItsWay(store: Store, reply: ReplyEntry, session: string): boolean {
   return deliveriesOf(store, reply.id, session).some(({ state, attempt }) =>
     state === "pending" && isClaimed(store.dir, { session, reply_id: reply.id, attempt })
   );
 }
 
-/** Removes the leases and claims that no link needs. */
+/** Removes the leases and claims that no shim needs. */
 export function pruneWakes(store: Store, now: number): void {
   pruneLeases(store.dir, now);
   pruneClaims(store.dir, (replyId) => {

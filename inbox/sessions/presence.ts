@@ -3,7 +3,7 @@ import type { Watch } from "../../core/watch.ts";
 
 /** How long a session counts as here after its connection or its last call, in milliseconds. */
 const LINGER = { connection: 3_000, call: 120_000 };
-/** How long a link is kept from a reply that a tool call returned, for that call's confirmation. */
+/** How long a shim is kept from a reply that a tool call returned, for that call's confirmation. */
 const CONFIRMATION_DUE = 5_000;
 
 interface Visit {
@@ -20,7 +20,7 @@ export class Presence {
   version = 0;
   readonly #visits = new Map<string, Visit>();
   readonly #handed = new Map<string, number>();
-  /** Links need a moment to come back after a start, so nobody has gone until then. */
+  /** Shims need a moment to come back after a start, so nobody has gone until then. */
   #starting = true;
 
   constructor(readonly watch: Watch) {
@@ -59,7 +59,7 @@ export class Presence {
     this.#linger(session, visit, connected ? LINGER.connection : LINGER.call);
   }
 
-  /** The session's shim or link holds a connection open. */
+  /** The session's shim holds a connection open. */
   connect(session: string, wakes: boolean): Disposable {
     const visit = this.#visit(session);
     const connection = { wakes };

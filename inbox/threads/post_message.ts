@@ -1,6 +1,6 @@
 /** An agent's message: where it goes, whether it is a repeat, and what it withdraws. */
 import { basename } from "node:path";
-import type { Named } from "../../core/attachments.ts";
+import type { Upload } from "../../core/requests.ts";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize, LIMITS, tooLarge } from "../../core/limits.ts";
 import { parseQuestions } from "../../core/questions/parse.ts";
@@ -26,7 +26,7 @@ export interface NewMessage {
   thread?: string;
   idempotency_key?: string;
   supersedes?: string[];
-  attachments?: Named[];
+  attachments?: Upload[];
 }
 
 export interface Posted {

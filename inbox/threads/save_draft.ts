@@ -1,5 +1,5 @@
 /** The small records of a thread: resolved, seen, and the draft of a reply. */
-import type { Named } from "../../core/attachments.ts";
+import type { Upload } from "../../core/requests.ts";
 import { InboxError } from "../../core/errors.ts";
 import { checkTextSize } from "../../core/limits.ts";
 import type { Draft, Resolver } from "../../core/wire.ts";
@@ -24,7 +24,7 @@ export function markSeen(store: Store, thread: ThreadState, upTo: number): void 
 export function saveDraft(
   store: Store,
   thread: ThreadState,
-  { revision, text, attachments }: { revision: number; text: string; attachments?: Named[] },
+  { revision, text, attachments }: { revision: number; text: string; attachments?: Upload[] },
 ): Draft {
   checkTextSize("The draft", text);
   if (revision !== thread.draftRevision) {

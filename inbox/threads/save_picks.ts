@@ -2,7 +2,8 @@
 import { toAnswer } from "../../core/answer.ts";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import type { PickRequest, Question } from "../../core/wire.ts";
+import type { PickRequest } from "../../core/requests.ts";
+import type { Question } from "../../core/wire.ts";
 import type { Store } from "../../store/history/history.ts";
 import type { MessageEntry } from "../../core/thread/state.ts";
 import { messageView } from "./views.ts";

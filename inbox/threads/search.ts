@@ -1,5 +1,5 @@
 /** Search reads the logs themselves, so it needs no memory between searches. */
-import { pause } from "../../core/watch.ts";
+import { setTimeout as pause } from "node:timers/promises";
 import type { Book } from "../../store/book.ts";
 import { decoder } from "../../store/history/log.ts";
 import { bodyOf } from "../../core/thread/records.ts";

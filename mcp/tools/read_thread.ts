@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { name } from "../../core/requests.ts";
 import { invalid } from "../../core/errors.ts";
 import { SECTION_IDS } from "../../core/states.ts";
 import { firstLine } from "../../core/prose.ts";
@@ -11,7 +12,6 @@ import {
   briefQuestion,
   type Context,
   defineTool,
-  name,
   namedThread,
   type Outcome,
   threadUrl,

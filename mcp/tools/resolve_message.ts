@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { name } from "../../core/requests.ts";
 import { resolveThread } from "../../inbox/threads/save_draft.ts";
 import { threadHead } from "../../inbox/threads/views.ts";
-import { defineTool, name, type Tool, waitCall } from "../tool.ts";
+import { defineTool, type Tool, waitCall } from "../tool.ts";
 
 export const resolveMessage: Tool = defineTool({
   name: "resolve_message",

@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { name, path } from "../../core/requests.ts";
 import { localImages } from "../../core/attachments.ts";
 import { invalid } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { takeOver } from "../../inbox/delivery/deliveries.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
-import { defineTool, name, path, threadUrl, type Tool, waitCall } from "../tool.ts";
+import { defineTool, threadUrl, type Tool, waitCall } from "../tool.ts";
 
 const DESCRIPTION =
   `Ask the person a question, or tell them something, in their Inbox. It returns at once and they answer when ready. Use it, not the terminal, when you need a decision and they may not be watching. Settle small, reversible things yourself. Never send secrets.

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { name } from "../../core/requests.ts";
 import { isImage } from "../../core/attachments.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
@@ -14,7 +15,6 @@ import {
   briefQuestion,
   type Context,
   defineTool,
-  name,
   namedThread,
   type Outcome,
   type Tool,

@@ -1,5 +1,5 @@
 /** A scan of error pages is clean too, so this fails unless the real ones were reached. Usage: evidence.ts REPORT VISITS */
-import type { Visit } from "./guard.ts";
+import type { ProxiedRequest } from "./guard.ts";
 
 interface Report {
   site?: { alerts?: { instances?: { uri: string }[] }[] }[];
@@ -13,7 +13,7 @@ const PAGES: Record<string, RegExp> = {
 };
 
 const [report = "", log = ""] = await Promise.all(Deno.args.map((path) => Deno.readTextFile(path)));
-const visits: Visit[] = log.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+const visits: ProxiedRequest[] = log.split("\n").filter(Boolean).map((line) => JSON.parse(line));
 const served = visits.filter(({ status }) => status === 200).map(({ path }) => path);
 const missing = Object.entries(PAGES).filter(([, page]) => !served.some((path) => page.test(path))).map((
   [name],

@@ -1,6 +1,6 @@
 /** What a scanner talks to: a read-only proxy that signs it in and gives the Inbox the Host that it expects. */
 
-export interface Visit {
+export interface ProxiedRequest {
   path: string;
   status: number;
 }
@@ -10,7 +10,7 @@ export interface GuardOptions {
   key: string;
   /** Paths that no link leads to, since the window fetches them by script. */
   paths: string[];
-  visited(visit: Visit): void;
+  visited(visit: ProxiedRequest): void;
 }
 
 /** The event stream never ends, which would stall a spider. */

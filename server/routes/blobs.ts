@@ -3,17 +3,21 @@ import { Hono } from "hono";
 import { invalid } from "../../core/errors.ts";
 import { checkAttachmentSize } from "../../core/limits.ts";
 import { openBlob, putBlob } from "../../store/blobs.ts";
+import { downloadPolicy } from "../headers.ts";
 import type { Instance } from "../instance.ts";
 
-/** Each chunk is freed once it has been used. Left to the collector, they would add up to the whole file. */
-async function* chunksOf(body: ReadableStream<Uint8Array<ArrayBuffer>> | null): AsyncGenerator<Uint8Array> {
-  try {
-    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-      yield chunk;
-      chunk.buffer.transfer(0);
-    }
-  } catch {
-    throw invalid("body", "The upload was cut off.");
+const CHUNK_BYTES = 64 * 1024;
+
+/** Reads a body through one buffer, so that an upload of any size needs no more memory than that. */
+async function* chunksOf(body: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
+  const reader = body?.getReader({ mode: "byob" });
+  for (let buffer = new ArrayBuffer(CHUNK_BYTES); reader;) {
+    const { done, value } = await reader.read(new Uint8Array(buffer)).catch(() => {
+      throw invalid("body", "The upload was cut off.");
+    });
+    if (done) return;
+    yield value;
+    buffer = value.buffer;
   }
 }
 
@@ -25,15 +29,16 @@ export function uploadRoutes({ store }: Instance): Hono {
 }
 
 export function downloadRoutes({ store }: Instance): Hono {
-  return new Hono().get("/blobs/:sha256", (c) => {
+  return new Hono().get("/blobs/:sha256", downloadPolicy, (c) => {
     const file = openBlob(store, c.req.param("sha256"));
     // Hono answers HEAD from this route too, and would never close the file.
-    if (c.req.method === "HEAD") return file.close(), c.body(null);
-    // Whatever it holds, no browser runs it in the Inbox's origin.
+    if (c.req.method === "HEAD") {
+      file.close();
+      return c.body(null);
+    }
     return c.body(file.readable, 200, {
       "content-type": "application/octet-stream",
       "content-disposition": "attachment",
-      "content-security-policy": "default-src 'none'; sandbox",
     });
   });
 }

@@ -1,8 +1,8 @@
-/** What a shim or a link tells the Inbox about its session. */
+/** What a shim tells the Inbox about its session. */
 import { Hono } from "hono";
 import * as z from "zod";
 import { Watch } from "../../core/watch.ts";
-import { name } from "../../mcp/tool.ts";
+import { name } from "../../core/requests.ts";
 import { setDelivery } from "../../inbox/delivery/deliveries.ts";
 import { isStillDue, nextWake, wakeView } from "../../inbox/delivery/wakes.ts";
 import { readBody } from "../body.ts";
@@ -32,7 +32,7 @@ export function bridgeRoutes(instance: Instance): Hono {
     })
     .post("/poll", async (c) => {
       const { session } = await readBody(instance, c, sessionOnly);
-      // The link may just have let go of a claim that kept a reply from a wait.
+      // The shim may just have let go of a claim that kept a reply from a wait.
       store.watch.changed();
       const due = await store.watch.until(() => nextWake(store, session), { signal: c.req.raw.signal });
       return c.json(due ? wakeView(store, due) : null);

@@ -1,18 +1,16 @@
 /** The person's routes for the Inbox itself. */
 import { Hono } from "hono";
-import * as z from "zod";
+import { settingsRequest } from "../../core/requests.ts";
 import { readSettings, writeSettings } from "../../store/settings.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
-
-const settings = z.object({ desktop_notifications: z.boolean() });
 
 export function settingRoutes(instance: Instance): Hono {
   const { store } = instance;
   return new Hono()
     .get("/settings", (c) => c.json(readSettings(store.dir)))
     .post("/settings", async (c) => {
-      const chosen = await readBody(instance, c, settings);
+      const chosen = await readBody(instance, c, settingsRequest);
       store.writing(() => writeSettings(store.dir, chosen));
       return c.json(chosen);
     })

@@ -2,7 +2,7 @@
 import { Hono } from "hono";
 import * as z from "zod";
 import { InboxError } from "../../core/errors.ts";
-import { name } from "../../mcp/tool.ts";
+import { name } from "../../core/requests.ts";
 import { newSecret, readKey } from "../../store/secrets.ts";
 import { limitBody, nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";

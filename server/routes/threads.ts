@@ -4,7 +4,7 @@ import * as z from "zod";
 import { parseInput } from "../../core/input.ts";
 import { SECTION_IDS } from "../../core/states.ts";
 import type { ThreadList } from "../../core/wire.ts";
-import { name, uploads } from "../../mcp/tool.ts";
+import { draftRequest, name, seenRequest } from "../../core/requests.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
 import { markSeen, saveDraft } from "../../inbox/threads/save_draft.ts";
 import { search } from "../../inbox/threads/search.ts";
@@ -21,8 +21,6 @@ const listQuery = z.object({
   section: z.enum(SECTION_IDS).optional(),
   before: z.coerce.number().int().optional(),
 });
-const seen = z.object({ seq: z.int() });
-const draft = z.object({ revision: z.int(), text: z.string(), attachments: uploads });
 
 export function threadRoutes(instance: Instance): Hono {
   const { store, registry: { serverSession } } = instance;
@@ -53,13 +51,13 @@ export function threadRoutes(instance: Instance): Hono {
         c.json({ cursor: store.cursor, thread: threadView(store, findThread(catalog, c.req.param("id"))) }),
     )
     .post("/threads/:id/seen", async (c) => {
-      const { seq } = await readBody(instance, c, seen);
+      const { seq } = await readBody(instance, c, seenRequest);
       const thread = catalog.thread(c.req.param("id"));
       markSeen(store, thread, seq);
       return c.json({ seen_seq: thread.seenSeq });
     })
     .post("/threads/:id/draft", async (c) => {
-      const request = await readBody(instance, c, draft);
+      const request = await readBody(instance, c, draftRequest);
       return c.json({ draft: saveDraft(store, catalog.thread(c.req.param("id")), request) });
     })
     .post("/threads/:id/delete", async (c) => {

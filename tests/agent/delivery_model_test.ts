@@ -57,7 +57,7 @@ class World extends TemporaryStore {
       dir: this.dir,
       lease: link.lease,
       isIdle: () => link.idle,
-      ledger: {
+      record: {
         isDue: gated((attempt) => isStillDue(this.store, attempt)),
         report: gated((_, id, state) => setDelivery(this.store, id, session, state)),
       },

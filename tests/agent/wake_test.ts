@@ -49,7 +49,7 @@ scenario("a link does not start a stopped Inbox again, and carries on when it is
   await box.start();
   await box.reply(thread_id, "Back");
   await pi.next("wake/put", "queued");
-  await sees(await (await browse(box)).tab({ thread: thread_id }), "Queued in Codex");
+  await sees(await (await browse(box)).tab({ thread: thread_id }), "Queued in Pi");
 });
 
 scenario("a wake is promised only to a session that will get it", async (box) => {

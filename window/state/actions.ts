@@ -4,7 +4,7 @@ import type { ProjectSummary } from "../../core/wire.ts";
 import { post } from "./api.ts";
 import type { Editor } from "./editor.ts";
 import { refreshList } from "./list.ts";
-import { markedId, nextWaiting, noteOrder, open, openId } from "./navigation.ts";
+import { nextWaiting, noteOrder, open, openId, selectedId } from "./navigation.ts";
 import { dialog, showToast, toast } from "./overlays.ts";
 import { loadThread } from "./threads.ts";
 
@@ -18,7 +18,7 @@ async function leave(editor: Editor): Promise<void> {
   // The person may have gone elsewhere meanwhile.
   const going = openId.peek() === editor.id ? open(nextWaiting(editor.id)) : undefined;
   // With nothing left, Enter is for the next thread to arrive.
-  if (!openId.peek()) markedId.value = null;
+  if (!openId.peek()) selectedId.value = null;
   await Promise.all([going, refreshList()]);
   noteOrder();
 }

@@ -53,7 +53,7 @@ export function notifyOf(threadId: string): void {
 }
 
 function favicon(waiting: number): string {
-  const mark = waiting
+  const glyph = waiting
     ? `<text x="16" y="23" text-anchor="middle" font-family="sans-serif" font-weight="700" font-size="20" fill="#fff">${
       waiting > 9 ? "9+" : waiting
     }</text>`
@@ -61,7 +61,7 @@ function favicon(waiting: number): string {
   const svg =
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="${
       waiting ? "#5348d8" : "#74747f"
-    }"/>${mark}</svg>`;
+    }"/>${glyph}</svg>`;
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 

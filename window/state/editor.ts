@@ -2,9 +2,10 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { isBlank, recommendedAnswer } from "../../core/answer.ts";
 import { isAnswerable } from "../../core/states.ts";
-import { type AgentMessage, type AnswerInput, isReply, type Question, type Thread } from "../../core/wire.ts";
+import type { AnswerInput } from "../../core/requests.ts";
+import { type AgentMessage, isReply, type Question, type Thread } from "../../core/wire.ts";
 import { Field } from "./field.ts";
-import { draftKeeper, type DraftValue, pickKeeper, questionId, savedDraft, savedPick } from "./savers.ts";
+import { draftSaver, type DraftValue, pickSaver, questionId, savedDraft, savedPick } from "./savers.ts";
 import { reuse } from "./list.ts";
 import { Sender } from "./sender.ts";
 
@@ -40,7 +41,7 @@ export class Editor {
 
   constructor(thread: Thread) {
     this.thread = signal(thread);
-    this.draft = new Field(savedDraft(thread.draft), draftKeeper(thread.thread_id));
+    this.draft = new Field(savedDraft(thread.draft), draftSaver(thread.thread_id));
     this.target = signal(lastAgentMessage(thread));
     this.update(thread);
     this.enter();
@@ -60,7 +61,7 @@ export class Editor {
 
   pick(question: Question): Field<AnswerInput> {
     const id = questionId(question);
-    const field = this.#picks.get(id) ?? new Field(savedPick(question), pickKeeper(question));
+    const field = this.#picks.get(id) ?? new Field(savedPick(question), pickSaver(question));
     this.#picks.set(id, field);
     return field;
   }

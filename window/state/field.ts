@@ -7,7 +7,7 @@ export interface Saved<T> {
   revision: number;
 }
 
-export interface Keeper<T> {
+export interface Saver<T> {
   /** Names the copy in sessionStorage, which covers a reload before the save. */
   id: string;
   /** Resolves with the server's newer value when it refuses for that. */
@@ -26,9 +26,9 @@ export class Field<T> {
   #work: Promise<void> = Promise.resolve();
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(saved: Saved<T>, readonly keeper: Keeper<T>) {
+  constructor(saved: Saved<T>, readonly saver: Saver<T>) {
     const kept: { saved: Saved<T>; value: T } | null = JSON.parse(
-      sessionStorage.getItem(keeper.id) ?? "null",
+      sessionStorage.getItem(saver.id) ?? "null",
     );
     this.#saved = kept?.saved ?? saved;
     this.value = signal(kept ? kept.value : saved.value);
@@ -58,7 +58,7 @@ export class Field<T> {
       if (!this.#dirty || this.conflict.peek()) return;
       const next = { value: this.value.peek(), revision: this.revision };
       try {
-        const newer = await this.keeper.save(next);
+        const newer = await this.saver.save(next);
         if (newer) this.#take(newer);
         else this.#saved = { ...next, revision: next.revision + 1 };
         this.refusal.value = null;
@@ -93,13 +93,13 @@ export class Field<T> {
   }
 
   get #dirty(): boolean {
-    return !this.keeper.same(this.value.peek(), this.#saved.value);
+    return !this.saver.same(this.value.peek(), this.#saved.value);
   }
 
   #take(saved: Saved<T>): void {
     if (saved.revision <= this.revision) return;
     if (!this.#dirty) this.value.value = saved.value;
-    const agrees = this.keeper.same(this.value.peek(), saved.value);
+    const agrees = this.saver.same(this.value.peek(), saved.value);
     if (agrees) this.#saved = saved;
     this.conflict.value = agrees ? null : saved;
     this.#note();
@@ -108,9 +108,9 @@ export class Field<T> {
   #note(): void {
     this.unsaved.value = this.#dirty;
     try {
-      if (!this.#dirty) sessionStorage.removeItem(this.keeper.id);
+      if (!this.#dirty) sessionStorage.removeItem(this.saver.id);
       else {sessionStorage.setItem(
-          this.keeper.id,
+          this.saver.id,
           JSON.stringify({ saved: this.#saved, value: this.value.peek() }),
         );}
     } catch {

@@ -3,7 +3,7 @@ import { deleteThread, resolve, send, undoResolve } from "./actions.ts";
 import type { Editor } from "./editor.ts";
 import { viewed } from "./files.ts";
 import { query } from "./list.ts";
-import { filter, open, openId, openMarked, step } from "./navigation.ts";
+import { filter, open, openId, openSelected, step } from "./navigation.ts";
 import { attempt, dialog } from "./overlays.ts";
 import { quoteSelection } from "./quote.ts";
 import { editors } from "./threads.ts";
@@ -64,7 +64,7 @@ function pick(number: number): Command {
 }
 
 function enter(): Promise<void> | void {
-  if (!openId.peek()) return openMarked();
+  if (!openId.peek()) return openSelected();
   focus(document.querySelector(".question.active") ? ".question.active :is(input, textarea)" : "#reply");
 }
 

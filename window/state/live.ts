@@ -4,7 +4,6 @@
  */
 import { EventSource } from "eventsource";
 import { throttle } from "../../core/throttle.ts";
-import { pause } from "../../core/watch.ts";
 import { API, bearer, online, signOut } from "./api.ts";
 
 const NAME = "inbox.events";
@@ -69,7 +68,7 @@ export function followEvents(key: string, handlers: Handlers): () => void {
   navigator.locks.request(NAME, { signal }, async () => {
     while (!signal.aborted) {
       await read(key, signal, tell, handlers);
-      await pause(REOPEN_PAUSE, signal);
+      await new Promise((resolve) => setTimeout(resolve, REOPEN_PAUSE));
     }
   }).catch((error) => signal.aborted || reportError(error)).finally(() => channel.close());
   return () => stop.abort();

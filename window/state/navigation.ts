@@ -5,8 +5,8 @@ import { filterList, list, pinned, rows, sections, showMore } from "./list.ts";
 import { editors, loadThread } from "./threads.ts";
 
 export const openId: Signal<string | null> = signal(null);
-/** The marked row. It stays when the thread is closed. */
-export const markedId: Signal<string | null> = signal(null);
+/** The selected row. It stays when the thread is closed. */
+export const selectedId: Signal<string | null> = signal(null);
 
 /** The list as it stood at the person's last action, so that a new row is never the next key's target. */
 let order: string[] = [];
@@ -35,7 +35,7 @@ function show(id: string | null): Promise<void> {
       if (id) editors.peek().get(id)?.enter();
       openId.value = id;
       viewed.value = null;
-      markedId.value = id ?? markedId.peek();
+      selectedId.value = id ?? selectedId.peek();
     });
     noteOrder();
   }
@@ -64,27 +64,27 @@ export async function filter(change: Parameters<typeof filterList>[0]): Promise<
 /** The listed threads in key order: those that arrived since the last action come last. */
 function targets(): string[] {
   const listed = new Set(rows.peek().map((row) => row.thread_id));
-  return [...new Set([...order.filter((id) => listed.has(id) || id === markedId.peek()), ...listed])];
+  return [...new Set([...order.filter((id) => listed.has(id) || id === selectedId.peek()), ...listed])];
 }
 
-/** Opens the row below or above the marked one, reading the section's next page at its end. */
+/** Opens the row below or above the selected one, reading the section's next page at its end. */
 export async function step(by: 1 | -1): Promise<void> {
-  const marked = markedId.peek() ?? "";
-  const atEnd = sections.peek().find(({ threads, next }) => next && threads.at(-1)?.thread_id === marked);
+  const selected = selectedId.peek() ?? "";
+  const atEnd = sections.peek().find(({ threads, next }) => next && threads.at(-1)?.thread_id === selected);
   if (by > 0 && atEnd) {
     await showMore(atEnd.id);
     noteOrder();
   }
   const ids = targets();
-  const at = ids.indexOf(marked);
+  const at = ids.indexOf(selected);
   const next = ids[at < 0 ? 0 : at + by];
   if (next) await open(next);
   else noteOrder();
 }
 
-export function openMarked(): Promise<void> {
+export function openSelected(): Promise<void> {
   const ids = targets();
-  return open(ids.find((id) => id === markedId.peek()) ?? nextWaiting("") ?? ids[0] ?? null);
+  return open(ids.find((id) => id === selectedId.peek()) ?? nextWaiting("") ?? ids[0] ?? null);
 }
 
 /** The thread to go to when the person is done with this one: the next that waits, if any. */

@@ -1,9 +1,10 @@
 /** How picks and drafts are saved. */
 import { isBlank } from "../../core/answer.ts";
 import { hasCode } from "../../core/errors.ts";
-import type { AnswerInput, Draft, Question } from "../../core/wire.ts";
+import type { AnswerInput } from "../../core/requests.ts";
+import type { Draft, Question } from "../../core/wire.ts";
 import { post } from "./api.ts";
-import type { Keeper, Saved } from "./field.ts";
+import type { Saved, Saver } from "./field.ts";
 import type { Shown } from "./files.ts";
 
 export interface DraftValue {
@@ -33,7 +34,7 @@ function comparable(
   return JSON.stringify([selected.toSorted(), other, text, note, skipped]);
 }
 
-export function pickKeeper(question: Question): Keeper<AnswerInput> {
+export function pickSaver(question: Question): Saver<AnswerInput> {
   return {
     id: `pick:${questionId(question)}`,
     same: (a, b) => comparable(a) === comparable(b),
@@ -58,7 +59,7 @@ function hashes({ attachments }: DraftValue): string[] {
   return attachments.map(({ sha256 }) => sha256);
 }
 
-export function draftKeeper(threadId: string): Keeper<DraftValue> {
+export function draftSaver(threadId: string): Saver<DraftValue> {
   return {
     id: `draft:${threadId}`,
     same: (a, b) => a.text === b.text && `${hashes(a)}` === `${hashes(b)}`,

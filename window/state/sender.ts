@@ -1,14 +1,25 @@
 /** Send, for one thread. A failure keeps everything, and the retry has the same idempotency key. */
-import { type Signal, signal } from "@preact/signals";
+import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { hasCode, messageOf } from "../../core/errors.ts";
-import type { SendRequest } from "../../core/wire.ts";
+import type { AnswerInput, SendRequest } from "../../core/requests.ts";
+import type { AgentMessage, Question } from "../../core/wire.ts";
 import { post } from "./api.ts";
-import type { Editor } from "./editor.ts";
-import { EMPTY_DRAFT } from "./savers.ts";
+import type { Field } from "./field.ts";
+import { type DraftValue, EMPTY_DRAFT } from "./savers.ts";
 
 export interface Problem {
   message: string;
   remedy: "retry" | "reopen" | null;
+}
+
+/** What a Send reads of a thread's editor. */
+interface Composed {
+  target: ReadonlySignal<AgentMessage>;
+  answered: ReadonlySignal<Question[]>;
+  draft: Field<DraftValue>;
+  fields: (Field<AnswerInput> | Field<DraftValue>)[];
+  uploads: Set<Promise<void>>;
+  pick(question: Question): Field<AnswerInput>;
 }
 
 export class Sender {
@@ -18,7 +29,7 @@ export class Sender {
   /** A Send that got no answer. It may have landed, and then only the same request finds that out. */
   #unanswered: SendRequest | null = null;
 
-  constructor(readonly editor: Editor) {}
+  constructor(readonly editor: Composed) {}
 
   /** Resolves with whether the reply is on the server's disk. */
   async send({ reopen = false } = {}): Promise<boolean> {

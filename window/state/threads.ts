@@ -16,7 +16,7 @@ async function read(id: string): Promise<void> {
     ({ thread } = await get<{ thread: Thread }>(`threads/${encodeURIComponent(id)}`));
   } catch (error) {
     if (!hasCode(error, "thread_not_found")) throw error;
-    for (const { keeper } of editors.peek().get(id)?.fields ?? []) sessionStorage.removeItem(keeper.id);
+    for (const { saver } of editors.peek().get(id)?.fields ?? []) sessionStorage.removeItem(saver.id);
     editors.value = new Map(editors.peek()).set(id, null);
     return;
   }
@@ -28,7 +28,7 @@ async function read(id: string): Promise<void> {
 function markSeen(editor: Editor): void {
   const { seen_seq, messages } = editor.thread.peek();
   const seq = messages.findLast(({ author }) => author.kind === "agent")?.seq ?? 0;
-  // A mark that fails is made again at the next read.
+  // If this fails, the next read of the thread tries again.
   if (seq > seen_seq && !document.hidden) post(`threads/${editor.id}/seen`, { seq }).catch(() => {});
 }
 

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Settings } from "../../core/wire.ts";
+import type { Settings } from "../../core/requests.ts";
 import { get, post } from "../state/api.ts";
 import { notifying, setNotifying } from "../state/attention.ts";
 import { KEY_HELP } from "../state/keys.ts";

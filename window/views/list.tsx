@@ -7,7 +7,7 @@ import { count } from "../../core/text.ts";
 import type { Row } from "../../core/wire.ts";
 import { deleteProject } from "../state/actions.ts";
 import { listedQuery, projectId, projects, query, sections, showMore } from "../state/list.ts";
-import { filter, markedId, noteOrder, threadLink } from "../state/navigation.ts";
+import { filter, noteOrder, selectedId, threadLink } from "../state/navigation.ts";
 import { NoResults } from "./empty.tsx";
 import { Button, Key, Presence, Time } from "./parts.tsx";
 
@@ -35,11 +35,11 @@ function Tags({ row }: { row: Row }): VNode | null {
 }
 
 function ThreadRow({ row }: { row: Row }): VNode {
-  const marked = useComputed(() => markedId.value === row.thread_id).value;
+  const selected = useComputed(() => selectedId.value === row.thread_id).value;
   const link = useRef<HTMLAnchorElement>(null);
   useLayoutEffect(() => {
-    if (marked) link.current?.scrollIntoView({ block: "nearest" });
-  }, [marked]);
+    if (selected) link.current?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
   const { author, project } = row;
   return (
     <li>
@@ -47,7 +47,7 @@ function ThreadRow({ row }: { row: Row }): VNode {
         ref={link}
         class={`row ${row.unseen ? "fresh" : ""}`}
         href={threadLink(row.thread_id)}
-        aria-current={marked || undefined}
+        aria-current={selected || undefined}
       >
         <span class="line">
           {row.unseen && <span class="unseen">Unread:</span>}

@@ -4,6 +4,7 @@ import MarkdownIt from "markdown-it";
 import { type Context, createContext, type VNode } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { isImage } from "../../core/attachments.ts";
+import { cut } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { contentOf, viewed } from "../state/files.ts";
 import { copy } from "../state/overlays.ts";
@@ -89,7 +90,7 @@ function onClick(event: MouseEvent, files: Attachment[]): void {
 export function Markdown({ text, inline }: { text: string; inline?: boolean }): VNode {
   const files = useContext(MessageFiles);
   const whole = useSignal(false);
-  const shown = whole.value ? text : text.slice(0, SHOWN_AT_FIRST);
+  const shown = whole.value ? text : cut(text, SHOWN_AT_FIRST);
   const html = useMemo(
     () =>
       computed(() => ({ __html: inline ? md.renderInline(shown, { files }) : md.render(shown, { files }) })),

@@ -4,6 +4,7 @@ import { Download, X, ZoomIn, ZoomOut } from "lucide-preact";
 import type { VNode } from "preact";
 import { isImage } from "../../core/attachments.ts";
 import { splitLines } from "../../core/text.ts";
+import { cut } from "../../core/text.ts";
 import { contentOf, download, type Shown, viewed } from "../state/files.ts";
 import { highlight } from "./highlight.ts";
 import { Markdown } from "./markdown.tsx";
@@ -28,7 +29,7 @@ function Body({ file, zoomed }: { file: Shown; zoomed: boolean }): VNode | null 
   const { value, problem } = contentOf(file);
   if (value === undefined) return problem ? <p class="problem" role="alert">{problem}</p> : null;
   if (isImage(file)) return <img class={zoomed ? "zoomed" : ""} src={value} alt={file.name} />;
-  const text = value.slice(0, MOST_CHARACTERS);
+  const text = cut(value, MOST_CHARACTERS);
   const extension = file.name.split(".").at(-1)?.toLowerCase() ?? "";
   return (
     <>

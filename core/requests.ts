@@ -1,0 +1,50 @@
+/** What the person's routes take. Each type is inferred from the schema that checks it. */
+import * as z from "zod";
+import { LIMITS } from "./limits.ts";
+
+/** A subject, a name, an id, a key or a search. */
+export const name = z.string().max(LIMITS.name);
+export const path = z.string().max(4096);
+
+/** An uploaded blob as a message, a draft or a reply names it. */
+const upload = z.object({ sha256: name, name, source: path.optional() });
+export const uploads = z.array(upload).optional();
+export type Upload = z.infer<typeof upload>;
+
+/** What the person chose or wrote for one question. */
+const answer = z.object({
+  selected: z.array(z.string()).max(LIMITS.choices).optional(),
+  other: z.string().optional(),
+  text: z.string().optional(),
+  note: z.string().optional(),
+  skipped: z.boolean().optional(),
+});
+export type AnswerInput = z.infer<typeof answer>;
+
+const question = z.object({ key: name, revision: z.int() });
+
+const pick = question.extend({ answer: answer.nullable() });
+export type PickRequest = z.infer<typeof pick>;
+export const picksRequest = z.object({ questions: z.array(pick).min(1).max(LIMITS.questions) });
+
+const sendEntry = question.extend({ answer: answer.optional(), message_id: name.optional() });
+export type SendEntry = z.infer<typeof sendEntry>;
+
+export const sendRequest = z.object({
+  idempotency_key: name.min(1),
+  words: z.string().optional(),
+  questions: z.array(sendEntry).optional(),
+  attachments: uploads,
+  /** The saved draft that this Send uses up. */
+  draft_revision: z.int().optional(),
+});
+export type SendRequest = z.infer<typeof sendRequest>;
+
+export const draftRequest = z.object({ revision: z.int(), text: z.string(), attachments: uploads });
+export type DraftRequest = z.infer<typeof draftRequest>;
+
+export const settingsRequest = z.object({ desktop_notifications: z.boolean() });
+export type Settings = z.infer<typeof settingsRequest>;
+
+export const resolveRequest = z.object({ resolved: z.boolean().default(true) });
+export const seenRequest = z.object({ seq: z.int() });

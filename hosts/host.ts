@@ -1,0 +1,11 @@
+import type { HostProfile } from "../agent/host_profile.ts";
+import type { Setup } from "./setup.ts";
+
+/** A host's descriptor: all that code outside the host's own folder knows of it. */
+export interface Host extends HostProfile {
+  title: string;
+  /** The name of its program. */
+  program: string;
+  /** Loaded on demand, since every shim reads the descriptors and none connects a host. */
+  loadSetup(): Promise<{ setup: Setup }>;
+}

@@ -1,0 +1,14 @@
+/** The one list of the hosts that Inbox can connect. */
+import { claudeCode } from "./claude_code/host.ts";
+import { codex } from "./codex/host.ts";
+import type { Host } from "./host.ts";
+import { openCode } from "./opencode/host.ts";
+import { pi } from "./pi/host.ts";
+
+export const HOSTS: readonly Host[] = [claudeCode, codex, openCode, pi];
+
+/** The host that a person means by a name, however they spell it. */
+export function hostNamed(name: string): Host | undefined {
+  const plain = name.toLowerCase().replace(/[\s_]/g, "-");
+  return HOSTS.find(({ id, program }) => plain === id || plain === program);
+}

@@ -1,0 +1,25 @@
+/** Where the person's home folder and Inbox's data folder are on each system. */
+import { join, resolve } from "node:path";
+
+export function homeDir(): string {
+  const name = Deno.build.os === "windows" ? "USERPROFILE" : "HOME";
+  const home = Deno.env.get(name);
+  if (!home) throw new Error(`${name} is not set. Set it to your home folder.`);
+  return home;
+}
+
+/** A config file or a tool call passes `~` on as typed. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, homeDir);
+}
+
+/**
+ * XDG_DATA_HOME is not read: hosts strip it from an MCP server's environment, and the agent would
+ * then write to another Inbox than the person reads.
+ */
+export function dataDir(): string {
+  const chosen = Deno.env.get("INBOX_DATA_DIR");
+  if (chosen) return resolve(expandHome(chosen));
+  if (Deno.build.os !== "windows") return join(homeDir(), ".local", "share", "agent-inbox");
+  return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
+}
