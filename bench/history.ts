@@ -1,8 +1,9 @@
 /** The same work with a long history. */
 import { join } from "node:path";
+import type { Project } from "../core/wire.ts";
 import { memoryOf, Sandbox, write } from "../tests/support/sandbox.ts";
-import { seedHistory } from "../tests/support/store.ts";
-import { interleaved, report, type Summary, summary, timed } from "./measure.ts";
+import { seedHistory } from "../tests/support/history.ts";
+import { interleaved, report, summary, timed } from "./measure.ts";
 import { BODY, coldStart, remember, send } from "./small.ts";
 import { reference, shim } from "./stdio_server.ts";
 
@@ -11,10 +12,19 @@ const BARE_READ = `const started = performance.now();
 for (const path of Deno.args) for (const line of Deno.readTextFileSync(path).split("\\n")) line && JSON.parse(line);
 console.log(performance.now() - started);`;
 
-function withHistory(messages: number): Sandbox {
+function withHistory(messages: number, projects?: number): Sandbox {
   const box = new Sandbox();
-  seedHistory(box.dir, { messages });
+  seedHistory(box.dir, { messages, projects });
   return box;
+}
+
+async function bareRead(box: Sandbox): Promise<number> {
+  const script = write(join(box.root, "bare.js"), BARE_READ);
+  return Number((await box.exec([Deno.execPath(), "run", "-R", script, ...box.logFiles]).finish()).stdout);
+}
+
+async function startToList(box: Sandbox): Promise<number> {
+  return await coldStart(box) + await timed(() => box.api("threads"));
 }
 
 export async function besideReference(): Promise<void> {
@@ -30,27 +40,77 @@ export async function besideReference(): Promise<void> {
   report("`send_message` at 10,000", own!, "the reference's write at 10,000", theirs!, 0.05);
 }
 
+/** The worst case: one project holds the whole history. */
+export async function deleting(): Promise<void> {
+  const [bare, waits]: [number[], number[]] = [[], []];
+  const deleteAll = (messages: number) => async (): Promise<number> => {
+    await using box = await withHistory(messages, 1).start();
+    const agent = await shim(box);
+    await send(agent);
+    if (messages > 10_000) bare.push(await bareRead(box));
+    const { id } = (await box.api("projects")).projects.find(({ name }: Project) => name !== "shop");
+    let [took, longest] = [0, 0];
+    void timed(() => box.api(`projects/${id}/delete`, {})).then((time) => took = time);
+    while (!took) longest = Math.max(longest, await send(agent));
+    if (messages > 10_000) waits.push(longest);
+    return took;
+  };
+  const [large, small] = await interleaved(5, [deleteAll(100_000), deleteAll(10_000)]);
+  report("Deleting a project of 100,000", large, "the same at 10,000", small, 15);
+  report(
+    "The slowest `send_message` during that",
+    summary(waits),
+    "a bare read and parse of its log",
+    summary(bare),
+    0.5,
+  );
+}
+
 export async function atHundredThousand(): Promise<void> {
   await using empty = new Sandbox();
   await using small = withHistory(1_000);
   await using large = withHistory(100_000);
-  const script = write(join(large.root, "bare.js"), BARE_READ);
-  const bareRead = async (): Promise<number> =>
-    Number((await large.exec([Deno.execPath(), "run", "-R", script, ...large.logFiles]).finish()).stdout);
   const memory = (box: Sandbox) => (): Promise<number> => Promise.resolve(memoryOf(box.registry.pid));
   const search = (): Promise<number> => timed(() => large.api("threads?q=ticket+99999."));
-  const [emptyStart, emptyMemory, largeStart, largeMemory, bare, searched] = await interleaved(15, [
-    () => coldStart(empty),
-    memory(empty),
-    () => coldStart(large),
-    memory(large),
-    bareRead,
-    search,
-  ]) as [Summary, Summary, Summary, Summary, Summary, Summary];
-  const allowance = summary([emptyStart.median + 1.5 * bare.median]);
-  report("Cold start at 100,000", largeStart, "the empty start, plus 1.5 bare reads", allowance, 1);
-  report("Server memory at 100,000, at start", largeMemory, "the empty server's", emptyMemory, 2.5, "MiB");
-  report("Search at 100,000", searched, "a bare read and parse of the logs", bare, 1);
+  const [firstStart, emptyStart, emptyMemory, largeStart, largeMemory, bare, searched, common] =
+    await interleaved(15, [
+      async () => {
+        await large.ok(["stop"]);
+        large.removeIndex();
+        return timed(() => large.start());
+      },
+      () => startToList(empty),
+      memory(empty),
+      () => startToList(large),
+      memory(large),
+      () => bareRead(large),
+      search,
+      () => timed(() => large.api("threads?q=importer")),
+    ]);
+  report(
+    "Start to the first list page at 100,000",
+    largeStart,
+    "the same on an empty folder",
+    emptyStart,
+    1.3,
+  );
+  report(
+    "Server memory at 100,000, after that",
+    largeMemory,
+    "the same on an empty folder",
+    emptyMemory,
+    1.3,
+    "MiB",
+  );
+  report(
+    "The first start at 100,000, which builds the index",
+    firstStart,
+    "a bare read and parse of the logs",
+    bare,
+    4,
+  );
+  report("Search at 100,000", searched, "the bare read", bare, 1);
+  report("Search for a word that all 100,000 hold", common, "the bare read", bare, 3);
 
   const agents = [await shim(large), await shim(small)];
   const thread = (round: number): string => `msg_${`${Math.abs(round) + 1}`.padStart(26, "0")}`;

@@ -20,7 +20,10 @@ export async function timed(action: () => unknown): Promise<number> {
 }
 
 /** Runs the probes in turn, so that a busy moment falls on all alike. The first tenth is warm-up. */
-export async function interleaved(rounds: number, probes: Probe[]): Promise<Summary[]> {
+export async function interleaved<const Probes extends readonly Probe[]>(
+  rounds: number,
+  probes: Probes,
+): Promise<{ [I in keyof Probes]: Summary }> {
   const values = probes.map((): number[] => []);
   for (let round = -Math.ceil(rounds / 10); round < rounds; round++) {
     for (const [i, probe] of probes.entries()) {
@@ -28,7 +31,7 @@ export async function interleaved(rounds: number, probes: Probe[]): Promise<Summ
       if (round >= 0) values[i]!.push(value);
     }
   }
-  return values.map(summary);
+  return values.map(summary) as { [I in keyof Probes]: Summary };
 }
 
 function shown({ median, p95 }: Summary, unit: string): string {

@@ -1,11 +1,11 @@
 /** Measures the built Inbox beside its baselines. With names, it runs only those parts. Linux only. */
 import { cpus, totalmem } from "node:os";
 import { installHosts } from "../tests/hosts/install.ts";
-import { atHundredThousand, besideReference } from "./history.ts";
+import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { HEAD } from "./measure.ts";
 import { idling, starting, wakingPi, writing } from "./small.ts";
 
-const PARTS = { starting, writing, besideReference, wakingPi, atHundredThousand, idling };
+const PARTS = { starting, writing, besideReference, wakingPi, atHundredThousand, deleting, idling };
 
 await installHosts(["reference", "pi"]);
 console.log(

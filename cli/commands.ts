@@ -9,6 +9,8 @@ export interface CommandSpec {
   positionals?: [shown: string, least: number, most: number];
   /** Each option as `--name` or `--name VALUE`, with its help. */
   options?: Record<string, string>;
+  /** It may have to wait for the Inbox to start, and a person is watching. */
+  startsInbox?: true;
   load(): Promise<{ run(args: Args): Promise<Ending> }>;
 }
 
@@ -24,11 +26,13 @@ export const COMMANDS: Record<string, CommandSpec> = {
       "--background": "Start detached, print the base URL and exit",
       ...PORT,
     },
+    startsInbox: true,
     load: () => import("./open.ts"),
   },
   url: {
     summary: "Print your sign-in link",
     options: { "--reset": "Replace the key, which signs every window out" },
+    startsInbox: true,
     load: () => import("./url.ts"),
   },
   connect: {
@@ -55,18 +59,26 @@ export const COMMANDS: Record<string, CommandSpec> = {
       "--attach FILE": "Attach a file; repeat it for more",
       ...JSON_OUTPUT,
     },
+    startsInbox: true,
     load: () => import("./send.ts"),
   },
-  list: { summary: "List your threads", options: JSON_OUTPUT, load: () => import("./list.ts") },
+  list: {
+    summary: "List your threads",
+    options: JSON_OUTPUT,
+    startsInbox: true,
+    load: () => import("./list.ts"),
+  },
   show: {
     summary: "Print a thread",
     positionals: ["ID", 1, 1],
     options: JSON_OUTPUT,
+    startsInbox: true,
     load: () => import("./show.ts"),
   },
   answer: {
     summary: "Answer what is waiting, or one thread, in this terminal",
     positionals: ["[ID]", 0, 1],
+    startsInbox: true,
     load: () => import("./answer.ts"),
   },
   status: {
@@ -78,6 +90,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
   restart: {
     summary: "Restart it in the background; waiting agents wait on",
     options: PORT,
+    startsInbox: true,
     load: () => import("./restart.ts"),
   },
   uninstall: {

@@ -41,7 +41,8 @@ async function run(name: string, rest: string[]): Promise<Ending> {
     throw new UsageError(`Unexpected argument "${args.positionals[most]}".`);
   }
   if (args.positionals.length < least) throw new UsageError(`Missing ${shown}.`);
-  return (await spec.load()).run(args);
+  using _note = spec.startsInbox ? (await import("./indexing_note.ts")).noteIndexing() : null;
+  return await (await spec.load()).run(args);
 }
 
 export async function runCommand(argv: string[]): Promise<void> {

@@ -1,5 +1,5 @@
 /** The detached server. Its starter holds the start lock, and reads one line of its stdout. */
-import { READY } from "../client/lifecycle.ts";
+import { READY, TAKEN } from "../client/lifecycle.ts";
 import { messageOf } from "../core/errors.ts";
 import { supervise } from "../server/supervisor.ts";
 import { dataDir } from "../system/folders.ts";
@@ -8,7 +8,7 @@ import { chosenPort } from "./port.ts";
 
 export async function run(args: Args): Promise<Ending> {
   try {
-    await supervise(dataDir(), chosenPort(args));
+    if (!await supervise(dataDir(), chosenPort(args))) throw new Error(TAKEN);
   } catch (error) {
     print(messageOf(error));
     return EXIT.failure;

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError } from "../core/errors.ts";
 import type { Health } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
+import { isIndexing } from "../store/indexing_flag.ts";
 import { ifExists } from "../system/files.ts";
 import { Lock } from "../system/lock.ts";
 import { readRegistry, type Registry } from "../store/registry.ts";
@@ -10,7 +11,7 @@ import { proofOf } from "../store/secrets.ts";
 import { requestJson } from "./http.ts";
 
 const HEALTH_TIMEOUT = 2_000;
-/** Long enough for another starter to download its dependencies or to read a long history. */
+/** Long enough for another starter to download its dependencies. */
 const START_LOCK_TIMEOUT = 120_000;
 
 /** A server that has proved it is this data folder's, so that secrets may go to it. */
@@ -60,8 +61,9 @@ export async function probe(dir: string): Promise<Running | Absent> {
 
 /** Waits for `start.lock`, which puts starters in a line. */
 export async function takeStartLock(dir: string, signal?: AbortSignal): Promise<Lock> {
-  for (const end = Date.now() + START_LOCK_TIMEOUT; Date.now() < end; await sleep(20)) {
+  for (let end = Date.now() + START_LOCK_TIMEOUT; Date.now() < end; await sleep(20)) {
     signal?.throwIfAborted();
+    if (isIndexing(dir)) end = Date.now() + START_LOCK_TIMEOUT;
     const lock = Lock.try(pathIn(dir, "startLock"));
     if (lock) return lock;
   }
@@ -71,7 +73,7 @@ export async function takeStartLock(dir: string, signal?: AbortSignal): Promise<
   );
 }
 
-/** It takes the start lock as proof, since a probe at any other time can make a starting server fail. */
+/** Call this only while holding start.lock. It takes server.lock for a moment, which would make a starting server fail. */
 export function serverHoldsLock(dir: string, _start: Lock): boolean {
   using lock = Lock.try(pathIn(dir, "serverLock"));
   return !lock;
@@ -94,6 +96,8 @@ export function busyError(dir: string): InboxError {
   return new InboxError(
     "inbox_unavailable",
     `The Inbox${pid ? ` (pid ${pid})` : ""} is busy: it holds its data folder but does not answer. ` +
-      "It may be paused. Try again, or end that process.",
+      (isIndexing(dir)
+        ? "It is reading a long history."
+        : "It may be paused. Try again, or end that process."),
   );
 }

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { orphanCommand } from "../system/program.ts";
+import { isIndexing } from "../store/indexing_flag.ts";
 import { makeDir } from "../system/files.ts";
 import type { Lock } from "../system/lock.ts";
 import { busyError, probe, type Running, serverHoldsLock, takeStartLock } from "./find.ts";
@@ -11,10 +12,14 @@ import { requestJson } from "./http.ts";
 const BUSY_TIMEOUT = 30_000;
 const EXIT_TIMEOUT = 3_000;
 
-/** The line with which `inbox serve` tells its starter that it listens. Any other line is an error. */
+/** The lines with which `inbox serve` tells its starter how it went. Any other line is an error. */
 export const READY = "ready";
+export const TAKEN = "Another Inbox is using the data folder.";
 
-/** Starts a detached server and waits until it listens. The caller holds the start lock. */
+/**
+ * Starts a detached server, and waits until it listens or finds another there. The caller holds the start lock,
+ * but a server whose starter was killed may still be on its way.
+ */
 export async function spawnServer(dir: string, port?: number): Promise<void> {
   const child = orphanCommand(["serve", ...(port ? ["--port", `${port}`] : [])], dir, "piped").spawn();
   const reader = child.stdout.getReader();
@@ -23,7 +28,7 @@ export async function spawnServer(dir: string, port?: number): Promise<void> {
   // Nothing awaits the exit, but asking for the status is what reaps the child.
   void child.status;
   child.unref();
-  if (said !== READY) {
+  if (said !== READY && said !== TAKEN) {
     throw new InboxError(
       "inbox_unavailable",
       said || 'The Inbox ended as it started. Run "inbox --no-open" to see why.',
@@ -34,10 +39,10 @@ export async function spawnServer(dir: string, port?: number): Promise<void> {
 export interface StartOptions {
   signal?: AbortSignal;
   /** Brings a server up, while the start lock is held. The default is a detached one. */
-  launch?: () => Promise<void>;
+  launch?: () => Promise<unknown>;
 }
 
-/** The running Inbox, started first if it is stopped. A busy one is waited for, never replaced. */
+/** The running Inbox, started first if it is stopped. A busy one is waited for, and never replaced. */
 export async function ensureRunning(
   dir: string,
   { signal, launch = () => spawnServer(dir) }: StartOptions = {},
@@ -50,7 +55,7 @@ export async function ensureRunning(
     using start = await prepareStart(dir, signal);
     launched = !serverHoldsLock(dir, start);
     if (launched) await launch();
-    if (!tries) end = Date.now() + BUSY_TIMEOUT;
+    if (!tries || isIndexing(dir)) end = Date.now() + BUSY_TIMEOUT;
   }
   throw busyError(dir);
 }

@@ -41,7 +41,7 @@ export interface McpOptions extends Served {
 }
 
 export async function serveMcp(request: Request, options: McpOptions): Promise<Response> {
-  const { store, url, version, explain } = options;
+  const { inbox, url, version, explain } = options;
   const server = new Server({ name: "inbox", version }, {
     capabilities: { tools: {} },
     instructions: INSTRUCTIONS,
@@ -51,7 +51,7 @@ export async function serveMcp(request: Request, options: McpOptions): Promise<R
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     try {
       const tool = TOOLS.get(params.name);
-      if (tool) return await tool.call({ store, url }, params.arguments ?? {}, params._meta, request.signal);
+      if (tool) return await tool.call({ inbox, url }, params.arguments ?? {}, params._meta, request.signal);
       throw new InboxError(
         "not_found",
         `There is no tool "${oneLine(params.name, 60)}". Use ${[...TOOLS.keys()].join(", ")}.`,

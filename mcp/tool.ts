@@ -9,7 +9,8 @@ import { fieldsOf, loosely, parseInput } from "../core/input.ts";
 import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tool_call.ts";
 import type { Agent, Answer, Question } from "../core/wire.ts";
 import { deliveriesOf } from "../inbox/delivery/deliveries.ts";
-import type { Store } from "../store/history/history.ts";
+import type { Inbox } from "../inbox/inbox.ts";
+import { findPost, findThread, threadOf } from "../inbox/threads/find.ts";
 import type { ThreadState } from "../core/thread/state.ts";
 
 const CALLER = {
@@ -29,7 +30,7 @@ const shimFacts: z.ZodType<ShimFacts | undefined> = z.object({
 
 /** The Inbox that a tool works on. */
 export interface Served {
-  store: Store;
+  inbox: Inbox;
   url: string;
 }
 
@@ -76,12 +77,12 @@ function plain({ type, description, enum: values, items }: Record<string, unknow
 
 function toResult(
   { data, text, next, replies = [], images = [] }: Outcome,
-  { store, agent, shim }: Context,
+  { inbox, agent, shim }: Context,
 ): ToolResult {
   const handed = replies.filter((id) =>
-    deliveriesOf(store, id, agent.session).some(({ state }) => state !== "delivered")
+    deliveriesOf(inbox, id, agent.session).some(({ state }) => state !== "delivered")
   );
-  for (const id of handed) store.presence.handed(agent.session, id);
+  for (const id of handed) inbox.presence.handed(agent.session, id);
   return {
     content: [{ type: "text", text: [...text, next].filter(Boolean).join("\n\n") }, ...images],
     structuredContent: { ...data, next },
@@ -129,7 +130,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
         if (who.project_path && isAbsolute(who.project_path)) return resolve("/", who.project_path);
         throw invalid("project_path", "Pass project_path, the absolute path of the project's top folder.");
       };
-      served.store.presence.called(agent.session, {
+      served.inbox.presence.called(agent.session, {
         connected: shim !== undefined,
         wakes: shim?.wakes ?? false,
       });
@@ -141,11 +142,11 @@ export function defineTool<Shape extends z.ZodRawShape>(
 
 /** The thread that a call names, if it names one. */
 export function namedThread(
-  store: Store,
+  inbox: Inbox,
   input: { thread_id?: string; message_id?: string },
 ): ThreadState | undefined {
-  if (input.thread_id) return store.catalog.thread(input.thread_id);
-  return input.message_id ? store.catalog.post(input.message_id).thread : undefined;
+  if (input.thread_id) return findThread(inbox, input.thread_id);
+  return input.message_id ? threadOf(inbox, findPost(inbox, input.message_id)) : undefined;
 }
 
 export function threadUrl(base: string, threadId: string): string {

@@ -2,23 +2,39 @@
 import { NOTIFICATION_INTERVAL, notificationText } from "../core/notification.ts";
 import { throttle } from "../core/throttle.ts";
 import { readSettings } from "../store/settings.ts";
-import type { ThreadState } from "../core/thread/state.ts";
-import type { Instance } from "./instance.ts";
+import { isUnseen } from "../core/thread/state.ts";
+import { rowView } from "../inbox/threads/row.ts";
+import { explain, type Instance } from "./instance.ts";
+
+/** Tells of the newest of these threads that is still unseen. */
+function notify({ inbox, windows, tell }: Instance, threadIds: string[]): void {
+  if (windows || !readSettings(inbox.dir).desktop_notifications) return;
+  const unseen = threadIds.flatMap((id) => inbox.index.thread(id) ?? []).filter(isUnseen);
+  const last = unseen.at(-1);
+  if (!last) return;
+  const { author, project, subject } = rowView(inbox, last);
+  tell({
+    type: "notify",
+    ...notificationText({ agent: author.name, project: project.name, subject }, unseen.length),
+  });
+}
 
 export async function announceMessages(instance: Instance): Promise<never> {
-  const { store } = instance;
-  const announce = throttle<ThreadState>(NOTIFICATION_INTERVAL, (threads) => {
-    const unseen = threads.filter((thread) => thread.unseen && !thread.deleted);
-    const last = unseen.at(-1);
-    if (!last || instance.windows || !readSettings(store.dir).desktop_notifications) return;
-    const about = { agent: last.lastMessage.author.name, project: last.project.name, subject: last.subject };
-    instance.tell({ type: "notify", ...notificationText(about, unseen.length) });
+  const { index, watch, history: { indexer } } = instance.inbox;
+  const announce = throttle<string>(NOTIFICATION_INTERVAL, (threadIds) => {
+    try {
+      notify(instance, threadIds);
+    } catch (error) {
+      explain(instance, error);
+    }
   });
-  for (let cursor = store.cursor;; cursor = store.cursor) {
-    await store.watch.until(() => store.cursor > cursor);
-    if (instance.windows) continue;
-    for (const { kind, thread } of store.catalog.after(cursor)) {
-      if (kind === "message" && thread) announce(thread);
+  while (true) {
+    const [cursor, version] = [index.cursor(), indexer.version];
+    await watch.until(() => index.cursor() > cursor || indexer.version !== version);
+    // Lines that came with a restored log are no news.
+    if (instance.windows || indexer.version !== version) continue;
+    for (const { kind, threadId } of index.linesAfter(cursor, -1)) {
+      if (kind === "message" && threadId) announce(threadId);
     }
   }
 }

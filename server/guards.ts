@@ -54,8 +54,8 @@ export const sameOriginWrites: MiddlewareHandler = guard((c) => {
 });
 
 /** The key is read each time, so `inbox url --reset` takes effect at once. */
-export function isPerson({ store }: Instance, c: Context): boolean {
-  return bears(c, readKey(store.dir));
+export function isPerson({ inbox }: Instance, c: Context): boolean {
+  return bears(c, readKey(inbox.dir));
 }
 
 export function personOnly(instance: Instance): MiddlewareHandler {

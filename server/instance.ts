@@ -1,12 +1,12 @@
 import { InboxError } from "../core/errors.ts";
 import type { Notice, Update } from "../core/wire.ts";
 import type { Registry } from "../store/registry.ts";
-import type { Store } from "../store/history/history.ts";
+import type { Inbox } from "../inbox/inbox.ts";
 import type { Assets, ToSupervisor } from "./protocol.ts";
 
 /** One running server, as its routes see it. */
 export interface Instance {
-  readonly store: Store;
+  readonly inbox: Inbox;
   readonly registry: Registry;
   notice: Notice | null;
   update: Update | null;
@@ -19,7 +19,7 @@ export interface Instance {
 /** The error that a caller sees. A fault is logged by its frames alone: its message may quote a body. */
 export function explain({ tell }: Instance, error: unknown): InboxError {
   if (error instanceof InboxError) return error;
-  if (error instanceof DOMException && error.name === "AbortError") {
+  if (error instanceof Error && error.name === "AbortError") {
     return new InboxError("inbox_unavailable", "The call was cancelled.");
   }
   const { name, message, stack = "" } = error instanceof Error ? error : new Error();

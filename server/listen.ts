@@ -7,12 +7,11 @@ import type { Notice } from "../core/wire.ts";
  */
 const RANDOM_PORTS = { from: 20_000, count: 12_000 };
 
-function tryListen(port: number, handler: Deno.ServeHandler): boolean {
+function tryListen(port: number, handler: Deno.ServeHandler): Deno.HttpServer | null {
   try {
-    Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, handler);
-    return true;
+    return Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, handler);
   } catch (error) {
-    if (error instanceof Deno.errors.AddrInUse || error instanceof Deno.errors.PermissionDenied) return false;
+    if (error instanceof Deno.errors.AddrInUse || error instanceof Deno.errors.PermissionDenied) return null;
     throw error;
   }
 }
@@ -21,16 +20,18 @@ function tryListen(port: number, handler: Deno.ServeHandler): boolean {
 export function listen(
   { chosen, last }: { chosen?: number; last?: number },
   handler: Deno.ServeHandler,
-): { port: number; notice: Notice | null } {
+): { port: number; notice: Notice | null; server: Deno.HttpServer } {
   const wanted = chosen ?? last;
-  if (wanted && tryListen(wanted, handler)) return { port: wanted, notice: null };
+  const kept = wanted && tryListen(wanted, handler);
+  if (kept) return { port: wanted, notice: null, server: kept };
   if (chosen) throw new Error(`Port ${chosen} is taken or not allowed. Choose another, or leave --port out.`);
   for (let tries = 0; tries < 100; tries++) {
     const port = RANDOM_PORTS.from + Math.floor(Math.random() * RANDOM_PORTS.count);
-    if (!tryListen(port, handler)) continue;
+    const server = tryListen(port, handler);
+    if (!server) continue;
     const message =
       `Port ${last} was taken, so the Inbox moved to port ${port} and replaced your key. Update any bookmark or SSH forward.`;
-    return { port, notice: last ? { code: "port_changed", message } : null };
+    return { port, server, notice: last ? { code: "port_changed", message } : null };
   }
   throw new Error("No port on 127.0.0.1 is free. Choose one with --port.");
 }

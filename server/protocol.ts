@@ -3,6 +3,12 @@ import type { Update } from "../core/wire.ts";
 
 export type Assets = Record<string, string>;
 
+/**
+ * `stop` is on purpose, and after any other a caller may start the next server. `evicted`: the data folder
+ * was removed. `deaf`: the listener has ended.
+ */
+export type ExitReason = "stop" | "restart" | "evicted" | "deaf";
+
 export type ToWorker =
   | { type: "start"; dir: string; port: number | undefined; pid: number; version: string }
   | { type: "assets"; assets: Assets | null }
@@ -10,10 +16,11 @@ export type ToWorker =
 
 export type ToSupervisor =
   | { type: "ready" }
+  /** Another server holds the data folder. */
+  | { type: "taken" }
   | { type: "failed"; message: string }
   | { type: "need_assets" }
-  /** `stop` is on purpose; after `restart` and `evicted`, callers may start the next server. */
-  | { type: "exit"; why: "stop" | "restart" | "evicted" }
+  | { type: "exit"; why: ExitReason }
   | { type: "restart" }
   | { type: "notify"; title: string; body: string }
   | { type: "log"; text: string };

@@ -4,7 +4,7 @@ import { loadAssets, orphanCommand, VERSION, WORKER_URL } from "../system/progra
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
 import { writeLog } from "./log_file.ts";
-import type { ToSupervisor, ToWorker } from "./protocol.ts";
+import type { ExitReason, ToSupervisor, ToWorker } from "./protocol.ts";
 import { scopedWorker } from "./scope.ts";
 import { watchForUpdates } from "./update.ts";
 
@@ -12,14 +12,15 @@ const STOP_SIGNALS: Deno.Signal[] = Deno.build.os === "windows"
   ? ["SIGINT", "SIGBREAK"]
   : ["SIGINT", "SIGTERM"];
 
-function exit(dir: string, why: "stop" | "restart" | "evicted"): never {
+function exit(dir: string, why: ExitReason): never {
   if (why === "evicted") console.error(`inbox: ${dir} was removed, so the Inbox has stopped.`);
   else writeLog(dir, `exit: ${why}`);
+  if (why === "deaf") console.error("inbox: The Inbox can take no more connections, so it has stopped.");
   try {
     const registry = readRegistry(dir);
     if (why === "stop" && registry?.pid === Deno.pid) writeRegistry(dir, { ...registry, stopped: true });
   } finally {
-    Deno.exit(why === "evicted" ? 1 : 0);
+    Deno.exit(why === "stop" || why === "restart" ? 0 : 1);
   }
 }
 
@@ -32,10 +33,10 @@ function restart(dir: string): void {
   }
 }
 
-/** Runs the server in this process, and resolves once it listens. The caller holds the start lock. */
-export function supervise(folder: string, port?: number): Promise<void> {
+/** Runs the server in this process, and resolves once it listens, or with false if another server has the data folder. */
+export function supervise(folder: string, port?: number): Promise<boolean> {
   const dir = Deno.realPathSync(folder);
-  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  const { promise, resolve, reject } = Promise.withResolvers<boolean>();
   // Deno would listen there, whatever address it is given.
   Deno.env.delete("DENO_SERVE_ADDRESS");
   const worker = scopedWorker(WORKER_URL, dir);
@@ -69,7 +70,10 @@ export function supervise(folder: string, port?: number): Promise<void> {
         for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, () => exit(dir, "stop"));
         writeLog(dir, `started: version ${VERSION}, pid ${Deno.pid}`);
         void watchForUpdates((update) => send({ type: "update", update }));
-        return resolve();
+        return resolve(true);
+      case "taken":
+        worker.terminate();
+        return resolve(false);
       case "failed":
         return fail(data.message);
       case "need_assets":

@@ -9,6 +9,10 @@ export const ENTRIES = {
   key: "window.key",
   settings: "inbox-settings.json",
   log: "inbox.log",
+  index: "index.sqlite",
+  indexJournal: "index.sqlite-wal",
+  indexing: "indexing.flag",
+  reserve: "disk.reserve",
   startLock: "start.lock",
   serverLock: "server.lock",
 } as const;

@@ -10,11 +10,16 @@ export function shortHash(text: string): string {
   return createHash("sha256").update(text).digest().toString("hex", 0, 12);
 }
 
-/** A send's mark: a hash of its idempotency key, then one of what was sent with it. */
+/** What is stored of a send: a hash of its idempotency key, then one of what was sent with it. */
 export function idempotencyOf(key: string, content: unknown): string {
   return `${shortHash(key)}.${shortHash(JSON.stringify([key, content]))}`;
 }
 
-export function keyPart(mark: string): string {
-  return mark.slice(0, mark.indexOf("."));
+export function keyHashOf(idempotency: string): string {
+  return idempotency.slice(0, idempotency.indexOf("."));
+}
+
+/** A thread's name counts within one worktree. */
+export function threadNameHash(worktree: string, name: string): string {
+  return shortHash(`${worktree}\n${name}`);
 }

@@ -1,5 +1,5 @@
 import { pathIn } from "./data_dir.ts";
-import { readFields, replaceFile } from "../system/files.ts";
+import { readFields, replaceSmallFile } from "../system/files.ts";
 
 /** inbox.json: where the Inbox last listened. It stays after exit. */
 export interface Registry {
@@ -44,5 +44,5 @@ export function readRegistry(dir: string): Registry | undefined {
 }
 
 export function writeRegistry(dir: string, registry: Registry): void {
-  replaceFile(pathIn(dir, "registry"), `${JSON.stringify(registry, null, 2)}\n`);
+  replaceSmallFile(pathIn(dir, "registry"), `${JSON.stringify(registry, null, 2)}\n`);
 }

@@ -1,6 +1,6 @@
 /** The agents' token and the person's key: making, keeping and proving them. */
 import { pathIn } from "./data_dir.ts";
-import { readText, replaceFile } from "../system/files.ts";
+import { readText, replaceSmallFile } from "../system/files.ts";
 
 export function newSecret(): string {
   return crypto.getRandomValues(new Uint8Array(32)).toHex();
@@ -13,7 +13,7 @@ export function readKey(dir: string): string | undefined {
 
 export function replaceKey(dir: string): string {
   const key = newSecret();
-  replaceFile(pathIn(dir, "key"), `${key}\n`);
+  replaceSmallFile(pathIn(dir, "key"), `${key}\n`);
   return key;
 }
 

@@ -77,3 +77,23 @@ export function replaceFile(
   }
   if (sync === "all") syncDir(dirname(path));
 }
+
+export function isDiskFull(error: unknown): boolean {
+  return error instanceof Error && "code" in error && ["ENOSPC", "EDQUOT"].includes(`${error.code}`);
+}
+
+/**
+ * Replaces a file of a few hundred bytes. A full disk has no room for a second copy, so there it is written
+ * over the old one. Use it only where a reader can cope with a garbled file.
+ */
+export function replaceSmallFile(path: string, text: string): void {
+  try {
+    replaceFile(path, text);
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    using file = Deno.openSync(path, { write: true, create: true, mode: FILE_MODE });
+    const bytes = new TextEncoder().encode(text);
+    writeAll(file, bytes);
+    file.truncateSync(bytes.length);
+  }
+}

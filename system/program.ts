@@ -9,11 +9,8 @@ const FROM_SOURCE = import.meta.url.endsWith(".ts");
 const TOP = join(import.meta.dirname ?? ".", FROM_SOURCE ? ".." : ".");
 /** Read once: after a new file is renamed over the program, this path ends in " (deleted)". */
 const EXECUTABLE = Deno.execPath();
-/**
- * For a long history. V8 would otherwise keep 64 MiB for young objects after reading it, and stop for
- * full collections while the index is still growing.
- */
-export const V8_FLAGS = "--v8-flags=--max-semi-space-size=8,--initial-old-space-size=96";
+/** V8 would otherwise keep 64 MiB for young objects, once it has read a long history or searched one. */
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=8";
 const RUN = ["run", "-q", "--no-prompt", V8_FLAGS, "--config", join(TOP, "deno.json")];
 
 export type Command = [executable: string, ...args: string[]];

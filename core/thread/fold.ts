@@ -1,185 +1,198 @@
-/** What each kind of line does to its thread, and the entry that stands for it in memory. */
-import type { Attachment, ParsedQuestion } from "../wire.ts";
-import type { Catalog } from "../../store/catalog.ts";
-import type { Span } from "../../store/history/log.ts";
-import type { Kind, Line } from "./records.ts";
+/** What each kind of line does to its thread. A thread is its lines folded through `applyLine`, and nothing else. */
+import type { Line, ThreadKind } from "./records.ts";
 import {
-  type Entry,
-  type MessageEntry,
-  NONE,
-  type Post,
-  type ReplyEntry,
-  type Slot,
+  type MessageState,
+  NO_QUESTIONS,
+  type PostState,
+  type QuestionFacts,
+  type ReplyState,
   type ThreadState,
-  without,
 } from "./state.ts";
+import { addTally, recounted } from "./tally.ts";
 
-/** A row shows no more than this of a prompt. */
-const ROW_TEXT = 300;
+/** Gives one of the thread's posts, as it was before the line. */
+export type PostLookup = (id: string) => PostState | undefined;
 
-function toSlot({ key, prompt, stopped, holds_up }: ParsedQuestion): Slot {
-  return {
-    key,
-    prompt: prompt.slice(0, ROW_TEXT),
-    stopped: stopped !== null,
-    holdsUp: holds_up.length ? holds_up : NONE,
-    revision: 0,
-    picked: false,
-    superseded: false,
-    sentIn: null,
-  };
+/** The thread after a line, and the posts that the line added or changed. */
+export interface Change {
+  thread: ThreadState;
+  posts: PostState[];
 }
 
-function slotsOf({ book }: ThreadState, messageId: string): readonly Slot[] {
-  const post = book.findPost(messageId);
-  return post?.kind === "message" ? post.slots : NONE;
-}
-
-function addPost(post: Post, at: string, attachments: Attachment[]): Post {
-  const { thread } = post;
-  for (const { sha256 } of attachments) thread.blobs = thread.blobs.concat(sha256);
-  // An empty array grows by seventeen places at its first push.
-  if (thread.posts.length) thread.posts.push(post);
-  else thread.posts = [post];
-  thread.lastAt = at;
-  thread.lastSeq = post.seq;
-  thread.book.addPost(post);
-  return post;
-}
-
-function addMessage(
-  catalog: Catalog,
-  thread: ThreadState,
-  { seq, at, id, record }: Line<"message">,
-  { offset, length }: Span,
-): Entry {
-  const slots = record.questions.length ? record.questions.map(toSlot) : NONE;
-  const message: MessageEntry = {
-    kind: "message",
-    seq,
-    id: id === thread.id ? thread.id : id,
-    log: thread.log,
-    offset,
-    length,
-    thread,
-    author: catalog.shared(record.author),
-    idempotency: record.idempotency,
-    slots,
-    picks: null,
-  };
-  for (const { message_id, key } of record.supersedes) {
-    const slot = slotsOf(thread, message_id).find((each) => each.key === key);
-    if (slot) slot.superseded = true;
-    thread.unsent = without(thread.unsent, (each) => each === slot);
-  }
-  if (slots.length) thread.unsent = thread.unsent.length ? thread.unsent.concat(slots) : slots;
-  thread.lastMessage = message;
-  thread.resolvedAt = thread.resolvedBy = null;
-  return addPost(message, at, record.attachments);
-}
-
-function addReply(
-  catalog: Catalog,
-  thread: ThreadState,
-  { seq, at, id, record }: Line<"reply">,
-  { offset, length }: Span,
-): Entry {
-  const { idempotency } = record;
-  const reply: ReplyEntry = {
-    kind: "reply",
-    seq,
-    id,
-    log: thread.log,
-    offset,
-    length,
-    thread,
-    idempotency,
-    deliveries: NONE,
-  };
-  reply.deliveries = record.to.map((to) => ({
-    reply,
-    addressee: to.session,
-    to,
-    state: "pending",
-    attempt: 0,
-    at,
-  }));
-  for (const delivery of reply.deliveries) catalog.addressees.add(delivery);
-  for (const { message_id, revision, answer } of record.answers) {
-    const slot = slotsOf(thread, message_id).find(({ key }) => key === answer.key);
-    if (slot) Object.assign(slot, { revision, sentIn: reply });
-  }
-  thread.unsent = without(thread.unsent, (slot) => slot.sentIn !== null);
-  if (record.draft_revision === thread.draftRevision) {
-    thread.draft = null;
-    thread.draftBlobs = NONE;
-    thread.draftRevision++;
-  }
-  thread.seenSeq = Math.max(thread.seenSeq, thread.book.findPost(record.reply_to)?.seq ?? 0);
-  return addPost(reply, at, record.attachments);
-}
-
-function setPicks(thread: ThreadState, entry: Entry<"picks">, { picks }: Line<"picks">["record"]): Entry {
-  const message = thread.book.findPost(entry.id);
-  if (message?.kind !== "message") return entry;
-  message.picks = entry;
-  for (const slot of message.slots) {
-    const pick = picks[slot.key];
-    if (!pick || slot.sentIn) continue;
-    slot.revision = pick.revision;
-    slot.picked = pick.answer !== null;
-  }
-  return entry;
-}
-
-function setDelivery(
-  catalog: Catalog,
-  thread: ThreadState,
-  { at, record: { reply_id, addressee, to, state, attempt } }: Line<"delivery">,
-): void {
-  const reply = thread.book.findPost(reply_id);
-  const delivery = reply?.kind === "reply" && reply.deliveries.find((each) => each.addressee === addressee);
-  if (!delivery) return;
-  catalog.addressees.remove(delivery);
-  catalog.addressees.add(Object.assign(delivery, { to, state, attempt, at }));
-}
-
-export function takeEffect(
-  catalog: Catalog,
-  thread: ThreadState,
-  line: Line<Exclude<Kind, "deleted">>,
-  span: Span,
-): Entry {
-  if (line.kind === "message") return addMessage(catalog, thread, line, span);
-  if (line.kind === "reply") return addReply(catalog, thread, line, span);
-  const entry = <K extends Kind>(kind: K): Entry<K> => ({
-    kind,
-    seq: line.seq,
-    id: line.id,
-    log: thread.log,
-    offset: span.offset,
-    length: span.length,
-    thread,
+/** The messages whose questions the items name, with each named question changed. */
+function changeQuestions<Item extends { message_id: string; key: string }>(
+  items: Item[],
+  postOf: PostLookup,
+  change: (item: Item) => Partial<QuestionFacts>,
+): MessageState[] {
+  if (!items.length) return [];
+  return [...Map.groupBy(items, (item) => item.message_id)].flatMap(([id, named]) => {
+    const message = postOf(id);
+    if (message?.kind !== "message") return [];
+    const changes = new Map(named.map((item) => [item.key, change(item)]));
+    return {
+      ...message,
+      questions: message.questions.map((each) => ({ ...each, ...changes.get(each.key) })),
+    };
   });
-  switch (line.kind) {
-    case "picks":
-      return setPicks(thread, entry("picks"), line.record);
-    case "draft": {
-      const draft = entry("draft");
-      thread.draftBlobs = line.record.attachments.map(({ sha256 }) => sha256);
-      thread.draft = line.record.text || thread.draftBlobs.length ? draft : null;
-      thread.draftRevision = line.record.revision;
-      return draft;
+}
+
+function newThread({ id, seq, at, record }: Line<"message">): ThreadState {
+  return {
+    id: record.thread_id,
+    firstMessageId: id,
+    lastMessage: { id, seq, session: record.author.session },
+    lastSeq: seq,
+    lastAt: at,
+    seenSeq: 0,
+    resolvedBy: null,
+    resolvedAt: null,
+    closedThrough: 0,
+    answerable: NO_QUESTIONS,
+    closed: NO_QUESTIONS,
+    undelivered: 0,
+    draftRevision: 0,
+    draftSeq: null,
+  };
+}
+
+/** A message reopens a resolved thread, but the questions that the resolve closed stay closed. */
+function addMessage(
+  thread: ThreadState,
+  { id, seq, at, record }: Line<"message">,
+  postOf: PostLookup,
+): Change {
+  const { session } = record.author;
+  const message: MessageState = {
+    kind: "message",
+    id,
+    seq,
+    threadId: thread.id,
+    idempotency: record.idempotency,
+    session,
+    questions: record.questions.map(({ key, stopped, holds_up }) => ({
+      key,
+      stopped: stopped !== null,
+      holdsUp: holds_up.length > 0,
+      revision: 0,
+      picked: false,
+      supersededAt: null,
+      sentIn: null,
+    })),
+    picksSeq: null,
+  };
+  const lastMessage = { id, seq, session };
+  return {
+    thread: { ...thread, lastMessage, lastSeq: seq, lastAt: at, resolvedBy: null, resolvedAt: null },
+    posts: [message, ...changeQuestions(record.supersedes, postOf, () => ({ supersededAt: seq }))],
+  };
+}
+
+function addReply(thread: ThreadState, { id, seq, at, record }: Line<"reply">, postOf: PostLookup): Change {
+  const reply: ReplyState = {
+    kind: "reply",
+    id,
+    seq,
+    threadId: thread.id,
+    idempotency: record.idempotency,
+    deliveries: record.to.map((to) => ({ addressee: to.session, to, state: "pending", attempt: 0, at })),
+  };
+  const answers = record.answers.map(({ message_id, revision, answer: { key } }) => ({
+    message_id,
+    key,
+    revision,
+  }));
+  const answered = changeQuestions(answers, postOf, ({ revision }) => ({ revision, picked: false, sentIn: { id, seq } }));
+  const seenSeq = Math.max(thread.seenSeq, postOf(record.reply_to)?.seq ?? 0);
+  // The draft's own line is removed after a Send, so the reply may name a revision that no line has.
+  const used = record.draft_revision;
+  const draft = used !== null && used >= thread.draftRevision && { draftRevision: used + 1, draftSeq: null };
+  return { thread: { ...thread, ...draft, seenSeq, lastSeq: seq, lastAt: at }, posts: [reply, ...answered] };
+}
+
+function setPicks({ id, seq, record: { picks } }: Line<"picks">, postOf: PostLookup): PostState[] {
+  const message = postOf(id);
+  if (message?.kind !== "message") return [];
+  const questions = message.questions.map((question) => {
+    const pick = picks[question.key];
+    return pick && !question.sentIn
+      ? { ...question, revision: pick.revision, picked: pick.answer !== null }
+      : question;
+  });
+  return [{ ...message, questions, picksSeq: seq }];
+}
+
+/** A crash can leave the line of a draft that a reply has used up. Its revision is then an old one. */
+function setDraft(
+  thread: ThreadState,
+  { seq, record: { revision, text, attachments } }: Line<"draft">,
+): ThreadState {
+  if (revision < thread.draftRevision) return thread;
+  return { ...thread, draftRevision: revision, draftSeq: text || attachments.length ? seq : null };
+}
+
+function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolution">): ThreadState {
+  const unsent = addTally(thread.answerable, thread.closed);
+  return by
+    ? {
+      ...thread,
+      resolvedBy: by,
+      resolvedAt: at,
+      closedThrough: thread.lastSeq,
+      answerable: NO_QUESTIONS,
+      closed: unsent,
     }
+    : {
+      ...thread,
+      resolvedBy: null,
+      resolvedAt: null,
+      closedThrough: 0,
+      answerable: unsent,
+      closed: NO_QUESTIONS,
+    };
+}
+
+function setDelivery({ at, record }: Line<"delivery">, postOf: PostLookup): PostState[] {
+  const { reply_id, addressee, to, state, attempt } = record;
+  const reply = postOf(reply_id);
+  if (reply?.kind !== "reply") return [];
+  const changed = { addressee, to, state, attempt, at };
+  return [{
+    ...reply,
+    deliveries: reply.deliveries.map((each) => each.addressee === addressee ? changed : each),
+  }];
+}
+
+function effectOf(thread: ThreadState, line: Line<ThreadKind>, postOf: PostLookup): Change {
+  switch (line.kind) {
+    case "message":
+      return addMessage(thread, line, postOf);
+    case "reply":
+      return addReply(thread, line, postOf);
+    case "picks":
+      return { thread, posts: setPicks(line, postOf) };
+    case "draft":
+      return { thread: setDraft(thread, line), posts: [] };
     case "seen":
-      thread.seenSeq = line.record.seq;
-      break;
+      return { thread: { ...thread, seenSeq: line.record.seq }, posts: [] };
     case "resolution":
-      thread.resolvedBy = line.record.by;
-      thread.resolvedAt = line.record.by && line.at;
-      break;
+      return { thread: setResolution(thread, line), posts: [] };
     case "delivery":
-      setDelivery(catalog, thread, line);
+      return { thread, posts: setDelivery(line, postOf) };
   }
-  return entry(line.kind);
+}
+
+/**
+ * One step of the fold. It changes none of its arguments. It gives undefined for a line that has no place:
+ * one before the thread's first readable message, or a second post with the same id.
+ */
+export function applyLine(
+  before: ThreadState | undefined,
+  line: Line<ThreadKind>,
+  postOf: PostLookup,
+): Change | undefined {
+  const start = before ?? (line.kind === "message" ? newThread(line) : undefined);
+  if (!start || ((line.kind === "message" || line.kind === "reply") && postOf(line.id))) return undefined;
+  const { thread, posts } = effectOf(start, line, postOf);
+  return { thread: posts.reduce((sum, post) => recounted(sum, postOf(post.id), post), thread), posts };
 }

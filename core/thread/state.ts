@@ -1,114 +1,115 @@
-/** What memory holds of one thread: where its lines are, and enough to derive its state. */
-import type { ThreadFacts } from "../states.ts";
-import type { Agent, AgentAuthor, DeliveryState, Project, Resolver, SectionId } from "../wire.ts";
-import type { Book } from "../../store/book.ts";
-import type { Log, Span } from "../../store/history/log.ts";
-import type { Kind } from "./records.ts";
+/**
+ * What a thread's lines add up to, and what follows from that: a question's state and a thread's section.
+ * None of it is anybody's text, since the index stores it and a delete must leave no text behind.
+ */
+import type { Agent, DeliveryState, QuestionState, Resolver, SectionId } from "../wire.ts";
 
-/** Shared, since most lists of most threads are empty. */
-export const NONE: readonly never[] = [];
-
-export function without<T>(items: readonly T[], goes: (item: T) => boolean): readonly T[] {
-  const kept = items.filter((item) => !goes(item));
-  return kept.length ? kept : NONE;
-}
-
-/** One line of a log. */
-export interface Entry<K extends Kind = Kind> extends Span {
-  readonly kind: K;
-  readonly seq: number;
-  readonly id: string;
-  readonly log: Log;
-  readonly thread: ThreadState | null;
-}
-
-export interface MessageEntry extends Entry<"message"> {
-  readonly thread: ThreadState;
-  readonly author: AgentAuthor;
-  readonly idempotency: string | null;
-  readonly slots: readonly Slot[];
-  picks: Entry<"picks"> | null;
-}
-
-export interface ReplyEntry extends Entry<"reply"> {
-  readonly thread: ThreadState;
-  readonly idempotency: string;
-  deliveries: readonly Addressed[];
-}
-
-export type Post = MessageEntry | ReplyEntry;
-
-/** One question. */
-export interface Slot {
-  readonly key: string;
-  readonly prompt: string;
-  readonly stopped: boolean;
-  readonly holdsUp: readonly string[];
+export interface QuestionFacts {
+  key: string;
+  stopped: boolean;
+  holdsUp: boolean;
   revision: number;
   picked: boolean;
-  superseded: boolean;
-  sentIn: ReplyEntry | null;
+  /** The seq of the message that withdrew it. */
+  supersededAt: number | null;
+  /** The reply that answered it. */
+  sentIn: { id: string; seq: number } | null;
 }
 
 /** One reply on its way to one session. */
-export interface Addressed {
-  readonly reply: ReplyEntry;
-  readonly addressee: string;
+export interface DeliveryFacts {
+  /** The session that the reply named. `to` differs once another has taken it over. */
+  addressee: string;
   to: Agent;
   state: DeliveryState;
   attempt: number;
   at: string;
 }
 
-export function isUndelivered({ state }: Addressed): boolean {
+interface PostBase {
+  id: string;
+  seq: number;
+  threadId: string;
+  idempotency: string | null;
+}
+
+export interface MessageState extends PostBase {
+  kind: "message";
+  session: string;
+  questions: QuestionFacts[];
+  /** The seq of its latest picks line. */
+  picksSeq: number | null;
+}
+
+export interface ReplyState extends PostBase {
+  kind: "reply";
+  deliveries: DeliveryFacts[];
+}
+
+/** A post is an agent's message or the person's reply. */
+export type PostState = MessageState | ReplyState;
+
+/** Counts of unsent questions. `stopped` and `holding` count among the open ones. */
+export type Tally = Record<"open" | "picked" | "stopped" | "holding", number>;
+
+export const NO_QUESTIONS: Tally = { open: 0, picked: 0, stopped: 0, holding: 0 };
+
+/** A thread apart from its posts. Its size is fixed, so a write costs the same in a thread of any length. */
+export interface ThreadState {
+  id: string;
+  firstMessageId: string;
+  lastMessage: Pick<MessageState, "id" | "seq" | "session">;
+  /** Of the newest post. */
+  lastSeq: number;
+  lastAt: string;
+  seenSeq: number;
+  resolvedBy: Resolver | null;
+  resolvedAt: string | null;
+  /** A resolve closed the questions of the messages up to this seq. A Reopen sets it back to 0. */
+  closedThrough: number;
+  /** The unsent questions after that seq, and those up to it. */
+  answerable: Tally;
+  closed: Tally;
+  /** How many deliveries have not reached their session. */
+  undelivered: number;
+  draftRevision: number;
+  /** The seq of the draft's line, while the draft holds anything. */
+  draftSeq: number | null;
+}
+
+export function isUnsent({ sentIn, supersededAt }: QuestionFacts): boolean {
+  return sentIn === null && supersededAt === null;
+}
+
+export function isUndelivered({ state }: DeliveryFacts): boolean {
   return state === "pending" || state === "unconfirmed";
 }
 
-export class ThreadState implements ThreadFacts {
-  posts: Post[] = [];
-  /** The newest agent message. Set as the first one is indexed. */
-  lastMessage!: MessageEntry;
-  lastAt = "";
-  lastSeq = 0;
-  unsent: readonly Slot[] = NONE;
-  /** The deliveries that have not reached their session. */
-  owed: readonly Addressed[] = NONE;
-  seenSeq = 0;
-  resolvedAt: string | null = null;
-  resolvedBy: Resolver | null = null;
-  /** The draft's line, while it holds anything. */
-  draft: Entry<"draft"> | null = null;
-  draftRevision = 0;
-  /** The hashes of the files that its posts and its draft name. */
-  blobs: readonly string[] = NONE;
-  draftBlobs: readonly string[] = NONE;
-  /** Where the list has it. */
-  section: SectionId | null = null;
+export function isUnseen({ lastMessage, seenSeq }: ThreadState): boolean {
+  return lastMessage.seq > seenSeq;
+}
 
-  constructor(
-    readonly id: string,
-    readonly book: Book,
-    readonly project: Project,
-    readonly subject: string,
-  ) {}
+export function total({ open, picked }: Tally): number {
+  return open + picked;
+}
 
-  get log(): Log {
-    return this.book.log;
-  }
+export function questionState(
+  thread: ThreadState,
+  message: MessageState,
+  question: QuestionFacts,
+): QuestionState {
+  if (question.sentIn) return "sent";
+  if (question.supersededAt !== null) return "superseded";
+  if (message.seq <= thread.closedThrough) return "closed";
+  return question.picked ? "picked" : "open";
+}
 
-  get deleted(): boolean {
-    return this.book.threads.get(this.id) !== this;
-  }
-
-  get unseen(): boolean {
-    return this.lastMessage.seq > this.seenSeq;
-  }
-
-  get hasDraft(): boolean {
-    return this.draft !== null;
-  }
-
-  get undelivered(): boolean {
-    return this.owed.length > 0;
-  }
+export function sectionOf(thread: ThreadState): SectionId {
+  if (thread.resolvedBy === "person") return "quiet";
+  const { stopped, holding, open, picked } = thread.answerable;
+  if (stopped) return "stopped";
+  if (holding) return "holding";
+  if (open) return "waiting";
+  if (picked || thread.draftSeq !== null || (!thread.resolvedBy && isUnseen(thread))) return "new";
+  return thread.undelivered ? "sent" : "quiet";
 }

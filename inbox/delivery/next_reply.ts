@@ -1,37 +1,25 @@
 /** Which reply a wait returns. */
-import type { Store } from "../../store/history/history.ts";
-import type { ReplyEntry, ThreadState } from "../../core/thread/state.ts";
+import type { ReplyState } from "../../core/thread/state.ts";
+import type { Inbox } from "../inbox.ts";
 import { isOnItsWay } from "./wakes.ts";
 
 export interface WaitScope {
   session: string;
   /** Without a thread, the scope is the replies addressed to the session. */
-  thread?: ThreadState;
+  threadId?: string;
   cursor?: number;
 }
 
-function firstInScope({ catalog }: Store, { session, thread, cursor }: WaitScope): ReplyEntry | undefined {
-  const owed = catalog.addressees.owed(session).find(({ reply }) => !thread || reply.thread === thread);
-  if (owed) return owed.reply;
-  let found: ReplyEntry | undefined;
-  if (thread) {
-    for (let i = thread.posts.length; i-- > 0;) {
-      const post = thread.posts[i]!;
-      if (cursor === undefined) {
-        if (post.kind === "reply") return post;
-        if (post.author.session === session) break;
-      } else if (post.seq <= cursor) break;
-      else if (post.kind === "reply") found = post;
-    }
-  } else if (cursor !== undefined) {
-    for (const { reply } of catalog.addressees.all(session)) {
-      if (reply.seq > cursor && reply.seq < (found?.seq ?? Infinity)) found = reply;
-    }
-  }
-  return found;
+function firstInScope({ index }: Inbox, { session, threadId, cursor }: WaitScope): ReplyState | undefined {
+  const owed = index.owedTo(session).find((reply) => !threadId || reply.threadId === threadId);
+  if (owed) return owed;
+  if (!threadId) return cursor === undefined ? undefined : index.replyTo(session, cursor);
+  return cursor === undefined
+    ? index.replies(threadId, index.lastMessageSeq(threadId, session)).at(-1)
+    : index.replies(threadId, cursor)[0];
 }
 
-export function replyFor(store: Store, scope: WaitScope): ReplyEntry | undefined {
-  const reply = firstInScope(store, scope);
-  return reply && !isOnItsWay(store, reply, scope.session) ? reply : undefined;
+export function nextReply(inbox: Inbox, scope: WaitScope): ReplyState | undefined {
+  const reply = firstInScope(inbox, scope);
+  return reply && !isOnItsWay(inbox, reply, scope.session) ? reply : undefined;
 }

@@ -6,7 +6,7 @@ const LINGER = { connection: 3_000, call: 120_000 };
 /** How long a shim is kept from a reply that a tool call returned, for that call's confirmation. */
 const CONFIRMATION_DUE = 5_000;
 
-interface Visit {
+interface PresentSession {
   connections: Set<{ wakes: boolean }>;
   /** The thread that each open wait covers; null covers all. */
   waits: Set<{ threadId: string | null }>;
@@ -18,7 +18,7 @@ interface Visit {
 export class Presence {
   /** Grows with every change that the window shows. */
   version = 0;
-  readonly #visits = new Map<string, Visit>();
+  readonly #sessions = new Map<string, PresentSession>();
   readonly #handed = new Map<string, number>();
   /** Shims need a moment to come back after a start, so nobody has gone until then. */
   #starting = true;
@@ -28,21 +28,21 @@ export class Presence {
   }
 
   isGone(session: string): boolean {
-    return !this.#starting && !this.#visits.has(session);
+    return !this.#starting && !this.#sessions.has(session);
   }
 
   canWake(session: string): boolean {
-    return this.#visits.get(session)?.wakes ?? this.#starting;
+    return this.#sessions.get(session)?.wakes ?? this.#starting;
   }
 
   isWaiting(session: string, threadId: string): boolean {
-    const waits = this.#visits.get(session)?.waits.values();
+    const waits = this.#sessions.get(session)?.waits.values();
     return waits?.some((wait) => wait.threadId === null || wait.threadId === threadId) ?? false;
   }
 
   /** True while a tool call, not a wake, is expected to bring this reply to the session. */
-  withholds(session: string, reply: { id: string; thread: { id: string } }): boolean {
-    return this.isWaiting(session, reply.thread.id) || this.#handed.has(`${reply.id} ${session}`);
+  withholds(session: string, reply: { id: string; threadId: string }): boolean {
+    return this.isWaiting(session, reply.threadId) || this.#handed.has(`${reply.id} ${session}`);
   }
 
   /** A tool call returned the reply to the session. */
@@ -54,60 +54,60 @@ export class Presence {
 
   /** A tool call came in. A `connected` caller also keeps a connection open, or is about to. */
   called(session: string, { connected, wakes }: { connected: boolean; wakes: boolean }): void {
-    const visit = this.#visit(session);
-    visit.wakes ||= wakes;
-    this.#linger(session, visit, connected ? LINGER.connection : LINGER.call);
+    const present = this.#present(session);
+    present.wakes ||= wakes;
+    this.#linger(session, present, connected ? LINGER.connection : LINGER.call);
   }
 
   /** The session's shim holds a connection open. */
   connect(session: string, wakes: boolean): Disposable {
-    const visit = this.#visit(session);
+    const present = this.#present(session);
     const connection = { wakes };
-    visit.connections.add(connection);
-    visit.wakes = visit.connections.values().some((each) => each.wakes);
-    this.#changed();
+    present.connections.add(connection);
+    present.wakes = present.connections.values().some((each) => each.wakes);
+    this.#changed(session);
     return {
       [Symbol.dispose]: () => {
-        visit.connections.delete(connection);
-        this.#linger(session, visit, LINGER.connection);
+        present.connections.delete(connection);
+        this.#linger(session, present, LINGER.connection);
       },
     };
   }
 
   wait(session: string, threadId: string | null): Disposable {
-    const visit = this.#visit(session);
+    const present = this.#present(session);
     const wait = { threadId };
-    visit.waits.add(wait);
-    this.#changed();
+    present.waits.add(wait);
+    this.#changed(session);
     return {
       [Symbol.dispose]: () => {
-        visit.waits.delete(wait);
-        if (visit.lingering === undefined) this.#linger(session, visit, LINGER.connection);
-        this.#changed();
+        present.waits.delete(wait);
+        if (present.lingering === undefined) this.#linger(session, present, LINGER.connection);
+        this.#changed(session);
       },
     };
   }
 
   /** The session ended, so there is no need to wait and see whether it comes back. */
   left(session: string): void {
-    const visit = this.#visits.get(session);
-    if (visit) this.#linger(session, visit, 0);
+    const present = this.#sessions.get(session);
+    if (present) this.#linger(session, present, 0);
   }
 
-  #visit(session: string): Visit {
-    return this.#visits.getOrInsertComputed(
+  #present(session: string): PresentSession {
+    return this.#sessions.getOrInsertComputed(
       session,
       () => ({ connections: new Set(), waits: new Set(), wakes: false }),
     );
   }
 
-  #linger(session: string, visit: Visit, time: number): void {
-    clearTimeout(visit.lingering);
-    visit.lingering = undefined;
-    if (visit.connections.size) return;
-    visit.lingering = this.#later(time, () => {
-      visit.lingering = undefined;
-      if (!visit.connections.size && !visit.waits.size) this.#visits.delete(session);
+  #linger(session: string, present: PresentSession, time: number): void {
+    clearTimeout(present.lingering);
+    present.lingering = undefined;
+    if (present.connections.size) return;
+    present.lingering = this.#later(time, () => {
+      present.lingering = undefined;
+      if (!present.connections.size && !present.waits.size) this.#sessions.delete(session);
     });
   }
 
@@ -120,8 +120,8 @@ export class Presence {
     return timer;
   }
 
-  #changed(): void {
+  #changed(session?: string): void {
     this.version++;
-    this.watch.changed();
+    this.watch.changed(session ? [session] : undefined);
   }
 }

@@ -1,18 +1,19 @@
 /** An agent's message: where it goes, whether it is a repeat, and what it withdraws. */
 import { basename } from "node:path";
-import type { Upload } from "../../core/requests.ts";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize, LIMITS, tooLarge } from "../../core/limits.ts";
-import { parseQuestions } from "../../core/questions/parse.ts";
 import { firstLine, plainLine } from "../../core/prose.ts";
+import { parseQuestions } from "../../core/questions/parse.ts";
+import type { Upload } from "../../core/requests.ts";
 import { oneLine } from "../../core/text.ts";
-import type { AgentAuthor, ParsedQuestion } from "../../core/wire.ts";
-import { attach } from "../../store/blobs.ts";
-import type { Book } from "../../store/book.ts";
-import { idempotencyOf, newId } from "../../store/ids.ts";
 import type { Records } from "../../core/thread/records.ts";
-import type { Store } from "../../store/history/history.ts";
-import type { MessageEntry, ThreadState } from "../../core/thread/state.ts";
+import { isUnsent, type MessageState, type ThreadState } from "../../core/thread/state.ts";
+import type { AgentAuthor, ParsedQuestion } from "../../core/wire.ts";
+import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
+import type { Inbox } from "../inbox.ts";
+import { attach } from "./attachments.ts";
+import { findMessage, findPost, projectOf, threadOf } from "./find.ts";
+import { subjectOf } from "./views.ts";
 
 const DEFAULT_SUBJECT_LENGTH = 120;
 
@@ -30,7 +31,7 @@ export interface NewMessage {
 }
 
 export interface Posted {
-  message: MessageEntry;
+  message: MessageState;
   questions: ParsedQuestion[];
   warnings: string[];
   replayed: boolean;
@@ -50,14 +51,19 @@ function readBody(body: string): { questions: ParsedQuestion[]; warnings: string
   return parsed;
 }
 
-function earlierSend(book: Book, mark: string, session: string): MessageEntry | undefined {
-  const keyed = book.withKeyOf(mark);
-  const same = keyed.find((message) => message.idempotency === mark);
+function earlierSend(
+  { index }: Inbox,
+  folder: string,
+  idempotency: string,
+  session: string,
+): MessageState | undefined {
+  const keyed = index.messagesWithKey(folder, idempotency);
+  const same = keyed.find((message) => message.idempotency === idempotency);
   if (same) return same;
-  if (book.deletedSends.has(mark)) {
+  if (index.wasDeleted(folder, idempotency)) {
     throw new InboxError("thread_not_found", "The person deleted this message. Do not send it again.");
   }
-  if (keyed.some((message) => message.author.session === session)) {
+  if (keyed.some((message) => message.session === session)) {
     throw new InboxError(
       "idempotency_key_reused",
       "You used this idempotency_key for other content. Use a new key.",
@@ -66,68 +72,71 @@ function earlierSend(book: Book, mark: string, session: string): MessageEntry | 
 }
 
 function withdrawn(
-  store: Store,
+  inbox: Inbox,
   thread: ThreadState | undefined,
   names: string[],
   warnings: string[],
 ): Records["message"]["supersedes"] {
   return [...new Set(names)].flatMap((name) => {
     const [message_id = "", key] = name.split("/");
-    const message = store.catalog.post(message_id);
-    if (message.thread !== thread || message.kind !== "message") {
+    const message = findPost(inbox, message_id);
+    if (message.threadId !== thread?.id || message.kind !== "message") {
       throw invalid(
         "supersedes",
         `${message_id} is not an agent's message in this thread. Set reply_to to the message whose questions you withdraw.`,
       );
     }
-    const slots = message.slots.filter((slot) => key === undefined || slot.key === key);
-    if (key !== undefined && !slots.length) {
+    const named = message.questions.filter((question) => key === undefined || question.key === key);
+    if (key !== undefined && !named.length) {
       throw new InboxError(
         "question_not_found",
         `${message_id} has no question "${oneLine(key, 40)}". read_thread lists its keys.`,
       );
     }
-    for (const { key, sentIn } of slots) {
+    for (const { key, sentIn } of named) {
       if (sentIn) {
         warnings.push(`${message_id}/${key} was not withdrawn: the person answered it in ${sentIn.id}.`);
       }
     }
-    return slots.filter((slot) => !slot.sentIn && !slot.superseded).map(({ key }) => ({ message_id, key }));
+    return named.filter(isUnsent).map(({ key }) => ({ message_id, key }));
   });
 }
 
-export function postMessage(store: Store, input: NewMessage): Posted {
-  const { catalog } = store;
+export function postMessage(inbox: Inbox, input: NewMessage): Posted {
+  const { history, index } = inbox;
   const { author, body, subject, reply_to, thread: name, supersedes = [], attachments = [] } = input;
   const { questions, warnings } = readBody(body);
-  const parent = reply_to ? catalog.post(reply_to).thread : undefined;
-  const root = parent?.project.root ?? input.root();
-  const book = parent?.book ?? store.bookAt(root);
+  const parent = reply_to ? threadOf(inbox, findPost(inbox, reply_to)) : undefined;
+  const root = parent ? projectOf(inbox, parent.id).root : input.root();
+  const folder = (parent && index.folderOf(parent.id)) ?? history.folderAt(root);
 
   const content = [body, subject, reply_to, name, supersedes, attachments];
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
-  const earlier = idempotency && earlierSend(book, idempotency, author.session);
+  const earlier = idempotency && earlierSend(inbox, folder, idempotency, author.session);
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
 
   const thread = parent ??
-    (name ? book.named(author.worktree, name).findLast((each) => !each.resolvedBy) : undefined);
+    (name
+      ? index.threadsNamed(folder, threadNameHash(author.worktree, name)).find((each) => !each.resolvedBy)
+      : undefined);
   const id = newId("msg");
   const defaultSubject = (): string =>
     questions[0]
       ? plainLine(questions[0].prompt, DEFAULT_SUBJECT_LENGTH)
       : firstLine(body, DEFAULT_SUBJECT_LENGTH);
-  store.commit(book.log, "message", id, {
+  const record = {
     thread_id: thread?.id ?? id,
-    project: book.project ?? { id: newId("prj"), name: basename(root) || root, root },
-    subject: thread?.subject ?? (oneLine(subject ?? "", LIMITS.name) || defaultSubject()),
+    project: history.project(folder) ?? { id: newId("prj"), name: basename(root) || root, root },
+    subject: thread ? subjectOf(inbox, thread) : oneLine(subject ?? "", LIMITS.name) || defaultSubject(),
     thread_name: name ?? null,
     reply_to: reply_to ?? null,
     author,
     idempotency,
-    supersedes: withdrawn(store, thread, supersedes, warnings),
+    supersedes: withdrawn(inbox, thread, supersedes, warnings),
     questions,
-    attachments: attach(store, attachments),
+    attachments: attach(inbox, attachments),
     body,
-  });
-  return { message: catalog.thread(id).lastMessage, questions, warnings, replayed: false };
+  };
+  history.append({ kind: "message", id, record });
+  return { message: findMessage(inbox, id), questions, warnings, replayed: false };
 }

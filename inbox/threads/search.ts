@@ -1,70 +1,84 @@
-/** Search reads the logs themselves, so it needs no memory between searches. */
-import { setTimeout as pause } from "node:timers/promises";
-import type { Book } from "../../store/book.ts";
-import { decoder } from "../../store/history/log.ts";
-import { bodyOf } from "../../core/thread/records.ts";
-import { Shelf } from "../../store/shelf.ts";
-import type { Store } from "../../store/history/history.ts";
-import type { Post, ThreadState } from "../../core/thread/state.ts";
+/** Search reads the logs themselves, so that neither memory nor the index has to hold a body. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { decodeLine, mayHold } from "../../store/history/format.ts";
+import type { ListEntry } from "../../store/history/index/queries.ts";
+import { textsOf } from "../../store/history/log.ts";
+import type { Inbox } from "../inbox.ts";
 
-const BATCH_BYTES = 256 * 1024;
 /** Milliseconds of searching before other calls get a turn. */
 const SLICE = 6;
 
-/** Finds a word in any letter case, composed or decomposed. */
-function pattern(word: string): RegExp {
-  const forms = new Set([word.normalize("NFC"), word.normalize("NFD")]);
-  return new RegExp([...forms].map(RegExp.escape).join("|"), "i");
+interface Word {
+  /** Finds it in any letter case, composed or decomposed. */
+  inText: RegExp;
+  /** Finds every stored line that may hold it, without parsing any. */
+  inStored: RegExp;
 }
 
-/** Runs of one log's posts that one read covers. */
-function* batches(posts: Post[]): Generator<Post[]> {
-  let start = 0;
-  for (let end = 1; end <= posts.length; end++) {
-    if (end < posts.length && posts[end]!.offset - posts[start]!.offset < BATCH_BYTES) continue;
-    yield posts.slice(start, end);
-    start = end;
+function wordOf(typed: string): Word {
+  const forms = [...new Set([typed.normalize("NFC"), typed.normalize("NFD")])];
+  return { inText: new RegExp(forms.map(RegExp.escape).join("|"), "i"), inStored: mayHold(forms) };
+}
+
+/** Gives a log's text in pieces, and between pieces lets other calls run. */
+type Reader = () => AsyncIterable<string>;
+
+function pacedReader(signal?: AbortSignal): (path: string) => AsyncIterable<string> {
+  let turnEnds = performance.now() + SLICE;
+  return async function* (path) {
+    for (const text of textsOf(path)) {
+      yield text;
+      if (performance.now() < turnEnds) continue;
+      await sleep(0, undefined, { signal });
+      turnEnds = performance.now() + SLICE;
+    }
+  };
+}
+
+/** Most logs lack one of the words altogether, and this finds that out without parsing them. */
+async function mayHoldAll(read: Reader, words: Word[]): Promise<boolean> {
+  let missing = words;
+  for await (const text of read()) {
+    missing = missing.filter(({ inStored }) => !inStored.test(text));
+    if (!missing.length) return true;
   }
+  return false;
+}
+
+async function searchLog({ index }: Inbox, read: Reader, words: Word[]): Promise<ListEntry[]> {
+  /** The words that each thread has yet to show. */
+  const lacking = new Map<string, Word[]>();
+  const found: ListEntry[][] = [];
+  for await (const text of read()) {
+    const ids: string[] = [];
+    for (const stored of text.split("\n")) {
+      const line = words.some(({ inStored }) => inStored.test(stored)) && decodeLine(stored);
+      if (typeof line !== "object" || (line.kind !== "message" && line.kind !== "reply")) continue;
+      const { thread_id, body } = line.record;
+      const subject = line.kind === "message" ? line.record.subject : "";
+      const wanted = lacking.get(thread_id) ?? words;
+      const left = wanted.filter(({ inText }) => !inText.test(body) && !inText.test(subject));
+      if (wanted.length && !left.length) ids.push(thread_id);
+      lacking.set(thread_id, left);
+    }
+    if (ids.length) found.push(index.listEntries(ids));
+  }
+  return found.flat();
 }
 
 /** The threads that hold every word of the query, each in the subject or in any body. */
 export async function search(
-  { catalog }: Store,
+  inbox: Inbox,
   query: string,
-  { book, signal }: { book?: Book; signal?: AbortSignal },
-): Promise<Shelf> {
-  const words = [...new Set(query.split(/\s+/).filter(Boolean))].map(pattern);
-  /** The words that a thread of several posts still lacks. */
-  const lacking = new Map<ThreadState, RegExp[]>();
-  const room = new Uint8Array(2 * BATCH_BYTES);
-  const found: ThreadState[] = [];
-
-  let turnEnds = performance.now() + SLICE;
-  for (const { log, posts } of book ? [book] : [...catalog.books.values()]) {
-    for (const batch of batches(posts)) {
-      // A delete during a pause moves the lines that it keeps.
-      const live = batch.filter(({ thread }) => !thread.deleted);
-      const [first, last] = [live[0], live.at(-1)];
-      if (!first || !last) continue;
-      const bytes = log.read(
-        { offset: first.offset, length: last.offset + last.length - first.offset },
-        room,
-      );
-      for (const { thread, offset, length } of live) {
-        const wanted = lacking.get(thread) ?? words;
-        if (!wanted.length) continue;
-        const body = bodyOf(
-          decoder.decode(bytes.subarray(offset - first.offset, offset - first.offset + length)),
-        );
-        const left = wanted.filter((word) => !word.test(body) && !word.test(thread.subject));
-        if (!left.length) found.push(thread);
-        if (thread.posts.length > 1) lacking.set(thread, left);
-      }
-      if (performance.now() < turnEnds) continue;
-      await pause(0);
-      signal?.throwIfAborted();
-      turnEnds = performance.now() + SLICE;
-    }
+  { folder, signal }: { folder?: string; signal?: AbortSignal },
+): Promise<ListEntry[]> {
+  const { indexer } = inbox.history;
+  const words = [...new Set(query.trim().split(/\s+/))].map(wordOf);
+  const paced = pacedReader(signal);
+  const found: ListEntry[][] = [];
+  for (const { log } of folder ? [indexer.folder(folder)] : indexer.readableFolders()) {
+    const read: Reader = () => paced(log.path);
+    if (await mayHoldAll(read, words)) found.push(await searchLog(inbox, read, words));
   }
-  return Shelf.of(found);
+  return found.flat();
 }

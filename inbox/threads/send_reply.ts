@@ -4,50 +4,70 @@ import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize } from "../../core/limits.ts";
 import { type Answered, replyText } from "../../core/reply_text.ts";
 import type { SendEntry, SendRequest } from "../../core/requests.ts";
-import type { Agent, SendResult } from "../../core/wire.ts";
-import { attach, pathForAgent } from "../../store/blobs.ts";
-import { agentOf } from "../delivery/deliveries.ts";
-import { idempotencyOf, keyPart, newId } from "../../store/ids.ts";
-import { agentMessage, answerable, threadResolved } from "./save_picks.ts";
 import type { SentAnswer } from "../../core/thread/records.ts";
-import type { Store } from "../../store/history/history.ts";
-import type { MessageEntry, Post, ReplyEntry } from "../../core/thread/state.ts";
+import type { PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
+import type { Agent, SendResult } from "../../core/wire.ts";
+import { pathForAgent } from "../../store/blobs.ts";
+import { idempotencyOf, newId } from "../../store/ids.ts";
+import { agentOf } from "../delivery/deliveries.ts";
+import type { Inbox } from "../inbox.ts";
+import { answerable } from "./answerable.ts";
+import { attach } from "./attachments.ts";
+import { findMessage, findPost, findReply, threadOf } from "./find.ts";
 import { answeredQuestions, messageView, replyView } from "./views.ts";
 
+/** The answers of a Send, and the messages that they answer, oldest first. */
 function collect(
-  store: Store,
-  target: Post,
+  inbox: Inbox,
+  target: PostState,
   entries: SendEntry[],
-): { byMessage: Map<MessageEntry, Answered>; answers: SentAnswer[] } {
-  const byMessage = new Map<MessageEntry, Answered>();
+): { answered: Answered[]; answers: SentAnswer[] } {
+  const byMessage = new Map<string, Answered & { seq: number }>();
   const answers = entries.map((entry, i) => {
     const field = `questions.${i}`;
-    const message = agentMessage(store, entry.message_id ?? target.id);
-    if (message.thread !== target.thread) {
-      throw invalid(`${field}.message_id`, `${message.id} is in another thread.`);
-    }
-    const answered = byMessage.getOrInsertComputed(message, () => ({
-      messageId: message.id,
-      questions: messageView(store, message).questions,
-      answers: new Map(),
-    }));
+    const messageId = entry.message_id ?? target.id;
+    const answered = byMessage.getOrInsertComputed(messageId, () => {
+      const message = findMessage(inbox, messageId);
+      if (message.threadId !== target.threadId) {
+        throw invalid(`${field}.message_id`, `${messageId} is in another thread.`);
+      }
+      return {
+        messageId,
+        seq: message.seq,
+        questions: messageView(inbox, message).questions,
+        answers: new Map(),
+      };
+    });
     const question = answerable(answered.questions, entry);
     if (answered.answers.has(question.key)) throw invalid(`${field}.key`, `${question.key} is listed twice.`);
     const answer = entry.answer ? toAnswer(question, entry.answer, `${field}.answer`) : question.answer;
     if (!answer) throw invalid(`${field}.answer`, `${question.key} has no saved pick. Pass an answer.`);
     answered.answers.set(question.key, answer);
-    return { message_id: message.id, revision: question.revision + (entry.answer ? 1 : 0), answer };
+    return { message_id: messageId, revision: question.revision + (entry.answer ? 1 : 0), answer };
   });
-  return { byMessage, answers };
+  return { answered: [...byMessage.values()].sort((a, b) => a.seq - b.seq), answers };
 }
 
-function result(store: Store, reply: ReplyEntry, replayed: boolean): SendResult {
-  return { questions: answeredQuestions(store, reply), reply: replyView(store, reply), replayed };
+/** The authors of these messages. A session that has since posted in the thread stands in for one that has gone. */
+function addresseesOf(
+  { history, presence }: Inbox,
+  { lastMessage }: ThreadState,
+  messageIds: string[],
+): Agent[] {
+  const authorOf = (id: string): Agent => agentOf(history.message(id).record.author);
+  const agents = messageIds.map(authorOf).map((asker) =>
+    presence.isGone(asker.session) && !presence.isGone(lastMessage.session) ? authorOf(lastMessage.id) : asker
+  );
+  return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
 }
 
-export function sendReply(store: Store, messageId: string, request: SendRequest): SendResult {
-  const target = store.catalog.post(messageId);
-  const { thread } = target;
+function result(inbox: Inbox, reply: ReplyState, replayed: boolean): SendResult {
+  return { questions: answeredQuestions(inbox, reply), reply: replyView(inbox, reply), replayed };
+}
+
+export function sendReply(inbox: Inbox, messageId: string, request: SendRequest): SendResult {
+  const target = findPost(inbox, messageId);
+  const thread = threadOf(inbox, target);
   const entries = request.questions ?? [];
   // Leading spaces can be a code block's, so only blank lines go.
   const words = (request.words ?? "").trimEnd().replace(/^\s*\n/, "");
@@ -57,45 +77,46 @@ export function sendReply(store: Store, messageId: string, request: SendRequest)
     request.attachments ?? [],
   ];
   const idempotency = idempotencyOf(request.idempotency_key, content);
-  const replies = (): ReplyEntry[] => thread.posts.filter((post) => post.kind === "reply");
-
-  const earlier = replies().find((reply) => keyPart(reply.idempotency) === keyPart(idempotency));
-  if (earlier?.idempotency === idempotency) return result(store, earlier, true);
+  const earlier = inbox.index.replyWithKey(thread.id, idempotency);
+  if (earlier?.idempotency === idempotency) return result(inbox, earlier, true);
   if (earlier) {
     throw new InboxError(
       "idempotency_key_reused",
       "This idempotency_key already sent another reply. Use a new key.",
     );
   }
-  if (thread.resolvedBy) throw threadResolved();
+  if (thread.resolvedBy) throw new InboxError("thread_resolved", "The thread is resolved. Reopen it first.");
   if (!words && !entries.length && !request.attachments?.length) {
     throw invalid("words", "There is nothing to send. Pick an answer or write a reply.");
   }
 
-  const { byMessage, answers } = collect(store, target, entries);
-  const ordered = [...byMessage].sort(([a], [b]) => a.seq - b.seq);
-  const attachments = attach(store, request.attachments);
-  const files = attachments.map((each) => ({ name: each.name, path: pathForAgent(store, each) }));
-  const { body, wordsAt } = replyText(words, ordered.map(([, answered]) => answered), files);
+  const { answered, answers } = collect(inbox, target, entries);
+  const attachments = attach(inbox, request.attachments);
+  const files = attachments.map((each) => ({ name: each.name, path: pathForAgent(inbox.writer, each) }));
+  const { body, wordsAt } = replyText(words, answered, files);
   checkTextSize("The reply", body);
-  const askers = ordered.length
-    ? ordered.map(([message]) => message)
-    : [target.kind === "message" ? target : thread.lastMessage];
-  const { presence } = store;
-  const latest = thread.lastMessage.author;
-  // A session that has posted into the thread has taken it over from one that has gone.
-  const addressee = ({ author }: MessageEntry): Agent =>
-    presence.isGone(author.session) && !presence.isGone(latest.session) ? latest : author;
-  store.commit(thread.log, "reply", newId("msg"), {
-    thread_id: thread.id,
-    reply_to: target.id,
-    to: [...new Map(askers.map(addressee).map((author) => [author.session, agentOf(author)])).values()],
-    idempotency,
-    draft_revision: request.draft_revision ?? null,
-    answers,
-    attachments,
-    words_at: wordsAt,
-    body,
+  const lastAsked = target.kind === "message" ? target.id : thread.lastMessage.id;
+  const to = addresseesOf(
+    inbox,
+    thread,
+    answered.length ? answered.map(({ messageId }) => messageId) : [lastAsked],
+  );
+  const id = newId("msg");
+  inbox.history.append({
+    kind: "reply",
+    id,
+    record: {
+      thread_id: thread.id,
+      reply_to: target.id,
+      to,
+      idempotency,
+      // A draft that has changed since is not the one that was sent.
+      draft_revision: request.draft_revision === thread.draftRevision ? thread.draftRevision : null,
+      answers,
+      attachments,
+      words_at: wordsAt,
+      body,
+    },
   });
-  return result(store, replies().at(-1)!, false);
+  return result(inbox, findReply(inbox, id), false);
 }

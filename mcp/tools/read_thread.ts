@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { name } from "../../core/requests.ts";
 import { invalid } from "../../core/errors.ts";
-import { SECTION_IDS } from "../../core/states.ts";
 import { firstLine } from "../../core/prose.ts";
 import { count } from "../../core/text.ts";
 import { isReply, type Message } from "../../core/wire.ts";
-import { search } from "../../inbox/threads/search.ts";
-import type { Post, ThreadState } from "../../core/thread/state.ts";
-import { postView, rowView, threadHead } from "../../inbox/threads/views.ts";
+import type { Inbox } from "../../inbox/inbox.ts";
+import { listProject } from "../../inbox/threads/list.ts";
+import { type ThreadState, total } from "../../core/thread/state.ts";
+import { postView, threadHead } from "../../inbox/threads/views.ts";
 import {
   briefQuestion,
   type Context,
@@ -39,49 +39,62 @@ function speaker(message: Message): string {
   return isReply(message) ? "the person" : message.author.name;
 }
 
-function seqAfter(thread: ThreadState, after: string): number {
-  const seq = /^\d+$/.test(after) ? Number(after) : thread.posts.find(({ id }) => id === after)?.seq;
-  if (seq === undefined) {
-    throw invalid("after", "after must be a cursor or the id of a message in this thread.");
-  }
-  return seq;
+function seqAfter({ index }: Inbox, thread: ThreadState, after: string): number {
+  if (/^\d+$/.test(after)) return Number(after);
+  const post = index.post(after);
+  if (post?.threadId === thread.id) return post.seq;
+  throw invalid("after", "after must be a cursor or the id of a message in this thread.");
 }
 
-function readOne({ store, url }: Context, thread: ThreadState, input: Input): Outcome {
-  const from = input.after === undefined ? undefined : seqAfter(thread, input.after);
-  const range = thread.posts.filter(({ seq }) => seq > (from ?? 0));
-  const named = range.filter(({ id }) => id === input.message_id);
-  const nearest = [...new Set([...named, ...(from === undefined ? range.toReversed() : range)])];
+function readOne({ inbox, url }: Context, thread: ThreadState, input: Input): Outcome {
+  const { index } = inbox;
+  const { limit = DEFAULT_LIMIT.messages } = input;
+  const after = input.after === undefined ? undefined : seqAfter(inbox, thread, input.after);
+  const range = index.posts(thread.id, {
+    after,
+    newestFirst: after === undefined,
+    limit: limit + MOST_SUMMARIES,
+  });
+  const named = index.post(input.message_id ?? "");
+  const nearest = named?.threadId === thread.id && named.seq > (after ?? 0)
+    ? [named, ...range.filter(({ id }) => id !== named.id)]
+    : range;
 
   const whole: Message[] = [];
   let size = 0;
-  for (const post of nearest.slice(0, input.limit ?? DEFAULT_LIMIT.messages)) {
-    const message = postView(store, post);
+  for (const post of nearest.slice(0, limit)) {
+    const message = postView(inbox, post, thread);
     size += message.body.length;
     if (whole.length && size > WHOLE_BUDGET) break;
     whole.push(message);
   }
-  const rest: Post[] = nearest.slice(whole.length);
-  const summaries = rest.slice(0, MOST_SUMMARIES).sort((a, b) => a.seq - b.seq).map((post) => {
-    const message = postView(store, post);
-    return {
-      message_id: post.id,
-      from: speaker(message),
-      created_at: message.created_at,
-      summary: firstLine(message.body, 100),
-    };
-  });
+  const notWhole = index.countPosts(thread.id, after) - whole.length;
+  const summaries = nearest.slice(whole.length).slice(0, MOST_SUMMARIES).sort((a, b) => a.seq - b.seq).map(
+    (post) => {
+      const message = postView(inbox, post, thread);
+      return {
+        message_id: post.id,
+        from: speaker(message),
+        created_at: message.created_at,
+        summary: firstLine(message.body, 100),
+      };
+    },
+  );
   whole.sort((a, b) => a.seq - b.seq);
 
-  const open = thread.resolvedBy ? 0 : thread.unsent.length;
+  const [head, posts, open] = [
+    threadHead(inbox, thread),
+    index.countPosts(thread.id),
+    total(thread.answerable),
+  ];
   const link = threadUrl(url, thread.id);
   const messages = whole.map(({ message_id, reply_to, author, created_at, body, questions }) => (
     { message_id, reply_to, author, created_at, body, questions: questions.map(briefQuestion) }
   ));
   return {
-    data: { thread: { ...threadHead(thread), messages, summaries, total: thread.posts.length }, url: link },
+    data: { thread: { ...head, messages, summaries, total: posts }, url: link },
     text: [
-      `Thread ${thread.id}, ${JSON.stringify(thread.subject)}: ${count(thread.posts.length, "message")}, ${
+      `Thread ${thread.id}, ${JSON.stringify(head.subject)}: ${count(posts, "message")}, ${
         thread.resolvedBy ? "resolved" : count(open, "open question")
       }. ${link}`,
       summaries.map((each) => `- ${each.message_id}, ${each.from}: ${each.summary}`).join("\n"),
@@ -94,8 +107,8 @@ function readOne({ store, url }: Context, thread: ThreadState, input: Input): Ou
       ),
     ],
     next: [
-      rest.length
-        ? `${count(rest.length, "message")} not shown whole: pass one as message_id, or page with after.`
+      notWhole
+        ? `${count(notWhole, "message")} not shown whole: pass one as message_id, or page with after.`
         : "",
       open
         ? `To wait for an answer, call ${waitCall(thread.id, thread.lastMessage.seq)}.`
@@ -105,18 +118,18 @@ function readOne({ store, url }: Context, thread: ThreadState, input: Input): Ou
   };
 }
 
-async function list({ store, agent, root, signal }: Context, input: Input): Promise<Outcome> {
-  const book = store.bookAt(root());
-  const shelf = input.query ? await search(store, input.query, { book, signal }) : book.shelf;
+async function list({ inbox, agent, root, signal }: Context, input: Input): Promise<Outcome> {
   const mine = (input.asked_by ?? (input.query ? "anyone" : "me")) === "me";
-  const resolvedToo = input.include_resolved ?? Boolean(input.query);
-  const found = SECTION_IDS.flatMap((section) => [...shelf.newest(section)]).filter((thread) =>
-    (resolvedToo || !thread.resolvedBy) &&
-    (!mine || thread.posts.some((post) => post.kind === "message" && post.author.session === agent.session))
-  );
-  const threads = found.slice(0, input.limit ?? DEFAULT_LIMIT.threads).map((thread) => {
+  const { project, rows, total } = await listProject(inbox, {
+    root: root(),
+    q: input.query,
+    session: mine ? agent.session : undefined,
+    resolvedToo: input.include_resolved ?? Boolean(input.query),
+    limit: input.limit ?? DEFAULT_LIMIT.threads,
+  }, signal);
+  const threads = rows.map((row) => {
     const { thread_id, subject, author, last_at, resolved_at, waiting_on_person, undelivered, questions } =
-      rowView(store, thread);
+      row;
     return { thread_id, subject, author, last_at, resolved_at, waiting_on_person, undelivered, questions };
   });
   const state = (row: (typeof threads)[number]): string =>
@@ -128,11 +141,9 @@ async function list({ store, agent, root, signal }: Context, input: Input): Prom
       ? "waiting on the person"
       : "open";
   return {
-    data: { project: book.project, threads, total: found.length },
+    data: { project, threads, total },
     text: [
-      `${threads.length} of ${count(found.length, "thread")} in this project${
-        mine ? " that you wrote in" : ""
-      }.`,
+      `${threads.length} of ${count(total, "thread")} in this project${mine ? " that you wrote in" : ""}.`,
       threads.map((row) =>
         `- ${row.thread_id} ${JSON.stringify(row.subject)}, ${row.author.name}: ${state(row)}`
       ).join("\n"),
@@ -150,7 +161,7 @@ export const readThread: Tool = defineTool({
   annotations: { readOnlyHint: true },
   input: INPUT,
   run(input, context) {
-    const thread = namedThread(context.store, input);
+    const thread = namedThread(context.inbox, input);
     return thread ? readOne(context, thread, input) : list(context, input);
   },
 });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { name } from "../../core/requests.ts";
-import { resolveThread } from "../../inbox/threads/save_draft.ts";
+import { resolveThread } from "../../inbox/threads/resolve.ts";
 import { threadHead } from "../../inbox/threads/views.ts";
 import { defineTool, type Tool, waitCall } from "../tool.ts";
 
@@ -13,12 +13,11 @@ export const resolveMessage: Tool = defineTool({
     message_id: name.describe("Any message of the thread"),
     resolved: z.boolean().optional().describe("false reopens"),
   },
-  run({ message_id, resolved = true }, { store, agent }) {
-    const { thread } = store.catalog.post(message_id);
-    resolveThread(store, thread, resolved ? "agent" : null);
-    const unread = thread.owed.some(({ to }) => to.session === agent.session);
+  run({ message_id, resolved = true }, { inbox, agent }) {
+    const thread = resolveThread(inbox, message_id, resolved ? "agent" : null);
+    const unread = inbox.index.owedTo(agent.session).some(({ threadId }) => threadId === thread.id);
     return {
-      data: { thread: threadHead(thread) },
+      data: { thread: threadHead(inbox, thread) },
       text: [`Thread ${thread.id} is ${resolved ? "resolved" : "open again"}.`],
       next: unread
         ? `It holds a reply that you have not read: call ${waitCall(thread.id)}.`

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { name, path } from "../../core/requests.ts";
 import { localImages } from "../../core/attachments.ts";
-import { invalid } from "../../core/errors.ts";
+import { invalid, messageOf } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { takeOver } from "../../inbox/delivery/deliveries.ts";
+import { findPost, projectOf, threadOf } from "../../inbox/threads/find.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
 import { defineTool, threadUrl, type Tool, waitCall } from "../tool.ts";
 
@@ -49,29 +50,30 @@ export const sendMessage: Tool = defineTool({
       "Paths of screenshots, plans, diffs or other files to show",
     ),
   },
-  run(input, { store, url, agent, root, shim }) {
+  run(input, { inbox, url, agent, root, shim }) {
     if (!shim && input.attachments?.length) {
       throw invalid("attachments", `${NEEDS_SHIM} Connect through it, or put the content in the body.`);
     }
     const worktree = shim?.worktree ??
-      (input.reply_to ? store.catalog.post(input.reply_to).thread.project.root : root());
+      (input.reply_to ? projectOf(inbox, findPost(inbox, input.reply_to).threadId).root : root());
     const author = { kind: "agent", ...agent, worktree, branch: shim?.branch ?? null } as const;
-    const { message, questions, warnings, replayed } = postMessage(store, {
+    const { message, questions, warnings, replayed } = postMessage(inbox, {
       ...input,
       attachments: shim?.attachments,
       root,
       author,
     });
     if (!shim && localImages(input.body).length) warnings.push(`No image was attached. ${NEEDS_SHIM}`);
-    const { thread } = message;
+    const [thread, project] = [threadOf(inbox, message), projectOf(inbox, message.threadId)];
     try {
-      takeOver(store, thread, agent);
-    } catch {
+      takeOver(inbox, thread, agent);
+    } catch (error) {
       // The message itself is saved, and a refusal would have it sent again. The next wait takes over.
+      inbox.log(`failed to take a reply over: ${messageOf(error)}`);
     }
 
     // The reply to a replayed message goes to the session that first sent it.
-    const wakes = Boolean(shim?.wakes) && message.author.session === agent.session;
+    const wakes = Boolean(shim?.wakes) && message.session === agent.session;
     const call = waitCall(thread.id, message.seq);
     const next = wakes
       ? "Any reply will arrive by itself, as a user message in this session. Do not wait or poll: carry on with other work, or end your turn."
@@ -83,7 +85,7 @@ export const sendMessage: Tool = defineTool({
       data: {
         message_id: message.id,
         thread_id: thread.id,
-        project: thread.project,
+        project,
         questions: questions.map(({ key, kind, prompt }) => ({ key, kind, prompt })),
         attachments: (shim?.attachments ?? []).map(({ name }) => name),
         warnings,
@@ -98,7 +100,7 @@ export const sendMessage: Tool = defineTool({
           count(questions.length, "question")
         }, in thread ${thread.id}.`,
         [
-          `Project: ${thread.project.name}. Link: ${link}`,
+          `Project: ${project.name}. Link: ${link}`,
           ...questions.map(({ key, kind, prompt }) => `${key} (${kind}): ${prompt}`),
           ...(shim?.attachments ?? []).map(({ name }) => `Attached: ${name}`),
           ...warnings.map((warning) => `Warning: ${warning}`),

@@ -4,12 +4,12 @@ import { isImage } from "../../core/attachments.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
-import { pathIn } from "../../store/data_dir.ts";
 import { deliveriesOf, setDelivery, takeOver } from "../../inbox/delivery/deliveries.ts";
-import { ifExists } from "../../system/files.ts";
-import { replyFor } from "../../inbox/delivery/next_reply.ts";
-import type { Store } from "../../store/history/history.ts";
-import type { ReplyEntry } from "../../core/thread/state.ts";
+import { nextReply } from "../../inbox/delivery/next_reply.ts";
+import type { Inbox } from "../../inbox/inbox.ts";
+import { attachedBytes } from "../../inbox/threads/attachments.ts";
+import { threadOf } from "../../inbox/threads/find.ts";
+import { type ReplyState, total } from "../../core/thread/state.ts";
 import { answeredQuestions, replyView } from "../../inbox/threads/views.ts";
 import {
   briefQuestion,
@@ -24,28 +24,29 @@ import {
 /** Larger images are left to their path in the text, since a host refuses or cuts a large result. */
 const IMAGE_BUDGET = 1024 * 1024;
 
-function imagesOf({ dir }: Store, attachments: Attachment[]): Outcome["images"] {
+function imagesOf(inbox: Inbox, attachments: Attachment[]): Outcome["images"] {
   let left = IMAGE_BUDGET;
-  return attachments.filter(isImage).flatMap(({ sha256, size, media_type }) => {
-    const bytes = size <= left && ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256)));
+  return attachments.filter(isImage).flatMap((image) => {
+    const { size, media_type } = image;
+    const bytes = size <= left && attachedBytes(inbox, image);
     if (!bytes) return [];
     left -= size;
     return { type: "image", data: bytes.toBase64(), mimeType: media_type } as const;
   });
 }
 
-function replied({ store, agent, shim }: Context, entry: ReplyEntry, given: number | undefined): Outcome {
-  const { message_id, thread_id, reply_to, body, created_at, attachments } = replyView(store, entry);
+function replied({ inbox, agent, shim }: Context, entry: ReplyState, given: number | undefined): Outcome {
+  const { message_id, thread_id, reply_to, body, created_at, attachments } = replyView(inbox, entry);
   // A direct caller confirms with the reply's own cursor. For the shim, a cursor never goes back.
   const cursor = shim ? Math.max(entry.seq, given ?? 0) : entry.seq;
-  const queued = deliveriesOf(store, message_id, agent.session).some(({ state }) => state === "queued");
-  const open = entry.thread.unsent.length;
+  const queued = deliveriesOf(inbox, message_id, agent.session).some(({ state }) => state === "queued");
+  const open = total(threadOf(inbox, entry).answerable);
   return {
     data: {
       status: "replied",
       thread_id,
       reply: { message_id, reply_to, body, created_at },
-      questions: answeredQuestions(store, entry).map(briefQuestion),
+      questions: answeredQuestions(inbox, entry).map(briefQuestion),
       cursor,
     },
     text: [`The person replied in thread ${thread_id} (${message_id}, cursor ${cursor}).`, body],
@@ -57,7 +58,7 @@ function replied({ store, agent, shim }: Context, entry: ReplyEntry, given: numb
       `To answer, call send_message with reply_to "${message_id}". When the matter is done, call resolve_message.`,
     ].filter(Boolean).join(" "),
     replies: [message_id],
-    images: imagesOf(store, attachments),
+    images: imagesOf(inbox, attachments),
   };
 }
 
@@ -76,31 +77,36 @@ export const waitForReply: Tool = defineTool({
     timeout_seconds: z.number().optional().describe(`1 to ${LIMITS.waitSeconds}, the default`),
   },
   async run(input, context) {
-    const { store, agent, shim, signal } = context;
+    const { inbox, agent, shim, signal } = context;
     const { session } = agent;
     const { cursor } = input;
-    const thread = namedThread(store, input);
-    if (thread) takeOver(store, thread, agent);
-    const seen = store.catalog.addressees.owed(session).find(({ reply }) => reply.seq === cursor);
-    if (seen && !shim) setDelivery(store, seen.reply.id, session, "delivered");
+    const named = namedThread(inbox, input);
+    const threadId = named?.id;
+    if (named) takeOver(inbox, named, agent);
+    const seen = inbox.index.owedTo(session).find(({ seq }) => seq === cursor);
+    if (seen && !shim) setDelivery(inbox, seen.id, session, "delivered");
 
     const seconds = Math.max(1, Math.min(input.timeout_seconds ?? LIMITS.waitSeconds, LIMITS.waitSeconds));
-    const look = (): ReplyEntry | undefined => replyFor(store, { session, thread, cursor });
-    const isOver = (): boolean => thread !== undefined && (thread.resolvedBy !== null || thread.deleted);
-    using _waiting = store.presence.wait(session, thread?.id ?? null);
-    await store.watch.until(() => look() ?? isOver(), { signal, timeout: seconds * 1000 });
+    const look = (): ReplyState | undefined => nextReply(inbox, { session, threadId, cursor });
+    const isOver = (): boolean => threadId !== undefined && inbox.index.thread(threadId)?.resolvedBy !== null;
+    using _waiting = inbox.presence.wait(session, threadId ?? null);
+    await inbox.watch.until(() => look() ?? isOver(), {
+      signal,
+      timeout: seconds * 1000,
+      topics: [session, threadId ?? session],
+    });
     signal.throwIfAborted();
     // This refuses when the person deleted the thread meanwhile.
-    namedThread(store, input);
+    const thread = namedThread(inbox, input);
 
     const reply = look();
     if (reply) {
       // The session that it was for may have gone during the wait.
-      takeOver(store, reply.thread, agent);
+      takeOver(inbox, threadOf(inbox, reply), agent);
       return replied(context, reply, cursor);
     }
     // Never the seq of a reply that the caller has not seen, since passing that back confirms it.
-    const resume = cursor ?? thread?.lastSeq ?? store.cursor;
+    const resume = cursor ?? thread?.lastSeq ?? inbox.index.cursor();
     if (thread?.resolvedBy) {
       return {
         data: { status: "resolved", thread_id: thread.id, cursor: resume },
@@ -116,7 +122,7 @@ export const waitForReply: Tool = defineTool({
     return {
       data: { status: "waiting", cursor: resume },
       text: ["No reply yet."],
-      next: shim?.wakes && (!thread || thread.lastMessage.author.session === session)
+      next: shim?.wakes && (!thread || thread.lastMessage.session === session)
         ? "Stop waiting and end your turn: the reply will arrive by itself, as a user message."
         : `Do other work if you have any, then call ${
           waitCall(thread?.id, resume)

@@ -6,31 +6,24 @@ import { openBlob, putBlob } from "../../store/blobs.ts";
 import { downloadPolicy } from "../headers.ts";
 import type { Instance } from "../instance.ts";
 
-const CHUNK_BYTES = 64 * 1024;
-
-/** Reads a body through one buffer, so that an upload of any size needs no more memory than that. */
 async function* chunksOf(body: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
-  const reader = body?.getReader({ mode: "byob" });
-  for (let buffer = new ArrayBuffer(CHUNK_BYTES); reader;) {
-    const { done, value } = await reader.read(new Uint8Array(buffer)).catch(() => {
-      throw invalid("body", "The upload was cut off.");
-    });
-    if (done) return;
-    yield value;
-    buffer = value.buffer;
+  try {
+    yield* body?.values({ preventCancel: true }) ?? [];
+  } catch {
+    throw invalid("body", "The upload was cut off.");
   }
 }
 
-export function uploadRoutes({ store }: Instance): Hono {
+export function uploadRoutes({ inbox }: Instance): Hono {
   return new Hono().post("/blobs", async (c) => {
     checkAttachmentSize("The file", Number(c.req.header("content-length") ?? 0));
-    return c.json(await putBlob(store, chunksOf(c.req.raw.body)));
+    return c.json(await putBlob(inbox.writer, chunksOf(c.req.raw.body)));
   });
 }
 
-export function downloadRoutes({ store }: Instance): Hono {
+export function downloadRoutes({ inbox }: Instance): Hono {
   return new Hono().get("/blobs/:sha256", downloadPolicy, (c) => {
-    const file = openBlob(store, c.req.param("sha256"));
+    const file = openBlob(inbox.dir, c.req.param("sha256"));
     // Hono answers HEAD from this route too, and would never close the file.
     if (c.req.method === "HEAD") {
       file.close();

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { Watch } from "../../core/watch.ts";
 import { name } from "../../core/requests.ts";
 import { setDelivery } from "../../inbox/delivery/deliveries.ts";
-import { isStillDue, nextWake, wakeView } from "../../inbox/delivery/wakes.ts";
+import { isStillDue, nextWake } from "../../inbox/delivery/wakes.ts";
 import { readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 
@@ -17,30 +17,33 @@ const confirm = sessionOnly.extend({
 });
 
 export function bridgeRoutes(instance: Instance): Hono {
-  const { store } = instance;
+  const { inbox } = instance;
   return new Hono()
     .post("/attend", async (c) => {
       const { session, wakes } = await readBody(instance, c, attend);
-      using _connection = store.presence.connect(session, wakes);
+      using _connection = inbox.presence.connect(session, wakes);
       // The request stays open until the caller goes.
       await new Watch().until(() => false, { signal: c.req.raw.signal });
       return c.json({ ok: true });
     })
     .post("/leave", async (c) => {
-      store.presence.left((await readBody(instance, c, sessionOnly)).session);
+      inbox.presence.left((await readBody(instance, c, sessionOnly)).session);
       return c.json({ ok: true });
     })
     .post("/poll", async (c) => {
       const { session } = await readBody(instance, c, sessionOnly);
       // The shim may just have let go of a claim that kept a reply from a wait.
-      store.watch.changed();
-      const due = await store.watch.until(() => nextWake(store, session), { signal: c.req.raw.signal });
-      return c.json(due ? wakeView(store, due) : null);
+      inbox.watch.changed([session]);
+      const due = await inbox.watch.until(() => nextWake(inbox, session), {
+        signal: c.req.raw.signal,
+        topics: [session],
+      });
+      return c.json(due ?? null);
     })
-    .post("/due", async (c) => c.json({ due: isStillDue(store, await readBody(instance, c, attempt)) }))
+    .post("/due", async (c) => c.json({ due: isStillDue(inbox, await readBody(instance, c, attempt)) }))
     .post("/confirm", async (c) => {
       const { session, reply_id, state } = await readBody(instance, c, confirm);
-      setDelivery(store, reply_id, session, state);
+      setDelivery(inbox, reply_id, session, state);
       return c.json({ ok: true });
     });
 }

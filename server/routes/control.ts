@@ -12,7 +12,7 @@ export function healthRoutes(instance: Instance): Hono {
   const { version, serverSession, pid, token } = instance.registry;
   return new Hono().get("/health", async (c) => {
     const nonce = c.req.query("nonce");
-    const proof = nonce && await proofOf(token, instance.store.dir, nonce);
+    const proof = nonce && await proofOf(token, instance.inbox.dir, nonce);
     return c.json(
       {
         ok: true,
@@ -28,11 +28,11 @@ export function healthRoutes(instance: Instance): Hono {
 }
 
 export function mcpRoutes(instance: Instance): Hono {
-  const { store, registry: { url, version } } = instance;
+  const { inbox, registry: { url, version } } = instance;
   return new Hono()
     .post(
       "/",
-      (c) => serveMcp(c.req.raw, { store, url, version, explain: (error) => explain(instance, error) }),
+      (c) => serveMcp(c.req.raw, { inbox, url, version, explain: (error) => explain(instance, error) }),
     )
     .all("/", (c) => {
       c.header("allow", "POST");

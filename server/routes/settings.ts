@@ -6,12 +6,12 @@ import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 
 export function settingRoutes(instance: Instance): Hono {
-  const { store } = instance;
+  const { inbox } = instance;
   return new Hono()
-    .get("/settings", (c) => c.json(readSettings(store.dir)))
+    .get("/settings", (c) => c.json(readSettings(inbox.dir)))
     .post("/settings", async (c) => {
       const chosen = await readBody(instance, c, settingsRequest);
-      store.writing(() => writeSettings(store.dir, chosen));
+      inbox.writer.write(() => writeSettings(inbox.dir, chosen));
       return c.json(chosen);
     })
     .post("/restart", async (c) => {
@@ -22,7 +22,7 @@ export function settingRoutes(instance: Instance): Hono {
     .post("/notice/dismiss", async (c) => {
       await readBody(instance, c, nothing);
       instance.notice = null;
-      store.watch.changed();
+      inbox.watch.changed();
       return c.json({ ok: true });
     });
 }

@@ -23,7 +23,7 @@ export function signInRoutes(instance: Instance): { issue: Hono; redeem: Hono } 
     }),
     redeem: new Hono().post("/sign-in", limitBody, async (c) => {
       const { code } = await readBody(instance, c, redemption);
-      if (codes.delete(code)) return c.json({ key: readKey(instance.store.dir) });
+      if (codes.delete(code)) return c.json({ key: readKey(instance.inbox.dir) });
       throw new InboxError("unauthorized", 'That link was used or has expired. Run "inbox url" for another.');
     }),
   };

@@ -6,10 +6,11 @@ import { SECTION_IDS } from "../../core/states.ts";
 import type { ThreadList } from "../../core/wire.ts";
 import { draftRequest, name, seenRequest } from "../../core/requests.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
-import { markSeen, saveDraft } from "../../inbox/threads/save_draft.ts";
-import { search } from "../../inbox/threads/search.ts";
-import { findThread, shortener } from "../../inbox/threads/short_ids.ts";
-import { projectsView, sectionsView, threadView } from "../../inbox/threads/views.ts";
+import { listProjects, listSections } from "../../inbox/threads/list.ts";
+import { saveDraft } from "../../inbox/threads/save_draft.ts";
+import { setSeen } from "../../inbox/threads/set_seen.ts";
+import { addShortIds, findByShortId } from "../../inbox/threads/short_ids.ts";
+import { threadView } from "../../inbox/threads/views.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 
@@ -23,45 +24,38 @@ const listQuery = z.object({
 });
 
 export function threadRoutes(instance: Instance): Hono {
-  const { store, registry: { serverSession } } = instance;
-  const { catalog } = store;
+  const { inbox, registry: { serverSession } } = instance;
   return new Hono()
-    .get("/projects", (c) => c.json({ projects: projectsView(store) }))
+    .get("/projects", (c) => c.json({ projects: listProjects(inbox) }))
     .post("/projects/:id/delete", async (c) => {
       await readBody(instance, c, nothing);
-      return c.json({ deleted: deleteProject(store, catalog.bookOfProject(c.req.param("id"))) });
+      return c.json({ deleted: await deleteProject(inbox, c.req.param("id")) });
     })
     .get("/threads", async (c) => {
       const given = Object.entries(c.req.query()).filter(([, value]) => value);
-      const { project, q, short_ids, ...page } = parseInput(listQuery, Object.fromEntries(given));
-      const book = project ? catalog.bookOfProject(project) : undefined;
-      const { cursor, damaged } = store;
-      const shelf = q ? await search(store, q, { book, signal: c.req.raw.signal }) : (book ?? catalog).shelf;
-      const sections = sectionsView(store, shelf, page);
-      if (short_ids) {
-        const shorten = shortener(catalog);
-        for (const row of sections.flatMap(({ threads }) => threads)) row.short_id = shorten(row.thread_id);
-      }
+      const query = parseInput(listQuery, Object.fromEntries(given));
+      // Taken first, so that a client who follows the events from here misses nothing written during a search.
+      const cursor = inbox.index.cursor();
+      const sections = await listSections(inbox, query, c.req.raw.signal);
+      if (query.short_ids) addShortIds(inbox, sections.flatMap(({ threads }) => threads));
+      const { damaged } = inbox.history.indexer;
       const { notice, update } = instance;
       return c.json({ serverSession, cursor, notice, update, damaged, sections } satisfies ThreadList);
     })
-    .get(
-      "/threads/:id",
-      (c) =>
-        c.json({ cursor: store.cursor, thread: threadView(store, findThread(catalog, c.req.param("id"))) }),
-    )
+    .get("/threads/:id", (c) => {
+      const thread = threadView(inbox, findByShortId(inbox, c.req.param("id")));
+      return c.json({ cursor: inbox.index.cursor(), thread });
+    })
     .post("/threads/:id/seen", async (c) => {
       const { seq } = await readBody(instance, c, seenRequest);
-      const thread = catalog.thread(c.req.param("id"));
-      markSeen(store, thread, seq);
-      return c.json({ seen_seq: thread.seenSeq });
+      return c.json({ seen_seq: setSeen(inbox, c.req.param("id"), seq) });
     })
     .post("/threads/:id/draft", async (c) => {
       const request = await readBody(instance, c, draftRequest);
-      return c.json({ draft: saveDraft(store, catalog.thread(c.req.param("id")), request) });
+      return c.json({ draft: saveDraft(inbox, c.req.param("id"), request) });
     })
     .post("/threads/:id/delete", async (c) => {
       await readBody(instance, c, nothing);
-      return c.json({ deleted: deleteThread(store, catalog.thread(c.req.param("id"))) });
+      return c.json({ deleted: deleteThread(inbox, c.req.param("id")) });
     });
 }

@@ -1,153 +1,193 @@
-/** The logs of one data folder, and their index. Only the holder of `server.lock` opens one. */
-import { basename, dirname, join } from "node:path";
+/** Reads and writes the threads of one data folder. Only the holder of `server.lock` opens one. */
 import { InboxError, messageOf } from "../../core/errors.ts";
-import { Watch } from "../../core/watch.ts";
-import type { Damage } from "../../core/wire.ts";
-import type { Book } from "../book.ts";
-import { Catalog } from "../catalog.ts";
-import { ownedIn, pathIn } from "../data_dir.ts";
-import { listDir, remove, TEMPORARY_SUFFIX } from "../../system/files.ts";
+import { applyLine, type PostLookup } from "../../core/thread/fold.ts";
+import type { Kind, Line, NewLine, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
+import type { PostState, ThreadState } from "../../core/thread/state.ts";
+import type { Project } from "../../core/wire.ts";
 import { shortHash } from "../ids.ts";
-import type { Lock } from "../../system/lock.ts";
-import { decoder, Log, type RawLine } from "./log.ts";
-import { Presence } from "../../inbox/sessions/presence.ts";
-import { FORMAT_VERSION, type Kind, type Line, parseLine, type Records } from "../../core/thread/records.ts";
-import type { Entry } from "../../core/thread/state.ts";
+import { readUnsent, stillUnsent, type UnsentLine, writeUnsent } from "../unsent.ts";
+import type { Writer } from "../writer.ts";
+import { decodeLine, encodeLine } from "./format.ts";
+import type { Index } from "./index/queries.ts";
+import { type HistoryListener, Indexer } from "./indexer.ts";
+import type { Span } from "./log.ts";
+import { LOG_FILE, type ProjectFolder, unsentFile } from "./project_folder.ts";
+import { entryOf } from "./read_project.ts";
 
-export class Store {
-  readonly catalog: Catalog = new Catalog();
-  readonly watch: Watch = new Watch();
-  readonly presence: Presence = new Presence(this.watch);
-  readonly #logs = new Map<string, Log>();
-  readonly #damaged = new Map<Log, number[]>();
-  /** Ahead of the cursor after a failed write or a damaged line, whose seq is not used again. */
-  #lastSeq = 0;
+export class History implements Disposable {
+  readonly indexer: Indexer;
+  readonly index: Index;
+  /** The last seq given out. A write that fails has still used its seq. */
+  #lastSeq: number;
 
-  constructor(readonly dir: string, readonly lock: Pick<Lock, "intact">) {
-    for (const name of ownedIn(dir, "projects")) this.#load(this.#log(name));
-    this.catalog.finishLoading();
+  constructor(readonly writer: Writer, readonly listener: HistoryListener) {
+    this.indexer = new Indexer(writer.dir, listener);
+    this.index = this.indexer.index;
+    this.#lastSeq = this.index.highestSeq();
   }
 
-  /** The seq of the newest line. */
-  get cursor(): number {
-    return this.catalog.journal.at(-1)?.seq ?? 0;
+  /** The thread with that id, as its files have it now. */
+  thread(id: string): ThreadState | undefined {
+    this.#refreshFor(id);
+    return this.index.thread(id);
   }
 
-  get damaged(): Damage[] {
-    return [...this.#damaged].flatMap(([log, lines]) => lines.map((line) => ({ file: log.path, line })));
+  /** The message or reply with that id, as its thread's files have it now. */
+  post(id: string): PostState | undefined {
+    const post = this.index.post(id);
+    return this.#refreshFor(post?.threadId) ? this.index.post(id) : post;
   }
 
-  /** The book of the project at that root, which is empty for a new project. */
-  bookAt(root: string): Book {
-    return this.catalog.book(this.#log(shortHash(root)));
+  /** The name of the folder that the project at that root has, or will have. */
+  folderAt(root: string): string {
+    const folder = this.indexer.folder(shortHash(root));
+    this.indexer.refresh(folder, [LOG_FILE]);
+    return folder.name;
   }
 
-  read<K extends Kind>(entry: Entry<K>): Line<K> {
-    const line = parseLine(decoder.decode(entry.log.read(entry)));
-    if (typeof line === "object" && line.seq === entry.seq) return line as Line<K>;
+  /** The project in a folder, while it has a thread. */
+  project(folderName: string): Project | undefined {
+    const folder = this.indexer.folder(folderName);
+    if (folder.project) return folder.project;
+    const oldest = this.index.oldestThread(folderName);
+    return folder.project = oldest && this.message(oldest.firstMessageId).record.project;
+  }
+
+  /** The line of a message that the index has. */
+  message(id: string): Line<"message"> {
+    const { threadId = "", seq = 0 } = this.index.post(id) ?? {};
+    return this.read({ threadId, kind: "message", id, seq });
+  }
+
+  /** One line, with its text. */
+  read<K extends Kind>(wanted: { threadId: string; kind: K; id: string; seq: number }): Line<K> {
+    const place = this.index.placeOf(wanted.threadId, wanted);
+    if (place) {
+      const { offset, length } = place;
+      const folder = this.indexer.folder(place.folder);
+      const lines = offset === null
+        ? readUnsent(folder.pathOf(unsentFile(wanted.threadId)))
+        : [decodeLine(folder.log.read({ offset, length }))];
+      const line = lines.find((each) =>
+        typeof each === "object" && each.seq === wanted.seq && each.id === wanted.id
+      );
+      if (line) return line as Line<K>;
+      this.indexer.readAgain(folder);
+    }
     throw new InboxError(
       "inbox_unavailable",
-      `Another program changed ${entry.log.path}. Run "inbox restart".`,
+      "Another program changed the history during this call. Try again.",
     );
   }
 
-  /** Writes one line and syncs it. Memory changes only after that. */
-  commit<K extends Kind>(log: Log, kind: K, id: string, record: Records[K]): void {
-    const line = this.#line(kind, id, record);
-    this.catalog.apply(line, this.catalog.book(log), this.writing(() => log.append(JSON.stringify(line))));
-    this.watch.changed();
-  }
-
-  /** Rewrites a log without some threads, ending it with their tombstone. */
-  erase(log: Log, id: string, record: Records["deleted"], keepUnread: (text: string) => boolean): void {
-    const line = this.#line("deleted", id, record);
-    const gone = new Set(record.thread_ids);
-    const entries = new Map(
-      this.catalog.journal.filter((entry) => entry.log === log).map((entry) => [entry.offset, entry]),
-    );
-    const wasDamaged = new Set(this.#damaged.get(log));
-    const damaged: number[] = [];
-    let kept = 0;
-    const keep = ({ number, offset, text }: RawLine): boolean => {
-      const entry = entries.get(offset);
-      // A whole line is left out of the index too, while its thread's messages are on damaged ones.
-      const stays = entry
-        ? !gone.has(entry.thread?.id ?? "")
-        : (wasDamaged.has(number) || parseLine(text) !== undefined) && keepUnread(text);
-      if (stays) kept++;
-      if (stays && wasDamaged.has(number)) damaged.push(kept);
-      return stays;
-    };
-    const { moved, span } = this.writing(() => log.rewrite(keep, JSON.stringify(line)));
-    for (const [offset, entry] of entries) entry.offset = moved.get(offset) ?? offset;
-    this.#damaged.set(log, damaged);
-    this.catalog.apply(line, this.catalog.book(log), span);
-    this.watch.changed();
-    // Only now, since the file has changed whether this fails or not.
-    this.writing(() => log.anchor(), "It is deleted, but a power cut could bring it back");
-  }
-
-  /** Runs a write to the data folder, which counts only if this was the one writer throughout. */
-  writing<T>(write: () => T, failure = "Nothing was saved"): T {
-    try {
-      this.#checkLock();
-      const result = write();
-      this.#checkLock();
-      return result;
-    } catch (error) {
-      if (error instanceof InboxError) throw error;
-      throw new InboxError(
-        "write_failed",
-        `${failure}: ${messageOf(error)}. Try again once that is fixed.`,
-      );
-    }
-  }
-
-  #checkLock(): void {
-    if (!this.lock.intact()) throw new Error(`the data folder ${this.dir} was removed or replaced`);
-  }
-
-  #line<K extends Kind>(kind: K, id: string, record: Records[K]): Line {
-    return {
-      v: FORMAT_VERSION,
-      seq: ++this.#lastSeq,
-      at: new Date().toISOString(),
-      kind,
-      id,
-      record,
-    } as Line;
-  }
-
-  #log(folder: string): Log {
-    return this.#logs.getOrInsertComputed(
-      folder,
-      () => new Log(pathIn(this.dir, "projects", folder, "log.jsonl")),
-    );
-  }
-
-  #load(log: Log): void {
-    // A rewrite that was cut short leaves a copy of the log, which a later delete would miss.
-    const folder = dirname(log.path);
-    for (const { name } of listDir(folder)) {
-      if (name.startsWith(basename(log.path)) && name.endsWith(TEMPORARY_SUFFIX)) remove(join(folder, name));
-    }
-    const book = this.catalog.book(log);
-    const damaged = log.load((text, span) => {
-      const line = parseLine(text);
-      if (line === "newer") {
-        throw new Error(`${log.path} was written by a newer Inbox. Upgrade Inbox to open it.`);
-      }
-      const seq = line?.seq ?? Number(/"seq":(\d{1,12}),/.exec(text)?.[1] ?? 0);
-      this.#lastSeq = Math.max(this.#lastSeq, seq);
-      if (!line) return false;
+  /**
+   * Adds a line to its project's log. A write is acknowledged by this returning: the line is then synced to disk.
+   * The index is told afterwards, and cannot fail the write.
+   */
+  append(added: NewLine<Exclude<ThreadKind, UnsentKind>>): void {
+    const folder = this.#folderFor(added);
+    const line = this.number(added);
+    const text = encodeLine(line);
+    const span = this.writer.write(() => {
       try {
-        this.catalog.apply(line, book, span);
-        return true;
-      } catch {
-        // Valid JSON with a broken field deep inside is damage too.
-        return false;
+        return folder.log.append(text);
+      } finally {
+        folder.stamp(LOG_FILE);
       }
     });
-    this.#damaged.set(log, damaged);
+    const sessions = this.#note(folder, line, span);
+    if (line.kind === "reply") this.#removeSentText(folder, line.record.thread_id);
+    this.listener.changed(line.record.thread_id, sessions);
+  }
+
+  /** Replaces a thread's draft, or the picks of one of its messages. It is acknowledged as `append` is. */
+  saveUnsent(added: NewLine<UnsentKind>): void {
+    const folder = this.#folderFor(added);
+    const line = this.number(added);
+    const { thread_id } = line.record;
+    const file = unsentFile(thread_id);
+    const before = readUnsent(folder.pathOf(file));
+    const after = [...before.filter(({ kind, id }) => kind !== line.kind || id !== line.id), line];
+    this.writer.write(() => writeUnsent(folder.pathOf(file), after));
+    folder.stamp(file);
+    this.#note(folder, line, null, { before, after });
+    this.listener.changed(thread_id);
+  }
+
+  /** The folder of a thread that is about to be written to, read again first if another program changed it. */
+  currentFolder(threadId: string): ProjectFolder {
+    this.#refreshFor(threadId);
+    const name = this.index.folderOf(threadId);
+    if (name) return this.indexer.folder(name);
+    throw new InboxError("thread_not_found", "The thread is no longer in its log. Nothing was changed.");
+  }
+
+  /** Gives a line the next seq. */
+  number<Added extends NewLine>(added: Added): Added & { seq: number; at: string } {
+    // A log that was read again may have brought higher seqs.
+    this.#lastSeq = Math.max(this.#lastSeq, this.index.highestSeq()) + 1;
+    return { ...added, seq: this.#lastSeq, at: new Date().toISOString() };
+  }
+
+  [Symbol.dispose](): void {
+    this.indexer[Symbol.dispose]();
+  }
+
+  /** Reads again what has changed of a thread's files. Any log may hold a thread that the index lacks. */
+  #refreshFor(threadId: string | undefined): boolean {
+    const name = threadId && this.index.folderOf(threadId);
+    if (name) return this.indexer.refresh(this.indexer.folder(name), [LOG_FILE, unsentFile(threadId)]);
+    this.indexer.refreshAll("logs");
+    return true;
+  }
+
+  #folderFor(line: NewLine<ThreadKind>): ProjectFolder {
+    return line.kind === "message" && line.id === line.record.thread_id
+      ? this.indexer.folder(this.folderAt(line.record.project.root))
+      : this.currentFolder(line.record.thread_id);
+  }
+
+  #postsOf(threadId: string): PostLookup {
+    return (id) => {
+      const post = this.index.post(id);
+      return post?.threadId === threadId ? post : undefined;
+    };
+  }
+
+  /** Folds a written line into the index, and returns the sessions whose replies it changed. */
+  #note(
+    folder: ProjectFolder,
+    line: Line<ThreadKind>,
+    span: Span | null,
+    unsent?: { before: UnsentLine[]; after: UnsentLine[] },
+  ): string[] {
+    const { thread_id } = line.record;
+    const change = applyLine(this.index.thread(thread_id), line, this.#postsOf(thread_id));
+    // If the index broke during those look-ups, it was rebuilt from the files, and has the line already.
+    if (change && !this.index.placeOf(thread_id, line)) {
+      this.indexer.update(folder, (rows) => {
+        if (unsent) rows.keepUnsent(thread_id, unsentFile(thread_id), unsent.before, unsent.after);
+        else rows.saveStamp(LOG_FILE);
+        rows.addChange(entryOf(line, span), change);
+      });
+    }
+    return (change?.posts ?? []).flatMap((post) => post.kind === "reply" ? post.deliveries : [])
+      .flatMap(({ addressee, to }) => [addressee, to.session]);
+  }
+
+  /** The reply's line has already voided what it used, so a failure here only leaves a needless copy. */
+  #removeSentText(folder: ProjectFolder, threadId: string): void {
+    const file = unsentFile(threadId);
+    const thread = this.index.thread(threadId);
+    if (!thread || !folder.stamps.has(file)) return;
+    try {
+      const before = readUnsent(folder.pathOf(file));
+      const after = stillUnsent(before, thread, this.#postsOf(threadId));
+      writeUnsent(folder.pathOf(file), after);
+      folder.stamp(file);
+      this.indexer.update(folder, (rows) => rows.keepUnsent(threadId, file, before, after));
+    } catch (error) {
+      this.listener.log(`failed to remove a sent draft: ${messageOf(error)}`);
+    }
   }
 }

@@ -1,12 +1,12 @@
-/** One append-only JSONL file. */
+/** One JSONL file, as bytes and lines. What a line means is format.ts's business. */
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { FILE_MODE, ifExists, makeDir, replaceFile, syncDir, writeAll } from "../../system/files.ts";
 
 const NEWLINE = 0x0a;
-const CHUNK_BYTES = 1 << 16;
+const CHUNK_BYTES = 256 * 1024;
 const encoder = new TextEncoder();
-export const decoder: TextDecoder = new TextDecoder();
+const decoder = new TextDecoder();
 
 /** Where a line is, without its newline. */
 export interface Span {
@@ -16,155 +16,115 @@ export interface Span {
 
 export interface RawLine extends Span {
   number: number;
+  /** Valid only until the next line is read. */
+  bytes: Uint8Array;
   text: string;
   /** False for a last line with no newline. */
   ended: boolean;
 }
 
-/** With `into` it uses that memory, if there is enough of it. */
-function readAt(file: Deno.FsFile, { offset, length }: Span, into?: Uint8Array): Uint8Array {
+/** A file in pieces that end where a line does. Each is valid only until the next is read. */
+function* chunksOf(path: string): Generator<Buffer> {
+  using file = ifExists(() => Deno.openSync(path));
+  if (!file) return;
+  let buffer = Buffer.alloc(Math.min(CHUNK_BYTES, file.statSync().size + 1));
+  let kept = 0;
+  for (let read; (read = file.readSync(buffer.subarray(kept))) !== null;) {
+    const filled = buffer.subarray(0, kept + read);
+    const end = filled.lastIndexOf(NEWLINE) + 1;
+    if (end) yield filled.subarray(0, end);
+    kept = filled.length - end;
+    if (kept === buffer.length) buffer = Buffer.alloc(kept * 2);
+    buffer.set(filled.subarray(end));
+  }
+  if (kept) yield buffer.subarray(0, kept);
+}
+
+/** The text of a file, many whole lines at a time. */
+export function textsOf(path: string): IteratorObject<string> {
+  return chunksOf(path).map((chunk) => decoder.decode(chunk));
+}
+
+export function* linesOf(path: string): Generator<RawLine> {
+  let [offset, number] = [0, 0];
+  for (const chunk of chunksOf(path)) {
+    for (let start = 0; start < chunk.length;) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const bytes = chunk.subarray(start, newline < 0 ? undefined : newline);
+      const { length } = bytes;
+      yield { number: ++number, offset, length, bytes, text: decoder.decode(bytes), ended: newline >= 0 };
+      start += length + 1;
+      offset += length + 1;
+    }
+  }
+}
+
+function readAt(file: Deno.FsFile, { offset, length }: Span): Uint8Array {
   file.seekSync(offset, Deno.SeekMode.Start);
-  const bytes = into && into.length >= length ? into.subarray(0, length) : new Uint8Array(length);
+  const bytes = new Uint8Array(length);
   for (let done = 0; done < length;) done += file.readSync(bytes.subarray(done)) ?? length;
   return bytes;
 }
 
+/** A project's log. The caller makes sure that no other program has changed it since it was last read. */
 export class Log {
-  #size = 0;
-  /** What has to go in before the next line, after a crash left the last one unfinished. */
-  #mend = "";
-  /** A failed append may have left bytes past `#size`. */
-  #dirty = false;
-  /** Whether the path to the file is known to be on disk. After a crash it may not be. */
-  #anchored = false;
+  /** Where to cut the file before the next write, after a failed append that could not be taken back. */
+  #cutAt?: number;
+  /** Whether the folders above the file are known to be on disk. After a crash they may not be. */
+  #foldersSynced = false;
 
   constructor(readonly path: string) {}
 
-  *#lines(): Generator<RawLine> {
+  read(span: Span): string {
     using file = ifExists(() => Deno.openSync(this.path));
-    if (!file) return;
-    let buffer = Buffer.alloc(Math.min(CHUNK_BYTES, file.statSync().size + 1));
-    let offset = 0;
-    let kept = 0;
-    let number = 0;
-    for (let read; (read = file.readSync(buffer.subarray(kept))) !== null;) {
-      const filled = buffer.subarray(0, kept + read);
-      const whole = filled.subarray(0, filled.lastIndexOf(NEWLINE) + 1);
-      // With one character for each byte, a newline is found many times faster than in an array.
-      const decoded = decoder.decode(whole);
-      const characters = decoded.length === whole.length ? decoded : whole.toString("latin1");
-      let start = 0;
-      for (const text of decoded.split("\n").slice(0, -1)) {
-        const length = characters.indexOf("\n", start) - start;
-        yield { number: ++number, offset: offset + start, length, text, ended: true };
-        start += length + 1;
-      }
-      offset += start;
-      kept = filled.length - start;
-      if (kept === buffer.length) buffer = Buffer.alloc(kept * 2);
-      buffer.set(filled.subarray(start));
-    }
-    if (kept) {
-      yield {
-        number: ++number,
-        offset,
-        length: kept,
-        text: decoder.decode(buffer.subarray(0, kept)),
-        ended: false,
-      };
-    }
+    return file ? decoder.decode(readAt(file, span)) : "";
   }
 
-  /**
-   * Gives each line to `take`, which says whether it is a record, and returns the numbers of the
-   * damaged lines. A fragment from a crash is not damage: it is last, or an empty line follows it.
-   */
-  load(take: (text: string, span: Span) => boolean): number[] {
-    const damaged: number[] = [];
-    for (const line of this.#lines()) {
-      const { number, offset, length, ended } = line;
-      this.#size = offset + length + (ended ? 1 : 0);
-      const text = line.text.trim();
-      if (!text) {
-        if (damaged.at(-1) === number - 1) damaged.pop();
-        if (!ended) this.#mend = "\n";
-        continue;
-      }
-      const whole = take(text, line);
-      if (!ended) this.#mend = whole ? "\n" : "\n\n";
-      else if (!whole) damaged.push(number);
-    }
-    return damaged;
-  }
-
-  /** Refuses a file that is not as it was left, since the offsets in memory would not fit it. */
-  #seekEnd(file: Deno.FsFile): void {
-    if (this.#dirty) file.truncateSync(this.#size);
-    if (file.seekSync(0, Deno.SeekMode.End) !== this.#size) {
-      throw new Error(`another program changed ${this.path}; run "inbox restart" to read it again`);
-    }
-  }
-
-  /** Returns once the line is on disk. When it throws, the file is as it was. */
+  /** Returns once the line is on disk. When it throws, the line does not count. */
   append(text: string): Span {
-    const isNew = this.#size === 0;
-    if (isNew) makeDir(dirname(this.path));
-    using file = Deno.openSync(this.path, { write: true, create: isNew, mode: FILE_MODE });
-    this.#seekEnd(file);
-    const bytes = encoder.encode(`${this.#mend}${text}\n`);
-    this.#dirty = true;
+    using file = this.#open();
+    const size = file.seekSync(0, Deno.SeekMode.End);
+    // After a crash the last line may be unfinished. An empty line after it tells it from damage.
+    const mend = size && readAt(file, { offset: size - 1, length: 1 })[0] !== NEWLINE ? "\n\n" : "";
+    const bytes = encoder.encode(`${mend}${text}\n`);
     try {
       writeAll(file, bytes);
       file.syncDataSync();
-      this.anchor();
+      this.syncFolders();
     } catch (error) {
-      file.truncateSync(this.#size);
+      this.#cutAt = size;
+      this.#cut(file);
       throw error;
     }
-    const span = { offset: this.#size + this.#mend.length, length: bytes.length - this.#mend.length - 1 };
-    this.#size += bytes.length;
-    this.#mend = "";
-    this.#dirty = false;
-    return span;
+    return { offset: size + mend.length, length: bytes.length - mend.length - 1 };
   }
 
-  /** Syncs the folders above the file, once after it is made or replaced. */
-  anchor(): void {
+  /** Replaces the file, atomically, with these lines. Call `syncFolders` after it. */
+  rewrite(lines: Iterable<Uint8Array>): void {
+    this.#open().close();
+    const ended = Iterator.from(lines).map((line) => Buffer.concat([line, Uint8Array.of(NEWLINE)]));
+    replaceFile(this.path, ended, { sync: "file" });
+    this.#foldersSynced = false;
+  }
+
+  /** Makes the file's name durable, once after the file is made or replaced. */
+  syncFolders(): void {
     const folder = dirname(this.path);
-    if (!this.#anchored) [folder, dirname(folder), dirname(dirname(folder))].forEach(syncDir);
-    this.#anchored = true;
+    if (!this.#foldersSynced) [folder, dirname(folder), dirname(dirname(folder))].forEach(syncDir);
+    this.#foldersSynced = true;
   }
 
-  read(span: Span, into?: Uint8Array): Uint8Array {
-    using file = Deno.openSync(this.path);
-    return readAt(file, span, into);
-  }
-
-  /**
-   * Replaces the file, atomically, with the lines that `keep` accepts and then `last`. Returns the
-   * new offset of each kept line by its old one, and the span of `last`. Call `anchor` after it.
-   */
-  rewrite(keep: (line: RawLine) => boolean, last: string): { moved: Map<number, number>; span: Span } {
-    const moved = new Map<number, number>();
-    const tail = encoder.encode(`${last}\n`);
-    let size = 0;
-    function* content(log: Log): Generator<Uint8Array> {
-      using file = Deno.openSync(log.path, { read: true, write: true });
-      log.#seekEnd(file);
-      for (const line of log.#lines()) {
-        if (!keep(line)) continue;
-        moved.set(line.offset, size);
-        size += line.length + 1;
-        // Its bytes, not its text, since a damaged line need not be UTF-8.
-        yield readAt(file, { offset: line.offset, length: line.length + 1 }).fill(NEWLINE, -1);
-      }
-      yield tail;
+  #open(): Deno.FsFile {
+    if (!this.#foldersSynced) makeDir(dirname(this.path));
+    if (this.#cutAt !== undefined) {
+      using file = Deno.openSync(this.path, { write: true });
+      this.#cut(file);
     }
-    replaceFile(this.path, content(this), { sync: "file" });
-    this.#anchored = false;
-    this.#size = size + tail.length;
-    this.#mend = "";
-    this.#dirty = false;
-    return { moved, span: { offset: size, length: tail.length - 1 } };
+    return Deno.openSync(this.path, { read: true, write: true, create: true, mode: FILE_MODE });
+  }
+
+  #cut(file: Deno.FsFile): void {
+    file.truncateSync(this.#cutAt);
+    this.#cutAt = undefined;
   }
 }

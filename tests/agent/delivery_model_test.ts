@@ -9,24 +9,24 @@ import { setDelivery } from "../../inbox/delivery/deliveries.ts";
 import { listDir } from "../../system/files.ts";
 import { LEASE, Lease } from "../../store/lease.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
-import { replyFor } from "../../inbox/delivery/next_reply.ts";
+import { nextReply } from "../../inbox/delivery/next_reply.ts";
 import { sendReply } from "../../inbox/threads/send_reply.ts";
-import { isStillDue, nextWake, pruneWakes, wakeView } from "../../inbox/delivery/wakes.ts";
-import { author, TemporaryStore } from "../support/store.ts";
+import { isStillDue, nextWake, pruneWakes } from "../../inbox/delivery/wakes.ts";
+import { author, TemporaryInbox } from "../support/history.ts";
 
 const session = "../odd session";
 const microtasks = async () => {
   for (let i = 0; i < 20; i++) await null;
 };
 
-class World extends TemporaryStore {
+class World extends TemporaryInbox {
   now = 1e12;
   /** Each time the agent got a reply, and how. */
   got = [];
   replies = [];
   /** The replies that a link was killed on, after the host had them. */
   cutOff = new Set();
-  thread = postMessage(this.store, { root: () => "/work", author: author(session), body: "?" }).message.id;
+  thread = postMessage(this.inbox, { root: () => "/work", author: author(session), body: "?" }).message.id;
   links = [0, 1, 2].map(() => this.newLink());
 
   constructor(canFind) {
@@ -47,19 +47,19 @@ class World extends TemporaryStore {
   }
 
   start(link) {
-    const due = nextWake(this.store, session);
+    const due = nextWake(this.inbox, session);
     if (!due) return;
     const gate = () => (link.gate = Promise.withResolvers()).promise;
     const gated = (effect) => (...args) =>
       gate().then(() => effect(...args)).then((result) => gate().then(() => result));
-    link.replyId = due.reply.id;
+    link.replyId = due.reply_id;
     const route = {
       dir: this.dir,
       lease: link.lease,
       isIdle: () => link.idle,
       record: {
-        isDue: gated((attempt) => isStillDue(this.store, attempt)),
-        report: gated((_, id, state) => setDelivery(this.store, id, session, state)),
+        isDue: gated((attempt) => isStillDue(this.inbox, attempt)),
+        report: gated((_, id, state) => setDelivery(this.inbox, id, session, state)),
       },
       host: {
         put: gated(({ reply_id }) =>
@@ -68,7 +68,7 @@ class World extends TemporaryStore {
         find: gated(({ reply_id }) => this.canFind ? this.count("wake", reply_id) > 0 : undefined),
       },
     };
-    link.run = deliver(route, { ...wakeView(this.store, due), session })
+    link.run = deliver(route, { ...due, session })
       .catch((error) => assert.equal(error, "killed")).finally(() => link.gate = null);
   }
 
@@ -87,16 +87,16 @@ class World extends TemporaryStore {
 
   /** An open wait takes a reply as soon as there is one for it. */
   serveWait() {
-    const reply = this.waiting && replyFor(this.store, { session });
+    const reply = this.waiting && nextReply(this.inbox, { session });
     if (!reply) return;
     this.got.push(["wait", reply.id]);
-    setDelivery(this.store, reply.id, session, "delivered");
+    setDelivery(this.inbox, reply.id, session, "delivered");
     this.toggleWait();
   }
 
   toggleWait() {
     this.waiting?.[Symbol.dispose]();
-    this.waiting = this.waiting ? null : this.store.presence.wait(session, null);
+    this.waiting = this.waiting ? null : this.inbox.presence.wait(session, null);
   }
 
   async perform({ kind, i, n }) {
@@ -105,7 +105,7 @@ class World extends TemporaryStore {
     if (kind === "step") { for (let more = n % 3; more >= 0; more--) await this.step(link, n > 7); }
     if (kind === "send") {
       const request = { idempotency_key: `${this.replies.length}`, words: "Yes" };
-      this.replies.push(sendReply(this.store, this.thread, request).reply.message_id);
+      this.replies.push(sendReply(this.inbox, this.thread, request).reply.message_id);
     }
     if (kind === "touch") {
       link.lease.touch();
@@ -116,7 +116,7 @@ class World extends TemporaryStore {
     if (kind === "busy") link.idle = !link.idle;
     if (kind === "kill") await this.kill(i);
     if (kind === "wait") this.toggleWait();
-    if (kind === "prune") pruneWakes(this.store, this.now);
+    if (kind === "prune") pruneWakes(this.inbox, this.now);
     if (kind === "clock") this.now += [1, 6, 21, 3600, -6, -3600][n % 6] * 1000;
     this.serveWait();
   }
@@ -152,7 +152,7 @@ Deno.test(
           await world.drain();
           for (const id of world.replies) {
             const [wakes, waits] = [world.count("wake", id), world.count("wait", id)];
-            const [{ state }] = world.store.catalog.post(id).deliveries;
+            const [{ state }] = world.inbox.index.post(id).deliveries;
             assert.ok(wakes <= 1 && waits <= 1);
             // Only an agent that asks after a crash, before any link has recovered, reads it a second time.
             if (wakes && waits) assert.ok(world.cutOff.has(id));
@@ -162,7 +162,7 @@ Deno.test(
               world.cutOff.has(id) ? "cut off" : state === "unconfirmed" ? state : waits ? "wait" : "wake",
             );
           }
-          pruneWakes(world.store, world.now + LEASE.stale);
+          pruneWakes(world.inbox, world.now + LEASE.stale);
           assert.deepEqual([...listDir(`${world.dir}/claims`), ...listDir(`${world.dir}/leases`)], []);
         },
       ),
@@ -177,7 +177,7 @@ Deno.test(
 );
 
 Deno.test("a live holder keeps its lease against an older touch, until it is stale or released", () => {
-  using temporary = new TemporaryStore();
+  using temporary = new TemporaryInbox();
   let now = 1000;
   const [a, b] = [0, 1].map(() => new Lease(temporary.dir, "pi", "s", () => now));
   a.touch();

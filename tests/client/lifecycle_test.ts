@@ -153,3 +153,14 @@ scenario("usage errors exit 2 and failures exit 1, with one line and no stack tr
     assert.match(result.stderr, message);
   }
 });
+
+scenario("a server whose starter was killed is waited for, whichever of the two is first", async (box) => {
+  Deno.mkdirSync(box.dir);
+  for (let round = 0; round < 4; round++) {
+    // This is what a killed starter leaves: a server on its way, and nobody holding start.lock.
+    const orphan = box.spawn(["serve"]);
+    await box.ok(round % 2 ? ["restart"] : ["send"], { input: "Hello" });
+    await until(() => orphan.stdout);
+    await box.ok(["stop"]);
+  }
+});

@@ -179,14 +179,19 @@ scenario("a file that will not do refuses the whole send by name, and nothing is
   assert.match((await direct.send(`![x](${good})`)).warnings[0], /need the stdio shim/);
 });
 
-scenario("a 25 MiB file goes through without the server holding it", async (box) => {
+scenario("25 MiB files go through without the server keeping them", async (box) => {
   const agent = await box.agent();
   const file = (name, size) => write(join(box.project, name), new Uint8Array(size).fill(name.length));
   await agent.send("Warm", { attachments: [file("warm", 2 * MIB)] });
   const before = memoryOf(box.registry.pid, "VmHWM");
-  const { thread_id } = await agent.send("Big", { attachments: [file("big", 25 * MIB)] });
+  const big = file("big", 25 * MIB);
+  // Eight at once, so that holding each whole would take 200 MiB.
+  const [{ thread_id }] = await Promise.all(
+    Array.from({ length: 8 }, () => agent.send("Big", { attachments: [big] })),
+  );
   const grown = memoryOf(box.registry.pid, "VmHWM") - before;
-  assert.ok(grown < 15, `the peak grew by ${grown} MiB`);
+  console.log(grown);
+  assert.ok(grown < 100, `the peak grew by ${grown} MiB`);
   const [{ sha256, size }] = (await box.thread(thread_id)).messages[0].attachments;
   const response = await fetch(`${box.registry.url}/api/inbox/blobs/${sha256}`, {
     headers: { authorization: `Bearer ${box.key}` },

@@ -293,3 +293,29 @@ scenario("a thread moves through the sections, newest first within each", async 
   await agent.call("resolve_message", { message_id: news.message_id });
   assert.deepEqual((await order()).slice(3), ["new News", "sent Newer?"], "nor a draft");
 });
+
+scenario("a question that a resolve closed stays closed after a new message, until a Reopen", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(QUEUE);
+  const pick = (revision) =>
+    box.api(`messages/${thread_id}/picks`, { questions: [{ key: KEY, revision, answer: redis }] });
+  const states = async () =>
+    (await box.thread(thread_id)).messages.flatMap(({ questions }) => questions).map(({ state }) => state);
+  await pick(0);
+  await agent.call("resolve_message", { message_id: thread_id });
+  await agent.send("Shipped", { reply_to: thread_id });
+  assert.deepEqual([await states(), (await pick(1)).code], [["closed"], "thread_resolved"]);
+  assert.partialDeepStrictEqual((await box.rows())[0], {
+    section: "new",
+    resolved_at: null,
+    waiting_on_person: false,
+    questions: { open: 0, picked: 0, prompt: null },
+  });
+  await agent.send(ask("Announce it?"), { reply_to: thread_id });
+  assert.deepEqual([await states(), (await box.rows())[0].questions.prompt], [
+    ["closed", "open"],
+    "Announce it?",
+  ]);
+  await box.api(`messages/${thread_id}/resolve`, { resolved: false });
+  assert.deepEqual(await states(), ["picked", "open"]);
+});

@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { listDir } from "../../system/files.ts";
 import { browse, press, saved, showsThread } from "../support/browser.ts";
 import { rawRequest } from "../support/net.ts";
 import { ROUTES } from "../support/routes.ts";
 import { LINUX, memoryOf, QUEUE, read, scenario, until } from "../support/sandbox.ts";
-import { seedHistory } from "../support/store.ts";
+import { seedHistory } from "../support/history.ts";
 import { FULL, promptly, size } from "../support/stress.ts";
 
 const MIB = 2 ** 20;
@@ -300,3 +301,45 @@ scenario("generated bad requests over HTTP and MCP give no 500 and no crash", as
   assert.equal(box.registry.pid, pid);
   assert.doesNotMatch(read(join(box.dir, "inbox.log")), /fault/);
 }, capped);
+
+scenario("no body is retained, and a row is small whatever its message holds", async (box) => {
+  const agent = await (await box.start()).direct();
+  const body = (i) =>
+    `:::question\n${i} ${"long ".repeat(100_000)}\nHolds up: ${i} ${"work; and".repeat(50_000)}\n:::`;
+  async function memoryAfter(messages) {
+    for (let i = 0; i < messages; i++) await agent.send(body(i));
+    const rows = await box.rows("limit=1000");
+    assert.ok(rows.every((row) => JSON.stringify(row).length < 3_000));
+    return memoryOf(box.registry.pid);
+  }
+  const [warm, after] = [await memoryAfter(30), await memoryAfter(size(100, 300))];
+  if (FULL) {
+    console.log(`${Math.round(warm)} MiB, and ${Math.round(after)} MiB after 300 more messages of 1 MB`);
+  }
+  assert.ok(after - warm < 40, `${warm} MiB grew to ${after}`);
+}, { ...collected, ignore: !LINUX });
+
+scenario("a million newlines are shown, and 20,000 questions superseded, in linear time", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(`Top${"\n".repeat(MIB - 10)}End`);
+  assert.match(await promptly("show newlines", () => box.ok(["show", thread_id])), /End\n$/);
+  const body = Array.from({ length: 100 }, (_, i) => `:::question\nQ${i}?\n:::\n`).join("");
+  const supersedes = [];
+  while (supersedes.length < 200) {
+    supersedes.push((await agent.send(body, { reply_to: thread_id })).message_id);
+  }
+  await promptly("supersede", () => agent.send("Never mind", { reply_to: thread_id, supersedes }));
+  assert.equal((await box.rows())[0].questions.open, 0);
+});
+
+scenario("out of file descriptors, the server recovers or makes way for the next", async (box) => {
+  const server = box.exec(["prlimit", "--nofile=256:256", ...box.command, "--no-open"]);
+  await until(() => server.stdout);
+  const sockets = [];
+  for (let i = 0; i < 300; i++) {
+    sockets.push(await Deno.connect({ hostname: "127.0.0.1", port: box.registry.port }).catch(() => null));
+  }
+  await until(() => server.ended || listDir(`/proc/${server.pid}/fd`).length > 250);
+  for (const socket of sockets) socket?.close();
+  await box.ok(["send"], { input: "Still there?" });
+}, { ignore: !LINUX });

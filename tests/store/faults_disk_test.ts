@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
 import { deleteThread } from "../../inbox/threads/delete.ts";
-import { postMessage } from "../../inbox/threads/post_message.ts";
 import { filesIn, LINUX, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
-import { author, TemporaryStore } from "../support/store.ts";
+import { TemporaryInbox } from "../support/history.ts";
 
 scenario("on a full disk every write fails whole, reads go on, and room mends it", async (box) => {
   const server = box.exec(["sh", "-c", 'trap "" XFSZ; exec "$@"', "sh", ...box.command, "--no-open"]);
@@ -14,7 +13,11 @@ scenario("on a full disk every write fails whole, reads go on, and room mends it
   const { thread_id, questions: [{ key }] } = await agent.send(QUEUE);
   const other = await agent.send("Other");
   const limit = (bytes) => box.exec(["prlimit", `--pid=${server.pid}`, `--fsize=${bytes}:`]).finish();
-  const state = async () => [filesIn(box.dir), read(box.logFiles[0]), (await box.thread(thread_id)).messages];
+  const state = async () => [
+    filesIn(box.dir).filter((path) => !path.includes("index.sqlite")),
+    read(box.logFiles[0]),
+    (await box.thread(thread_id)).messages,
+  ];
   const big = write(join(box.project, "big.txt"), "x".repeat(9000));
   await agent.send("Warm", { attachments: [write(join(box.project, "small.txt"), "x")] });
   const before = await state();
@@ -36,13 +39,15 @@ scenario("on a full disk every write fails whole, reads go on, and room mends it
     [`threads/${other.thread_id}/delete`, {}],
   ];
   for (const [path, body] of writes) {
-    if (path.endsWith("delete")) await limit(500);
+    await limit(/picks|draft|delete/.test(path) ? 100 : Deno.statSync(box.logFiles[0]).size + 20);
     assert.partialDeepStrictEqual(await box.api(path, body), { status: 507, code: "write_failed" });
   }
   assert.deepEqual(await state(), before);
 
   await limit("unlimited");
-  for (const [path, body] of writes) assert.equal((await box.api(path, body)).status, 200);
+  for (const [path, body] of writes) {
+    assert.equal((await box.api(path, body)).status, 200);
+  }
   await box.ok(["restart"]);
   assert.deepEqual([(await box.api("threads")).damaged, (await box.thread(thread_id)).messages.length], [
     [],
@@ -63,12 +68,11 @@ function swap(method, replacement) {
 Deno.test(
   { name: "a short write is completed, and a failed sync leaves nothing", sanitizeOps: false },
   () => {
-    using temporary = new TemporaryStore();
-    const post = (body) =>
-      postMessage(temporary.store, { root: () => "/work", author: author("s"), body }).message;
-    const bodies = (store) =>
-      [...store.catalog.books.values()].flatMap((book) => book.posts).map((each) =>
-        store.read(each).record.body
+    using temporary = new TemporaryInbox();
+    const post = (body) => temporary.post(body);
+    const bodies = ({ index, history }) =>
+      index.linesAfter(0, -1).filter(({ kind }) => kind === "message").map((line) =>
+        history.read(line).record.body
       );
     const fail = () => assert.fail("Input/output error");
     {
@@ -78,20 +82,20 @@ Deno.test(
     const doomed = post("Doomed");
     {
       using _sync = swap("syncDataSync", fail);
-      assert.throws(() => deleteThread(temporary.store, doomed.thread), { code: "write_failed" });
+      assert.throws(() => deleteThread(temporary.inbox, doomed.id), { code: "write_failed" });
       assert.throws(() => post("Never"), { code: "write_failed" });
       using _truncate = swap("truncateSync", fail);
       assert.throws(() => post("Never either"), { code: "write_failed" });
     }
-    assert.deepEqual(bodies(temporary.store), ["In pieces", "Doomed"]);
+    assert.deepEqual(bodies(temporary.inbox), ["In pieces", "Doomed"]);
     if (POSIX) {
       using _folder = swap("syncSync", fail);
-      assert.throws(() => deleteThread(temporary.store, doomed.thread), /a power cut could bring it back/);
+      assert.throws(() => deleteThread(temporary.inbox, doomed.id), /a power cut could bring it back/);
       assert.throws(() => post("Not while the folder is unsynced"), { code: "write_failed" });
-    } else deleteThread(temporary.store, doomed.thread);
+    } else deleteThread(temporary.inbox, doomed.id);
     post("After");
     assert.deepEqual(
-      [bodies(temporary.store), bodies(temporary.reopen())],
+      [bodies(temporary.inbox), bodies(temporary.reopen())],
       Array(2).fill(["In pieces", "After"]),
     );
   },
@@ -186,9 +190,9 @@ scenario(
     await box.start();
     assert.equal((await box.api(`threads/${doomed.thread_id}/delete`, {})).status, 200);
     write(log, read(log).slice(1));
-    assert.match((await box.api(`threads/${later.thread_id}/delete`, {})).error, /another program changed/);
+    assert.equal((await box.api(`threads/${later.thread_id}/delete`, {})).status, 200);
     await box.ok(["restart"]);
-    assert.deepEqual((await box.rows()).map(({ subject }) => subject).sort(), ["Damaged", "Later"]);
+    assert.deepEqual((await box.rows()).map(({ subject }) => subject), ["Damaged"]);
     assert.equal((await box.thread(damaged.thread_id)).messages[1].body, "Orphaned");
   },
 );

@@ -6,7 +6,7 @@ import { listDir } from "../../system/files.ts";
 import { LEASE } from "../../store/lease.ts";
 import { adapter } from "../support/adapter.ts";
 import { ask, end, POSIX, read, scenario, sleep, until, write } from "../support/sandbox.ts";
-import { seedHistory } from "../support/store.ts";
+import { seedHistory } from "../support/history.ts";
 import { FULL, seeded, size } from "../support/stress.ts";
 
 scenario("with the server killed at random moments, all that was acknowledged is there once", async (box) => {
@@ -74,10 +74,12 @@ scenario("with the server killed at random moments, all that was acknowledged is
   const ofKind = Object.groupBy(box.lines, ({ kind }) => kind);
   const stored = (kind, value) => ofKind[kind].map((line) => [line.record.thread_id, value(line)]).sort();
   assert.deepEqual(stored("message", ({ record }) => record.body), [...acknowledged.messages].sort());
+  // Each Send named only its saved pick, so a reply with that answer shows that the pick was kept.
   assert.deepEqual(
-    stored("picks", ({ record }) => Object.keys(record.picks)[0]),
+    stored("reply", ({ record }) => record.answers[0].answer.key),
     [...acknowledged.picks].sort(),
   );
+  assert.equal(new Set(box.lines.map(({ seq }) => seq)).size, box.lines.length);
   assert.deepEqual(stored("reply", ({ id }) => id), [...acknowledged.replies].sort());
   assert.deepEqual((await box.api("threads")).damaged, []);
   if (FULL) console.log(`${kills} kills, ${acknowledged.messages.size} questions asked and answered`);

@@ -264,6 +264,11 @@ export class Sandbox {
     return { status: response.status, ...await response.json() };
   }
 
+  async upload(body) {
+    const headers = { authorization: `Bearer ${this.key}` };
+    return (await fetch(`${this.registry.url}/api/inbox/blobs`, { method: "POST", headers, body })).json();
+  }
+
   async thread(id) {
     return (await this.api(`threads/${id}`)).thread;
   }

@@ -5,7 +5,7 @@ import { browse, button, checkAccessible, press, replyBox, sees, showsThread } f
 import { seedDemo } from "../support/demo.ts";
 import { httpServer } from "../support/net.ts";
 import { ask, filesIn, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
-import { seedHistory } from "../support/store.ts";
+import { seedHistory } from "../support/history.ts";
 
 const subjects = (page) => page.locator(".row .subject").allTextContents();
 const lists = (page, ...expected) =>

@@ -1,9 +1,10 @@
-/** A store in a temporary folder, opened in the test's own process. */
+/** A history in a temporary folder, opened in the test's own process, and long ones written straight to disk. */
 import { join } from "node:path";
-import { idempotencyOf, newId, shortHash } from "../../store/ids.ts";
-import { Lock } from "../../system/lock.ts";
+import { Inbox } from "../../inbox/inbox.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
-import { Store } from "../../store/history/history.ts";
+import { idempotencyOf, newId, shortHash } from "../../store/ids.ts";
+import { Writer } from "../../store/writer.ts";
+import { Lock } from "../../system/lock.ts";
 import { ask, write } from "./sandbox.ts";
 
 export const author = (session) => ({
@@ -15,16 +16,29 @@ export const author = (session) => ({
   branch: "main",
 });
 
-export class TemporaryStore {
+export class TemporaryInbox {
   dir = Deno.makeTempDirSync({ prefix: "inbox-test-" });
   lock = Lock.try(join(this.dir, "server.lock"));
-  store = this.reopen();
+  logged = [];
+  inbox = this.reopen();
 
-  reopen() {
-    return this.store = new Store(this.dir, this.lock);
+  /** `meanwhile` runs while nothing has the folder open. */
+  reopen(meanwhile) {
+    this.inbox?.[Symbol.dispose]();
+    meanwhile?.();
+    return this.inbox = new Inbox(new Writer(this.dir, this.lock), (text) => this.logged.push(text));
+  }
+
+  post(body, more) {
+    return postMessage(this.inbox, { root: () => "/work", author: author("s"), body, ...more }).message;
+  }
+
+  logOf(root = "/work") {
+    return join(this.dir, "projects", shortHash(root), "log.jsonl");
   }
 
   [Symbol.dispose]() {
+    this.inbox[Symbol.dispose]();
     this.lock[Symbol.dispose]();
     Deno.removeSync(this.dir, { recursive: true });
   }
@@ -32,12 +46,9 @@ export class TemporaryStore {
 
 /** Writes a history straight into a data folder: `messages` of about 1 KB, one to a thread, ten to a session. */
 export function seedHistory(dir, { messages, projects = 50 }) {
-  using temporary = new TemporaryStore();
+  using temporary = new TemporaryInbox();
   const filler = "The importer reads each row, checks it against the schema and retries twice. ".repeat(12);
-  const sample = (body) => {
-    const { message } = postMessage(temporary.store, { root: () => "/work", author: author("old"), body });
-    return temporary.store.read(message);
-  };
+  const sample = (body) => temporary.inbox.history.read(temporary.post(body));
   const samples = [sample(`${filler}\n\n${ask("Go ahead?")}`), sample(filler)];
   const logs = Array.from({ length: projects }, (_, i) => ({
     project: { id: newId("prj"), name: `project-${i}`, root: `/history/project-${i}` },

@@ -1,0 +1,37 @@
+/** Keeps a thread's counts in step with its posts, without looking at any post but the one that changed. */
+import { isUndelivered, isUnsent, type PostState, type Tally, type ThreadState } from "./state.ts";
+
+export function addTally(a: Tally, b: Tally, sign: 1 | -1 = 1): Tally {
+  return {
+    open: a.open + sign * b.open,
+    picked: a.picked + sign * b.picked,
+    stopped: a.stopped + sign * b.stopped,
+    holding: a.holding + sign * b.holding,
+  };
+}
+
+/** The thread with a post counted in, or with -1 counted out. */
+function counted(thread: ThreadState, post: PostState, sign: 1 | -1): ThreadState {
+  if (post.kind === "reply") {
+    return {
+      ...thread,
+      undelivered: thread.undelivered + sign * post.deliveries.filter(isUndelivered).length,
+    };
+  }
+  const unsent = post.questions.filter(isUnsent);
+  if (!unsent.length) return thread;
+  const open = unsent.filter(({ picked }) => !picked);
+  const tally = {
+    open: open.length,
+    picked: unsent.length - open.length,
+    stopped: open.filter(({ stopped }) => stopped).length,
+    holding: open.filter(({ holdsUp }) => holdsUp).length,
+  };
+  return post.seq <= thread.closedThrough
+    ? { ...thread, closed: addTally(thread.closed, tally, sign) }
+    : { ...thread, answerable: addTally(thread.answerable, tally, sign) };
+}
+
+export function recounted(thread: ThreadState, before: PostState | undefined, after: PostState): ThreadState {
+  return counted(before ? counted(thread, before, -1) : thread, after, 1);
+}

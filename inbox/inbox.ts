@@ -1,0 +1,42 @@
+import QuickLRU from "quick-lru";
+import { Watch } from "../core/watch.ts";
+import type { Row } from "../core/wire.ts";
+import { History } from "../store/history/history.ts";
+import type { Index } from "../store/history/index/queries.ts";
+import type { Writer } from "../store/writer.ts";
+import { Presence } from "./sessions/presence.ts";
+
+/** The part of a row that has to be read from the log, since the index holds no text. */
+export type RowText = Pick<Row, "subject" | "author" | "questions">;
+
+/** What every operation works on: the stored history, and what is known only while the server runs. */
+export class Inbox implements Disposable {
+  /** Its topics are the ids of threads and of sessions. */
+  readonly watch: Watch = new Watch();
+  readonly presence: Presence = new Presence(this.watch);
+  /** Of the threads that were listed lately, so that a list does not read their lines each time. */
+  readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
+  readonly history: History;
+  readonly index: Index;
+
+  /** `log` writes to inbox.log, so it is never given anybody's text. */
+  constructor(readonly writer: Writer, readonly log: (text: string) => void) {
+    this.history = new History(writer, {
+      log,
+      changed: (threadId, sessions = []) => {
+        if (threadId) this.rowTexts.delete(threadId);
+        else this.rowTexts.clear();
+        this.watch.changed(threadId ? [threadId, ...sessions] : undefined);
+      },
+    });
+    this.index = this.history.index;
+  }
+
+  get dir(): string {
+    return this.writer.dir;
+  }
+
+  [Symbol.dispose](): void {
+    this.history[Symbol.dispose]();
+  }
+}

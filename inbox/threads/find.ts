@@ -1,0 +1,58 @@
+/** Finds what a caller names by its id, or refuses. */
+import { InboxError, invalid } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import type { MessageState, PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
+import type { Project } from "../../core/wire.ts";
+import type { Inbox } from "../inbox.ts";
+
+function notFound(code: "thread_not_found" | "message_not_found", id: string): never {
+  throw new InboxError(code, `Nothing has the id "${oneLine(id, 60)}". It is mistyped, or was deleted.`);
+}
+
+export function findPost({ history }: Inbox, id: string): PostState {
+  return history.post(id) ?? notFound("message_not_found", id);
+}
+
+export function findMessage(inbox: Inbox, id: string): MessageState {
+  const post = findPost(inbox, id);
+  if (post.kind === "message") return post;
+  throw new InboxError("question_not_found", `${id} is a reply, which has no questions.`);
+}
+
+export function findReply(inbox: Inbox, id: string): ReplyState {
+  const post = findPost(inbox, id);
+  if (post.kind === "reply") return post;
+  throw invalid("id", `${id} is an agent's message, not a reply.`);
+}
+
+/** The thread with that id, or the one that holds the post with it. */
+export function findThread({ history, index }: Inbox, id: string): ThreadState {
+  const thread = history.thread(index.post(id)?.threadId ?? id);
+  // The first look may have read a log again, and found the post only then.
+  return thread ?? index.thread(index.post(id)?.threadId ?? id) ?? notFound("thread_not_found", id);
+}
+
+/** The thread of a post that was just found. */
+export function threadOf({ index }: Inbox, { threadId }: PostState): ThreadState {
+  return index.thread(threadId) ?? notFound("thread_not_found", threadId);
+}
+
+export function projectOf({ history, index }: Inbox, threadId: string): Project {
+  const folder = index.folderOf(threadId);
+  return (folder && history.project(folder)) || notFound("thread_not_found", threadId);
+}
+
+/** Every project that has a thread, with the name of its folder. */
+export function allProjects({ history }: Inbox): { folder: string; project: Project }[] {
+  history.indexer.refreshAll("logs");
+  return history.indexer.readableFolders().flatMap(({ name }) => {
+    const project = history.project(name);
+    return project ? { folder: name, project } : [];
+  });
+}
+
+export function findProjectFolder(inbox: Inbox, id: string): string {
+  const found = allProjects(inbox).find(({ project }) => project.id === id);
+  if (found) return found.folder;
+  throw new InboxError("project_not_found", `No project has the id "${oneLine(id, 60)}".`);
+}

@@ -1,0 +1,100 @@
+/** The lists: projects, the person's threads by section, and a project's threads for an agent. */
+import { perSection, SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
+import type { Project, ProjectSummary, Row, Section, SectionId } from "../../core/wire.ts";
+import type { ListEntry } from "../../store/history/index/queries.ts";
+import type { Inbox } from "../inbox.ts";
+import { allProjects, findProjectFolder } from "./find.ts";
+import { rowView } from "./row.ts";
+import { search } from "./search.ts";
+
+/** Threads to page through: all that the index has, or those that a search found. */
+interface Listing {
+  counts: Record<SectionId, number>;
+  newest(section: SectionId, before: number, limit: number): ListEntry[];
+}
+
+function listingOf(entries: ListEntry[]): Listing {
+  const sections = Object.groupBy(
+    entries.toSorted((a, b) => b.lastSeq - a.lastSeq),
+    ({ section }) => section,
+  );
+  return {
+    counts: perSection((id) => sections[id]?.length ?? 0),
+    newest: (id, before, limit) =>
+      (sections[id] ?? []).filter(({ lastSeq }) => lastSeq < before).slice(0, limit),
+  };
+}
+
+function rowsOf(inbox: Inbox, entries: ListEntry[]): Row[] {
+  return entries.flatMap(({ id }) => inbox.index.thread(id) ?? []).map((thread) => rowView(inbox, thread));
+}
+
+/** Merged backups can give two threads one seq. The next page starts below that seq, so this one takes both. */
+function sectionPage(inbox: Inbox, listing: Listing, id: SectionId, before: number, limit: number): Section {
+  const entries = listing.counts[id] ? listing.newest(id, before, limit + 1) : [];
+  const [last, beyond] = [entries[limit - 1], entries[limit]];
+  if (beyond && beyond.lastSeq === last?.lastSeq) return sectionPage(inbox, listing, id, before, limit + 1);
+  return {
+    id,
+    label: SECTION_LABELS[id],
+    total: listing.counts[id],
+    threads: rowsOf(inbox, entries.slice(0, limit)),
+    next: beyond && last ? last.lastSeq : null,
+  };
+}
+
+export interface ListQuery {
+  /** A project's id. */
+  project?: string;
+  q?: string;
+  /** Only this section. */
+  section?: SectionId;
+  before?: number;
+  /** Rows in each section. */
+  limit: number;
+}
+
+export async function listSections(inbox: Inbox, query: ListQuery, signal?: AbortSignal): Promise<Section[]> {
+  const { index, history } = inbox;
+  const { project, q, section, before = Number.MAX_SAFE_INTEGER, limit } = query;
+  const folder = project ? findProjectFolder(inbox, project) : undefined;
+  if (!folder) history.indexer.refreshAll("logs");
+  const listing: Listing = q
+    ? listingOf(await search(inbox, q, { folder, signal }))
+    : { counts: index.counts(folder), newest: (...page) => index.newest(folder, ...page) };
+  return (section ? [section] : SECTION_IDS).map((id) => sectionPage(inbox, listing, id, before, limit));
+}
+
+export function listProjects(inbox: Inbox): ProjectSummary[] {
+  return allProjects(inbox).map(({ folder, project }) => {
+    const counts = inbox.index.counts(folder);
+    const sum = (ids: readonly SectionId[]): number => ids.reduce((total, id) => total + counts[id], 0);
+    return { ...project, counts, threads: sum(SECTION_IDS), waiting: sum(WAITING_SECTIONS) };
+  }).sort((a, b) => a.name.localeCompare(b.name) || a.root.localeCompare(b.root));
+}
+
+export interface ProjectQuery {
+  root: string;
+  q?: string;
+  /** Only the threads that this session wrote in. */
+  session?: string;
+  resolvedToo: boolean;
+  limit: number;
+}
+
+/** A project's most urgent threads, and how many there are in all. */
+export async function listProject(
+  inbox: Inbox,
+  query: ProjectQuery,
+  signal?: AbortSignal,
+): Promise<{ project: Project | null; rows: Row[]; total: number }> {
+  const folder = inbox.history.folderAt(query.root);
+  const hits = query.q
+    ? new Set((await search(inbox, query.q, { folder, signal })).map(({ id }) => id))
+    : undefined;
+  const entries = inbox.index.threadsOf(folder, query).filter(({ id }) => hits?.has(id) ?? true);
+  const urgency = ({ section }: ListEntry): number => SECTION_IDS.indexOf(section);
+  entries.sort((a, b) => urgency(a) - urgency(b) || b.lastSeq - a.lastSeq);
+  const project = inbox.history.project(folder) ?? null;
+  return { project, rows: rowsOf(inbox, entries.slice(0, query.limit)), total: entries.length };
+}

@@ -1,0 +1,56 @@
+/** A thread as a row of the list. A row's size is bounded, whatever its messages hold. */
+import { plainLine } from "../../core/prose.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Records } from "../../core/thread/records.ts";
+import { isUnseen, isUnsent, sectionOf, type ThreadState, total } from "../../core/thread/state.ts";
+import type { ParsedQuestion, Row } from "../../core/wire.ts";
+import type { Inbox, RowText } from "../inbox.ts";
+import { agentStatus, threadHead } from "./views.ts";
+
+const SHOWN = { prompt: 200, holdUps: 10, holdUp: 100 };
+
+function readText({ history, index }: Inbox, thread: ThreadState): RowText {
+  const records = new Map<string, Records["message"]>();
+  const recordOf = (id: string): Records["message"] =>
+    records.getOrInsertComputed(id, () => history.message(id).record);
+  const messages = total(thread.answerable) ? index.messagesWithUnsent(thread.id, thread.closedThrough) : [];
+  const unsent = messages.flatMap(({ id, questions }) =>
+    questions.map((facts, i) => ({ ...facts, read: (): ParsedQuestion => recordOf(id).questions[i]! }))
+      .filter(isUnsent)
+  );
+  const first = unsent.find(({ picked }) => !picked) ?? unsent[0];
+  const holdUps = unsent.filter(({ holdsUp }) => holdsUp).slice(0, SHOWN.holdUps)
+    .flatMap(({ read }) => read().holds_up.slice(0, SHOWN.holdUps)).map((each) =>
+      oneLine(each, SHOWN.holdUp)
+    );
+  return {
+    subject: recordOf(thread.firstMessageId).subject,
+    author: recordOf(thread.lastMessage.id).author,
+    questions: {
+      open: thread.answerable.open,
+      picked: thread.answerable.picked,
+      stopped: unsent.some(({ stopped }) => stopped),
+      holds_up: [...new Set(holdUps)].slice(0, SHOWN.holdUps),
+      prompt: first ? plainLine(first.read().prompt, SHOWN.prompt) : null,
+    },
+  };
+}
+
+export function rowView(inbox: Inbox, thread: ThreadState): Row {
+  // A copy, because a string that was cut from a long one keeps all of that in memory.
+  const text = inbox.rowTexts.get(thread.id) ?? structuredClone(readText(inbox, thread));
+  inbox.rowTexts.set(thread.id, text);
+  return {
+    ...threadHead(inbox, thread),
+    section: sectionOf(thread),
+    author: text.author,
+    agent_status: agentStatus(inbox, thread),
+    last_at: thread.lastAt,
+    last_seq: thread.lastSeq,
+    waiting_on_person: total(thread.answerable) > 0,
+    unseen: isUnseen(thread),
+    has_draft: thread.draftSeq !== null,
+    undelivered: thread.undelivered > 0,
+    questions: text.questions,
+  };
+}

@@ -1,0 +1,40 @@
+/** What a running server does by the clock. */
+import { messageOf } from "../core/errors.ts";
+import { pruneWakes } from "../inbox/delivery/wakes.ts";
+import { sweepBlobs } from "../inbox/threads/attachments.ts";
+import { readRegistry, writeRegistry } from "../store/registry.ts";
+import { keepReserve } from "../store/reserve.ts";
+import type { Instance } from "./instance.ts";
+
+/** In milliseconds. */
+const EVERY = { second: 1_000, tenSeconds: 10_000, minute: 60_000, halfHour: 1_800_000 };
+
+/** Leaves when the data folder is no longer this server's, and mends a registry that was garbled. */
+function checkFolder({ inbox, registry, tell }: Instance): void {
+  if (!inbox.writer.lock.intact()) return tell({ type: "exit", why: "evicted" });
+  if (readRegistry(inbox.dir)?.token !== registry.token) writeRegistry(inbox.dir, registry);
+}
+
+export function startUpkeep(instance: Instance): void {
+  const { inbox } = instance;
+  /** A chore that fails is logged once, and tried again at its next turn. */
+  function repeat(name: string, interval: number, chore: () => void, { atOnce = false } = {}): void {
+    let failing = false;
+    function run(): void {
+      try {
+        chore();
+        failing = false;
+      } catch (error) {
+        if (!failing) inbox.log(`failed to ${name}: ${messageOf(error)}`);
+        failing = true;
+      }
+    }
+    setInterval(run, interval);
+    if (atOnce) run();
+  }
+  repeat("check the data folder", EVERY.second, () => checkFolder(instance));
+  repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
+  repeat("prune leases and claims", EVERY.minute, () => pruneWakes(inbox, Date.now()), { atOnce: true });
+  repeat("set disk space aside", EVERY.minute, () => keepReserve(inbox.dir), { atOnce: true });
+  repeat("sweep blobs", EVERY.halfHour, () => sweepBlobs(inbox), { atOnce: true });
+}

@@ -1,0 +1,66 @@
+/**
+ * The index's tables. They hold ids, hashes, numbers and the states of the fold, and no text of a message:
+ * SQLite leaves old copies of rows in its pages even with `secure_delete`, so text could not be erased.
+ */
+
+/** Raise this when a table, the fold or its states change. An index of another version is rebuilt. */
+export const INDEX_VERSION = 1;
+
+export const TABLES = `
+  -- A project that is read again or deleted is first retired, by clearing its folder. That hides all its rows
+  -- at once, and they can then be removed a few at a time.
+  CREATE TABLE projects (id INTEGER PRIMARY KEY, folder TEXT UNIQUE);
+  CREATE TABLE files (project INT, name TEXT, stamp TEXT, PRIMARY KEY (project, name)) WITHOUT ROWID;
+  CREATE TABLE damage (project INT, file TEXT, line INT);
+  CREATE TABLE highest_seq (seq INT);
+  INSERT INTO highest_seq VALUES (0);
+
+  CREATE TABLE threads (project INT, id TEXT, name_hash TEXT, section TEXT, last_seq INT, state TEXT);
+  CREATE TABLE counts (project INT, section TEXT, threads INT, PRIMARY KEY (project, section)) WITHOUT ROWID;
+  -- Only a post has a state and the columns after it. A tombstone has no thread, and unsent text no offset.
+  CREATE TABLE lines (
+    project INT, thread TEXT, seq INT, kind TEXT, id TEXT, offset INT, length INT,
+    state TEXT, has_unsent INT, session TEXT, key_hash TEXT
+  );
+  CREATE TABLE deliveries (project INT, thread TEXT, reply TEXT, seq INT, session TEXT, owed INT);
+  -- A blob that a draft has dropped keeps its row, so that deleting the thread erases it too.
+  CREATE TABLE blobs (
+    thread TEXT, sha256 TEXT, project INT, in_log INT, in_draft INT, PRIMARY KEY (thread, sha256, project)
+  ) WITHOUT ROWID;
+  CREATE TABLE deleted_sends (project INT, idempotency TEXT, PRIMARY KEY (project, idempotency)) WITHOUT ROWID;
+`;
+
+/** Made after the tables are filled, which is several times quicker than before. */
+export const INDEXES = `
+  CREATE INDEX threads_by_id ON threads (id);
+  CREATE INDEX threads_by_activity ON threads (section, last_seq);
+  CREATE INDEX threads_by_project ON threads (project, section, last_seq);
+  CREATE INDEX threads_by_name ON threads (name_hash) WHERE name_hash NOT NULL;
+  CREATE INDEX lines_by_seq ON lines (seq);
+  CREATE INDEX lines_by_thread ON lines (thread, seq);
+  CREATE INDEX posts_by_id ON lines (id) WHERE state NOT NULL;
+  CREATE INDEX posts_by_key ON lines (key_hash) WHERE key_hash NOT NULL;
+  CREATE INDEX deliveries_by_session ON deliveries (session, owed, seq);
+  CREATE INDEX deliveries_by_reply ON deliveries (thread, reply);
+
+  INSERT INTO counts SELECT project, section, count(*) FROM threads GROUP BY project, section;
+  CREATE TRIGGER thread_added AFTER INSERT ON threads BEGIN
+    INSERT INTO counts VALUES (new.project, new.section, 1) ON CONFLICT DO UPDATE SET threads = threads + 1;
+  END;
+  CREATE TRIGGER thread_moved AFTER UPDATE OF section ON threads WHEN new.section != old.section BEGIN
+    UPDATE counts SET threads = threads - 1 WHERE project = old.project AND section = old.section;
+    INSERT INTO counts VALUES (new.project, new.section, 1) ON CONFLICT DO UPDATE SET threads = threads + 1;
+  END;
+  CREATE TRIGGER thread_removed AFTER DELETE ON threads BEGIN
+    UPDATE counts SET threads = threads - 1 WHERE project = old.project AND section = old.section;
+    DELETE FROM lines WHERE thread = old.id AND project = old.project;
+    DELETE FROM deliveries WHERE thread = old.id AND project = old.project;
+    DELETE FROM blobs WHERE thread = old.id AND project = old.project;
+  END;
+`;
+
+/** Joins a table's rows to their project's folder, which leaves out those of retired projects. */
+export const LIVE = "CROSS JOIN projects ON projects.id = project AND folder NOT NULL";
+
+/** The id of the project whose folder is the first parameter. */
+export const PROJECT = "(SELECT id FROM projects WHERE folder = ?1)";

@@ -1,0 +1,166 @@
+/** Every change to the index. Each runs in a transaction, after the files have changed. */
+import type { Change } from "../../../core/thread/fold.ts";
+import type { Line } from "../../../core/thread/records.ts";
+import {
+  isUndelivered,
+  isUnsent,
+  type PostState,
+  sectionOf,
+  type ThreadState,
+} from "../../../core/thread/state.ts";
+import { keyHashOf } from "../../ids.ts";
+import type { ProjectFolder } from "../project_folder.ts";
+import { entryOf, type LineEntry, type ProjectContent } from "../read_project.ts";
+import type { Database } from "./database.ts";
+
+/** How many threads of a retired project one step removes. */
+const PURGE_STEP = 500;
+
+function hasUnsent(post: PostState): number {
+  return Number(post.kind === "message" && post.questions.some(isUnsent));
+}
+
+/** The rows of one project. */
+export class ProjectRows {
+  readonly #id: number;
+
+  constructor(readonly db: Database, readonly folder: ProjectFolder) {
+    const [known] = db.column<number>("SELECT id FROM projects WHERE folder = ?", folder.name);
+    this.#id = known ??
+      db.column<number>("INSERT INTO projects (folder) VALUES (?) RETURNING id", folder.name)[0]!;
+  }
+
+  /** Fills in a project that has no rows yet. */
+  addContent({ threads, tombstones, damage, highestSeq }: ProjectContent): void {
+    for (const { state, posts, entries } of threads.values()) {
+      if (!state) continue;
+      this.#addThread(state, entries.find(({ kind }) => kind === "message"));
+      for (const entry of entries) this.#addLine(state.id, entry, posts.get(entry.id));
+    }
+    for (const tombstone of tombstones) this.addTombstone(tombstone);
+    for (const { file, line } of damage) {
+      this.db.run("INSERT INTO damage VALUES (?, ?, ?)", this.#id, file, line);
+    }
+    for (const file of this.folder.stamps.keys()) this.saveStamp(file);
+    this.db.run("UPDATE highest_seq SET seq = max(seq, ?)", highestSeq);
+  }
+
+  /** Notes a new line, and what it did to its thread. */
+  addChange(entry: LineEntry, { thread, posts }: Change): void {
+    const updated = this.db.run(
+      "UPDATE threads SET section = ?, last_seq = ?, state = ? WHERE id = ? AND +project = ?",
+      ...[sectionOf(thread), thread.lastSeq, JSON.stringify(thread), thread.id, this.#id],
+    );
+    if (!updated) this.#addThread(thread, entry);
+    const added = posts.find(({ seq }) => seq === entry.seq);
+    this.#addLine(thread.id, entry, added);
+    for (const post of posts) if (post !== added) this.#updatePost(post);
+  }
+
+  addTombstone(line: Line<"deleted">): void {
+    this.#addLine(null, entryOf(line, null));
+    this.db.run(
+      "INSERT OR IGNORE INTO deleted_sends SELECT ?, value FROM json_each(?) ORDER BY value",
+      ...[this.#id, JSON.stringify(line.record.sends)],
+    );
+  }
+
+  /** Forgets the lines that a thread's file of unsent text no longer has. */
+  keepUnsent(threadId: string, file: string, before: Line[], after: Line[]): void {
+    for (const { seq, kind } of before.filter((line) => !after.some(({ seq }) => seq === line.seq))) {
+      this.db.run("DELETE FROM lines WHERE thread = ? AND seq = ? AND offset IS NULL", threadId, seq);
+      if (kind === "draft") this.db.run("UPDATE blobs SET in_draft = 0 WHERE thread = ?", threadId);
+    }
+    this.db.run("DELETE FROM damage WHERE project = ? AND file = ?", this.#id, file);
+    this.saveStamp(file);
+  }
+
+  saveStamp(file: string): void {
+    const stamp = this.folder.stamps.get(file);
+    if (stamp) this.db.run("REPLACE INTO files VALUES (?, ?, ?)", this.#id, file, stamp);
+    else this.db.run("DELETE FROM files WHERE project = ? AND name = ?", this.#id, file);
+  }
+
+  /** Removes a thread, after a rewrite of the log gave the other lines new offsets. */
+  removeThread(threadId: string, moved: ReadonlyMap<number, number>): void {
+    this.db.run("DELETE FROM threads WHERE id = ? AND +project = ?", threadId, this.#id);
+    this.db.connection.function("moved", (offset) => moved.get(Number(offset)) ?? null);
+    this.db.connection.prepare(
+      `UPDATE lines SET offset = moved(offset)
+       WHERE thread IN (SELECT id FROM threads WHERE project = ?1) AND project = ?1 AND offset != moved(offset)`,
+    ).run(this.#id);
+  }
+
+  #addThread(thread: ThreadState, first?: LineEntry): void {
+    this.db.run(
+      "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?)",
+      ...[
+        this.#id,
+        thread.id,
+        first?.nameHash ?? null,
+        sectionOf(thread),
+        thread.lastSeq,
+        JSON.stringify(thread),
+      ],
+    );
+  }
+
+  #addLine(threadId: string | null, { seq, kind, id, span, blobs }: LineEntry, postWithId?: PostState): void {
+    // A picks line has the id of its message too.
+    const post = postWithId?.seq === seq && postWithId.kind === kind ? postWithId : null;
+    this.db.run(
+      "INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      ...[this.#id, threadId, seq, kind, id, span?.offset ?? null, span?.length ?? null],
+      post && JSON.stringify(post),
+      post && hasUnsent(post),
+      post?.kind === "message" ? post.session : null,
+      post?.idempotency ? keyHashOf(post.idempotency) : null,
+    );
+    if (post) this.#addDeliveries(post);
+    for (const sha256 of blobs) {
+      this.db.run(
+        `INSERT INTO blobs VALUES (?1, ?2, ?3, ?4, NOT ?4)
+         ON CONFLICT DO UPDATE SET in_log = in_log OR ?4, in_draft = in_draft OR NOT ?4`,
+        ...[threadId, sha256, this.#id, Number(span !== null)],
+      );
+    }
+  }
+
+  #updatePost(post: PostState): void {
+    this.db.run(
+      "UPDATE lines SET state = ?, has_unsent = ? WHERE id = ? AND state NOT NULL",
+      ...[JSON.stringify(post), hasUnsent(post), post.id],
+    );
+    this.db.run("DELETE FROM deliveries WHERE thread = ? AND reply = ?", post.threadId, post.id);
+    this.#addDeliveries(post);
+  }
+
+  #addDeliveries(post: PostState): void {
+    for (const delivery of post.kind === "reply" ? post.deliveries : []) {
+      this.db.run(
+        "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?)",
+        ...[this.#id, post.threadId, post.id, post.seq, delivery.to.session, Number(isUndelivered(delivery))],
+      );
+    }
+  }
+}
+
+/** Hides a project's rows. Its seqs stay used. */
+export function retireProject(db: Database, folder: string): void {
+  db.run("UPDATE highest_seq SET seq = max(seq, coalesce((SELECT max(seq) FROM lines), 0))");
+  db.run("UPDATE projects SET folder = NULL WHERE folder = ?", folder);
+}
+
+/** Removes some rows of retired projects, and says whether there may be more. */
+export function purgeSome(db: Database): boolean {
+  const [id] = db.column<number>("SELECT id FROM projects WHERE folder IS NULL LIMIT 1");
+  if (id === undefined) return false;
+  const some = `SELECT rowid FROM threads WHERE project = ? LIMIT ${PURGE_STEP}`;
+  if (db.run(`DELETE FROM threads WHERE rowid IN (${some})`, id)) return true;
+  db.run("DELETE FROM lines WHERE thread IS NULL AND project = ?", id);
+  for (const table of ["files", "damage", "counts", "deleted_sends"]) {
+    db.run(`DELETE FROM ${table} WHERE project = ?`, id);
+  }
+  db.run("DELETE FROM projects WHERE id = ?", id);
+  return true;
+}

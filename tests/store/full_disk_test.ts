@@ -1,0 +1,37 @@
+/** A disk that is really full. */
+import assert from "node:assert/strict";
+import { QUEUE, scenario } from "../support/sandbox.ts";
+import { CAN_MOUNT, smallDisk } from "../support/small_disk.ts";
+
+const BIG = "x".repeat(1_000_000);
+
+scenario("on a full disk Inbox restarts and reads, and a delete frees space", async (box) => {
+  const disk = await smallDisk(box);
+  const agent = await box.agent();
+  const kept = await agent.send(QUEUE);
+  const doomed = [await agent.send(BIG), await agent.send(BIG)];
+  for (const { thread_id } of doomed) {
+    await disk.fill();
+    assert.match(await agent.refused("send_message", { body: BIG }), /^write_failed: .*No space left/);
+    await box.ok(["restart"]);
+    assert.match(await box.ok(["show", kept.thread_id]), /Which queue/);
+    await disk.fill();
+    assert.equal((await box.api(`threads/${thread_id}/delete`, {})).status, 200);
+    await agent.send("There is room again");
+  }
+  await box.ok(["restart"]);
+  assert.equal((await box.rows()).length, 3);
+}, { ignore: !CAN_MOUNT });
+
+scenario("a delete that needs more than the reserve says how much, and loses nothing", async (box) => {
+  const disk = await smallDisk(box, 16);
+  const agent = await box.agent();
+  const { thread_id, project } = await agent.send("Small");
+  for (let i = 0; i < 6; i++) await agent.send(BIG);
+  await disk.fill();
+  const { status, error } = await box.api(`threads/${thread_id}/delete`, {});
+  assert.deepEqual([status, (await box.rows()).length], [507, 7]);
+  assert.match(error, /the disk is full, and this delete needs 6\.0 MB free/);
+  assert.equal((await box.api(`projects/${project.id}/delete`, {})).deleted.length, 7);
+  await agent.send(BIG);
+}, { ignore: !CAN_MOUNT });

@@ -1,0 +1,35 @@
+/** A real disk of a few megabytes under the sandbox's data folder, in a mount namespace of its own. */
+import { join } from "node:path";
+import { LINUX, until } from "./sandbox.ts";
+
+const UNSHARE = ["unshare", "--map-root-user", "--mount"];
+
+/** Some systems keep namespaces from ordinary users. The tests that need one then show as ignored. */
+export const CAN_MOUNT = LINUX &&
+  new Deno.Command(UNSHARE[0], { args: [...UNSHARE.slice(1), "mount", "-t", "tmpfs", "none", "/mnt"] })
+    .outputSync().success;
+
+export async function smallDisk(box, megabytes = 12) {
+  const { dir, command } = box;
+  Deno.mkdirSync(dir);
+  const script = `mount -t tmpfs -o size=${megabytes}m,mode=700 none "$0" && echo mounted && read _`;
+  const holder = box.exec([...UNSHARE, "sh", "-c", script, dir]);
+  await until(() => holder.stdout);
+  box.command = [
+    "nsenter",
+    `--target=${holder.pid}`,
+    "--user",
+    "--mount",
+    "--preserve-credentials",
+    `--wdns=${box.project}`,
+    ...command,
+  ];
+  box.dir = join(`/proc/${holder.pid}/root`, dir);
+  // The sandbox's own clean-up cannot prove a server whose folder has another name here.
+  box.defer(() => box.run(["stop"]));
+  const filler = join(box.dir, "filler");
+  return {
+    fill: () => box.exec(["sh", "-c", 'cat /dev/zero >> "$0"', filler]).finish(),
+    free: () => Deno.removeSync(filler),
+  };
+}
