@@ -110,7 +110,7 @@ export async function atHundredThousand(): Promise<void> {
     4,
   );
   report("Search at 100,000", searched, "the bare read", bare, 1);
-  report("Search for a word that all 100,000 hold", common, "the bare read", bare, 3);
+  report("Search for a word that all 100,000 hold", common, "the bare read", bare, 4);
 
   const agents = [await shim(large), await shim(small)];
   const thread = (round: number): string => `msg_${`${Math.abs(round) + 1}`.padStart(26, "0")}`;

@@ -53,5 +53,5 @@ export function shim(box: Sandbox): Promise<Connected> {
 }
 
 export function reference(box: Sandbox, file = join(box.root, "memory.jsonl")): Promise<Connected> {
-  return launch(box, ["node", PROGRAMS.reference], { MEMORY_FILE_PATH: file });
+  return launch(box, ["node", PROGRAMS.reference!], { MEMORY_FILE_PATH: file });
 }

@@ -127,7 +127,7 @@ export class ShimClient {
   #connect(): Connection {
     if (this.#connection) return this.#connection;
     const { platform } = this;
-    // The library would print errors into the host's terminal. The shim is told of each, and logs it.
+    // The library would print errors into the host's terminal. The shim is told of each instead.
     const quiet = { errorListener(): void {} };
     const rpc = new JSONRPCServerAndClient(
       new JSONRPCServer(quiet),

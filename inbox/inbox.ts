@@ -7,7 +7,7 @@ import type { Writer } from "../store/writer.ts";
 import { Presence } from "./sessions/presence.ts";
 
 /** The part of a row that has to be read from the log, since the index holds no text. */
-export type RowText = Pick<Row, "subject" | "author" | "questions">;
+export type RowText = Pick<Row, "project" | "subject" | "author" | "questions">;
 
 /** What every operation works on: the stored history, and what is known only while the server runs. */
 export class Inbox implements Disposable {

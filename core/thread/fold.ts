@@ -102,7 +102,11 @@ function addReply(thread: ThreadState, { id, seq, at, record }: Line<"reply">, p
     key,
     revision,
   }));
-  const answered = changeQuestions(answers, postOf, ({ revision }) => ({ revision, picked: false, sentIn: { id, seq } }));
+  const answered = changeQuestions(
+    answers,
+    postOf,
+    ({ revision }) => ({ revision, picked: false, sentIn: { id, seq } }),
+  );
   const seenSeq = Math.max(thread.seenSeq, postOf(record.reply_to)?.seq ?? 0);
   // The draft's own line is removed after a Send, so the reply may name a revision that no line has.
   const used = record.draft_revision;

@@ -4,7 +4,7 @@ import type { Upload } from "../../core/requests.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { describeBlob, removeBlobs } from "../../store/blobs.ts";
-import { pathIn } from "../../store/data_dir.ts";
+import { ownedIn, pathIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Inbox } from "../inbox.ts";
@@ -30,6 +30,7 @@ export function attachedBytes({ dir }: Inbox, { sha256 }: Attachment): Uint8Arra
 
 /** Removes the blobs that no thread uses: those in `released` at once, and others once abandoned. */
 export function sweepBlobs({ dir, history: { indexer }, index }: Inbox, released: string[] = []): void {
+  if (!ownedIn(dir, "blobs").length) return;
   indexer.refreshAll("all");
   // A project that cannot be read may use any blob.
   if (!indexer.isComplete) return;

@@ -5,11 +5,13 @@ import type { Records } from "../../core/thread/records.ts";
 import { isUnseen, isUnsent, sectionOf, type ThreadState, total } from "../../core/thread/state.ts";
 import type { ParsedQuestion, Row } from "../../core/wire.ts";
 import type { Inbox, RowText } from "../inbox.ts";
+import { projectOf } from "./find.ts";
 import { agentStatus, threadHead } from "./views.ts";
 
 const SHOWN = { prompt: 200, holdUps: 10, holdUp: 100 };
 
-function readText({ history, index }: Inbox, thread: ThreadState): RowText {
+function readText(inbox: Inbox, thread: ThreadState): RowText {
+  const { history, index } = inbox;
   const records = new Map<string, Records["message"]>();
   const recordOf = (id: string): Records["message"] =>
     records.getOrInsertComputed(id, () => history.message(id).record);
@@ -24,6 +26,7 @@ function readText({ history, index }: Inbox, thread: ThreadState): RowText {
       oneLine(each, SHOWN.holdUp)
     );
   return {
+    project: projectOf(inbox, thread.id),
     subject: recordOf(thread.firstMessageId).subject,
     author: recordOf(thread.lastMessage.id).author,
     questions: {

@@ -112,7 +112,7 @@ export function subjectOf({ history, rowTexts }: Inbox, { id, firstMessageId }: 
 export function threadHead(inbox: Inbox, thread: ThreadState): wire.ThreadHead {
   return {
     thread_id: thread.id,
-    project: projectOf(inbox, thread.id),
+    project: inbox.rowTexts.get(thread.id)?.project ?? projectOf(inbox, thread.id),
     subject: subjectOf(inbox, thread),
     resolved_at: thread.resolvedAt,
     resolved_by: thread.resolvedBy,

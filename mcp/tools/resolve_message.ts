@@ -7,7 +7,7 @@ import { defineTool, type Tool, waitCall } from "../tool.ts";
 export const resolveMessage: Tool = defineTool({
   name: "resolve_message",
   description:
-    "Close an Inbox thread once its matter is done or no longer needs the person. Its open questions close unanswered. A new message reopens it.",
+    "Close an Inbox thread once its matter is done or no longer needs the person. Its open questions close unanswered. A new message reopens it, but not them.",
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   input: {
     message_id: name.describe("Any message of the thread"),

@@ -1,11 +1,11 @@
 /** Turns a stored line of any version into a `Line`, and back. An upgrade rewrites no log. */
-import type { ZodType } from "zod";
+import * as z from "zod";
 import { fieldsOf } from "../../core/input.ts";
 import type { Line } from "../../core/thread/records.ts";
 import { format1 } from "./format_1.ts";
 
 /** One schema for each `v`, oldest first. */
-const FORMATS: readonly ZodType<Line>[] = [format1];
+const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1)];
 
 /** Why a text is no line. A crash leaves `not_json`, and only at the end of a file. */
 export type Unreadable = "not_json" | "invalid" | "newer";

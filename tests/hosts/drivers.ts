@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /**
  * How each real host is started and typed into. `open` gives one process on a session: a new one, or
  * the one that an earlier process names.
@@ -19,7 +20,7 @@ function running(child, more) {
 export const pi = {
   title: "Pi",
   host: "pi",
-  async open(box, model, name, earlier) {
+  async open(box, model, name, earlier?) {
     const path = join(box.home, ".pi", "agent", "models.json");
     const provider = {
       baseUrl: `${model.url(name)}/v1`,

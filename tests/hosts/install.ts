@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** The pinned hosts, in a cache outside the checkout. No test uses a host that is on the machine. */
 import { homedir } from "node:os";
 import { join } from "node:path";

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /**
  * A scripted model that speaks chat completions, Responses and Anthropic messages. Words in the prompt
  * steer it: `CALL <tool> <hex of JSON>` and `HOLD`. It notes every wake that a request brings anew.

@@ -190,7 +190,6 @@ scenario("25 MiB files go through without the server keeping them", async (box) 
     Array.from({ length: 8 }, () => agent.send("Big", { attachments: [big] })),
   );
   const grown = memoryOf(box.registry.pid, "VmHWM") - before;
-  console.log(grown);
   assert.ok(grown < 100, `the peak grew by ${grown} MiB`);
   const [{ sha256, size }] = (await box.thread(thread_id)).messages[0].attachments;
   const response = await fetch(`${box.registry.url}/api/inbox/blobs/${sha256}`, {

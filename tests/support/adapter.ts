@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A scripted adapter on a real `inbox link`. */
 import assert from "node:assert/strict";
 import { QUEUE, until } from "./sandbox.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 import assert from "node:assert/strict";
 
 /** An MCP client whose tools return their structured content. */
@@ -28,8 +29,8 @@ export class Agent {
     return result.content[0].text;
   }
 
-  send = (body, more) => this.call("send_message", { body, ...more });
-  wait = (input, options) => this.call("wait_for_reply", input, options);
+  send = (body, more?) => this.call("send_message", { body, ...more });
+  wait = (input, options?) => this.call("wait_for_reply", input, options);
   read = (input) => this.call("read_thread", input);
   close = () => this.client.close();
 }

@@ -1,7 +1,9 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A child process whose output is collected as it comes. */
 export class Child {
   stdout = "";
   stderr = "";
+  pid;
 
   constructor([program, ...args], options) {
     this.process = new Deno.Command(program, {

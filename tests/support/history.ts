@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A history in a temporary folder, opened in the test's own process, and long ones written straight to disk. */
 import { join } from "node:path";
 import { Inbox } from "../../inbox/inbox.ts";

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Raw TCP, for requests that fetch would refuse or correct, and an event stream reader. */
 const encoder = new TextEncoder();
 

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A temporary HOME, data folder and git project, and the real processes that run in them. */
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
@@ -75,7 +76,7 @@ export function read(path) {
   }
 }
 
-export function write(path, content, mode) {
+export function write(path, content, mode?) {
   Deno.mkdirSync(resolve(path, ".."), { recursive: true });
   Deno.writeFileSync(path, typeof content === "string" ? new TextEncoder().encode(content) : content, {
     mode,
@@ -94,6 +95,13 @@ export class Sandbox {
   #cleanups = [];
   /** What went wrong in the background. Any fails the test. */
   problems = [];
+  command;
+  root;
+  home;
+  dir;
+  bin;
+  project;
+  env;
 
   constructor({ env = {}, command = INBOX } = {}) {
     this.command = command;
@@ -170,7 +178,7 @@ export class Sandbox {
     return child;
   }
 
-  spawn(args, options) {
+  spawn(args, options?) {
     return this.exec([...this.command, ...args], options);
   }
 
@@ -179,7 +187,7 @@ export class Sandbox {
   }
 
   /** The stdout of a command that has to succeed. */
-  async ok(args, options) {
+  async ok(args, options?) {
     const { code, stdout, stderr } = await this.run(args, options);
     assert.equal(code, 0, stderr);
     return stdout;
@@ -255,7 +263,7 @@ export class Sandbox {
   }
 
   /** One of the person's routes, with POST when there is a body. */
-  async api(path, body) {
+  async api(path, body?) {
     const response = await fetch(`${this.registry.url}/api/inbox/${path}`, {
       method: body === undefined ? "GET" : "POST",
       headers: { authorization: `Bearer ${this.key}` },
@@ -278,7 +286,7 @@ export class Sandbox {
   }
 
   /** The person's reply in words. */
-  async reply(messageId, words, more) {
+  async reply(messageId, words, more?) {
     const result = await this.api(`messages/${messageId}/reply`, {
       idempotency_key: crypto.randomUUID(),
       words,

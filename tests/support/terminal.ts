@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A program in a real pseudo-terminal, through a tmux server of the test's own. */
 import assert from "node:assert/strict";
 import { join } from "node:path";

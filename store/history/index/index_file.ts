@@ -8,7 +8,7 @@ import { INDEX_VERSION, INDEXES, TABLES } from "./schema.ts";
 /** An exclusive lock spares SQLite its shared-memory file. A power cut can lose recent rows, and breaks none. */
 const SETTINGS = `
   PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
-  PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000;
+  PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8000000; PRAGMA threads = 2;
 `;
 
 export interface IndexSource {

@@ -32,9 +32,10 @@ export const TABLES = `
 
 /** Made after the tables are filled, which is several times quicker than before. */
 export const INDEXES = `
-  CREATE INDEX threads_by_id ON threads (id);
+  CREATE INDEX threads_by_id ON threads (id, project, section, last_seq);
   CREATE INDEX threads_by_activity ON threads (section, last_seq);
   CREATE INDEX threads_by_project ON threads (project, section, last_seq);
+  CREATE INDEX threads_by_age ON threads (project);
   CREATE INDEX threads_by_name ON threads (name_hash) WHERE name_hash NOT NULL;
   CREATE INDEX lines_by_seq ON lines (seq);
   CREATE INDEX lines_by_thread ON lines (thread, seq);
