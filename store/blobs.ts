@@ -97,3 +97,8 @@ export function removeBlobs(
     if (released.has(sha256) || Number(Deno.statSync(path).mtime) < storedBefore) remove(path);
   }
 }
+
+/** Makes a blob look long unused, so that the next sweep takes it unless something still names it. */
+export function abandonBlob(dir: string, sha256: string): void {
+  ifExists(() => Deno.utimeSync(pathIn(dir, "blobs", sha256), 0, 0));
+}

@@ -108,7 +108,7 @@ function addReply(thread: ThreadState, { id, seq, at, record }: Line<"reply">, p
     ({ revision }) => ({ revision, picked: false, sentIn: { id, seq } }),
   );
   const seenSeq = Math.max(thread.seenSeq, postOf(record.reply_to)?.seq ?? 0);
-  // The draft's own line is removed after a Send, so the reply may name a revision that no line has.
+  // A Send uses up the draft that it names. That draft's line is then removed, so a fold may never have seen it.
   const used = record.draft_revision;
   const draft = used !== null && used >= thread.draftRevision && { draftRevision: used + 1, draftSeq: null };
   return { thread: { ...thread, ...draft, seenSeq, lastSeq: seq, lastAt: at }, posts: [reply, ...answered] };
@@ -126,17 +126,17 @@ function setPicks({ id, seq, record: { picks } }: Line<"picks">, postOf: PostLoo
   return [{ ...message, questions, picksSeq: seq }];
 }
 
-/** A crash can leave the line of a draft that a reply has used up. Its revision is then an old one. */
+/** A crash can leave the line of a draft that a later reply has used up. That line counts for nothing. */
 function setDraft(
   thread: ThreadState,
   { seq, record: { revision, text, attachments } }: Line<"draft">,
 ): ThreadState {
-  if (revision < thread.draftRevision) return thread;
+  if (revision < thread.draftRevision && seq < thread.lastSeq) return thread;
   return { ...thread, draftRevision: revision, draftSeq: text || attachments.length ? seq : null };
 }
 
 function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolution">): ThreadState {
-  const unsent = addTally(thread.answerable, thread.closed);
+  const unsettled = addTally(thread.answerable, thread.closed);
   return by
     ? {
       ...thread,
@@ -144,14 +144,14 @@ function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolu
       resolvedAt: at,
       closedThrough: thread.lastSeq,
       answerable: NO_QUESTIONS,
-      closed: unsent,
+      closed: unsettled,
     }
     : {
       ...thread,
       resolvedBy: null,
       resolvedAt: null,
       closedThrough: 0,
-      answerable: unsent,
+      answerable: unsettled,
       closed: NO_QUESTIONS,
     };
 }

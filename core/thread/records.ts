@@ -70,7 +70,7 @@ export interface Records {
 
 export type Kind = keyof Records;
 
-/** A line before it has its place in the history. */
+/** A line before it has its seq. Its `id` names what it is about: the post itself, else its message, reply or thread. */
 export type NewLine<K extends Kind = Kind> = {
   [Each in K]: { kind: Each; id: string; record: Records[Each] };
 }[K];

@@ -6,11 +6,12 @@ import type { Agent, DeliveryState, QuestionState, Resolver, SectionId } from ".
 
 export interface QuestionFacts {
   key: string;
+  /** Whether its block has a `Stopped:` line, and a `Holds up:` line. */
   stopped: boolean;
   holdsUp: boolean;
   revision: number;
   picked: boolean;
-  /** The seq of the message that withdrew it. */
+  /** The seq of the message that superseded it. */
   supersededAt: number | null;
   /** The reply that answered it. */
   sentIn: { id: string; seq: number } | null;
@@ -49,7 +50,7 @@ export interface ReplyState extends PostBase {
 /** A post is an agent's message or the person's reply. */
 export type PostState = MessageState | ReplyState;
 
-/** Counts of unsent questions. `stopped` and `holding` count among the open ones. */
+/** Counts of unsettled questions. `stopped` and `holding` count among the open ones. */
 export type Tally = Record<"open" | "picked" | "stopped" | "holding", number>;
 
 export const NO_QUESTIONS: Tally = { open: 0, picked: 0, stopped: 0, holding: 0 };
@@ -67,7 +68,7 @@ export interface ThreadState {
   resolvedAt: string | null;
   /** A resolve closed the questions of the messages up to this seq. A Reopen sets it back to 0. */
   closedThrough: number;
-  /** The unsent questions after that seq, and those up to it. */
+  /** The unsettled questions after that seq, and those up to it. */
   answerable: Tally;
   closed: Tally;
   /** How many deliveries have not reached their session. */
@@ -77,7 +78,8 @@ export interface ThreadState {
   draftSeq: number | null;
 }
 
-export function isUnsent({ sentIn, supersededAt }: QuestionFacts): boolean {
+/** Neither sent nor superseded. */
+export function isUnsettled({ sentIn, supersededAt }: QuestionFacts): boolean {
   return sentIn === null && supersededAt === null;
 }
 

@@ -1,5 +1,5 @@
 /** Keeps a thread's counts in step with its posts, without looking at any post but the one that changed. */
-import { isUndelivered, isUnsent, type PostState, type Tally, type ThreadState } from "./state.ts";
+import { isUndelivered, isUnsettled, type PostState, type Tally, type ThreadState } from "./state.ts";
 
 export function addTally(a: Tally, b: Tally, sign: 1 | -1 = 1): Tally {
   return {
@@ -18,12 +18,12 @@ function counted(thread: ThreadState, post: PostState, sign: 1 | -1): ThreadStat
       undelivered: thread.undelivered + sign * post.deliveries.filter(isUndelivered).length,
     };
   }
-  const unsent = post.questions.filter(isUnsent);
-  if (!unsent.length) return thread;
-  const open = unsent.filter(({ picked }) => !picked);
+  const unsettled = post.questions.filter(isUnsettled);
+  if (!unsettled.length) return thread;
+  const open = unsettled.filter(({ picked }) => !picked);
   const tally = {
     open: open.length,
-    picked: unsent.length - open.length,
+    picked: unsettled.length - open.length,
     stopped: open.filter(({ stopped }) => stopped).length,
     holding: open.filter(({ holdsUp }) => holdsUp).length,
   };

@@ -5,12 +5,18 @@ import type { MessageState, PostState, ReplyState, ThreadState } from "../../cor
 import type { Project } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
 
-function notFound(code: "thread_not_found" | "message_not_found", id: string): never {
+function notFound({ history }: Inbox, code: "thread_not_found" | "message_not_found", id: string): never {
+  if (!history.indexer.isComplete) {
+    throw new InboxError(
+      "inbox_unavailable",
+      'That may be in a log that cannot be read. "inbox status" says which.',
+    );
+  }
   throw new InboxError(code, `Nothing has the id "${oneLine(id, 60)}". It is mistyped, or was deleted.`);
 }
 
-export function findPost({ history }: Inbox, id: string): PostState {
-  return history.post(id) ?? notFound("message_not_found", id);
+export function findPost(inbox: Inbox, id: string): PostState {
+  return inbox.history.post(id) ?? notFound(inbox, "message_not_found", id);
 }
 
 export function findMessage(inbox: Inbox, id: string): MessageState {
@@ -26,20 +32,21 @@ export function findReply(inbox: Inbox, id: string): ReplyState {
 }
 
 /** The thread with that id, or the one that holds the post with it. */
-export function findThread({ history, index }: Inbox, id: string): ThreadState {
+export function findThread(inbox: Inbox, id: string): ThreadState {
+  const { history, index } = inbox;
   const thread = history.thread(index.post(id)?.threadId ?? id);
   // The first look may have read a log again, and found the post only then.
-  return thread ?? index.thread(index.post(id)?.threadId ?? id) ?? notFound("thread_not_found", id);
+  return thread ?? index.thread(index.post(id)?.threadId ?? id) ?? notFound(inbox, "thread_not_found", id);
 }
 
 /** The thread of a post that was just found. */
-export function threadOf({ index }: Inbox, { threadId }: PostState): ThreadState {
-  return index.thread(threadId) ?? notFound("thread_not_found", threadId);
+export function threadOf(inbox: Inbox, { threadId }: PostState): ThreadState {
+  return inbox.index.thread(threadId) ?? notFound(inbox, "thread_not_found", threadId);
 }
 
-export function projectOf({ history, index }: Inbox, threadId: string): Project {
-  const folder = index.folderOf(threadId);
-  return (folder && history.project(folder)) || notFound("thread_not_found", threadId);
+export function projectOf(inbox: Inbox, threadId: string): Project {
+  const folder = inbox.index.folderOf(threadId);
+  return (folder && inbox.history.project(folder)) || notFound(inbox, "thread_not_found", threadId);
 }
 
 /** Every project that has a thread, with the name of its folder. */

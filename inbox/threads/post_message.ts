@@ -7,7 +7,7 @@ import { parseQuestions } from "../../core/questions/parse.ts";
 import type { Upload } from "../../core/requests.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Records } from "../../core/thread/records.ts";
-import { isUnsent, type MessageState, type ThreadState } from "../../core/thread/state.ts";
+import { isUnsettled, type MessageState, type ThreadState } from "../../core/thread/state.ts";
 import type { AgentAuthor, ParsedQuestion } from "../../core/wire.ts";
 import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
@@ -98,7 +98,7 @@ function withdrawn(
         warnings.push(`${message_id}/${key} was not withdrawn: the person answered it in ${sentIn.id}.`);
       }
     }
-    return named.filter(isUnsent).map(({ key }) => ({ message_id, key }));
+    return named.filter(isUnsettled).map(({ key }) => ({ message_id, key }));
   });
 }
 

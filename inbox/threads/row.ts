@@ -2,7 +2,7 @@
 import { plainLine } from "../../core/prose.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Records } from "../../core/thread/records.ts";
-import { isUnseen, isUnsent, sectionOf, type ThreadState, total } from "../../core/thread/state.ts";
+import { isUnseen, isUnsettled, sectionOf, type ThreadState, total } from "../../core/thread/state.ts";
 import type { ParsedQuestion, Row } from "../../core/wire.ts";
 import type { Inbox, RowText } from "../inbox.ts";
 import { projectOf } from "./find.ts";
@@ -15,13 +15,13 @@ function readText(inbox: Inbox, thread: ThreadState): RowText {
   const records = new Map<string, Records["message"]>();
   const recordOf = (id: string): Records["message"] =>
     records.getOrInsertComputed(id, () => history.message(id).record);
-  const messages = total(thread.answerable) ? index.messagesWithUnsent(thread.id, thread.closedThrough) : [];
-  const unsent = messages.flatMap(({ id, questions }) =>
+  const messages = total(thread.answerable) ? index.unsettledMessages(thread.id, thread.closedThrough) : [];
+  const unsettled = messages.flatMap(({ id, questions }) =>
     questions.map((facts, i) => ({ ...facts, read: (): ParsedQuestion => recordOf(id).questions[i]! }))
-      .filter(isUnsent)
+      .filter(isUnsettled)
   );
-  const first = unsent.find(({ picked }) => !picked) ?? unsent[0];
-  const holdUps = unsent.filter(({ holdsUp }) => holdsUp).slice(0, SHOWN.holdUps)
+  const first = unsettled.find(({ picked }) => !picked) ?? unsettled[0];
+  const holdUps = unsettled.filter(({ holdsUp }) => holdsUp).slice(0, SHOWN.holdUps)
     .flatMap(({ read }) => read().holds_up.slice(0, SHOWN.holdUps)).map((each) =>
       oneLine(each, SHOWN.holdUp)
     );
@@ -32,7 +32,7 @@ function readText(inbox: Inbox, thread: ThreadState): RowText {
     questions: {
       open: thread.answerable.open,
       picked: thread.answerable.picked,
-      stopped: unsent.some(({ stopped }) => stopped),
+      stopped: unsettled.some(({ stopped }) => stopped),
       holds_up: [...new Set(holdUps)].slice(0, SHOWN.holdUps),
       prompt: first ? plainLine(first.read().prompt, SHOWN.prompt) : null,
     },

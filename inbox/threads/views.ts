@@ -44,7 +44,7 @@ export function messageView(
     state: questionState(thread, message, facts),
     answer: answers.get(facts.key) ?? null,
     revision: facts.revision,
-    sent_revision: facts.sentIn && facts.revision,
+    sent_revision: facts.sentIn ? facts.revision : null,
   }));
   const { reply_to, author, body, attachments } = record;
   return {

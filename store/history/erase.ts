@@ -15,7 +15,7 @@ const STEP = 2_000;
 
 export interface Erased {
   threadIds: string[];
-  /** Every blob that those threads ever named. */
+  /** The blobs that those threads named. */
   blobs: string[];
 }
 
@@ -58,7 +58,7 @@ export function eraseThread(history: History, threadId: string): Erased {
   const { index, indexer } = history;
   const folder = history.currentFolder(threadId);
   const { sends, blobs } = index.traces([threadId]);
-  const tombstone = history.number({
+  const tombstone = history.withSeq({
     kind: "deleted",
     id: threadId,
     record: { thread_ids: [threadId], sends },
@@ -83,17 +83,20 @@ export function eraseThread(history: History, threadId: string): Erased {
     yield encoder.encode(encodeLine(tombstone));
   });
 
-  removeUnsent(history, folder, unsentFile(threadId));
+  // A sync tool's copy of the thread's file has a longer name.
+  const unsent = folder.files().filter((file) =>
+    file.startsWith(unsentFile(threadId).replace(/\.jsonl$/, ""))
+  );
+  for (const file of unsent) removeUnsent(history, folder, file);
   // Damaged lines are known by their numbers, which have changed.
   if (damage.length) indexer.readAgain(folder);
   else {
     folder.project = undefined;
-    folder.stamp(LOG_FILE);
-    folder.stamps.delete(unsentFile(threadId));
+    for (const file of [LOG_FILE, ...unsent]) folder.stamp(file);
     indexer.update(folder, (rows) => {
       rows.removeThread(threadId, moved);
       rows.addTombstone(tombstone);
-      for (const file of [LOG_FILE, unsentFile(threadId)]) rows.saveStamp(file);
+      for (const file of [LOG_FILE, ...unsent]) rows.saveStamp(file);
     });
   }
   indexer.file.emptyJournal();
@@ -120,7 +123,7 @@ export async function eraseProject(history: History, folderName: string, project
   const thread_ids = [...new Set([...early, ...late])];
   // The one tombstone also stands for those of earlier deletes.
   const sends = index.deletedSends(folderName).concat(...traces.map(({ sends }) => sends));
-  const tombstone = history.number({ kind: "deleted", id: projectId, record: { thread_ids, sends } });
+  const tombstone = history.withSeq({ kind: "deleted", id: projectId, record: { thread_ids, sends } });
   const bytes = encoder.encode(encodeLine(tombstone));
   rewrite(history, folder, bytes.length, () => [bytes]);
 

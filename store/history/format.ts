@@ -7,27 +7,29 @@ import { format1 } from "./format_1.ts";
 /** One schema for each `v`, oldest first. */
 const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1)];
 
-/** Why a text is no line. A crash leaves `not_json`, and only at the end of a file. */
-export type Unreadable = "not_json" | "invalid" | "newer";
+/** Why a text is no line. `cut_off` may be the start of one, as a crash leaves it at the end of a file. */
+export type Unreadable = "cut_off" | "invalid" | "newer";
 
 export function decodeLine(text: string): Line | Unreadable {
   let json: unknown;
   try {
-    json = JSON.parse(text);
+    json = JSON.parse(text.trim());
   } catch {
-    return "not_json";
+    // A post that still has its end was spoiled by hand.
+    return text.includes('"body":') && text.trimEnd().endsWith('"}}') ? "invalid" : "cut_off";
   }
   const { v } = fieldsOf(json);
   if (typeof v !== "number") return "invalid";
   return v > FORMATS.length ? "newer" : FORMATS[v - 1]?.safeParse(json).data ?? "invalid";
 }
 
-/** The line in the lowest version that takes it, so that an older release can still read most of a log. */
+/** The line in the lowest version that keeps all of it. A history that uses nothing new stays in its old format. */
 export function encodeLine(line: Line): string {
-  for (const [i, format] of FORMATS.entries()) {
-    const { data } = format.safeParse({ ...line, v: i + 1 });
-    if (data) return JSON.stringify(data);
-  }
+  const texts = FORMATS.map((format, i) => format.safeParse({ ...line, v: i + 1 }).data).filter(Boolean)
+    .map((stored) => JSON.stringify(stored));
+  // A format drops the fields that it does not know, which makes its text shorter than the newest one's.
+  const text = texts.find(({ length }) => length === texts.at(-1)?.length);
+  if (text) return text;
   throw new Error(`No format can store this ${line.kind} line.`);
 }
 

@@ -4,6 +4,7 @@ import { applyLine, type PostLookup } from "../../core/thread/fold.ts";
 import type { Kind, Line, NewLine, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
 import type { PostState, ThreadState } from "../../core/thread/state.ts";
 import type { Project } from "../../core/wire.ts";
+import { abandonBlob } from "../blobs.ts";
 import { shortHash } from "../ids.ts";
 import { readUnsent, stillUnsent, type UnsentLine, writeUnsent } from "../unsent.ts";
 import type { Writer } from "../writer.ts";
@@ -19,6 +20,7 @@ export class History implements Disposable {
   readonly index: Index;
   /** The last seq given out. A write that fails has still used its seq. */
   #lastSeq: number;
+  #lastUnsent?: { key: string; lines: UnsentLine[] };
 
   constructor(readonly writer: Writer, readonly listener: HistoryListener) {
     this.indexer = new Indexer(writer.dir, listener);
@@ -66,7 +68,7 @@ export class History implements Disposable {
       const { offset, length } = place;
       const folder = this.indexer.folder(place.folder);
       const lines = offset === null
-        ? readUnsent(folder.pathOf(unsentFile(wanted.threadId)))
+        ? this.#unsentLines(folder, wanted.threadId)
         : [decodeLine(folder.log.read({ offset, length }))];
       const line = lines.find((each) =>
         typeof each === "object" && each.seq === wanted.seq && each.id === wanted.id
@@ -86,7 +88,7 @@ export class History implements Disposable {
    */
   append(added: NewLine<Exclude<ThreadKind, UnsentKind>>): void {
     const folder = this.#folderFor(added);
-    const line = this.number(added);
+    const line = this.withSeq(added);
     const text = encodeLine(line);
     const span = this.writer.write(() => {
       try {
@@ -95,7 +97,7 @@ export class History implements Disposable {
         folder.stamp(LOG_FILE);
       }
     });
-    const sessions = this.#note(folder, line, span);
+    const sessions = this.#addToIndex(folder, line, span);
     if (line.kind === "reply") this.#removeSentText(folder, line.record.thread_id);
     this.listener.changed(line.record.thread_id, sessions);
   }
@@ -103,14 +105,12 @@ export class History implements Disposable {
   /** Replaces a thread's draft, or the picks of one of its messages. It is acknowledged as `append` is. */
   saveUnsent(added: NewLine<UnsentKind>): void {
     const folder = this.#folderFor(added);
-    const line = this.number(added);
+    const line = this.withSeq(added);
     const { thread_id } = line.record;
-    const file = unsentFile(thread_id);
-    const before = readUnsent(folder.pathOf(file));
+    const before = this.#unsentLines(folder, thread_id);
     const after = [...before.filter(({ kind, id }) => kind !== line.kind || id !== line.id), line];
-    this.writer.write(() => writeUnsent(folder.pathOf(file), after));
-    folder.stamp(file);
-    this.#note(folder, line, null, { before, after });
+    this.writer.write(() => this.#writeUnsent(folder, thread_id, after));
+    this.#addToIndex(folder, line, null, { before, after });
     this.listener.changed(thread_id);
   }
 
@@ -123,7 +123,7 @@ export class History implements Disposable {
   }
 
   /** Gives a line the next seq. */
-  number<Added extends NewLine>(added: Added): Added & { seq: number; at: string } {
+  withSeq<Added extends NewLine>(added: Added): Added & { seq: number; at: string } {
     // A log that was read again may have brought higher seqs.
     this.#lastSeq = Math.max(this.#lastSeq, this.index.highestSeq()) + 1;
     return { ...added, seq: this.#lastSeq, at: new Date().toISOString() };
@@ -147,6 +147,24 @@ export class History implements Disposable {
       : this.currentFolder(line.record.thread_id);
   }
 
+  /** A view asks for the picks of each message in turn, so the last file that was read is kept. */
+  #unsentLines(folder: ProjectFolder, threadId: string): UnsentLine[] {
+    const file = unsentFile(threadId);
+    const key = `${file} ${folder.stamps.get(file)}`;
+    if (this.#lastUnsent?.key !== key) this.#lastUnsent = { key, lines: readUnsent(folder.pathOf(file)) };
+    return this.#lastUnsent.lines;
+  }
+
+  #writeUnsent(folder: ProjectFolder, threadId: string, lines: UnsentLine[]): void {
+    const file = unsentFile(threadId);
+    // The files that the new draft still has are in use, and so stay.
+    const blobs = this.#unsentLines(folder, threadId).flatMap((line) => entryOf(line, null).blobs);
+    for (const sha256 of blobs) abandonBlob(folder.dir, sha256);
+    this.#lastUnsent = undefined;
+    writeUnsent(folder.pathOf(file), lines);
+    folder.stamp(file);
+  }
+
   #postsOf(threadId: string): PostLookup {
     return (id) => {
       const post = this.index.post(id);
@@ -155,7 +173,7 @@ export class History implements Disposable {
   }
 
   /** Folds a written line into the index, and returns the sessions whose replies it changed. */
-  #note(
+  #addToIndex(
     folder: ProjectFolder,
     line: Line<ThreadKind>,
     span: Span | null,
@@ -181,10 +199,9 @@ export class History implements Disposable {
     const thread = this.index.thread(threadId);
     if (!thread || !folder.stamps.has(file)) return;
     try {
-      const before = readUnsent(folder.pathOf(file));
+      const before = this.#unsentLines(folder, threadId);
       const after = stillUnsent(before, thread, this.#postsOf(threadId));
-      writeUnsent(folder.pathOf(file), after);
-      folder.stamp(file);
+      this.#writeUnsent(folder, threadId, after);
       this.indexer.update(folder, (rows) => rows.keepUnsent(threadId, file, before, after));
     } catch (error) {
       this.listener.log(`failed to remove a sent draft: ${messageOf(error)}`);

@@ -29,7 +29,11 @@ export class Indexer implements Disposable {
   /** Throws when a project cannot be read: its seqs are then unknown, and could be used again. */
   constructor(readonly dir: string, readonly listener: HistoryListener) {
     clearIndexing(dir);
-    this.file = new IndexFile(dir, { fill: (db) => this.#fill(db), log: listener.log });
+    this.file = new IndexFile(dir, {
+      fill: (db) => this.#fill(db),
+      rebuilt: () => this.announce(),
+      log: listener.log,
+    });
     this.index = new Index(this.file);
     for (const { folder, name, stamp } of this.index.stamps()) this.folder(folder).stamps.set(name, stamp);
     const folders = this.folders();
@@ -79,12 +83,10 @@ export class Indexer implements Disposable {
   /** Looks at every log, or at every file. A project that cannot be read shows as damaged, and the others go on. */
   refreshAll(files: "logs" | "all"): void {
     for (const folder of new Set([...this.folders(), ...this.#unreadable])) {
-      const known = this.#unreadable.has(folder);
       try {
         this.refresh(folder, files === "logs" ? [LOG_FILE] : undefined);
       } catch (error) {
-        this.#unreadable.add(folder);
-        if (!known) this.listener.log(messageOf(error));
+        this.#setUnreadable(folder, error);
       }
     }
   }
@@ -94,7 +96,7 @@ export class Indexer implements Disposable {
     try {
       this.#replace(folder, readProject(folder));
     } catch (error) {
-      this.#unreadable.add(folder);
+      this.#setUnreadable(folder, error);
       throw new InboxError("inbox_unavailable", `Cannot read ${folder.log.path}: ${messageOf(error)}`);
     }
     this.#purge();
@@ -122,6 +124,15 @@ export class Indexer implements Disposable {
       retireProject(db, folder.name);
       if (folder.stamps.size) new ProjectRows(db, folder).addContent(content);
     });
+  }
+
+  /** Its rows go, since their text cannot be read either. */
+  #setUnreadable(folder: ProjectFolder, cause: unknown): void {
+    if (this.#unreadable.has(folder)) return;
+    this.#unreadable.add(folder);
+    this.listener.log(`failed to read a project: ${messageOf(cause)}`);
+    this.file.write((db) => retireProject(db, folder.name));
+    this.announce();
   }
 
   #purge(): void {

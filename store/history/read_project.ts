@@ -76,7 +76,7 @@ function* readFile(folder: ProjectFolder, file: string, content: ProjectContent)
         `${path} was written by a newer Inbox. Upgrade Inbox to open it.`,
       );
     }
-    mayBeTorn = line === "not_json";
+    mayBeTorn = line === "cut_off";
     const seq = typeof line === "object" ? line.seq : Number(/"seq":\s*(\d{1,12}),/.exec(text)?.[1] ?? 0);
     content.highestSeq = Math.max(content.highestSeq, seq);
     if (typeof line === "object") yield [line, { offset, length }];
@@ -104,16 +104,20 @@ function read(folder: ProjectFolder, unsentFiles: string[]): ProjectContent {
     if (line.kind === "deleted") tombstones.push(line);
     else threads.getOrInsertComputed(line.record.thread_id, () => new FoldedThread()).add(line, span);
   }
-  for (const [id, thread] of threads) threads.set(id, inOrder(folder, thread));
+  // A log that was joined with an older copy has the lines of deleted threads again.
+  const deleted = new Set(tombstones.flatMap(({ record }) => record.thread_ids));
+  for (const [id, thread] of threads) {
+    if (deleted.has(id)) threads.delete(id);
+    else threads.set(id, inOrder(folder, thread));
+  }
 
   for (const file of unsentFiles) {
     for (const [line] of [...readFile(folder, file, content)]) {
-      // A copy under another name, such as a sync tool leaves, is not the thread's file.
-      if (!isUnsentLine(line) || file !== unsentFile(line.record.thread_id)) continue;
+      if (!isUnsentLine(line)) continue;
       const { thread_id } = line.record;
-      const thread = threads.get(thread_id);
-      if (thread) thread.add(line, null);
-      else if (tombstones.some(({ record }) => record.thread_ids.includes(thread_id))) {
+      // A copy under another name, such as a sync tool leaves, is not the thread's file.
+      if (file === unsentFile(thread_id)) threads.get(thread_id)?.add(line, null);
+      if (deleted.has(thread_id)) {
         // A crash came between the two steps of a delete.
         remove(folder.pathOf(file));
         folder.stamp(file);

@@ -185,12 +185,12 @@ scenario("25 MiB files go through without the server keeping them", async (box) 
   await agent.send("Warm", { attachments: [file("warm", 2 * MIB)] });
   const before = memoryOf(box.registry.pid, "VmHWM");
   const big = file("big", 25 * MIB);
-  // Eight at once, so that holding each whole would take 200 MiB.
+  // Sixteen at once, so that holding each whole would take 400 MiB. Chunks that await collection take about 100.
   const [{ thread_id }] = await Promise.all(
-    Array.from({ length: 8 }, () => agent.send("Big", { attachments: [big] })),
+    Array.from({ length: 16 }, () => agent.send("Big", { attachments: [big] })),
   );
   const grown = memoryOf(box.registry.pid, "VmHWM") - before;
-  assert.ok(grown < 100, `the peak grew by ${grown} MiB`);
+  assert.ok(grown < 200, `the peak grew by ${grown} MiB`);
   const [{ sha256, size }] = (await box.thread(thread_id)).messages[0].attachments;
   const response = await fetch(`${box.registry.url}/api/inbox/blobs/${sha256}`, {
     headers: { authorization: `Bearer ${box.key}` },

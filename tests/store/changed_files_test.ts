@@ -229,3 +229,37 @@ scenario(
     assert.equal((await box.run(["restart"])).stderr, "");
   },
 );
+
+scenario("a log that cannot be read while it runs is reported, and the others are served", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send("Hidden");
+  const [log] = box.logFiles;
+  await agent.send("Shown", { project_path: box.repository("other") });
+  const whole = read(log);
+  write(log, `{"v":2,"seq":99}\n${whole}`);
+  assert.deepEqual([await subjects(box), (await box.api("threads")).damaged], [["Shown"], [{
+    file: log,
+    line: 1,
+  }]]);
+  assert.match(await agent.refused("read_thread", { thread_id }), /^inbox_unavailable/);
+  assert.match(await agent.refused("send_message", { body: "More" }), /newer Inbox/);
+  write(log, whole);
+  assert.deepEqual(await subjects(box), ["Hidden", "Shown"]);
+});
+
+scenario(
+  "a log joined with an older copy keeps its deletes, and a spoiled last line is not taken for torn",
+  async (box) => {
+    const agent = await box.agent();
+    const [deleted, other] = [await agent.send("Deleted"), await agent.send("Other")];
+    const [log] = box.logFiles;
+    const backup = read(log);
+    await box.api(`threads/${deleted.thread_id}/delete`, {});
+    await agent.send("Last");
+    write(log, `${backup}\ufeff${read(log).trimEnd().replace('"body":"Last"', '"body":Last"')}`);
+    assert.deepEqual([await subjects(box), (await box.api("threads")).damaged.length], [["Other"], 1]);
+    await box.api(`threads/${other.thread_id}/delete`, {});
+    write(log, read(log).replace('"body":Last"', '"body":"Last"'));
+    assert.deepEqual(await subjects(box), ["Last"]);
+  },
+);

@@ -54,6 +54,9 @@ for (const what of ["thread", "project"]) {
     const dropped = { name: "hunter2", sha256: (await box.upload("hunter2")).sha256 };
     await box.api(`threads/${thread_id}/draft`, { revision: 0, text: "", attachments: [dropped] });
     await box.api(`threads/${thread_id}/draft`, { revision: 1, text: "hunter2" });
+    const [unsent] = filesIn(box.dir).filter((path) => path.includes("unsent"));
+    Deno.copyFileSync(unsent, unsent.replace(".jsonl", " (copy).jsonl"));
+    await box.ok(["restart"]);
     assert.equal((await box.rows("q=hunter2")).length, 1);
     const { deleted } = await box.api(
       what === "thread" ? `threads/${thread_id}/delete` : `projects/${project.id}/delete`,

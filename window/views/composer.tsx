@@ -4,7 +4,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { count, oneLine } from "../../core/text.ts";
 import { send } from "../state/actions.ts";
 import { type Editor, TYPING_DELAY } from "../state/editor.ts";
-import { attachFiles } from "../state/files.ts";
+import { attachFiles } from "../state/attach_files.ts";
 import { SEND_KEY } from "../state/keys.ts";
 import { attempt } from "../state/overlays.ts";
 import { Attachments } from "./attachments.tsx";

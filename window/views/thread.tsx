@@ -26,6 +26,9 @@ function needsPerson(message: Message): boolean {
 function Header({ editor }: { editor: Editor }): VNode {
   const { subject, project, resolved_by, agent_status } = editor.thread.value;
   const { name, branch, worktree } = editor.target.value.author;
+  const hasClosed = editor.thread.value.messages.some(({ questions }) =>
+    questions.some(({ state }) => state === "closed")
+  );
   return (
     <header class="head">
       <span class="back">
@@ -46,6 +49,13 @@ function Header({ editor }: { editor: Editor }): VNode {
             : <Presence status={agent_status} />}
         </p>
       </div>
+      {!resolved_by && hasClosed && (
+        <Button
+          icon={RotateCcw}
+          label="Reopen questions"
+          run={() => reopen(editor.id)}
+        />
+      )}
       {resolved_by === "person"
         ? <Button icon={RotateCcw} label="Reopen" run={() => reopen(editor.id)} />
         : <Button icon={Check} label="Resolve" hint="e" run={() => resolve(editor)} />}

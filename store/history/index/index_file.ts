@@ -14,6 +14,8 @@ const SETTINGS = `
 export interface IndexSource {
   /** Reads every project into empty tables. */
   fill(db: Database): void;
+  /** The index was built again while in use, and may now show other things. */
+  rebuilt(): void;
   log(text: string): void;
 }
 
@@ -94,6 +96,8 @@ export class IndexFile implements Disposable {
   #rebuild(cause: unknown): Database {
     this.source.log(`rebuilding the index: ${messageOf(cause)}`);
     this.#removeFiles();
+    // Once the call that found the fault is over.
+    queueMicrotask(this.source.rebuilt);
     try {
       return this.#open();
     } catch (error) {

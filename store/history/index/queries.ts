@@ -93,8 +93,8 @@ export class Index {
   }
 
   /** A thread's messages after a seq that have a question which is neither sent nor superseded. */
-  messagesWithUnsent(threadId: string, after: number): MessageState[] {
-    return this.#json(`${POSTS} AND thread = ? AND seq > ? AND has_unsent ORDER BY seq`, threadId, after);
+  unsettledMessages(threadId: string, after: number): MessageState[] {
+    return this.#json(`${POSTS} AND thread = ? AND seq > ? AND unsettled ORDER BY seq`, threadId, after);
   }
 
   /** A project's messages that were sent with the same idempotency key. */
@@ -215,7 +215,7 @@ export class Index {
   }
 
   blobsInUse(): Set<string> {
-    return new Set(this.#column(`SELECT DISTINCT sha256 FROM blobs ${LIVE} WHERE in_log OR in_draft`));
+    return new Set(this.#column(`SELECT DISTINCT sha256 FROM blobs ${LIVE}`));
   }
 
   /** The ids of a project's threads. SQLite hands over one JSON array much quicker than as many rows. */
@@ -224,7 +224,7 @@ export class Index {
       .flat();
   }
 
-  /** What a delete of these threads has to know: the hashes of their sends, and every blob that they ever named. */
+  /** What a delete of these threads has to know: the hashes of their sends, and their blobs. */
   traces(threadIds: string[]): { sends: string[]; blobs: string[] } {
     const [inThreads, ids] = ["thread IN (SELECT value FROM json_each(?))", JSON.stringify(threadIds)];
     return {

@@ -20,17 +20,19 @@ export const TABLES = `
   -- Only a post has a state and the columns after it. A tombstone has no thread, and unsent text no offset.
   CREATE TABLE lines (
     project INT, thread TEXT, seq INT, kind TEXT, id TEXT, offset INT, length INT,
-    state TEXT, has_unsent INT, session TEXT, key_hash TEXT
+    state TEXT, unsettled INT, session TEXT, key_hash TEXT
   );
   CREATE TABLE deliveries (project INT, thread TEXT, reply TEXT, seq INT, session TEXT, owed INT);
-  -- A blob that a draft has dropped keeps its row, so that deleting the thread erases it too.
   CREATE TABLE blobs (
-    thread TEXT, sha256 TEXT, project INT, in_log INT, in_draft INT, PRIMARY KEY (thread, sha256, project)
+    thread TEXT, sha256 TEXT, project INT, in_draft INT, PRIMARY KEY (thread, sha256, project, in_draft)
   ) WITHOUT ROWID;
   CREATE TABLE deleted_sends (project INT, idempotency TEXT, PRIMARY KEY (project, idempotency)) WITHOUT ROWID;
 `;
 
-/** Made after the tables are filled, which is several times quicker than before. */
+/**
+ * Made after the tables are filled, which is several times quicker than before. Where a query writes `+column`,
+ * that keeps SQLite from choosing the index on that column over a narrower one.
+ */
 export const INDEXES = `
   CREATE INDEX threads_by_id ON threads (id, project, section, last_seq);
   CREATE INDEX threads_by_activity ON threads (section, last_seq);

@@ -3,7 +3,7 @@ import type { Change } from "../../../core/thread/fold.ts";
 import type { Line } from "../../../core/thread/records.ts";
 import {
   isUndelivered,
-  isUnsent,
+  isUnsettled,
   type PostState,
   sectionOf,
   type ThreadState,
@@ -16,8 +16,8 @@ import type { Database } from "./database.ts";
 /** How many threads of a retired project one step removes. */
 const PURGE_STEP = 500;
 
-function hasUnsent(post: PostState): number {
-  return Number(post.kind === "message" && post.questions.some(isUnsent));
+function hasUnsettled(post: PostState): number {
+  return Number(post.kind === "message" && post.questions.some(isUnsettled));
 }
 
 /** The rows of one project. */
@@ -69,7 +69,7 @@ export class ProjectRows {
   keepUnsent(threadId: string, file: string, before: Line[], after: Line[]): void {
     for (const { seq, kind } of before.filter((line) => !after.some(({ seq }) => seq === line.seq))) {
       this.db.run("DELETE FROM lines WHERE thread = ? AND seq = ? AND offset IS NULL", threadId, seq);
-      if (kind === "draft") this.db.run("UPDATE blobs SET in_draft = 0 WHERE thread = ?", threadId);
+      if (kind === "draft") this.db.run("DELETE FROM blobs WHERE thread = ? AND in_draft", threadId);
     }
     this.db.run("DELETE FROM damage WHERE project = ? AND file = ?", this.#id, file);
     this.saveStamp(file);
@@ -84,11 +84,15 @@ export class ProjectRows {
   /** Removes a thread, after a rewrite of the log gave the other lines new offsets. */
   removeThread(threadId: string, moved: ReadonlyMap<number, number>): void {
     this.db.run("DELETE FROM threads WHERE id = ? AND +project = ?", threadId, this.#id);
-    this.db.connection.function("moved", (offset) => moved.get(Number(offset)) ?? null);
-    this.db.connection.prepare(
-      `UPDATE lines SET offset = moved(offset)
-       WHERE thread IN (SELECT id FROM threads WHERE project = ?1) AND project = ?1 AND offset != moved(offset)`,
-    ).run(this.#id);
+    const lines = this.db.all<{ rowid: number; offset: number }>(
+      `SELECT rowid, offset FROM lines
+       WHERE thread IN (SELECT id FROM threads WHERE project = ?1) AND project = ?1 AND offset NOT NULL`,
+      this.#id,
+    );
+    for (const { rowid, offset } of lines) {
+      const now = moved.get(offset) ?? offset;
+      if (now !== offset) this.db.run("UPDATE lines SET offset = ? WHERE rowid = ?", now, rowid);
+    }
   }
 
   #addThread(thread: ThreadState, first?: LineEntry): void {
@@ -112,24 +116,26 @@ export class ProjectRows {
       "INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       ...[this.#id, threadId, seq, kind, id, span?.offset ?? null, span?.length ?? null],
       post && JSON.stringify(post),
-      post && hasUnsent(post),
+      post && hasUnsettled(post),
       post?.kind === "message" ? post.session : null,
       post?.idempotency ? keyHashOf(post.idempotency) : null,
     );
     if (post) this.#addDeliveries(post);
     for (const sha256 of blobs) {
       this.db.run(
-        `INSERT INTO blobs VALUES (?1, ?2, ?3, ?4, NOT ?4)
-         ON CONFLICT DO UPDATE SET in_log = in_log OR ?4, in_draft = in_draft OR NOT ?4`,
-        ...[threadId, sha256, this.#id, Number(span !== null)],
+        "INSERT OR IGNORE INTO blobs VALUES (?, ?, ?, ?)",
+        threadId,
+        sha256,
+        this.#id,
+        Number(!span),
       );
     }
   }
 
   #updatePost(post: PostState): void {
     this.db.run(
-      "UPDATE lines SET state = ?, has_unsent = ? WHERE id = ? AND state NOT NULL",
-      ...[JSON.stringify(post), hasUnsent(post), post.id],
+      "UPDATE lines SET state = ?, unsettled = ? WHERE id = ? AND state NOT NULL",
+      ...[JSON.stringify(post), hasUnsettled(post), post.id],
     );
     this.db.run("DELETE FROM deliveries WHERE thread = ? AND reply = ?", post.threadId, post.id);
     this.#addDeliveries(post);
