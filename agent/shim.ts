@@ -6,7 +6,7 @@ import { dirname } from "node:path";
 import { AgentClient, type Caller, newSessionId, type RpcOutcome } from "./agent_client.ts";
 import { InboxError, invalid, messageOf } from "../core/errors.ts";
 import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
-import { refusal } from "../core/tool_call.ts";
+import { refusal } from "../core/tools/call.ts";
 import { Watch } from "../core/watch.ts";
 import { homeDir } from "../system/folders.ts";
 import { Couriers } from "./delivery/couriers.ts";

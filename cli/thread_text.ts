@@ -2,7 +2,7 @@
 import { callAsPerson } from "../client/person.ts";
 import { answerSummary } from "../core/answer.ts";
 import { sizeText } from "../core/attachments.ts";
-import { deliveryText, NEEDS_TAKE_OVER } from "../core/delivery_text.ts";
+import { deliveryText, NEEDS_TAKE_OVER } from "../core/delivery/status.ts";
 import { takeOverLine } from "../core/reply_text.ts";
 import { splitMessage } from "../core/prose.ts";
 import { oneLine, trimNewlines } from "../core/text.ts";

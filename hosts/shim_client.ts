@@ -1,6 +1,6 @@
 /** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
 import { createJSONRPCRequest, JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
-import type { ToolResult } from "../core/tool_call.ts";
+import type { ToolResult } from "../core/tools/call.ts";
 import type { PutOutcome, SessionEvent, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */

@@ -8,7 +8,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 import { InboxError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { oneLine } from "../core/text.ts";
-import { refusal } from "../core/tool_call.ts";
+import { refusal } from "../core/tools/call.ts";
 import type { Served } from "./tool.ts";
 import { readThread } from "./tools/read_thread.ts";
 import { resolveMessage } from "./tools/resolve_message.ts";

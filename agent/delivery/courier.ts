@@ -1,6 +1,6 @@
 /** One session in one process: keeps its lease, and delivers its replies while it holds that and is idle. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Bridge } from "./bridge.ts";
+import type { Bridge } from "../connection.ts";
 import { Watch } from "../../core/watch.ts";
 import type { Wake } from "../../core/wire.ts";
 import { Lease } from "../../store/lease.ts";

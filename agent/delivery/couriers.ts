@@ -1,5 +1,5 @@
 /** The couriers of one shim, steered by its tool calls and its adapter's events. */
-import type { Bridge } from "./bridge.ts";
+import type { Bridge } from "../connection.ts";
 import { textOf } from "../../core/input.ts";
 import type { Incoming, Peer } from "../stdio.ts";
 import { Courier } from "./courier.ts";

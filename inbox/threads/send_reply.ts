@@ -9,7 +9,7 @@ import type { PostState, ReplyState, ThreadState } from "../../core/thread/state
 import type { Agent, SendResult } from "../../core/wire.ts";
 import { pathForAgent } from "../../store/blobs.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
-import { agentOf } from "../delivery/deliveries.ts";
+import { agentOf } from "../delivery/steps.ts";
 import type { Inbox } from "../inbox.ts";
 import { answerable } from "./answerable.ts";
 import { attach } from "./attachments.ts";

@@ -3,7 +3,7 @@ import { name, path } from "../../core/requests.ts";
 import { localImages } from "../../core/attachments.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import { takeOver } from "../../inbox/delivery/deliveries.ts";
+import { takeOver } from "../../inbox/delivery/steps.ts";
 import { findPost, projectOf, threadOf } from "../../inbox/threads/find.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
 import { defineTool, threadUrl, type Tool, waitCall } from "../tool.ts";

@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { Watch } from "../../core/watch.ts";
 import { name } from "../../core/requests.ts";
-import { setDelivery } from "../../inbox/delivery/deliveries.ts";
+import { setDelivery } from "../../inbox/delivery/steps.ts";
 import { isStillDue, nextWake } from "../../inbox/delivery/wakes.ts";
 import { readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";

@@ -1,7 +1,7 @@
 /** The person's routes for picks, Send and resolve. */
 import { Hono } from "hono";
 import { picksRequest, resolveRequest, sendRequest } from "../../core/requests.ts";
-import { resend } from "../../inbox/delivery/deliveries.ts";
+import { resend } from "../../inbox/delivery/steps.ts";
 import { findReply } from "../../inbox/threads/find.ts";
 import { resolveThread } from "../../inbox/threads/resolve.ts";
 import { savePicks } from "../../inbox/threads/save_picks.ts";

@@ -5,11 +5,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { deliver } from "../../agent/delivery/deliver.ts";
-import { setDelivery } from "../../inbox/delivery/deliveries.ts";
+import { setDelivery } from "../../inbox/delivery/steps.ts";
 import { listDir } from "../../system/files.ts";
 import { LEASE, Lease } from "../../store/lease.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
-import { nextReply } from "../../inbox/delivery/next_reply.ts";
+import { nextReply } from "../../inbox/delivery/wait.ts";
 import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { isStillDue, nextWake, pruneWakes } from "../../inbox/delivery/wakes.ts";
 import { author, TemporaryInbox } from "../support/history.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { InboxError } from "../../core/errors.ts";
 import { applyLine } from "../../core/thread/fold.ts";
-import { setDelivery } from "../../inbox/delivery/deliveries.ts";
+import { setDelivery } from "../../inbox/delivery/steps.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
 import { projectOf } from "../../inbox/threads/find.ts";
 import { listProjects, listSections } from "../../inbox/threads/list.ts";

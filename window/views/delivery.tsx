@@ -1,7 +1,7 @@
 /** The truth under a reply: whether its agent has it, and what the person can do if not. */
 import { BellOff, CheckCheck, CircleHelp, Clock, ListEnd, type LucideIcon, UserX } from "lucide-preact";
 import type { VNode } from "preact";
-import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery_text.ts";
+import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
 import { takeOverLine } from "../../core/reply_text.ts";
 import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
 import { post } from "../state/api.ts";

@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryStatus } from "./wire.ts";
+import type { Delivery, DeliveryStatus } from "../wire.ts";
 
 /** The statuses whose text leads up to the line that hands the thread to an agent. */
 export const NEEDS_TAKE_OVER: readonly DeliveryStatus[] = ["gone", "no_wake"];

@@ -1,11 +1,11 @@
 /** The bridge routes from the agent's side. None of them ever starts the Inbox. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode } from "../../core/errors.ts";
-import { Watch } from "../../core/watch.ts";
-import type { DeliveryState } from "../../core/wire.ts";
-import type { Attempt } from "../../store/claim.ts";
-import { probe } from "../../client/find.ts";
-import { request } from "../../client/http.ts";
+import { hasCode } from "../core/errors.ts";
+import { Watch } from "../core/watch.ts";
+import type { DeliveryState } from "../core/wire.ts";
+import type { Attempt } from "../store/claim.ts";
+import { probe } from "../client/find.ts";
+import { request } from "../client/http.ts";
 
 /** The pauses between tries while the Inbox is away, in milliseconds. */
 const RETRY = { first: 25, longest: 1_000 };

@@ -1,6 +1,6 @@
 /** What the shim and the served tools say to each other, beside the public input and output. */
-import type { Upload } from "./requests.ts";
-import type { InboxError } from "./errors.ts";
+import type { Upload } from "../requests.ts";
+import type { InboxError } from "../errors.ts";
 
 /** In a call's `_meta`: what only a process on the agent's side can know. */
 export const SHIM_META = "inbox/shim";
