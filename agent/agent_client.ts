@@ -1,130 +1,198 @@
-/** The Inbox as an agent's process calls it: started when needed, and retried across a crash. */
-import { setTimeout as sleep } from "node:timers/promises";
-import { resolve } from "node:path";
-import type { Upload } from "../core/requests.ts";
+/** Tool calls as an agent's process makes them: filled in, retried across a crash, and never left hanging. */
+import type { Called, Handed } from "../core/connection.ts";
 import { InboxError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
-import { textOf } from "../core/input.ts";
-import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tools/call.ts";
-import type { Agent, Blob } from "../core/wire.ts";
+import { loosely, textOf } from "../core/input.ts";
+import { type ShimFacts, success, type ToolResult } from "../core/tools/call.ts";
+import { waitSeconds } from "../core/tools/specs.ts";
+import { Watch } from "../core/watch.ts";
+import type { Agent } from "../core/wire.ts";
+import { isIndexing } from "../store/indexing_flag.ts";
 import { readRegistry } from "../store/registry.ts";
-import { Bridge } from "./connection.ts";
-import { type Call, requestJson } from "../client/http.ts";
-import { ensureRunning } from "../client/lifecycle.ts";
-import { workspaceOf } from "./workspace.ts";
+import { type Connection, CutOff } from "./connection.ts";
+import { Claims } from "./delivery/claims.ts";
+import type { HostLimits } from "./host_profile.ts";
+import type { Workspace } from "./workspace.ts";
 
-/** A call that is still being cut off after this many milliseconds is itself the likely cause. */
-const PATIENCE = 90_000;
+/** In milliseconds. */
+const TIMES = {
+  /** How long the Inbox may take over a call, unless it is reading a long history. */
+  call: 30_000,
+  /** How much longer than its own timeout a wait may take. */
+  waitSlack: 2_000,
+  /** Before a call is made again. It grows with each try. */
+  retry: 10,
+};
 
-export type RpcOutcome<T> = { result: T } | { error: { code: number; message: string } };
+const STILL_WAITING: ToolResult = success({
+  data: { status: "waiting" },
+  text: ["No reply yet. The Inbox is not answering just now: it may be paused, or reading a long history."],
+  next:
+    "No reply is lost. Call wait_for_reply again with the same input, or end your turn and say that your question is in the Inbox.",
+});
 
 export interface Caller extends Agent {
-  /** The folder that the agent works in. */
-  folder: string;
-  /** Where relative paths of files start, if not there. */
-  filesFrom?: string;
+  workspace: Workspace;
+  /** Where relative paths of files start. */
+  filesFrom: string;
   wakes: boolean;
+  lasting?: boolean;
+  limits?: HostLimits;
 }
 
-export interface Called {
-  result: ToolResult;
-  /** The replies that the result holds whole. Confirm them once the agent has it. */
-  handed: string[];
-}
+/** Gives a result to the agent, and says whether it has it. */
+export type Receiver = (result: ToolResult) => Promise<boolean>;
 
 /** Loaded on demand, since the shim's start is measured and most sessions never ask. */
 export async function newSessionId(): Promise<string> {
   return `ses_${(await import("ulid")).ulid()}`;
 }
 
+/** The promise's value, or undefined once the signal has aborted. */
+function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  const settled = new AbortController();
+  const aborted = new Watch().until<T>(() => false, { signal: AbortSignal.any([signal, settled.signal]) });
+  return Promise.race([promise, aborted]).finally(() => settled.abort());
+}
+
 export class AgentClient {
-  readonly bridge: Bridge;
+  #lastCallId = 0;
 
-  constructor(readonly dir: string) {
-    this.bridge = new Bridge(dir);
-  }
+  constructor(readonly dir: string, readonly connection: Connection) {}
 
-  /** One MCP request. `params` is asked for anew at each try. */
-  rpc<T>(method: string, params: () => unknown, signal?: AbortSignal): Promise<RpcOutcome<T>> {
-    return this.#post("/mcp", () => ({ json: { jsonrpc: "2.0", id: 0, method, params: params() } }), signal);
-  }
-
-  async #upload(input: Record<string, unknown>, folder: string, signal?: AbortSignal): Promise<Upload[]> {
-    // Most messages name no file, and need none of this loaded.
-    if (!input.attachments && !textOf(input.body)?.includes("![")) return [];
-    const uploaded: Upload[] = [];
-    for (const { path, ...named } of (await import("./attachments.ts")).filesOf(input, folder)) {
-      const body = (): Call => ({ stream: Deno.openSync(path).readable });
-      const { sha256 } = await this.#post<Blob>("/api/inbox/bridge/blobs", body, signal);
-      uploaded.push({ ...named, sha256 });
-    }
-    return uploaded;
-  }
-
-  async #post<T>(path: string, body: () => Call, signal?: AbortSignal): Promise<T> {
-    for (let tries = 1, end = Date.now() + PATIENCE;; tries++) {
-      const { registry } = await ensureRunning(this.dir, { signal });
-      const call = { ...body(), secret: registry.token, signal };
-      try {
-        return await requestJson(registry.url + path, call);
-      } catch (error) {
-        if (signal?.aborted) throw error;
-        // A refused token means that the server changed between the proof and the call.
-        if (error instanceof InboxError && error.code !== "unauthorized") throw error;
-        if (readRegistry(this.dir)?.stopped ?? true) {
-          throw new InboxError(
-            "inbox_stopped",
-            "The person stopped the Inbox. Stop waiting and ask in the conversation; a new call starts it again.",
-          );
-        }
-        if (tries > 2 && Date.now() > end) {
-          throw new InboxError(
-            "inbox_unavailable",
-            'The Inbox keeps ending. Run "inbox --no-open" to see why.',
-          );
-        }
-        await sleep(10 * tries, undefined, { signal });
-      }
-    }
-  }
-
-  /** Calls a tool, with what the agent left out filled in. */
+  /**
+   * Calls a tool and passes its result to `receive`. The replies in it count as delivered only if that says so.
+   * It returns those that this call delivered, and does nothing more once `cancel` has aborted.
+   */
   async callTool(
     name: string,
     given: Record<string, unknown>,
     caller: Caller,
-    signal?: AbortSignal,
-  ): Promise<Called> {
-    const { root, worktree, branch } = workspaceOf(resolve(caller.folder, textOf(given.project_path) ?? "."));
-    const facts: ShimFacts = { worktree, branch, wakes: caller.wakes };
-    const input: Record<string, unknown> = {
-      ...given,
+    receive: Receiver,
+    cancel: AbortSignal,
+  ): Promise<Handed[]> {
+    const { workspace: { root, worktree, branch }, wakes, lasting, limits } = caller;
+    const facts: ShimFacts = { worktree, branch, wakes, lasting, limit: limits?.result };
+    const who = {
       project_path: root,
       agent_session: caller.session,
       agent_name: caller.name,
       agent_host: caller.host,
     };
+    const input: Record<string, unknown> = { ...given, ...who };
+    const asked = loosely(given.timeout_seconds, "number") ?? waitSeconds();
+    const hostTime = (limits?.callSeconds ?? Infinity) * 1000;
+    const waitTime = name === "wait_for_reply" && typeof asked === "number"
+      ? Math.min(waitSeconds(asked) * 1000, hostTime - TIMES.waitSlack)
+      : undefined;
+
     if (name === "send_message") {
       input.idempotency_key ||= crypto.randomUUID();
-      facts.attachments = await this.#upload(input, caller.filesFrom ?? caller.folder, signal);
+      // Most messages name no file, and need none of this loaded.
+      if (input.attachments || textOf(input.body)?.includes("![")) {
+        facts.attachments = await (await import("./upload.ts")).uploadFiles(
+          this.dir,
+          input,
+          caller.filesFrom,
+          cancel,
+        );
+      }
     }
-
     const started = Date.now();
-    const seconds = Math.min(Number(given.timeout_seconds || LIMITS.waitSeconds), LIMITS.waitSeconds);
-    const params = (): unknown => {
-      // A wait that was cut off goes on for the time it has left.
-      const spent = Math.floor((Date.now() - started) / 1000);
-      if (name === "wait_for_reply" && spent && seconds) input.timeout_seconds = seconds - spent;
-      return { name, arguments: input, _meta: { [SHIM_META]: facts } };
-    };
-    // Otherwise a reply that the last call returned would come back as undelivered.
-    if (this.bridge.unsettled) {
-      await ensureRunning(this.dir, { signal });
-      await this.bridge.settled(signal);
+    using deadline = this.#deadline(
+      waitTime ? waitTime + TIMES.waitSlack : TIMES.call,
+      waitTime ? 0 : hostTime,
+    );
+    const signal = AbortSignal.any([cancel, deadline.signal]);
+
+    for (let tries = 0; !signal.aborted; tries++) {
+      // A wait that was cut off goes on for the time that it has left.
+      if (waitTime) input.timeout_seconds = (waitTime - (Date.now() - started)) / 1000;
+      const called = await this.#try(name, input, { ...facts, retried: tries > 0 }, signal);
+      const delivered = called && await this.#handOver(called, receive);
+      if (delivered) return delivered;
+      await new Watch().until(() => false, { signal, timeout: TIMES.retry * tries });
     }
-    const outcome = await this.rpc<ToolResult>("tools/call", params, signal);
-    if ("error" in outcome) throw new InboxError("validation_error", outcome.error.message);
-    const { _meta, ...result } = outcome.result;
-    return { result, handed: _meta?.[HANDED_META] ?? [] };
+    if (cancel.aborted) return [];
+    if (waitTime) return await receive(STILL_WAITING).then(() => []);
+    throw new InboxError(
+      "inbox_unavailable",
+      'The Inbox does not answer, and may be paused; "inbox status" says more. It may yet carry this call out, so check with read_thread before you repeat it.',
+    );
+  }
+
+  /** Aborts after that time. While the Inbox reads a long history it waits on, up to `most`. */
+  #deadline(time: number, most: number): { signal: AbortSignal } & Disposable {
+    const over = new AbortController();
+    const end = Date.now() + most;
+    const timer = setInterval(() => {
+      if (Date.now() + time > end || !isIndexing(this.dir)) over.abort();
+    }, time);
+    return { signal: over.signal, [Symbol.dispose]: () => clearInterval(timer) };
+  }
+
+  /** Undefined when it was cut off, or the signal aborted. */
+  async #try(
+    name: string,
+    input: Record<string, unknown>,
+    facts: ShimFacts,
+    signal: AbortSignal,
+  ): Promise<Called | undefined> {
+    const { connection } = this;
+    await unlessAborted(connection.open(), signal);
+    if (signal.aborted) return undefined;
+    const callId = ++this.#lastCallId;
+    const calling = connection.request("call", { callId, name, input, facts });
+    try {
+      const called = await unlessAborted(calling, signal);
+      if (called) return called;
+    } catch (error) {
+      if (!(error instanceof CutOff)) throw error;
+      if (readRegistry(this.dir)?.stopped === false) return undefined;
+      throw new InboxError(
+        "inbox_stopped",
+        "The person stopped the Inbox. Stop waiting and ask in the conversation; a new call starts it again.",
+      );
+    }
+    connection.notify("cancel", { callId });
+    // The result may have crossed the cancellation. If the connection ends instead, that releases its replies.
+    calling.then(({ handed }) => this.#release(handed), () => {});
+  }
+
+  #release(handed: Handed[]): void {
+    for (const each of handed) void this.connection.report({ ...each, step: "release" });
+  }
+
+  /**
+   * A result takes the same claims as a wake, since a server that restarts forgets whom it gave a reply.
+   * It gives undefined when another process has had one of them, and the call has to be made again.
+   */
+  async #handOver({ result, handed }: Called, receive: Receiver): Promise<Handed[] | undefined> {
+    const { connection } = this;
+    const taken = handed.filter((each) => each.taken);
+    const claims = new Claims(this.dir);
+    const isOurs = taken.every((each) => {
+      try {
+        return claims.take(each) === "pending";
+      } catch (error) {
+        // The server's own hold then has to do.
+        connection.log(`failed to claim a reply: ${error}`);
+        return true;
+      }
+    });
+    let received = false;
+    try {
+      if (!isOurs) return undefined;
+      claims.set(taken, "in_flight", { sync: false });
+      received = await receive(result);
+      return received ? taken : [];
+    } finally {
+      if (isOurs) claims.set(taken, received ? "delivered" : "pending", { sync: false });
+      const reports = received ? handed.map((each) => connection.report({ ...each, step: "confirm" })) : [];
+      void Promise.all(reports).then(() => claims[Symbol.dispose]());
+      if (!received) {
+        claims[Symbol.dispose]();
+        this.#release(handed);
+      }
+    }
   }
 }

@@ -1,80 +1,161 @@
-/** The bridge routes from the agent's side. None of them ever starts the Inbox. */
-import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode } from "../core/errors.ts";
+/** The shim's one connection to the server. It outlasts the server's restarts, and tells each new one what it missed. */
+import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
+import type { Channel, Due, Membership, Report, ServerMethods } from "../core/connection.ts";
+import { messageOf } from "../core/errors.ts";
 import { Watch } from "../core/watch.ts";
-import type { DeliveryState } from "../core/wire.ts";
-import type { Attempt } from "../store/claim.ts";
-import { probe } from "../client/find.ts";
-import { request } from "../client/http.ts";
 
 /** The pauses between tries while the Inbox is away, in milliseconds. */
 const RETRY = { first: 25, longest: 1_000 };
-/** How long a tool call or an exit waits for confirmations that are on their way. */
-const SETTLE_TIMEOUT = 1_500;
+/** How long an exit waits for reports that are on their way. */
+const CLOSE_TIMEOUT = 1_500;
+/** How many lines for inbox.log are kept while the Inbox is away. */
+const MOST_LOG_LINES = 20;
 
-export class Bridge {
-  readonly #attending = new Map<string, AbortController>();
+/** The connection ended before the answer came. */
+export class CutOff extends Error {}
+
+export interface Dialer {
+  /** Undefined when no Inbox answers. */
+  dial(): Promise<Channel | undefined>;
+  dialOrStart(): Promise<Channel>;
+}
+
+export class Connection {
+  /** Told what is due to a session, for each session that is joined with `wakes`. */
+  onDue?: (due: Due) => void;
   readonly #watch = new Watch();
-  #reports: Promise<unknown> = Promise.resolve();
-  #unsettled = 0;
+  readonly #members = new Map<string, Membership>();
+  /** In order, until a server has each on its disk. `accept` is called once one has heard of it. */
+  readonly #reports = new Map<Report, { accept(): void; accepted: boolean }>();
+  #logLines: string[] = [];
+  #open?: { channel: Channel; rpc: JSONRPCServerAndClient };
+  #starting?: Promise<void>;
+  #redialing = false;
+  #ended = false;
 
-  constructor(readonly dir: string) {}
+  constructor(readonly dialer: Dialer) {}
 
-  /** Calls a route until it answers, however long the Inbox is away. Undefined once aborted. */
-  async call<T>(route: string, json: unknown, signal?: AbortSignal): Promise<T | undefined> {
-    for (let delay = RETRY.first; !signal?.aborted; delay = Math.min(delay * 2, RETRY.longest)) {
-      try {
-        const found = await probe(this.dir);
-        if (found.state === "running") {
-          const { url, token } = found.registry;
-          return await (await request(`${url}/api/inbox/bridge/${route}`, { secret: token, json, signal }))
-            .json();
-        }
-      } catch (error) {
-        // Another try would be refused the same way.
-        if (hasCode(error, "validation_error")) return undefined;
-      }
-      await sleep(delay);
+  /** Resolves once it is open, starting the Inbox if need be. Only a launch and a tool call may do that. */
+  async open(): Promise<void> {
+    if (this.#open) return;
+    await (this.#starting ??= this.dialer.dialOrStart().then((channel) => this.#attach(channel))
+      .finally(() => this.#starting = undefined));
+  }
+
+  /** Throws CutOff when the connection is not open, or ends first. */
+  async request<Method extends keyof ServerMethods>(
+    method: Method,
+    params: ServerMethods[Method][0],
+  ): Promise<ServerMethods[Method][1]> {
+    const open = this.#open;
+    try {
+      if (open) return await open.rpc.request(method, params);
+    } catch (error) {
+      if (this.#open === open) throw error;
     }
+    throw new CutOff("The connection to the Inbox ended.");
   }
 
-  /** Holds a connection open, which is how the Inbox knows that the session is still here. */
-  attend(session: string, wakes: boolean): void {
-    if (this.#attending.has(session)) return;
-    const attending = new AbortController();
-    this.#attending.set(session, attending);
-    void this.call("attend", { session, wakes }, attending.signal);
+  notify<Method extends keyof ServerMethods>(method: Method, params: ServerMethods[Method][0]): void {
+    this.#open?.rpc.notify(method, params);
   }
 
-  /** Says that the session has ended. */
+  /** Says that this process has the session open, now and after every restart. */
+  join(session: string, membership: Membership): void {
+    if (JSON.stringify(this.#members.get(session)) === JSON.stringify(membership)) return;
+    this.#members.set(session, membership);
+    this.notify("join", { session, ...membership });
+    void this.#redial();
+  }
+
+  /** A session that already has a courier here keeps it. */
+  joinWithoutWakes(session: string): void {
+    if (!this.#members.has(session)) this.join(session, { wakes: false });
+  }
+
   leave(session: string): void {
-    this.#attending.get(session)?.abort();
-    if (this.#attending.delete(session)) {
-      void this.call("leave", { session }, AbortSignal.timeout(SETTLE_TIMEOUT));
+    if (this.#members.delete(session)) this.notify("leave", { session });
+  }
+
+  /** Resolves once a server has heard of it, however long the Inbox is away. Reports keep their order. */
+  report(report: Report): Promise<void> {
+    return new Promise((accept) => {
+      this.#reports.set(report, { accept, accepted: false });
+      void this.#sendReport(report);
+      void this.#redial();
+    });
+  }
+
+  /** For inbox.log, and for the host's own log of this process. Never pass anybody's text. */
+  log(text: string): void {
+    console.error(`inbox: ${text}`);
+    if (this.#open) this.notify("log", { text });
+    else this.#logLines = [...this.#logLines, text].slice(-MOST_LOG_LINES);
+  }
+
+  /** Gives reports a moment to arrive, and then leaves every session. */
+  async close(): Promise<void> {
+    const deadline = { signal: AbortSignal.timeout(CLOSE_TIMEOUT) };
+    await this.#watch.until(() => this.#reports.values().every(({ accepted }) => accepted), deadline);
+    for (const session of [...this.#members.keys()]) this.leave(session);
+    this.#ended = true;
+    this.#open?.channel.close();
+    await this.#watch.until(() => !this.#open, deadline);
+  }
+
+  async #sendReport(report: Report): Promise<void> {
+    const entry = this.#reports.get(report)!;
+    try {
+      if ((await this.request("report", report)).saved) this.#reports.delete(report);
+    } catch (error) {
+      if (error instanceof CutOff) return;
+      // It is kept, for a server that can take it.
+      this.log(`failed to report a delivery: ${messageOf(error)}`);
     }
-  }
-
-  async isDue(attempt: Attempt): Promise<boolean> {
-    // After a restart, only this process may know that a wait has already returned the reply.
-    await this.#reports;
-    return (await this.call<{ due: boolean }>("due", attempt))?.due ?? false;
-  }
-
-  /** Tells the Inbox what became of a reply, and resolves once that is on its disk. Reports keep their order. */
-  async report(session: string, replyId: string, state: DeliveryState): Promise<void> {
-    this.#unsettled++;
-    await (this.#reports = this.#reports.then(() =>
-      this.call("confirm", { session, reply_id: replyId, state })
-    ));
-    this.#unsettled--;
+    entry.accepted = true;
+    entry.accept();
     this.#watch.changed();
   }
 
-  get unsettled(): boolean {
-    return this.#unsettled > 0;
+  #attach(channel: Channel): void {
+    if (this.#open || this.#ended) return channel.close();
+    const options = {
+      errorListener: (text: string, error: unknown): void => this.log(`${text} ${messageOf(error)}`),
+    };
+    const client = new JSONRPCClient((message) => channel.send(JSON.stringify(message)));
+    const rpc = new JSONRPCServerAndClient(new JSONRPCServer(options), client, options);
+    rpc.addMethod("due", (due: Due) => this.onDue?.(due));
+    channel.listen({
+      message: (text) => void rpc.receiveAndSend(JSON.parse(text)),
+      closed: () => {
+        this.#open = undefined;
+        rpc.rejectAllPendingRequests("cut off");
+        this.#watch.changed();
+        void this.#redial();
+      },
+    });
+    this.#open = { channel, rpc };
+    // First, so that the server offers nothing that this process has already delivered.
+    for (const report of this.#reports.keys()) void this.#sendReport(report);
+    for (const [session, membership] of this.#members) this.notify("join", { session, ...membership });
+    for (const text of this.#logLines.splice(0)) this.notify("log", { text });
+    this.#watch.changed();
   }
 
-  async settled(signal?: AbortSignal): Promise<void> {
-    await this.#watch.until(() => !this.unsettled, { signal, timeout: SETTLE_TIMEOUT });
+  /** Keeps trying for as long as there is something to tell the server. It never starts one. */
+  async #redial(): Promise<void> {
+    const isNeeded = (): boolean =>
+      !this.#open && !this.#ended && this.#members.size + this.#reports.size > 0;
+    if (this.#redialing) return;
+    this.#redialing = true;
+    for (let delay = RETRY.first, failing = false; isNeeded(); delay = Math.min(delay * 2, RETRY.longest)) {
+      const channel = await this.dialer.dial().catch((error) => {
+        if (!failing) this.log(`failed to look for the Inbox: ${messageOf(error)}`);
+        failing = true;
+      });
+      if (channel) this.#attach(channel);
+      else await this.#watch.until(() => !isNeeded(), { timeout: delay });
+    }
+    this.#redialing = false;
   }
 }

@@ -1,11 +1,29 @@
 /** What a shim needs to know of the host that started it. hosts/ has one for each. */
+import type { ResultLimit } from "../core/tools/call.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
+
+export interface HostLimits {
+  /** With room to spare below where the host cuts a result. */
+  result: ResultLimit;
+  /** The host gives up on a tool call soon after this. */
+  callSeconds?: number;
+}
+
+/** What a call's `_meta` says of its session. */
+export interface SessionHints {
+  session?: string;
+  /** Whether it outlasts its turn. Undefined when the host cannot tell. */
+  lasting?: boolean;
+}
 
 export interface HostProfile {
   /** Also the start of the name that the host's MCP client gives. */
   id: string;
+  limits: HostLimits;
   /** The environment variable in which the host passes its session's id to an MCP server. */
   sessionVariable?: string;
+  /** For a host whose own MCP client says more than `threadId`. */
+  readMeta?(meta: Record<string, unknown>): SessionHints;
   /** How its sessions are woken without an adapter, where that can be done. */
   wakeHost?(): WakeHost | undefined;
 }

@@ -1,8 +1,9 @@
 /** Where an agent works, read from git's own files: that is quick enough to do for every call. */
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { invalid } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { ifExists, readText } from "../system/files.ts";
+import { homeDir } from "../system/folders.ts";
 
 export interface Workspace {
   /** The project: the main repository's top level, or outside git the folder itself. */
@@ -30,22 +31,47 @@ function repositoryAt(folder: string): Workspace | undefined {
   };
 }
 
-export function workspaceOf(path: string): Workspace {
+/** Undefined when the path is gone or cannot be read. */
+function readWorkspace(path: string): Workspace | undefined {
   let real: string;
   try {
     real = Deno.realPathSync(path);
   } catch {
-    throw invalid(
-      "project_path",
-      `${
-        oneLine(path, 300)
-      } does not exist, or cannot be read. Pass the project's folder, or leave project_path out.`,
-    );
+    return undefined;
   }
   const start = Deno.statSync(real).isDirectory ? real : dirname(real);
   for (let folder = start;; folder = dirname(folder)) {
     const repository = repositoryAt(folder);
     if (repository) return repository;
     if (folder === dirname(folder)) return { root: start, worktree: start, branch: null };
+  }
+}
+
+/** Remembers each folder's workspace, so that a session keeps its project when its worktree is removed under it. */
+export class Workspaces {
+  /** Where this process started. It cannot be asked for once it is gone. */
+  readonly startFolder: string = ifExists(Deno.cwd) ?? homeDir();
+  readonly #known = new Map<string, Workspace>();
+
+  constructor() {
+    this.of(this.startFolder);
+  }
+
+  /** The workspace of the folder that a session works in, or of a path that its agent named. */
+  of(folder: string, named = "."): Workspace {
+    const path = resolve(folder, named);
+    const found = readWorkspace(path) ?? this.#known.get(path);
+    if (found) return this.#known.set(path, found).get(path)!;
+    const around = this.#known.values().find(({ worktree }) =>
+      `${path}${sep}`.startsWith(`${worktree}${sep}`)
+    );
+    if (around && !ifExists(() => Deno.statSync(around.worktree))) return around;
+    if (path === resolve(folder)) return { root: path, worktree: path, branch: null };
+    throw invalid(
+      "project_path",
+      `${
+        oneLine(path, 300)
+      } does not exist, or cannot be read. Pass the project's folder, or leave project_path out.`,
+    );
   }
 }

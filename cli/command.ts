@@ -36,7 +36,11 @@ export function say(text: string): void {
 }
 
 /** JSON leaves some control characters as they are, so they are escaped here. */
-export function printJson(value: unknown): void {
+export function jsonText(value: unknown): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  console.log(JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape));
+  return JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape);
+}
+
+export function printJson(value: unknown): void {
+  console.log(jsonText(value));
 }

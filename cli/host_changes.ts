@@ -2,6 +2,7 @@
 import { messageOf } from "../core/errors.ts";
 import type { HostState } from "../hosts/host_states.ts";
 import type { Host } from "../hosts/host.ts";
+import { checkVersion } from "../hosts/host_version.ts";
 import { apply, differences } from "../hosts/setup.ts";
 import { ifExists } from "../system/files.ts";
 import { print, say } from "./command.ts";
@@ -19,6 +20,9 @@ export async function changeHosts(
   let worked = true;
   for (const host of hosts) {
     try {
+      const { problem, isFatal } = to === "connected" ? await checkVersion(host) : {};
+      if (isFatal) throw new Error(problem);
+      if (problem) say(`Warning: ${problem}`);
       const { setup } = await host.loadSetup();
       const changes = differences(await setup[to]());
       if (!changes.size && !quietIfSame) print(`${host.title}: already ${to}`);

@@ -13,7 +13,10 @@ const COLOURS: Partial<Record<SectionId, "red" | "yellow">> = { stopped: "red", 
 /** The subject's column takes what is left. In a narrow terminal the last columns go first. */
 const COLUMNS: { text(row: Row): string; most: number }[] = [
   { text: (row) => row.short_id ?? row.thread_id, most: 30 },
-  { text: (row) => row.subject, most: 500 },
+  {
+    text: (row) => row.undelivered && row.section !== "sent" ? `[not delivered] ${row.subject}` : row.subject,
+    most: 500,
+  },
   { text: (row) => ageText(new Date(row.last_at), Date.now()), most: 12 },
   { text: (row) => row.project.name, most: 18 },
   { text: (row) => row.author.name, most: 14 },

@@ -36,7 +36,7 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     return { facts, lines: [message] };
   }
   const { url, port, pid, version, serverSession, startedAt } = found.registry;
-  const { sections, damaged, update } = await callAsPerson<ThreadList>(dir, "threads?limit=1");
+  const { sections, damaged, faults = [], update } = await callAsPerson<ThreadList>(dir, "threads?limit=1");
   const waiting = sections.filter(({ id }) => WAITING_SECTIONS.includes(id)).reduce(
     (sum, { total }) => sum + total,
     0,
@@ -53,11 +53,13 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     waiting,
     update,
     damaged,
+    faults,
   };
   const lines = [
     `The Inbox is running at ${url} (version ${version}, pid ${pid}).`,
     `Waiting on you: ${count(waiting, "thread")}`,
     ...(update ? [`Version ${update.version} is installed. Run "inbox restart" to use it.`] : []),
+    ...faults.map((fault) => `Agents cannot be woken. ${fault}`),
     ...damaged.map(({ file, line }) => `Damaged and skipped: line ${line} of ${file}`),
   ];
   return { facts, lines };

@@ -1,16 +1,17 @@
 import { InboxError } from "../core/errors.ts";
 
-/** `fetch` would send a loopback call to HTTP_PROXY, token and all. A client reads NO_PROXY when made. */
-function directClient(): Deno.HttpClient {
+let client: Deno.HttpClient | undefined;
+
+/** Deno would send a loopback call to HTTP_PROXY, token and all. A client reads NO_PROXY when it is made. */
+export function directClient(): Deno.HttpClient {
+  if (client) return client;
   const before = Deno.env.get("NO_PROXY");
   Deno.env.set("NO_PROXY", "127.0.0.1");
-  const client = Deno.createHttpClient({});
+  client = Deno.createHttpClient({});
   if (before === undefined) Deno.env.delete("NO_PROXY");
   else Deno.env.set("NO_PROXY", before);
   return client;
 }
-
-let client: Deno.HttpClient | undefined;
 
 export interface Call {
   /** Sent as a bearer token. */
@@ -24,10 +25,9 @@ export interface Call {
 /** A loopback request. A refusal is thrown as an InboxError; any other error means it was cut off. */
 export async function request(url: string, { secret, json, stream, signal }: Call = {}): Promise<Response> {
   const init: RequestInit & { client: Deno.HttpClient } = {
-    client: client ??= directClient(),
+    client: directClient(),
     method: json === undefined && !stream ? "GET" : "POST",
     headers: {
-      accept: "application/json, text/event-stream",
       "content-type": "application/json",
       ...(secret && { authorization: `Bearer ${secret}` }),
     },

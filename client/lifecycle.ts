@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { orphanCommand } from "../system/program.ts";
 import { isIndexing } from "../store/indexing_flag.ts";
+import { readRegistry } from "../store/registry.ts";
 import { makeDir } from "../system/files.ts";
 import type { Lock } from "../system/lock.ts";
 import { busyError, probe, type Running, serverHoldsLock, takeStartLock } from "./find.ts";
@@ -104,4 +105,14 @@ export async function stopServer(dir: string, start: Lock, { restart = false } =
   if (still.state === "running") Deno.kill(still.health.pid, "SIGTERM");
   if (still.state === "running" && await exits(dir, start)) return true;
   throw busyError(dir);
+}
+
+/** The running Inbox may be of a release before connections. It is then restarted as this one, and its waits carry on. */
+export async function ensureTakesConnections(dir: string): Promise<void> {
+  if ((await ensureRunning(dir)).registry.connections) return;
+  using start = await prepareStart(dir);
+  // Another shim may have been first.
+  if (readRegistry(dir)?.connections) return;
+  await stopServer(dir, start, { restart: true });
+  await spawnServer(dir);
 }

@@ -12,6 +12,7 @@ export const LIMITS = {
   attachmentBytes: 25 * MIB,
   /** Characters in a subject, a name, an id, a key or a search. */
   name: 500,
+  path: 4096,
   waitSeconds: 50,
 } as const;
 

@@ -70,6 +70,13 @@ export function wakeText(reply: { id: string; subject: string; body: string }): 
     `send_message with reply_to "${reply.id}".\n\n${reply.body}`;
 }
 
+/** Wakes that are due together, as one user message. */
+export function joinWakes(texts: string[]): string {
+  const order =
+    `The person sent these ${texts.length} replies in this order. Where they disagree, the newest decides.`;
+  return (texts.length > 1 ? [...texts, order] : texts).join("\n\n---\n\n");
+}
+
 /** A line that the person can paste into any agent to hand it a thread. */
 export function takeOverLine(threadId: string): string {
   return `Take over Inbox thread ${threadId}: call the Inbox's wait_for_reply with that thread_id ` +

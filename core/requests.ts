@@ -1,10 +1,10 @@
-/** What the person's routes take. Each type is inferred from the schema that checks it. */
+/** What the routes take. Each type is inferred from the schema that checks it. */
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
 
 /** A subject, a name, an id, a key or a search. */
 export const name = z.string().max(LIMITS.name);
-export const path = z.string().max(4096);
+export const path = z.string().max(LIMITS.path);
 
 /** An uploaded blob as a message, a draft or a reply names it. */
 const upload = z.object({ sha256: name, name, source: path.optional() });
@@ -48,3 +48,6 @@ export type Settings = z.infer<typeof settingsRequest>;
 
 export const resolveRequest = z.object({ resolved: z.boolean().default(true) });
 export const seenRequest = z.object({ seq: z.int() });
+
+/** As a shim names one. */
+export const attempt = z.object({ session: name, reply_id: name, attempt: z.int() });

@@ -1,4 +1,5 @@
 /** The shapes that routes and tools send. Fields are only ever added. */
+import type { StoredState } from "./delivery/machine.ts";
 import type { AnswerInput } from "./requests.ts";
 
 export interface Project {
@@ -66,16 +67,15 @@ export interface Question extends ParsedQuestion {
   sent_revision: number | null;
 }
 
-/** What is on record for a reply and one session. */
-export type DeliveryState = "pending" | "delivered" | "queued" | "unconfirmed";
-
-/** The same for the person, with `pending` told apart by whether the session is there. */
-export type DeliveryStatus = Exclude<DeliveryState, "pending"> | "turn" | "no_wake" | "gone";
+/** A delivery's state for the person, with `pending` told apart by how its session can be reached. */
+export type DeliveryStatus = Exclude<StoredState, "pending"> | "turn" | "no_wake" | "gone";
 
 export interface Delivery {
   to: Agent;
   status: DeliveryStatus;
   at: string;
+  /** What keeps the session from being woken, if that is a fault. */
+  fault?: string;
 }
 
 export interface Blob {
@@ -198,6 +198,8 @@ export interface ThreadList {
   notice: Notice | null;
   update: Update | null;
   damaged: Damage[];
+  /** What keeps connected sessions from being woken. */
+  faults: string[];
   sections: Section[];
 }
 
@@ -221,11 +223,4 @@ export interface SendResult {
   questions: Question[];
   reply: Reply;
   replayed: boolean;
-}
-
-/** A reply as a shim puts it into a session. `attempt` grows with each Resend. */
-export interface Wake {
-  reply_id: string;
-  attempt: number;
-  text: string;
 }

@@ -6,6 +6,8 @@ export interface Host extends HostProfile {
   title: string;
   /** The name of its program. */
   program: string;
+  /** The oldest that Inbox was tested with, and the oldest that can work where that is known. */
+  version: { tested: string; least?: string };
   /** Loaded on demand, since every shim reads the descriptors and none connects a host. */
   loadSetup(): Promise<{ setup: Setup }>;
 }

@@ -5,11 +5,12 @@ import { messageOf } from "../core/errors.ts";
 import { listDir } from "../system/files.ts";
 import type { Host } from "./host.ts";
 import { HOSTS } from "./hosts.ts";
+import { checkVersion } from "./host_version.ts";
 import { differences, missingFile } from "./setup.ts";
 
 export interface HostState {
   host: string;
-  state: "connected" | "outdated" | "moved" | "not_connected" | "not_found" | "unreadable";
+  state: "connected" | "outdated" | "moved" | "not_connected" | "not_found" | "unreadable" | "too_old";
   message: string;
 }
 
@@ -32,9 +33,15 @@ async function inspect(host: Host): Promise<[HostState["state"], string]> {
   return ["outdated", `out of date, or set up for another copy or data folder; ${mend}`];
 }
 
+async function stateOf(host: Host): Promise<HostState> {
+  const [{ problem, isFatal }, [state, message]] = await Promise.all([
+    checkVersion(host),
+    inspect(host).catch((error) => ["unreadable", messageOf(error)] as const),
+  ]);
+  if (problem && isFatal) return { host: host.id, state: "too_old", message: problem };
+  return { host: host.id, state, message: problem ? `${message}. ${problem}` : message };
+}
+
 export function hostStates(): Promise<HostState[]> {
-  return Promise.all(HOSTS.map(async (host) => {
-    const [state, message] = await inspect(host).catch((error) => ["unreadable", messageOf(error)] as const);
-    return { host: host.id, state, message };
-  }));
+  return Promise.all(HOSTS.map(stateOf));
 }

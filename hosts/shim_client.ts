@@ -28,6 +28,15 @@ export interface Platform extends WakeHost {
   sleep(milliseconds: number): Promise<void>;
 }
 
+/** Where a tool call is made. */
+interface CallSite {
+  session: string;
+  cwd: string;
+  /** Whether the session outlasts its turn. Undefined when the host cannot tell. */
+  lasting?: boolean;
+  signal?: AbortSignal;
+}
+
 export const TOOL_PREFIX = "inbox_";
 /** The longest that a broken Inbox can hold up the host's start, in milliseconds. */
 const START_TIMEOUT = 5_000;
@@ -73,12 +82,12 @@ export class ShimClient {
   async call(
     name: string,
     input: object,
-    { session, cwd, signal }: { session: string; cwd: string; signal?: AbortSignal },
+    { session, cwd, lasting, signal }: CallSite,
   ): Promise<ToolResult> {
     const { id, result } = this.#request<ToolResult>("tools/call", {
       name,
       arguments: { ...input, agent_session: session },
-      _meta: { threadId: session, cwd },
+      _meta: { threadId: session, cwd, lasting },
     });
     const cancel = (): void => {
       this.#connection?.rpc.notify("notifications/cancelled", { requestId: id });

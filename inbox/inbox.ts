@@ -1,9 +1,11 @@
 import QuickLRU from "quick-lru";
+import type { DeliveryFacts, ReplyState } from "../core/thread/state.ts";
 import { Watch } from "../core/watch.ts";
 import type { Row } from "../core/wire.ts";
 import { History } from "../store/history/history.ts";
 import type { Index } from "../store/history/index/queries.ts";
 import type { Writer } from "../store/writer.ts";
+import { Holds } from "./delivery/holds.ts";
 import { Presence } from "./sessions/presence.ts";
 
 /** The part of a row that has to be read from the log, since the index holds no text. */
@@ -14,6 +16,11 @@ export class Inbox implements Disposable {
   /** Its topics are the ids of threads and of sessions. */
   readonly watch: Watch = new Watch();
   readonly presence: Presence = new Presence(this.watch);
+  readonly holds: Holds = new Holds(this.watch);
+  /** The steps of deliveries that a full disk kept from being written, by the id of their line. */
+  readonly unsavedDeliveries: Map<string, { reply: ReplyState; facts: DeliveryFacts }> = new Map();
+  /** The replies that were lately returned to a direct caller, each with its session. */
+  readonly returnedToDirect: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   /** Of the threads that were listed lately, so that a list does not read their lines each time. */
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
   readonly history: History;

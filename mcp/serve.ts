@@ -4,28 +4,19 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { InboxError } from "../core/errors.ts";
+import {
+  CallToolRequestSchema,
+  CancelledNotificationSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { parseInput } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { oneLine } from "../core/text.ts";
-import { refusal } from "../core/tools/call.ts";
-import type { Served } from "./tool.ts";
-import { readThread } from "./tools/read_thread.ts";
-import { resolveMessage } from "./tools/resolve_message.ts";
-import { sendMessage } from "./tools/send_message.ts";
-import { waitForReply } from "./tools/wait_for_reply.ts";
+import { INSTRUCTIONS, TOOL_LIST } from "../core/tools/specs.ts";
+import { callTool, type Service, shimFacts } from "./call_tool.ts";
 
-const INSTRUCTIONS =
-  `Inbox is where the person you work for answers their agents' questions. They run several agents and may not be watching this conversation.
-
-When you need their decision, ask with send_message and keep working on whatever does not depend on it. Its description has the question format, and its result says whether the reply arrives by itself or needs wait_for_reply. Call resolve_message when the matter is done.
-
-Only the person can answer. Silence, a skip and a resolved thread are not approval.`;
-
-const TOOLS = new Map(
-  [sendMessage, readThread, resolveMessage, waitForReply].map((tool) => [tool.listing.name, tool]),
-);
-const LISTING = { tools: [...TOOLS.values()].map((tool) => tool.listing) };
+/** In `_meta`, for shims from before there were connections: their facts, and the replies that they have to confirm. */
+const META = { facts: "inbox/shim", handed: "inbox/handed" };
+const CLIENT_HEADER = "mcp-session-id";
 
 /** The SDK would otherwise build a JSON Schema compiler for each request. Only elicitation uses it. */
 const jsonSchemaValidator = {
@@ -34,36 +25,52 @@ const jsonSchemaValidator = {
   },
 };
 
-export interface McpOptions extends Served {
-  version: string;
-  /** Turns whatever was thrown into the error that the caller sees. */
-  explain(error: unknown): InboxError;
-}
+export function mcpHandler(service: Service, version: string): (request: Request) => Promise<Response> {
+  /** Request ids are each client's own, so a client is given an id by which its cancellation finds its call. */
+  const open = new Set<{ client: string | null; id: unknown; cancel: AbortController }>();
 
-export async function serveMcp(request: Request, options: McpOptions): Promise<Response> {
-  const { inbox, url, version, explain } = options;
-  const server = new Server({ name: "inbox", version }, {
-    capabilities: { tools: {} },
-    instructions: INSTRUCTIONS,
-    jsonSchemaValidator,
-  });
-  server.setRequestHandler(ListToolsRequestSchema, () => LISTING);
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    try {
-      const tool = TOOLS.get(params.name);
-      if (tool) return await tool.call({ inbox, url }, params.arguments ?? {}, params._meta, request.signal);
-      throw new InboxError(
-        "not_found",
-        `There is no tool "${oneLine(params.name, 60)}". Use ${[...TOOLS.keys()].join(", ")}.`,
+  return async (request) => {
+    const client = request.headers.get(CLIENT_HEADER);
+    const server = new Server({ name: "inbox", version }, {
+      capabilities: { tools: {} },
+      instructions: INSTRUCTIONS,
+      jsonSchemaValidator,
+    });
+    /** Whether each call of this request was cancelled. */
+    const cancels: AbortController[] = [];
+    server.setRequestHandler(ListToolsRequestSchema, () => TOOL_LIST);
+    server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {
+      const shim = parseInput(shimFacts.optional(), params._meta?.[META.facts]);
+      const call = { client, id: requestId, cancel: new AbortController() };
+      open.add(call);
+      cancels.push(call.cancel);
+      const { result, handed } = await callTool(service, params.name, params.arguments ?? {}, {
+        way: { kind: shim ? "bridge" : "direct" },
+        shim,
+        signal: AbortSignal.any([request.signal, call.cancel.signal]),
+      });
+      open.delete(call);
+      return shim ? { ...result, _meta: { [META.handed]: handed.map(({ reply_id }) => reply_id) } } : result;
+    });
+    server.setNotificationHandler(CancelledNotificationSchema, ({ params }) => {
+      const [call, ...others] = open.values().filter((each) =>
+        each.client === client && each.id === params.requestId
       );
-    } catch (error) {
-      return refusal(explain(error));
+      // Clients that pass no id of their own may have used the same request id.
+      if (!others.length) call?.cancel.abort();
+    });
+
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      enableJsonResponse: true,
+      maxRequestBodySize: LIMITS.requestBytes,
+    });
+    await server.connect(transport);
+    const response = await transport.handleRequest(request);
+    // A cancelled request gets no answer.
+    if (cancels.length && cancels.every(({ signal }) => signal.aborted)) {
+      return new Response(null, { status: 202 });
     }
-  });
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    enableJsonResponse: true,
-    maxRequestBodySize: LIMITS.requestBytes,
-  });
-  await server.connect(transport);
-  return transport.handleRequest(request);
+    if (server.getClientVersion()) response.headers.set(CLIENT_HEADER, crypto.randomUUID());
+    return response;
+  };
 }

@@ -1,141 +1,120 @@
-/** What the four tools share: who calls, how input is read, and the shape of a result. */
-// @ts-types="@modelcontextprotocol/sdk/types"
-import type { Tool as Listing } from "@modelcontextprotocol/sdk/types.js";
+/** What the four tools share: who calls, and how input is read. */
 import { isAbsolute, resolve } from "node:path";
 import * as z from "zod";
-import { name, path, uploads } from "../core/requests.ts";
+import type { Handed } from "../core/connection.ts";
 import { invalid } from "../core/errors.ts";
-import { fieldsOf, loosely, parseInput } from "../core/input.ts";
-import { HANDED_META, SHIM_META, type ShimFacts, type ToolResult } from "../core/tools/call.ts";
-import type { Agent, Answer, Question } from "../core/wire.ts";
-import { deliveriesOf } from "../inbox/delivery/steps.ts";
-import type { Inbox } from "../inbox/inbox.ts";
-import { findPost, findThread, threadOf } from "../inbox/threads/find.ts";
+import { loosely, parseInput } from "../core/input.ts";
 import type { ThreadState } from "../core/thread/state.ts";
+import type { Outcome, ShimFacts } from "../core/tools/call.ts";
+import { CALLER_FIELDS, type Field, type ToolSpec } from "../core/tools/specs.ts";
+import type { Agent, Answer, Question } from "../core/wire.ts";
+import type { Way } from "../inbox/delivery/hand_over.ts";
+import type { Inbox } from "../inbox/inbox.ts";
+import { anonymousSession } from "../inbox/sessions/anonymous.ts";
+import { GRACE } from "../inbox/sessions/presence.ts";
+import { findPost, findThread, threadOf } from "../inbox/threads/find.ts";
 
-const CALLER = {
-  project_path: path.optional().describe("Default: working folder"),
-  agent_session: name.optional().describe("Leave out"),
-  agent_name: name.optional(),
-  agent_host: name.optional(),
-};
-const callerSchema = z.object(CALLER);
-
-const shimFacts: z.ZodType<ShimFacts | undefined> = z.object({
-  worktree: path.optional(),
-  branch: name.nullish(),
-  wakes: z.boolean(),
-  attachments: uploads,
-}).optional();
-
-/** The Inbox that a tool works on. */
-export interface Served {
+/** The Inbox that a tool works on, and how the call came to it. */
+export interface Call {
   inbox: Inbox;
   url: string;
-}
-
-export interface Context extends Served {
-  agent: Agent;
-  /** The caller's project. */
-  root(): string;
+  way: Way;
   /** Undefined for a client that calls `/mcp` directly. */
   shim: ShimFacts | undefined;
   signal: AbortSignal;
 }
 
-/** A success. The data and the text each have to be complete, since a host shows its model only one. */
-export interface Outcome {
-  data: Record<string, unknown>;
-  /** Paragraphs, the first a one-line summary. */
-  text: string[];
-  next: string;
-  /** The replies that it holds whole. */
-  replies?: string[];
-  images?: ToolResult["content"];
+export interface Context extends Call {
+  /** Its session is undefined for a direct caller that names none. */
+  caller: Omit<Agent, "session"> & { session?: string };
+  /** The caller as it takes part in a thread. From then on it counts as present. */
+  agentIn(threadId: string | undefined): Agent;
+  /** The caller's project. */
+  root(): string;
+}
+
+/** An outcome, and the replies in it that the caller has to confirm. */
+export interface Served extends Outcome {
+  handed?: Handed[];
 }
 
 export interface Tool {
-  listing: Listing;
-  call(
-    served: Served,
-    input: Record<string, unknown>,
-    meta: unknown,
-    signal: AbortSignal,
-  ): Promise<ToolResult>;
+  name: string;
+  run(input: Record<string, unknown>, call: Call): Served | Promise<Served>;
 }
 
-interface Definition<Shape extends z.ZodRawShape>
-  extends Pick<Listing, "name" | "description" | "annotations"> {
-  input: Shape;
-  run(input: z.infer<z.ZodObject<Shape>>, context: Context): Outcome | Promise<Outcome>;
+type ValueOf<F extends Field> = F extends { enum: readonly (infer Value)[] } ? Value
+  : { string: string; integer: number; number: number; boolean: boolean; array: string[] }[F["type"]];
+
+/** The input that a tool's spec describes. */
+export type InputOf<Spec extends ToolSpec> =
+  & { [Key in keyof Spec["fields"]]?: ValueOf<Spec["fields"][Key]> }
+  & { [Key in Spec["required"][number]]: ValueOf<Spec["fields"][Key]> };
+
+function schemaOf<Input>(fields: Record<string, Field>, required: readonly string[]): z.ZodType<Input> {
+  const schema = { type: "object", properties: fields, required, additionalProperties: false };
+  return z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema) as z.ZodType<Input>;
 }
 
-/** A schema with only what a model needs, since every model request pays for it. */
-function plain({ type, description, enum: values, items }: Record<string, unknown>): object {
-  return { type, description, enum: values, items: items && plain(fieldsOf(items)) };
-}
+const callerSchema = schemaOf<Partial<Record<keyof typeof CALLER_FIELDS, string>>>(CALLER_FIELDS, []);
 
-function toResult(
-  { data, text, next, replies = [], images = [] }: Outcome,
-  { inbox, agent, shim }: Context,
-): ToolResult {
-  const handed = replies.filter((id) =>
-    deliveriesOf(inbox, id, agent.session).some(({ state }) => state !== "delivered")
+function contextOf(call: Call, given: Record<string, unknown>): Context {
+  const { project_path, agent_session, agent_name = "agent", agent_host = null } = parseInput(
+    callerSchema,
+    given,
   );
-  for (const id of handed) inbox.presence.handed(agent.session, id);
+  const caller = { session: agent_session, name: agent_name, host: agent_host };
+  const { inbox: { presence }, way } = call;
+  // A connection keeps its own sessions present.
+  const keepPresent = (session: string): void => {
+    if (way.kind !== "connection") {
+      presence.linger(session, way.kind === "direct" ? GRACE.direct : GRACE.drop);
+    }
+  };
+  if (agent_session) keepPresent(agent_session);
   return {
-    content: [{ type: "text", text: [...text, next].filter(Boolean).join("\n\n") }, ...images],
-    structuredContent: { ...data, next },
-    ...(shim && { _meta: { [HANDED_META]: handed } }),
+    ...call,
+    caller,
+    agentIn(threadId) {
+      const session = agent_session ?? (threadId && anonymousSession(threadId));
+      if (!session) {
+        throw invalid(
+          "thread_id",
+          "Without agent_session, the Inbox knows you only by your thread. Pass thread_id.",
+        );
+      }
+      keepPresent(session);
+      return { ...caller, session };
+    },
+    root() {
+      if (project_path && isAbsolute(project_path)) return resolve("/", project_path);
+      throw invalid("project_path", "Pass project_path, the absolute path of the project's top folder.");
+    },
   };
 }
 
-export function defineTool<Shape extends z.ZodRawShape>(
-  { input, run, annotations, ...about }: Definition<Shape>,
+export function defineTool<Spec extends ToolSpec>(
+  { name, fields, required }: Spec,
+  run: (input: InputOf<Spec>, context: Context) => Served | Promise<Served>,
 ): Tool {
-  const schema = z.strictObject(input);
-  const { properties = {}, required } = z.toJSONSchema(z.object({ ...input, ...CALLER }));
-  const advice = `${about.name} takes ${Object.keys(input).join(", ")}.`;
+  const schema = schemaOf<InputOf<Spec>>(fields, required);
+  const types = new Map(
+    Object.entries<Field>({ ...fields, ...CALLER_FIELDS }).map(([key, { type }]) => [key, type]),
+  );
+  const advice = `${name} takes ${Object.keys(fields).join(", ")}.`;
   return {
-    listing: {
-      ...about,
-      inputSchema: {
-        type: "object",
-        properties: Object.fromEntries(
-          Object.entries(properties).map(([key, each]) => [key, plain(fieldsOf(each))]),
-        ),
-        required,
-      },
-      annotations: { ...annotations, openWorldHint: false },
-      // Claude Code otherwise hides the tool behind its tool search.
-      _meta: { "anthropic/alwaysLoad": true },
-    },
-    async call(served, given, meta, signal) {
-      const entries = Object.entries(given)
-        .map(([key, value]) => [key, loosely(value, fieldsOf(properties[key]).type)] as const)
+    name,
+    run(given, call) {
+      const entries = Object.entries(given).map(([key, value]) =>
+        [key, loosely(value, types.get(key))] as const
+      )
         .filter(([, value]) => value !== undefined);
-      const who = parseInput(callerSchema, Object.fromEntries(entries));
-      const parsed = parseInput(
-        schema,
-        Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(CALLER, key))),
-        advice,
+      const { who = [], own = [] } = Object.groupBy(
+        entries,
+        ([key]) => Object.hasOwn(CALLER_FIELDS, key) ? "who" : "own",
       );
-      const shim = parseInput(shimFacts, fieldsOf(meta)[SHIM_META]);
-      const agent = {
-        session: who.agent_session ?? "anonymous",
-        name: who.agent_name ?? "agent",
-        host: who.agent_host ?? null,
-      };
-      const root = (): string => {
-        if (who.project_path && isAbsolute(who.project_path)) return resolve("/", who.project_path);
-        throw invalid("project_path", "Pass project_path, the absolute path of the project's top folder.");
-      };
-      served.inbox.presence.called(agent.session, {
-        connected: shim !== undefined,
-        wakes: shim?.wakes ?? false,
-      });
-      const context = { ...served, agent, root, shim, signal };
-      return toResult(await run(parsed, context), context);
+      const input = parseInput(schema, Object.fromEntries(own), advice);
+      return run(input, contextOf(call, Object.fromEntries(who)));
     },
   };
 }

@@ -2,6 +2,7 @@ import { InboxError } from "../core/errors.ts";
 import type { Notice, Update } from "../core/wire.ts";
 import type { Registry } from "../store/registry.ts";
 import type { Inbox } from "../inbox/inbox.ts";
+import type { Service } from "../mcp/call_tool.ts";
 import type { Assets, ToSupervisor } from "./protocol.ts";
 
 /** One running server, as its routes see it. */
@@ -28,4 +29,8 @@ export function explain({ tell }: Instance, error: unknown): InboxError {
     "internal_error",
     `The Inbox failed: ${message}. inbox.log in its data folder has more.`,
   );
+}
+
+export function serviceOf(instance: Instance): Service {
+  return { inbox: instance.inbox, url: instance.registry.url, explain: (error) => explain(instance, error) };
 }

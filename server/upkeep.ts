@@ -1,5 +1,6 @@
 /** What a running server does by the clock. */
 import { messageOf } from "../core/errors.ts";
+import { saveUnsaved } from "../inbox/delivery/steps.ts";
 import { pruneWakes } from "../inbox/delivery/wakes.ts";
 import { sweepBlobs } from "../inbox/threads/attachments.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
@@ -34,7 +35,11 @@ export function startUpkeep(instance: Instance): void {
   }
   repeat("check the data folder", EVERY.second, () => checkFolder(instance));
   repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
-  repeat("prune leases and claims", EVERY.minute, () => pruneWakes(inbox, Date.now()), { atOnce: true });
+  repeat("record deliveries", EVERY.second, () => saveUnsaved(inbox));
+  // A paused shim may still hold a wait's result. Its claim has to outlast the longest wait, to tell it that it is late.
+  const started = Date.now();
+  const prune = (): void => pruneWakes(inbox, Date.now(), Math.max(started, Date.now() - 2 * EVERY.minute));
+  repeat("prune leases and claims", EVERY.minute, prune, { atOnce: true });
   repeat("set disk space aside", EVERY.minute, () => keepReserve(inbox.dir), { atOnce: true });
   repeat("sweep blobs", EVERY.halfHour, () => sweepBlobs(inbox), { atOnce: true });
 }

@@ -46,6 +46,7 @@ function start(
     token: newSecret(),
     serverSession: crypto.randomUUID(),
     startedAt: new Date().toISOString(),
+    connections: true,
   };
   const started: Instance = { inbox, registry, notice, update: null, windows: 0, assets: windowAssets, tell };
   const app = createApp(started);

@@ -66,17 +66,22 @@ export async function putBlob(writer: Writer, chunks: AsyncIterable<Uint8Array>)
   }
 }
 
-/** A path for an agent to read. Its tools tell an image by the extension, so a link to the blob has one. */
-export function pathForAgent(writer: Writer, attachment: Attachment): string {
-  const blob = pathIn(writer.dir, "blobs", attachment.sha256);
+/** A path for an agent to read. Its tools tell an image by the extension, so this names a link that has one. */
+export function pathForAgent(dir: string, attachment: Attachment): string {
+  const blob = pathIn(dir, "blobs", attachment.sha256);
   const extension = isImage(attachment)
     ? attachment.media_type.slice(6)
     : /\.(\w{1,8})$/.exec(attachment.name)?.[1];
-  if (!extension) return blob;
-  const path = `${blob}.${extension.toLowerCase()}`;
+  return extension ? `${blob}.${extension.toLowerCase()}` : blob;
+}
+
+/** Makes that link, and returns its path. */
+export function linkForAgent(writer: Writer, attachment: Attachment): string {
+  const { dir } = writer;
+  const path = pathForAgent(dir, attachment);
   writer.write(() => {
-    if (!ifExists(() => Deno.statSync(path))) Deno.linkSync(blob, path);
-    syncDir(pathIn(writer.dir, "blobs"));
+    if (!ifExists(() => Deno.statSync(path))) Deno.linkSync(pathIn(dir, "blobs", attachment.sha256), path);
+    syncDir(pathIn(dir, "blobs"));
   });
   return path;
 }

@@ -1,21 +1,15 @@
 /**
- * What makes a wake happen once: one file for each reply, session and attempt. Whoever works on it
+ * What makes a delivery happen once: one file for each reply, session and attempt. Whoever works on it
  * holds its kernel lock, so a paused claimer is never overtaken and a crashed one is at once.
  */
 import { dirname } from "node:path";
-import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
+import type { Attempt, DeliveryState } from "../core/delivery/machine.ts";
 import { ifExists, makeDir, remove, syncDir, writeAll } from "../system/files.ts";
 import { Lock } from "../system/lock.ts";
+import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
 
-/** How far a claimer got. At `handed` the host may or may not have the text; later ones are its answer. */
-const STAGES = ["", "handed", "delivered", "queued", "unconfirmed"] as const;
-export type Stage = (typeof STAGES)[number];
-
-export interface Attempt {
-  session: string;
-  reply_id: string;
-  attempt: number;
-}
+/** A claim's file is one digit, its state's place in this list, so that no crash leaves half of it. */
+const STATES: readonly DeliveryState[] = ["pending", "in_flight", "delivered", "queued", "unconfirmed"];
 
 function claimPath(dir: string, { session, reply_id, attempt }: Attempt): string {
   return pathIn(dir, "claims", `${fileWord(reply_id)}.${attempt}.${fileWord(session)}`);
@@ -32,20 +26,21 @@ export class Claim implements Disposable {
     return lock && new Claim(lock);
   }
 
-  /** The stage is the file's one byte, so that no crash leaves half of it. */
-  get stage(): Stage {
+  /** The state in which the last claimer left it. At `in_flight` the session may or may not have the reply. */
+  get state(): DeliveryState {
     const byte = new Uint8Array(1);
     this.lock.file.seekSync(0, Deno.SeekMode.Start);
-    if (!this.lock.file.readSync(byte)) return "";
-    return STAGES[Number(String.fromCharCode(...byte))] ?? "handed";
+    if (!this.lock.file.readSync(byte)) return "pending";
+    return STATES[Number(String.fromCharCode(...byte))] ?? "in_flight";
   }
 
-  set stage(stage: Stage) {
+  setState(state: DeliveryState, { sync }: { sync: boolean }): void {
     const { file, path } = this.lock;
     file.seekSync(0, Deno.SeekMode.Start);
-    writeAll(file, new TextEncoder().encode(`${STAGES.indexOf(stage)}`));
+    writeAll(file, new TextEncoder().encode(`${STATES.indexOf(state)}`));
+    if (!sync) return;
     file.syncDataSync();
-    if (stage === "handed") syncDir(dirname(path));
+    syncDir(dirname(path));
   }
 
   [Symbol.dispose](): void {
@@ -53,18 +48,18 @@ export class Claim implements Disposable {
   }
 }
 
-/** True while a shim works on that attempt. */
-export function isClaimed(dir: string, attempt: Attempt): boolean {
-  if (!ifExists(() => Deno.statSync(claimPath(dir, attempt)))) return false;
+/** What the claim on an attempt says, or `locked` while a shim works on it. */
+export function peekClaim(dir: string, attempt: Attempt): DeliveryState | "locked" {
+  if (!ifExists(() => Deno.statSync(claimPath(dir, attempt)))) return "pending";
   using claim = Claim.try(dir, attempt);
-  return !claim;
+  return claim?.state ?? "locked";
 }
 
-/** Removes the claims that nobody holds, of replies that are no longer pending. */
-export function pruneClaims(dir: string, isPending: (replyId: string) => boolean): void {
+/** Removes the claims that nobody holds or has changed since a time, of replies that are no longer pending. */
+export function pruneClaims(dir: string, before: number, isPending: (replyId: string) => boolean): void {
   for (const name of ownedIn(dir, "claims")) {
     if (isPending(name.split(".")[0] ?? "")) continue;
     using lock = Lock.try(pathIn(dir, "claims", name));
-    if (lock) remove(lock.path);
+    if (lock && Number(lock.file.statSync().mtime) < before) remove(lock.path);
   }
 }

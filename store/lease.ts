@@ -1,7 +1,7 @@
 /** Which of a session's shims delivers: the one in the process that the person used last. */
 import { dirname } from "node:path";
 import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
-import { makeDir, readFields, remove, replaceFile } from "../system/files.ts";
+import { isDiskFull, makeDir, readFields, remove, replaceSmallFile } from "../system/files.ts";
 
 /** In milliseconds. */
 export const LEASE = { renewal: 5_000, stale: 20_000 } as const;
@@ -48,9 +48,14 @@ export class Lease implements Disposable {
       return false;
     }
     this.due = LEASE.renewal;
-    makeDir(dirname(this.#path), { parents: false });
     const mine: Holder = { owner: this.#owner, at, touchedAt: this.#touchedAt };
-    replaceFile(this.#path, JSON.stringify(mine), { sync: "none" });
+    try {
+      makeDir(dirname(this.#path), { parents: false });
+      replaceSmallFile(this.#path, JSON.stringify(mine), { sync: "none" });
+    } catch (error) {
+      // A full disk must not keep a reply back. Two shims may then both try, and only one gets it.
+      if (!isDiskFull(error)) throw error;
+    }
     return true;
   }
 

@@ -11,6 +11,8 @@ export interface Registry {
   token: string;
   serverSession: string;
   startedAt: string;
+  /** It takes a shim's connection. An earlier release does not. */
+  connections: boolean;
   /** It was stopped on purpose, so a call that this cut off does not start it again. */
   stopped?: boolean;
 }
@@ -25,7 +27,7 @@ export function baseUrl(port: number): string {
 
 /** The registry, unless it is missing or garbled. Its `url` is never trusted to name a host. */
 export function readRegistry(dir: string): Registry | undefined {
-  const { pid, port, version, token, serverSession, startedAt, stopped } = readFields(
+  const { pid, port, version, token, serverSession, startedAt, connections, stopped } = readFields(
     pathIn(dir, "registry"),
   );
   if (typeof pid !== "number" || pid <= 0 || !isPort(port)) return undefined;
@@ -39,6 +41,7 @@ export function readRegistry(dir: string): Registry | undefined {
     token,
     serverSession,
     startedAt: `${startedAt}`,
+    connections: connections === true,
     stopped: stopped === true,
   };
 }

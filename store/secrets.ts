@@ -17,25 +17,22 @@ export function replaceKey(dir: string): string {
   return key;
 }
 
-/** Every call is preceded by a proof, and a token changes only with a start. */
-let signer: { token: string; key: Promise<CryptoKey> } | undefined;
+async function sign(token: string, text: string): Promise<string> {
+  const encoder = new TextEncoder();
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", encoder.encode(token), algorithm, false, ["sign"]);
+  return new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(text))).toHex();
+}
 
 /**
  * What only the server of this data folder can answer to a nonce. The folder is part of it, so a
  * registry copied from another folder does not lead to that other Inbox.
  */
-export async function proofOf(token: string, realDir: string, nonce: string): Promise<string> {
-  const encoder = new TextEncoder();
-  if (signer?.token !== token) {
-    const key = crypto.subtle.importKey(
-      "raw",
-      encoder.encode(token),
-      { name: "HMAC", hash: "SHA-256" },
-      false,
-      ["sign"],
-    );
-    signer = { token, key };
-  }
-  const proof = await crypto.subtle.sign("HMAC", await signer.key, encoder.encode(`${realDir}\n${nonce}`));
-  return new Uint8Array(proof).toHex();
+export function proofOf(token: string, realDir: string, nonce: string): Promise<string> {
+  return sign(token, `${realDir}\n${nonce}`);
+}
+
+/** What a shim shows in place of the token. `/health` gives anybody the server's proof, and no folder is called "shim". */
+export function shimProofOf(token: string, nonce: string): Promise<string> {
+  return sign(token, `shim\n${nonce}`);
 }

@@ -86,9 +86,9 @@ export function isDiskFull(error: unknown): boolean {
  * Replaces a file of a few hundred bytes. A full disk has no room for a second copy, so there it is written
  * over the old one. Use it only where a reader can cope with a garbled file.
  */
-export function replaceSmallFile(path: string, text: string): void {
+export function replaceSmallFile(path: string, text: string, options?: { sync: "none" }): void {
   try {
-    replaceFile(path, text);
+    replaceFile(path, text, options);
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     using file = Deno.openSync(path, { write: true, create: true, mode: FILE_MODE });

@@ -1,11 +1,15 @@
-/** One session in one process: keeps its lease, and delivers its replies while it holds that and is idle. */
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Bridge } from "../connection.ts";
+/**
+ * One session in one process. It delivers the session's wakes while it holds the lease and the host is idle.
+ * With nothing due and no other process on the session, it has no timer and no open file.
+ */
+import type { Due } from "../../core/connection.ts";
+import { type Attempt, attemptKey, STEP_TO } from "../../core/delivery/machine.ts";
+import { messageOf } from "../../core/errors.ts";
 import { Watch } from "../../core/watch.ts";
-import type { Wake } from "../../core/wire.ts";
 import { Lease } from "../../store/lease.ts";
-import { deliver, type Outcome, type Route } from "./deliver.ts";
-import type { PutOutcome, SessionWake, WakeHost } from "./protocol.ts";
+import { type Connection, CutOff } from "../connection.ts";
+import { deliver, type Result, type Route } from "./deliver.ts";
+import { type PutOutcome, type SessionWake, STATE_AFTER, type WakeHost } from "./protocol.ts";
 
 /** In milliseconds. */
 const TIMES = {
@@ -16,35 +20,55 @@ const TIMES = {
   /** Between tries that no event will prompt. */
   retry: 1_000,
 };
+/** The most replies in one turn. Each has a claim, which is an open file. */
+const MOST_AT_ONCE = 50;
+
+/** What a courier works with. All the couriers of a shim share it. */
+export interface Surroundings {
+  dir: string;
+  connection: Connection;
+  hostId: string;
+  host: WakeHost;
+}
 
 export class Courier implements Disposable {
   readonly #watch = new Watch();
   readonly #ended = new AbortController();
+  readonly #lease: Lease;
   readonly #route: Route;
-  #holds = false;
+  #due: Attempt[] = [];
+  #shared = false;
   #busy = false;
   /** Tool calls, and inputs whose turn is yet to start. The session is not idle while there is one. */
   readonly #holdUps = new Set<"input" | object>();
   #inputTimer?: ReturnType<typeof setTimeout>;
   #touches = 0;
+  /** What went wrong at the last try with each kind of file. The person is shown it. */
+  readonly #faults = new Map<"lease" | "claim", string>();
 
-  constructor(readonly bridge: Bridge, hostName: string, readonly session: string, readonly host: WakeHost) {
-    this.#route = {
-      dir: bridge.dir,
-      lease: new Lease(bridge.dir, hostName, session),
-      record: bridge,
-      host: { put: (wake) => this.#put(wake), find: (wake) => host.find(wake) },
-      isIdle: () => this.#idle,
+  constructor(readonly surroundings: Surroundings, readonly session: string) {
+    const { dir, connection, hostId } = surroundings;
+    this.#lease = new Lease(dir, hostId, session);
+    const host: WakeHost = {
+      put: (wake) => this.#put(wake),
+      find: (wake) => this.#ask(() => surroundings.host.find(wake)),
     };
-    bridge.attend(session, true);
+    this.#route = { dir, session, connection, host, isIdle: () => this.#idle };
+    this.#join();
     void this.#keepLease();
     void this.#run();
+  }
+
+  /** False while a fault would keep a reply from arriving. */
+  get works(): boolean {
+    return !this.#faults.size;
   }
 
   /** The person used this process. */
   touch(): void {
     this.#touches++;
     this.#renew({ touch: true });
+    this.#watch.changed();
   }
 
   input(): void {
@@ -54,6 +78,7 @@ export class Courier implements Disposable {
     this.touch();
   }
 
+  /** The session makes a tool call, which lasts until the result is disposed. */
   call(): Disposable {
     const call = { [Symbol.dispose]: () => this.#release(call) };
     this.#holdUps.add(call);
@@ -66,10 +91,21 @@ export class Courier implements Disposable {
     this.#release("input");
   }
 
+  set due({ attempts, shared }: Due) {
+    this.#due = attempts;
+    this.#shared = shared;
+    this.#watch.changed();
+  }
+
   [Symbol.dispose](): void {
     this.#ended.abort();
-    this.#route.lease[Symbol.dispose]();
-    this.bridge.leave(this.session);
+    const { connection } = this.surroundings;
+    connection.leave(this.session);
+    try {
+      this.#lease[Symbol.dispose]();
+    } catch (error) {
+      connection.log(`failed to give up a lease, which will go stale instead: ${messageOf(error)}`);
+    }
   }
 
   get #idle(): boolean {
@@ -81,63 +117,98 @@ export class Courier implements Disposable {
     this.#watch.changed();
   }
 
-  #renew({ touch = false } = {}): void {
-    try {
-      if (touch) this.#route.lease.touch();
-      this.#holds = this.#route.lease.renew();
-    } catch {
-      // The data folder is gone or full. The reply stays pending, and the next round tries again.
-      this.#holds = false;
+  #join(): void {
+    const [fault] = this.#faults.values();
+    if (!this.#ended.signal.aborted) this.surroundings.connection.join(this.session, { wakes: true, fault });
+  }
+
+  #setFault(kind: "lease" | "claim", error?: unknown): void {
+    const known = this.#faults.has(kind);
+    if (error === undefined) this.#faults.delete(kind);
+    else if (!known) {
+      this.#faults.set(kind, `Inbox cannot write to its ${kind}s: ${messageOf(error)}.`);
+      this.surroundings.connection.log(this.#faults.get(kind)!);
     }
+    if (known === this.#faults.has(kind)) return;
+    this.#join();
     this.#watch.changed();
   }
 
+  /** Says whether this process holds the lease. */
+  #renew({ touch = false } = {}): boolean {
+    try {
+      if (touch) this.#lease.touch();
+      const holds = this.#lease.renew();
+      this.#setFault("lease");
+      return holds;
+    } catch (error) {
+      // Without a data folder there is no Inbox yet, and nothing to deliver.
+      if (!(error instanceof Deno.errors.NotFound)) this.#setFault("lease", error);
+      return false;
+    }
+  }
+
+  /** A lease matters only while there is something to deliver, or somebody to keep it from. */
   async #keepLease(): Promise<void> {
     const { signal } = this.#ended;
-    while (true) {
-      await sleep(this.#route.lease.due);
-      if (signal.aborted) return;
-      this.#renew();
+    const isNeeded = (): boolean => this.#shared || this.#due.length > 0 || this.#faults.has("lease");
+    while (await this.#watch.until(isNeeded, { signal })) {
+      await this.#watch.until(() => !isNeeded(), { signal, timeout: this.#lease.due });
+      if (isNeeded() && !signal.aborted) this.#renew();
     }
   }
 
   async #run(): Promise<void> {
     const { signal } = this.#ended;
-    while (await this.#watch.until(() => this.#holds && this.#idle, { signal })) {
-      const wake = await this.#poll();
+    while (await this.#watch.until(() => this.#due.length && this.#idle, { signal })) {
       const touches = this.#touches;
-      const outcome: Outcome = wake ? await deliver(this.#route, wake).catch(() => "busy") : "busy";
-      if (signal.aborted) return;
-      if (outcome === "dropped") await this.#watch.until(() => this.#touches > touches, { signal });
-      else if (outcome === "passed") this.#renew();
-      else if (outcome !== "reported" && this.#holds) await sleep(TIMES.retry);
+      const { settled, outcome } = await this.#try();
+      const done = new Set(settled.map(attemptKey));
+      this.#due = this.#due.filter((attempt) => !done.has(attemptKey(attempt)));
+      const timeout = outcome === "dropped" ? undefined : TIMES.retry;
+      if (!settled.length || outcome === "dropped") {
+        await this.#watch.until(() => this.#touches > touches, { signal, timeout });
+      }
     }
   }
 
-  /** The next reply, or undefined once the lease is lost. */
-  async #poll(): Promise<SessionWake | undefined> {
-    const over = new AbortController();
-    const signal = AbortSignal.any([over.signal, this.#ended.signal]);
-    void this.#watch.until(() => !this.#holds, { signal }).then(() => over.abort());
-    const wake = await this.bridge.call<Wake>("poll", { session: this.session }, signal);
-    over.abort();
-    return wake && { ...wake, session: this.session };
+  async #try(): Promise<Result> {
+    if (!this.#idle || !this.#renew()) return { settled: [] };
+    try {
+      const result = await deliver(this.#route, this.#due.slice(0, MOST_AT_ONCE));
+      this.#setFault("claim");
+      return result;
+    } catch (error) {
+      // After a cut-off, the next server says again what is due.
+      if (!(error instanceof CutOff)) this.#setFault("claim", error);
+      return { settled: [] };
+    }
+  }
+
+  /** A host that fails cannot tell. */
+  async #ask<T>(question: () => Promise<T>): Promise<T | undefined> {
+    const { hostId, connection } = this.surroundings;
+    try {
+      return await question();
+    } catch (error) {
+      connection.log(`${hostId} failed at a wake: ${messageOf(error)}`);
+    }
   }
 
   /** The host's answer, or undefined when it has been idle for long without giving one. */
   async #put(wake: SessionWake): Promise<PutOutcome | undefined> {
     const answered = new AbortController();
     const { signal } = answered;
-    const answer = this.host.put(wake).finally(() => answered.abort());
+    const answer = this.#ask(() => this.surroundings.host.put(wake)).finally(() => answered.abort());
     do await this.#watch.until(() => !this.#busy, { signal }); while (
       await this.#watch.until(() => this.#busy, { signal, timeout: TIMES.silence })
     );
     if (signal.aborted) return answer;
     void answer.then((late) => {
-      if (late === "delivered" || late === "queued") {
-        return this.bridge.report(this.session, wake.reply_id, late);
-      }
-    }, () => {});
+      const step = STEP_TO[STATE_AFTER[late ?? "busy"]];
+      if (step === "release") return;
+      for (const attempt of wake.attempts) void this.surroundings.connection.report({ ...attempt, step });
+    });
     return undefined;
   }
 }

@@ -1,62 +1,49 @@
 /** The couriers of one shim, steered by its tool calls and its adapter's events. */
-import type { Bridge } from "../connection.ts";
-import { textOf } from "../../core/input.ts";
-import type { Incoming, Peer } from "../stdio.ts";
-import { Courier } from "./courier.ts";
-import { PUT_OUTCOMES, type SessionEvent, type WakeHost } from "./protocol.ts";
-
-/** How long a host may take to search its transcript, in milliseconds. */
-const FIND_TIMEOUT = 10_000;
-
-/** The host on the other end of stdio. */
-export function adapterHost(peer: Peer): WakeHost {
-  return {
-    async put(wake) {
-      const result = await peer.request("wake/put", wake);
-      return PUT_OUTCOMES.find((outcome) => outcome === result?.value);
-    },
-    async find(wake) {
-      const result = await peer.request("wake/find", wake, FIND_TIMEOUT);
-      return typeof result?.value === "boolean" ? result.value : undefined;
-    },
-  };
-}
+import { Courier, type Surroundings } from "./courier.ts";
+import type { SessionEvent } from "./protocol.ts";
 
 export class Couriers implements Disposable {
   readonly #couriers = new Map<string, Courier>();
-  /** Also of sessions that have not joined yet, since a turn starts before its first tool call. */
+  /** Also of sessions that have no courier yet, since a turn starts before its first tool call. */
   readonly #busy = new Set<string>();
 
-  constructor(readonly bridge: Bridge, readonly hostName: string, readonly host: WakeHost) {}
-
-  called(session: string): Disposable {
-    return this.#join(session).call();
+  constructor(readonly surroundings: Surroundings) {
+    surroundings.connection.onDue = (due) => {
+      const courier = this.#couriers.get(due.session);
+      if (courier) courier.due = due;
+    };
   }
 
-  notified({ method, params }: Incoming): void {
-    const session = textOf(params.session);
-    if (method !== "session/event" || !session) return;
-    const courier = this.#couriers.get(session);
-    const event = params.event as SessionEvent;
-    if (event === "start") return this.#join(session).touch();
-    if (event === "input") return this.#join(session).input();
-    if (event === "busy") this.#busy.add(session);
-    else this.#busy.delete(session);
-    if (event === "end") {
-      this.#couriers.delete(session);
-      courier?.[Symbol.dispose]();
-    } else if (courier) courier.busy = event === "busy";
-  }
-
-  [Symbol.dispose](): void {
-    for (const courier of this.#couriers.values()) courier[Symbol.dispose]();
-  }
-
-  #join(session: string): Courier {
+  of(session: string): Courier {
     return this.#couriers.getOrInsertComputed(session, () => {
-      const courier = new Courier(this.bridge, this.hostName, session, this.host);
+      const courier = new Courier(this.surroundings, session);
       courier.busy = this.#busy.has(session);
       return courier;
     });
+  }
+
+  /** A newer adapter may send events that this shim does not know, and they change nothing. */
+  hear(session: string, event: SessionEvent): void {
+    const courier = this.#couriers.get(session);
+    switch (event) {
+      case "start":
+        return this.of(session).touch();
+      case "input":
+        return this.of(session).input();
+      case "busy":
+      case "idle":
+        if (event === "busy") this.#busy.add(session);
+        else this.#busy.delete(session);
+        if (courier) courier.busy = event === "busy";
+        return;
+      case "end":
+        this.#busy.delete(session);
+        this.#couriers.delete(session);
+        return courier?.[Symbol.dispose]();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    for (const session of [...this.#couriers.keys()]) this.hear(session, "end");
   }
 }

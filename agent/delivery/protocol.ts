@@ -1,4 +1,5 @@
 /** What an adapter and its shim say to each other, beside the MCP requests that the shim serves. */
+import type { Attempt, StoredState } from "../../core/delivery/machine.ts";
 
 /**
  * The notification `session/event`. `start`: this process opened the session. `input`: the person typed
@@ -6,22 +7,26 @@
  */
 export type SessionEvent = "start" | "input" | "busy" | "idle" | "end";
 
-/** The shim's requests `wake/put` and `wake/find` have this as their params. */
-export interface SessionWake {
-  session: string;
-  reply_id: string;
-  attempt: number;
+/** The params of the shim's requests `wake/put` and `wake/find`. A put of several replies is named for the first. */
+export interface SessionWake extends Attempt {
   text: string;
+  /** Every reply in the text. */
+  attempts: Attempt[];
 }
 
 /**
- * What became of a put. With `busy` and `dropped` the host certainly does not have the text: the first
- * is tried again soon, the second once the person has used the session again.
+ * What a host reports of a put, and the state that the delivery is then in. With `busy` and `dropped` the host
+ * certainly does not have the text: the first is tried again soon, the second once the person has used the session.
  */
-export const PUT_OUTCOMES = ["delivered", "queued", "busy", "dropped"] as const;
-export type PutOutcome = (typeof PUT_OUTCOMES)[number];
+export const STATE_AFTER = {
+  delivered: "delivered",
+  queued: "queued",
+  busy: "pending",
+  dropped: "pending",
+} as const satisfies Record<string, StoredState>;
+export type PutOutcome = keyof typeof STATE_AFTER;
 
-/** What a shim needs of a host. Undefined means that the host cannot tell. */
+/** What a shim needs of a host. Undefined, or an error, means that the host cannot tell. */
 export interface WakeHost {
   /** Puts the text in as a user message, and resolves on the host's own word. */
   put(wake: SessionWake): Promise<PutOutcome | undefined>;

@@ -1,6 +1,7 @@
 /** What each kind of line does to its thread. A thread is its lines folded through `applyLine`, and nothing else. */
 import type { Line, ThreadKind } from "./records.ts";
 import {
+  type DeliveryFacts,
   type MessageState,
   NO_QUESTIONS,
   type PostState,
@@ -88,15 +89,23 @@ function addMessage(
   };
 }
 
-function addReply(thread: ThreadState, { id, seq, at, record }: Line<"reply">, postOf: PostLookup): Change {
-  const reply: ReplyState = {
-    kind: "reply",
-    id,
-    seq,
-    threadId: thread.id,
-    idempotency: record.idempotency,
-    deliveries: record.to.map((to) => ({ addressee: to.session, to, state: "pending", attempt: 0, at })),
-  };
+/** Each addressee gets the answers to its own messages. The last author stands in for an asker that had gone. */
+function deliveriesOf(
+  { lastMessage }: ThreadState,
+  { at, record }: Line<"reply">,
+  answered: MessageState[],
+): DeliveryFacts[] {
+  const addresseeOf = ({ session }: MessageState): string =>
+    record.to.some((to) => to.session === session) ? session : lastMessage.session;
+  const parts = Map.groupBy(answered.toSorted((a, b) => a.seq - b.seq), addresseeOf);
+  return record.to.map((to) => {
+    const answers = (parts.get(to.session) ?? []).map(({ id }) => id);
+    return { addressee: to.session, to, answers, state: "pending", attempt: 0, at };
+  });
+}
+
+function addReply(thread: ThreadState, line: Line<"reply">, postOf: PostLookup): Change {
+  const { id, seq, at, record } = line;
   const answers = record.answers.map(({ message_id, revision, answer: { key } }) => ({
     message_id,
     key,
@@ -107,6 +116,15 @@ function addReply(thread: ThreadState, { id, seq, at, record }: Line<"reply">, p
     postOf,
     ({ revision }) => ({ revision, picked: false, sentIn: { id, seq } }),
   );
+  const deliveries = deliveriesOf(thread, line, answered);
+  const reply: ReplyState = {
+    kind: "reply",
+    id,
+    seq,
+    threadId: thread.id,
+    idempotency: record.idempotency,
+    deliveries,
+  };
   const seenSeq = Math.max(thread.seenSeq, postOf(record.reply_to)?.seq ?? 0);
   // A Send uses up the draft that it names. That draft's line is then removed, so a fold may never have seen it.
   const used = record.draft_revision;
@@ -160,10 +178,10 @@ function setDelivery({ at, record }: Line<"delivery">, postOf: PostLookup): Post
   const { reply_id, addressee, to, state, attempt } = record;
   const reply = postOf(reply_id);
   if (reply?.kind !== "reply") return [];
-  const changed = { addressee, to, state, attempt, at };
+  const changed = { to, state, attempt, at };
   return [{
     ...reply,
-    deliveries: reply.deliveries.map((each) => each.addressee === addressee ? changed : each),
+    deliveries: reply.deliveries.map((each) => each.addressee === addressee ? { ...each, ...changed } : each),
   }];
 }
 

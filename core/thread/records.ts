@@ -2,16 +2,8 @@
  * The lines of a history, as the program holds them. One operation is one line, so a crash cannot leave
  * half of it. store/history/format.ts turns every stored version into these.
  */
-import type {
-  Agent,
-  AgentAuthor,
-  Answer,
-  Attachment,
-  DeliveryState,
-  ParsedQuestion,
-  Project,
-  Resolver,
-} from "../wire.ts";
+import type { StoredState } from "../delivery/machine.ts";
+import type { Agent, AgentAuthor, Answer, Attachment, ParsedQuestion, Project, Resolver } from "../wire.ts";
 
 export interface SentAnswer {
   message_id: string;
@@ -61,7 +53,7 @@ export interface Records {
     reply_id: string;
     addressee: string;
     to: Agent;
-    state: DeliveryState;
+    state: StoredState;
     attempt: number;
   };
   /** What a delete leaves: ids, and the hashes that keep a retried send from bringing text back. */

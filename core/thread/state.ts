@@ -2,7 +2,8 @@
  * What a thread's lines add up to, and what follows from that: a question's state and a thread's section.
  * None of it is anybody's text, since the index stores it and a delete must leave no text behind.
  */
-import type { Agent, DeliveryState, QuestionState, Resolver, SectionId } from "../wire.ts";
+import type { StoredState } from "../delivery/machine.ts";
+import type { Agent, QuestionState, Resolver, SectionId } from "../wire.ts";
 
 export interface QuestionFacts {
   key: string;
@@ -22,7 +23,9 @@ export interface DeliveryFacts {
   /** The session that the reply named. `to` differs once another has taken it over. */
   addressee: string;
   to: Agent;
-  state: DeliveryState;
+  /** The messages whose answers are this addressee's, oldest first. */
+  answers: string[];
+  state: StoredState;
   attempt: number;
   at: string;
 }
@@ -84,7 +87,7 @@ export function isUnsettled({ sentIn, supersededAt }: QuestionFacts): boolean {
 }
 
 export function isUndelivered({ state }: DeliveryFacts): boolean {
-  return state === "pending" || state === "unconfirmed";
+  return state !== "delivered";
 }
 
 export function isUnseen({ lastMessage, seenSeq }: ThreadState): boolean {

@@ -1,29 +1,51 @@
 /** What the shim and the served tools say to each other, beside the public input and output. */
-import type { Upload } from "../requests.ts";
 import type { InboxError } from "../errors.ts";
+import type { Upload } from "../requests.ts";
 
-/** In a call's `_meta`: what only a process on the agent's side can know. */
-export const SHIM_META = "inbox/shim";
+/** A host cuts a tool's result that is longer than this. */
+export interface ResultLimit {
+  bytes: number;
+  lines?: number;
+}
 
+/** What only a process on the agent's side can know of a call. */
 export interface ShimFacts {
   worktree?: string;
   branch?: string | null;
-  /** A shim will put the reply into this session. */
+  /** A courier will put the reply into this session. */
   wakes: boolean;
+  /** The host has said that the session outlasts its turn. Otherwise it may be a one-shot run. */
+  lasting?: boolean;
   /** The files of a message, already uploaded. */
   attachments?: Upload[];
+  limit?: ResultLimit;
+  /** An earlier try at this call was cut off. */
+  retried?: boolean;
 }
-
-/** In a result's `_meta`: the replies that it holds whole, for the shim to confirm. */
-export const HANDED_META = "inbox/handed";
 
 export type ToolResult = {
   content: ({ type: "text"; text: string } | { type: "image"; data: string; mimeType: string })[];
   structuredContent?: Record<string, unknown>;
   isError?: boolean;
-  _meta?: { [HANDED_META]?: string[] };
 };
 
 export function refusal({ code, message }: InboxError): ToolResult {
   return { isError: true, content: [{ type: "text", text: `${code}: ${message}` }] };
+}
+
+/** A success. The data and the text each have to be complete, since a host shows its model only one. */
+export interface Outcome {
+  data: Record<string, unknown>;
+  /** Paragraphs, the first a one-line summary. */
+  text: string[];
+  next: string;
+  images?: ToolResult["content"];
+}
+
+/** The next step comes before anything long, where no host cuts it off. */
+export function success({ data, text: [summary, ...rest], next, images = [] }: Outcome): ToolResult {
+  return {
+    content: [{ type: "text", text: [summary, next, ...rest].filter(Boolean).join("\n\n") }, ...images],
+    structuredContent: { next, ...data },
+  };
 }

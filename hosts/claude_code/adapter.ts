@@ -29,6 +29,7 @@ interface Event {
   origin?: { kind: string };
   sessionId?: string;
   reason?: string;
+  isInteractive?: boolean;
   [argument: string]: unknown;
 }
 
@@ -73,11 +74,14 @@ function connect($: Engine): ShimClient {
 
 export function register(on: On): void {
   let shim: ShimClient | undefined;
+  /** Without a terminal, a session that is fed on stdin looks the same as a one-shot run. */
+  let lasting: true | undefined;
   /** The server's tools, by the name that Claude Code gave each. */
   const tools = new Map<unknown, ToolSpec>();
 
   on("session.start", async ($, event, next) => {
     shim ??= connect($);
+    lasting = event.isInteractive || undefined;
     await shim.registerTools(async (listed) => {
       for (const spec of listed) {
         const { tool } = await $.tool.register({ ...spec, name: TOOL_PREFIX + spec.name, isDeferred: false });
@@ -98,7 +102,7 @@ export function register(on: On): void {
       consent: _consent,
       ...input
     } = event;
-    const where = { session: await $.session.id(), cwd: await $.session.cwd(), signal: next.signal };
+    const where = { session: await $.session.id(), cwd: await $.session.cwd(), lasting, signal: next.signal };
     const result = await shim.call(spec.name, input, where);
     return result.isError ? { deny: textOf(result) } : { result: textOf(result) };
   });

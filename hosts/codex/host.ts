@@ -1,10 +1,15 @@
 import type { Host } from "../host.ts";
+import { readMeta } from "./meta.ts";
 import { codexHost } from "./queue.ts";
 
 export const codex: Host = {
   id: "codex",
   title: "Codex",
   program: "codex",
+  // It cuts a result at 10,000 tokens, and at as many bytes for a model that it does not know.
+  limits: { result: { bytes: 9_000 } },
+  version: { tested: "0.177.3" },
+  readMeta,
   wakeHost: codexHost,
   loadSetup: () => import("./setup.ts"),
 };

@@ -1,15 +1,15 @@
 /** Codex needs no adapter: its own command queues a message for a session, and says no more than that. */
+import { homeDir } from "../../system/folders.ts";
 import { onPath } from "../../system/on_path.ts";
 import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 
 /** What fits in one argument on every system. */
 const MOST_CHARACTERS = 24_000;
 
-function argument({ text, reply_id }: SessionWake): string {
+function argument({ text, attempts }: SessionWake): string {
   if (text.length <= MOST_CHARACTERS && !text.includes("\0")) return text;
-  return `${
-    text.split("\n\n", 1)
-  }\n\nIt does not fit here. Call the Inbox's read_thread with message_id "${reply_id}".`;
+  const calls = attempts.map(({ reply_id }) => `read_thread with message_id "${reply_id}"`);
+  return `${text.split("\n\n", 1)}\n\nIt does not fit here. Call the Inbox's ${calls.join(", then ")}.`;
 }
 
 /** Undefined when there is no `codex` to run. */
@@ -18,14 +18,17 @@ export function codexHost(): WakeHost | undefined {
   if (!codex) return undefined;
   return {
     async put(wake) {
-      const { success } = await new Deno.Command(codex, {
+      const { success, code } = await new Deno.Command(codex, {
         args: ["queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
+        // The session's own folder may have been removed.
+        cwd: homeDir(),
         stdin: "null",
         stdout: "null",
         stderr: "null",
       }).output();
       // Nothing here would prompt another try, so a failure goes to the person, who can Resend.
-      return success ? "queued" : undefined;
+      if (!success) throw new Error(`"codex queue" exited with ${code}`);
+      return "queued";
     },
     find: () => Promise.resolve(undefined),
   };

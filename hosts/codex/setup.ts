@@ -9,6 +9,13 @@ import { launchOf, settingsFolder, type Setup } from "../setup.ts";
 
 const HEADER = '[mcp_servers.inbox] # Added by "inbox connect"';
 
+const SETTINGS = {
+  // `codex exec` would otherwise cancel every call.
+  default_tools_approval_mode: "approve",
+  // The model would otherwise see no tool's description until it searches for the tool.
+  omit_tools_from: ["deferred"],
+};
+
 function folder(): string {
   return settingsFolder("CODEX_HOME", ".codex");
 }
@@ -59,8 +66,7 @@ function table({ command: [program, ...args], env }: Launch): string[] {
     `command = ${JSON.stringify(program)}`,
     `args = ${JSON.stringify(args)}`,
     ...(variables.length ? [`env = { ${variables.join(", ")} }`] : []),
-    // `codex exec` would otherwise cancel every call.
-    'default_tools_approval_mode = "approve"',
+    ...Object.entries(SETTINGS).map(([name, value]) => `${name} = ${JSON.stringify(value)}`),
   ];
 }
 
@@ -101,9 +107,10 @@ function connectedText(config: Config): string {
     const wanted = { command: launch.command, env: { ...theirs, ...launch.env } };
     const sorted = ({ command, env }: Launch): string =>
       JSON.stringify([command, Object.entries(env).sort()]);
-    if (sorted(current) === sorted(wanted)) return text;
+    const lacking = Object.entries(SETTINGS).filter(([name]) => !(name in fieldsOf(entry)));
+    if (sorted(current) === sorted(wanted) && !lacking.length) return text;
     const [command, ...args] = launch.command;
-    Object.assign(fieldsOf(entry), { command, args, env: wanted.env });
+    Object.assign(fieldsOf(entry), { command, args, env: wanted.env }, Object.fromEntries(lacking));
     return patch(text, settings);
   }
   if (entry) {

@@ -4,5 +4,8 @@ export const openCode: Host = {
   id: "opencode",
   title: "OpenCode",
   program: "opencode",
+  // It cuts a result at 50 KB or 2,000 lines.
+  limits: { result: { bytes: 40_000, lines: 1_800 } },
+  version: { tested: "1.19.5" },
   loadSetup: () => import("./setup.ts"),
 };

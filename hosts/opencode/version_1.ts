@@ -1,4 +1,5 @@
 /** OpenCode 1's plugin. */
+import process from "node:process";
 import { ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { openCode, rootOf } from "./shared.ts";
 
@@ -23,6 +24,9 @@ interface Event {
   type: string;
   properties: { sessionID?: string; status?: { type: string }; part?: Part; info?: { id: string } };
 }
+
+/** `opencode run` exits after one turn. Under `serve`, it may be what the client is. */
+const LASTING = process.argv[2] === "serve" ? undefined : process.argv[2] !== "run";
 
 export async function server({ client }: { client: Client }): Promise<object> {
   const at = (id: string): { path: { id: string } } => ({ path: { id } });
@@ -57,6 +61,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
         const result = await shim.call(name, input, {
           session,
           cwd: context.directory,
+          lasting: LASTING,
           signal: context.abort,
         });
         if (result.isError) throw new Error(textOf(result));
@@ -69,7 +74,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
       if (tool) output.jsonSchema = tool.inputSchema;
     },
     async "chat.message"({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }): Promise<void> {
-      if (parts.some(({ text = "" }) => shim.isWake(sessionID, text))) return;
+      if (LASTING === false || parts.some(({ text = "" }) => shim.isWake(sessionID, text))) return;
       if (await rootOf(sessionID, parentOf) === sessionID) shim.tell(sessionID, "input");
     },
     event({ event: { type, properties: { sessionID, status, part, info } } }: { event: Event }): void {

@@ -22,7 +22,7 @@ interface Context {
   /** Version 1 calls `setup` too, without this. */
   session?: {
     get(request: { sessionID: string }): Promise<{ parentID?: string }>;
-    context(request: { sessionID: string }): Promise<{ id: string }[]>;
+    context(request: { sessionID: string }): Promise<{ id: string; type: string; text?: string }[]>;
     prompt(request: { sessionID: string; id: string; text: string; delivery: "queue" }): Promise<unknown>;
     hook(
       name: "prompt",
@@ -54,8 +54,12 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
       });
       return arrival;
     },
+    // A reply that went in together with an older one is only in that message's text.
     find: async (wake) =>
-      (await sessions.context({ sessionID: wake.session })).some(({ id }) => id === messageId(wake)),
+      (await sessions.context({ sessionID: wake.session })).some((message) =>
+        message.id === messageId(wake) ||
+        (message.type === "user" && message.text?.includes(`(${wake.reply_id})`))
+      ),
   });
   await shim.registerTools((tools) =>
     context.tool.transform((editor) => {

@@ -5,6 +5,8 @@ import { nodeChild } from "../node_child.ts";
 
 interface Context {
   cwd: string;
+  /** False in print and JSON mode, which exit after one turn. */
+  hasUI: boolean;
   isIdle(): boolean;
   sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
 }
@@ -67,6 +69,7 @@ export default function (pi: Pi): void {
             const result = await shim.call(name, input, {
               session: sessionOf(context),
               cwd: context.cwd,
+              lasting: context.hasUI,
               signal,
             });
             if (result.isError) throw new Error(textOf(result));
@@ -75,10 +78,10 @@ export default function (pi: Pi): void {
         });
       }
     });
-    shim.tell(sessionOf(context), "start");
+    if (context.hasUI) shim.tell(sessionOf(context), "start");
   });
   pi.on("input", ({ source }, context) => {
-    if (source !== "extension") shim.tell(sessionOf(context), "input");
+    if (source !== "extension" && context.hasUI) shim.tell(sessionOf(context), "input");
   });
   pi.on("agent_start", (_event, context) => shim.tell(sessionOf(context), "busy"));
   pi.on("agent_settled", (_event, context) => {

@@ -1,65 +1,110 @@
-/** Which session has which reply. A delivery is recorded on evidence only. */
-import {
-  type DeliveryFacts,
-  isUndelivered,
-  type ReplyState,
-  type ThreadState,
-} from "../../core/thread/state.ts";
-import type { Agent, DeliveryState } from "../../core/wire.ts";
+/** The one place where a delivery changes. Each change is a step of core/delivery/machine.ts. */
+import type { Report } from "../../core/connection.ts";
+import { type Step, transition } from "../../core/delivery/machine.ts";
+import { hasCode } from "../../core/errors.ts";
+import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
+import type { Agent } from "../../core/wire.ts";
+import { peekClaim } from "../../store/claim.ts";
 import type { Inbox } from "../inbox.ts";
+import { attemptOf, deliveriesOf, type Delivery, deliveryId, findDeliveries } from "./delivery.ts";
+import type { Hold } from "./holds.ts";
 
-export function agentOf({ session, name, host }: Agent): Agent {
-  return { session, name, host };
+function save(inbox: Inbox, reply: ReplyState, facts: DeliveryFacts): void {
+  const { addressee, to, state, attempt } = facts;
+  const id = deliveryId(reply.id, facts);
+  const record = { thread_id: reply.threadId, reply_id: reply.id, addressee, to, state, attempt };
+  inbox.history.append({ kind: "delivery", id, record });
+  if (inbox.unsavedDeliveries.delete(id)) inbox.watch.changed([to.session]);
 }
 
-function record(
-  { history }: Inbox,
-  reply: ReplyState,
-  { addressee, to, state, attempt }: DeliveryFacts,
-): void {
-  history.append({
-    kind: "delivery",
-    id: `${reply.id}/${addressee}`,
-    record: { thread_id: reply.threadId, reply_id: reply.id, addressee, to, state, attempt },
-  });
+/** The delivery after a step, unless the step cannot be taken or leaves nothing to store. */
+function after(inbox: Inbox, delivery: Delivery, step: Step): DeliveryFacts | undefined {
+  const { to: state, again } = transition(delivery.state, step) ?? {};
+  if (!state || state === "in_flight" || (state === delivery.facts.state && !again)) return undefined;
+  const reply = inbox.index.post(delivery.reply_id);
+  const attempts = deliveriesOf(inbox, reply?.kind === "reply" ? reply : delivery.reply).map(({ attempt }) =>
+    attempt
+  );
+  const attempt = again ? Math.max(...attempts) + 1 : delivery.attempt;
+  return { ...delivery.facts, state, attempt, at: new Date().toISOString() };
 }
 
-/** The deliveries of a reply to a session: none when it is for others, or was deleted. */
-export function deliveriesOf({ index }: Inbox, replyId: string, session: string): DeliveryFacts[] {
-  const reply = index.post(replyId);
-  return reply?.kind === "reply" ? reply.deliveries.filter(({ to }) => to.session === session) : [];
+/** The step `take`. It says whether the delivery was there to be taken. */
+export function take({ holds }: Inbox, delivery: Delivery, hold: Hold): boolean {
+  const isFree = transition(delivery.state, "take") !== undefined;
+  if (isFree) holds.set(attemptOf(delivery), hold);
+  return isFree;
 }
 
-/** Records what became of a reply in a session. */
-export function setDelivery(inbox: Inbox, replyId: string, session: string, state: DeliveryState): void {
-  const reply = inbox.history.post(replyId);
-  if (reply?.kind !== "reply") return;
-  for (const delivery of deliveriesOf(inbox, replyId, session)) {
-    // `pending` takes back a confirmation whose call turned out to be cancelled.
-    const outranked = delivery.state === "delivered" && state !== "pending";
-    if (delivery.state !== state && !outranked) record(inbox, reply, { ...delivery, state });
+/**
+ * A step that has already happened in a session. So a full disk cannot refuse it: it is then remembered until
+ * there is room, and the result is false.
+ */
+export function record(inbox: Inbox, delivery: Delivery, step: Step): boolean {
+  const { reply } = delivery;
+  const id = deliveryId(reply.id, delivery.facts);
+  const facts = after(inbox, delivery, step);
+  try {
+    if (facts) save(inbox, reply, facts);
+  } catch (error) {
+    if (!facts || !hasCode(error, "write_failed")) throw error;
+    inbox.log(`failed to record a delivery, and will try again: ${error.message}`);
+    inbox.unsavedDeliveries.set(id, { reply, facts });
+  } finally {
+    inbox.holds.end(delivery);
+  }
+  return !inbox.unsavedDeliveries.has(id);
+}
+
+/** What a shim says became of one attempt. It says whether that is on disk. */
+export function report(inbox: Inbox, { step, ...attempt }: Report, from: object): boolean {
+  // Only its taker can say that a delivery is no longer in flight. Anybody else has let go of a claim.
+  if (step === "release" && inbox.holds.get(attempt)?.owner !== from) {
+    inbox.watch.changed([attempt.session]);
+    return true;
+  }
+  const deliveries = findDeliveries(inbox, attempt.session, attempt.reply_id);
+  const saved = deliveries.filter((each) => each.attempt === attempt.attempt).map((each) =>
+    record(inbox, each, step)
+  );
+  if (!saved.length) inbox.holds.end(attempt);
+  return saved.every(Boolean);
+}
+
+/** Writes what a full disk kept from being written. It throws while the disk is still full. */
+export function saveUnsaved(inbox: Inbox): void {
+  for (const [id, { reply, facts }] of inbox.unsavedDeliveries) {
+    if (inbox.index.post(reply.id)) save(inbox, reply, facts);
+    else inbox.unsavedDeliveries.delete(id);
   }
 }
 
-/** The person asks for another wake of a reply whose last one was never confirmed. */
+/** A session that names a reply's id has it, even where its host could not say so. */
+export function confirmNamed(inbox: Inbox, session: string, postId: string): void {
+  for (const delivery of findDeliveries(inbox, session, postId)) {
+    if (delivery.state === "queued" || delivery.state === "unconfirmed") record(inbox, delivery, "confirm");
+  }
+}
+
 export function resend(inbox: Inbox, reply: ReplyState): void {
-  for (const delivery of reply.deliveries) {
-    if (delivery.state !== "unconfirmed" && delivery.state !== "queued") continue;
-    record(inbox, reply, { ...delivery, state: "pending", attempt: delivery.attempt + 1 });
+  for (const delivery of deliveriesOf(inbox, reply)) {
+    const facts = after(inbox, delivery, "resend");
+    if (facts) save(inbox, reply, facts);
   }
 }
 
-/** Gives an agent the thread's undelivered replies whose sessions have gone. */
-export function takeOver(inbox: Inbox, thread: ThreadState, agent: Agent): void {
-  for (const reply of thread.undelivered ? inbox.index.owedIn(thread.id) : []) {
-    for (const delivery of reply.deliveries.filter(isUndelivered)) {
-      if (delivery.to.session === agent.session || !inbox.presence.isGone(delivery.to.session)) continue;
-      const [{ state = "pending", attempt = delivery.attempt } = {}] = deliveriesOf(
-        inbox,
-        reply.id,
-        agent.session,
-      );
-      record(inbox, reply, { ...delivery, to: agentOf(agent), state, attempt });
-    }
+/** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
+export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
+  const { index, presence, dir } = inbox;
+  if (presence.takesOwnOnly(heir)) return [];
+  return index.owedIn(threadId).flatMap((reply) => deliveriesOf(inbox, reply)).filter((each) =>
+    presence.isGone(each.session) && transition(each.state, "take_over") && peekClaim(dir, each) !== "locked"
+  );
+}
+
+export function takeOver(inbox: Inbox, threadId: string, heir: Agent): void {
+  for (const delivery of orphans(inbox, threadId, heir.session)) {
+    const facts = after(inbox, delivery, "take_over");
+    if (facts) save(inbox, delivery.reply, { ...facts, to: heir });
   }
 }

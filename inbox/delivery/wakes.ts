@@ -1,49 +1,62 @@
-/** Which reply a shim may put into its session. A reply goes by a wake or by a wait, never by both. */
+/** Which replies a courier may put into its session. A reply goes by a wake or by a wait, never by both. */
+import type { Due, Wake } from "../../core/connection.ts";
+import { type Attempt, attemptKey } from "../../core/delivery/machine.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { wakeText } from "../../core/reply_text.ts";
-import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
-import type { Wake } from "../../core/wire.ts";
-import { type Attempt, isClaimed, pruneClaims } from "../../store/claim.ts";
+import { pruneClaims } from "../../store/claim.ts";
 import { pruneLeases } from "../../store/lease.ts";
 import type { Inbox } from "../inbox.ts";
 import { threadOf } from "../threads/find.ts";
 import { subjectOf } from "../threads/views.ts";
+import { attemptOf, deliveriesOf, deliveriesTo, type Delivery, inTurn } from "./delivery.ts";
+import { partOf } from "./part.ts";
+import { take } from "./steps.ts";
 
-function pendingFor(session: string, { deliveries }: ReplyState): DeliveryFacts[] {
-  return deliveries.filter(({ to, state }) => to.session === session && state === "pending");
-}
-
-function dueFor({ presence }: Inbox, session: string, reply: ReplyState): DeliveryFacts[] {
-  return presence.withholds(session, reply) ? [] : pendingFor(session, reply);
-}
-
-/** The oldest reply that is due to a session. */
-export function nextWake(inbox: Inbox, session: string): Wake | undefined {
-  for (const reply of inbox.index.owedTo(session)) {
-    const [due] = dueFor(inbox, session, reply);
-    if (!due) continue;
-    const [{ body }, subject] = [inbox.history.read(reply).record, subjectOf(inbox, threadOf(inbox, reply))];
-    return { reply_id: reply.id, attempt: due.attempt, text: wakeText({ id: reply.id, subject, body }) };
-  }
-}
-
-/** A shim asks this while it holds the claim, so no wait can take the reply after a yes. */
-export function isStillDue(inbox: Inbox, { session, reply_id, attempt }: Attempt): boolean {
-  const reply = inbox.history.post(reply_id);
-  return reply?.kind === "reply" && dueFor(inbox, session, reply).some((each) => each.attempt === attempt);
-}
-
-/** True while a shim is putting the reply into the session. */
-export function isOnItsWay({ dir }: Inbox, reply: ReplyState, session: string): boolean {
-  return pendingFor(session, reply).some(({ attempt }) =>
-    isClaimed(dir, { session, reply_id: reply.id, attempt })
+/** A session's pending replies, oldest first, but for those that a tool call is bringing or will. */
+export function dueDeliveries(inbox: Inbox, session: string): Delivery[] {
+  const { index, holds, presence } = inbox;
+  const pending = deliveriesTo(inbox, session, index.owedTo(session)).filter(({ facts }) =>
+    facts.state === "pending"
   );
+  return inTurn(pending, (each) => !holds.get(each) && !presence.isWaiting(session, each.reply.threadId));
 }
 
-/** Removes the leases and claims that no shim needs. */
-export function pruneWakes({ dir, index }: Inbox, now: number): void {
-  pruneLeases(dir, now);
-  pruneClaims(dir, (replyId) => {
-    const reply = index.post(replyId);
-    return reply?.kind === "reply" && reply.deliveries.some(({ state }) => state === "pending");
+export function dueTo(inbox: Inbox, session: string): Due {
+  const couriers = inbox.presence.members(session).filter(({ wakes }) => wakes);
+  return { session, attempts: dueDeliveries(inbox, session).map(attemptOf), shared: couriers.length > 1 };
+}
+
+export function wakeOf(inbox: Inbox, delivery: Delivery): Wake {
+  const { reply, reply_id, attempt } = delivery;
+  const subject = subjectOf(inbox, threadOf(inbox, reply));
+  return { reply_id, attempt, text: wakeText({ id: reply_id, subject, body: partOf(inbox, delivery) }) };
+}
+
+/** A courier asks this while it holds the claims, so nothing else can deliver a wake that it gets. */
+export function takeWakes(inbox: Inbox, attempts: Attempt[], owner: object): Wake[] {
+  const claimed = new Set(attempts.map(attemptKey));
+  const due = attempts[0] ? dueDeliveries(inbox, attempts[0].session) : [];
+  const wakes: Wake[] = [];
+  let size = 0;
+  for (const delivery of inTurn(due, (each) => claimed.has(attemptKey(each)))) {
+    const wake = wakeOf(inbox, delivery);
+    // The rest go into the next turn.
+    if (wakes.length && size + wake.text.length > LIMITS.textBytes) break;
+    size += wake.text.length;
+    take(inbox, delivery, { owner });
+    wakes.push(wake);
+  }
+  return wakes;
+}
+
+/** Removes the leases and claims that no shim needs. It leaves the claims that were changed after a time. */
+export function pruneWakes(inbox: Inbox, now: number, claimsBefore: number): void {
+  pruneLeases(inbox.dir, now);
+  pruneClaims(inbox.dir, claimsBefore, (replyId) => {
+    const reply = inbox.index.post(replyId);
+    return reply?.kind === "reply" &&
+      [...reply.deliveries, ...deliveriesOf(inbox, reply).map(({ facts }) => facts)].some(({ state }) =>
+        state === "pending"
+      );
   });
 }

@@ -1,127 +1,150 @@
 /** Which agent sessions are here right now. It is never stored: a restart learns it again. */
+import type { Membership } from "../../core/connection.ts";
+import type { Reach } from "../../core/delivery/status.ts";
 import type { Watch } from "../../core/watch.ts";
 
-/** How long a session counts as here after its connection or its last call, in milliseconds. */
-const LINGER = { connection: 3_000, call: 120_000 };
-/** How long a shim is kept from a reply that a tool call returned, for that call's confirmation. */
-const CONFIRMATION_DUE = 5_000;
+/** How long a session still counts as here, in milliseconds. */
+export const GRACE = {
+  /** After its last connection dropped. */
+  drop: 3_000,
+  /** After a start, when every shim has yet to come back. One waiter must not take over another's reply meanwhile. */
+  start: 5_000,
+  /** After a call to `/mcp`, whose caller keeps no connection. */
+  direct: 120_000,
+} as const;
+
+/** The watch's topic for a session that has gone, whichever it is. */
+export const SOMEONE_GONE = "a session has gone";
+
+export interface OpenWait {
+  /** Undefined covers every thread. */
+  threadId?: string;
+  /** The seqs of the replies that another call of the session got during this wait. */
+  passed: Set<number>;
+}
 
 interface PresentSession {
-  connections: Set<{ wakes: boolean }>;
-  /** The thread that each open wait covers; null covers all. */
-  waits: Set<{ threadId: string | null }>;
-  /** Whether it can be woken, as its last connection said. */
-  wakes: boolean;
-  lingering?: number;
+  /** By connection. */
+  members: Map<object, Membership>;
+  waits: Set<OpenWait>;
+  /** Stands for the members while there is none. */
+  lastMember?: Membership;
+  grace?: number;
 }
 
 export class Presence {
   /** Grows with every change that the window shows. */
   version = 0;
   readonly #sessions = new Map<string, PresentSession>();
-  readonly #handed = new Map<string, number>();
-  /** Shims need a moment to come back after a start, so nobody has gone until then. */
   #starting = true;
 
   constructor(readonly watch: Watch) {
-    this.#later(LINGER.connection, () => this.#starting = false);
+    this.#later(GRACE.start, () => {
+      this.#starting = false;
+      this.#changed(SOMEONE_GONE);
+    });
   }
 
   isGone(session: string): boolean {
     return !this.#starting && !this.#sessions.has(session);
   }
 
-  canWake(session: string): boolean {
-    return this.#sessions.get(session)?.wakes ?? this.#starting;
+  /** What each process that has the session open is to it. */
+  members(session: string): Membership[] {
+    const { members, lastMember } = this.#sessions.get(session) ?? {};
+    return members?.size ? [...members.values()] : lastMember ? [lastMember] : [];
+  }
+
+  waits(session: string): OpenWait[] {
+    return [...this.#sessions.get(session)?.waits ?? []];
   }
 
   isWaiting(session: string, threadId: string): boolean {
-    const waits = this.#sessions.get(session)?.waits.values();
-    return waits?.some((wait) => wait.threadId === null || wait.threadId === threadId) ?? false;
+    return this.waits(session).some((wait) => (wait.threadId ?? threadId) === threadId);
   }
 
-  /** True while a tool call, not a wake, is expected to bring this reply to the session. */
-  withholds(session: string, reply: { id: string; threadId: string }): boolean {
-    return this.isWaiting(session, reply.threadId) || this.#handed.has(`${reply.id} ${session}`);
+  takesOwnOnly(session: string): boolean {
+    return this.members(session).some(({ ownOnly }) => ownOnly);
   }
 
-  /** A tool call returned the reply to the session. */
-  handed(session: string, replyId: string): void {
-    const key = `${replyId} ${session}`;
-    clearTimeout(this.#handed.get(key));
-    this.#handed.set(key, this.#later(CONFIRMATION_DUE, () => this.#handed.delete(key)));
+  faultOf(session: string): string | undefined {
+    return this.members(session).find(({ fault }) => fault)?.fault;
   }
 
-  /** A tool call came in. A `connected` caller also keeps a connection open, or is about to. */
-  called(session: string, { connected, wakes }: { connected: boolean; wakes: boolean }): void {
+  /** What keeps any session from being woken, each once. */
+  faults(): string[] {
+    return [
+      ...new Set(
+        this.#sessions.keys().flatMap((session) => [this.faultOf(session)].filter(Boolean) as string[]),
+      ),
+    ];
+  }
+
+  reach(session: string, threadId: string): Reach {
+    if (!this.#sessions.has(session)) return this.#starting ? "reachable" : "gone";
+    const wakes = this.members(session).some(({ wakes, fault }) => wakes && !fault);
+    return wakes || this.isWaiting(session, threadId) ? "reachable" : "must_ask";
+  }
+
+  /** A process has the session open on that connection, or has changed what it is to it. */
+  join(session: string, connection: object, membership: Membership): void {
     const present = this.#present(session);
-    present.wakes ||= wakes;
-    this.#linger(session, present, connected ? LINGER.connection : LINGER.call);
-  }
-
-  /** The session's shim holds a connection open. */
-  connect(session: string, wakes: boolean): Disposable {
-    const present = this.#present(session);
-    const connection = { wakes };
-    present.connections.add(connection);
-    present.wakes = present.connections.values().some((each) => each.wakes);
+    present.members.set(connection, present.lastMember = membership);
     this.#changed(session);
-    return {
-      [Symbol.dispose]: () => {
-        present.connections.delete(connection);
-        this.#linger(session, present, LINGER.connection);
-      },
-    };
   }
 
-  wait(session: string, threadId: string | null): Disposable {
-    const present = this.#present(session);
-    const wait = { threadId };
-    present.waits.add(wait);
-    this.#changed(session);
-    return {
-      [Symbol.dispose]: () => {
-        present.waits.delete(wait);
-        if (present.lingering === undefined) this.#linger(session, present, LINGER.connection);
-        this.#changed(session);
-      },
-    };
-  }
-
-  /** The session ended, so there is no need to wait and see whether it comes back. */
-  left(session: string): void {
+  /** That connection no longer has the session, which goes unless some process is back within `grace`. */
+  part(session: string, connection: object, grace: number): void {
     const present = this.#sessions.get(session);
-    if (present) this.#linger(session, present, 0);
+    if (!present?.members.delete(connection)) return;
+    this.linger(session, grace);
+    this.#changed(session);
   }
 
-  #present(session: string): PresentSession {
-    return this.#sessions.getOrInsertComputed(
-      session,
-      () => ({ connections: new Set(), waits: new Set(), wakes: false }),
-    );
-  }
-
-  #linger(session: string, present: PresentSession, time: number): void {
-    clearTimeout(present.lingering);
-    present.lingering = undefined;
-    if (present.connections.size) return;
-    present.lingering = this.#later(time, () => {
-      present.lingering = undefined;
-      if (!present.connections.size && !present.waits.size) this.#sessions.delete(session);
+  /** The session counts as here for that long from now, or for as long as it has a connection or a wait. */
+  linger(session: string, grace: number): void {
+    const present = this.#present(session);
+    clearTimeout(present.grace);
+    present.grace = this.#later(grace, () => {
+      present.grace = undefined;
+      this.#removeIfEmpty(session, present);
     });
   }
 
+  openWait(session: string, threadId: string | undefined): OpenWait & Disposable {
+    const present = this.#present(session);
+    const wait = {
+      threadId,
+      passed: new Set<number>(),
+      [Symbol.dispose]: () => {
+        present.waits.delete(wait);
+        this.#removeIfEmpty(session, present);
+        this.#changed(session);
+      },
+    };
+    present.waits.add(wait);
+    this.#changed(session);
+    return wait;
+  }
+
+  #present(session: string): PresentSession {
+    return this.#sessions.getOrInsertComputed(session, () => ({ members: new Map(), waits: new Set() }));
+  }
+
+  #removeIfEmpty(session: string, { members, waits, grace }: PresentSession): void {
+    if (members.size || waits.size || grace !== undefined) return;
+    this.#sessions.delete(session);
+    this.#changed(SOMEONE_GONE);
+  }
+
   #later(time: number, change: () => void): number {
-    const timer = Number(setTimeout(() => {
-      change();
-      this.#changed();
-    }, time));
+    const timer = Number(setTimeout(change, time));
     Deno.unrefTimer(timer);
     return timer;
   }
 
-  #changed(session?: string): void {
+  #changed(topic: string): void {
     this.version++;
-    this.watch.changed(session ? [session] : undefined);
+    this.watch.changed([topic]);
   }
 }

@@ -11,6 +11,7 @@ import { isUnsettled, type MessageState, type ThreadState } from "../../core/thr
 import type { AgentAuthor, ParsedQuestion } from "../../core/wire.ts";
 import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
+import { anonymousSession } from "../sessions/anonymous.ts";
 import { attach } from "./attachments.ts";
 import { findMessage, findPost, projectOf, threadOf } from "./find.ts";
 import { subjectOf } from "./views.ts";
@@ -20,7 +21,8 @@ const DEFAULT_SUBJECT_LENGTH = 120;
 export interface NewMessage {
   /** The project's root. A reply to a message goes to that message's project, and needs none. */
   root: () => string;
-  author: AgentAuthor;
+  /** Its session is undefined for a caller that names none. */
+  author: Omit<AgentAuthor, "session"> & { session?: string };
   body: string;
   subject?: string;
   reply_to?: string;
@@ -55,7 +57,7 @@ function earlierSend(
   { index }: Inbox,
   folder: string,
   idempotency: string,
-  session: string,
+  session?: string,
 ): MessageState | undefined {
   const keyed = index.messagesWithKey(folder, idempotency);
   const same = keyed.find((message) => message.idempotency === idempotency);
@@ -130,7 +132,7 @@ export function postMessage(inbox: Inbox, input: NewMessage): Posted {
     subject: thread ? subjectOf(inbox, thread) : oneLine(subject ?? "", LIMITS.name) || defaultSubject(),
     thread_name: name ?? null,
     reply_to: reply_to ?? null,
-    author,
+    author: { ...author, session: author.session ?? anonymousSession(thread?.id ?? id) },
     idempotency,
     supersedes: withdrawn(inbox, thread, supersedes, warnings),
     questions,

@@ -7,9 +7,8 @@ import type { SendEntry, SendRequest } from "../../core/requests.ts";
 import type { SentAnswer } from "../../core/thread/records.ts";
 import type { PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
 import type { Agent, SendResult } from "../../core/wire.ts";
-import { pathForAgent } from "../../store/blobs.ts";
+import { linkForAgent } from "../../store/blobs.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
-import { agentOf } from "../delivery/steps.ts";
 import type { Inbox } from "../inbox.ts";
 import { answerable } from "./answerable.ts";
 import { attach } from "./attachments.ts";
@@ -54,9 +53,13 @@ function addresseesOf(
   { lastMessage }: ThreadState,
   messageIds: string[],
 ): Agent[] {
-  const authorOf = (id: string): Agent => agentOf(history.message(id).record.author);
+  function authorOf(id: string): Agent {
+    const { session, name, host } = history.message(id).record.author;
+    return { session, name, host };
+  }
+  const hasHeir = !presence.isGone(lastMessage.session) && !presence.takesOwnOnly(lastMessage.session);
   const agents = messageIds.map(authorOf).map((asker) =>
-    presence.isGone(asker.session) && !presence.isGone(lastMessage.session) ? authorOf(lastMessage.id) : asker
+    hasHeir && presence.isGone(asker.session) ? authorOf(lastMessage.id) : asker
   );
   return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
 }
@@ -92,15 +95,14 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
 
   const { answered, answers } = collect(inbox, target, entries);
   const attachments = attach(inbox, request.attachments);
-  const files = attachments.map((each) => ({ name: each.name, path: pathForAgent(inbox.writer, each) }));
+  const files = attachments.map((each) => ({ name: each.name, path: linkForAgent(inbox.writer, each) }));
   const { body, wordsAt } = replyText(words, answered, files);
   checkTextSize("The reply", body);
-  const lastAsked = target.kind === "message" ? target.id : thread.lastMessage.id;
-  const to = addresseesOf(
-    inbox,
-    thread,
-    answered.length ? answered.map(({ messageId }) => messageId) : [lastAsked],
-  );
+  // Words and files are written to one message, and reach its author even when only others' questions are answered.
+  const writtenTo = words || attachments.length
+    ? [target.kind === "message" ? target.id : thread.lastMessage.id]
+    : [];
+  const to = addresseesOf(inbox, thread, [...answered.map(({ messageId }) => messageId), ...writtenTo]);
   const id = newId("msg");
   inbox.history.append({
     kind: "reply",

@@ -1,6 +1,6 @@
 /** A thread and its posts as wire shapes: their states from the index, and their text from their lines. */
+import { deliveryStatus } from "../../core/delivery/status.ts";
 import {
-  type DeliveryFacts,
   type MessageState,
   type PostState,
   questionState,
@@ -8,6 +8,7 @@ import {
   type ThreadState,
 } from "../../core/thread/state.ts";
 import type * as wire from "../../core/wire.ts";
+import { deliveriesOf, type Delivery } from "../delivery/delivery.ts";
 import type { Inbox } from "../inbox.ts";
 import { projectOf, threadOf } from "./find.ts";
 
@@ -60,14 +61,12 @@ export function messageView(
   };
 }
 
-function deliveryStatus(
+function deliveryView(
   { presence }: Inbox,
-  reply: ReplyState,
-  { state, to }: DeliveryFacts,
-): wire.DeliveryStatus {
-  if (state !== "pending") return state;
-  if (presence.isGone(to.session)) return "gone";
-  return presence.canWake(to.session) || presence.withholds(to.session, reply) ? "turn" : "no_wake";
+  { reply, session, state, facts: { to, at } }: Delivery,
+): wire.Delivery {
+  const status = deliveryStatus(state, presence.reach(session, reply.threadId));
+  return { to, status, at, fault: status === "no_wake" ? presence.faultOf(session) : undefined };
 }
 
 export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
@@ -84,11 +83,7 @@ export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
     attachments: record.attachments,
     words: record.body.slice(...record.words_at),
     answers: record.answers.map(({ answer }) => answer),
-    deliveries: reply.deliveries.map((each) => ({
-      to: each.to,
-      status: deliveryStatus(inbox, reply, each),
-      at: each.at,
-    })),
+    deliveries: deliveriesOf(inbox, reply).map((each) => deliveryView(inbox, each)),
   };
 }
 

@@ -1,21 +1,20 @@
-import * as z from "zod";
-import { name } from "../../core/requests.ts";
+import { isOwed } from "../../core/delivery/machine.ts";
+import { RESOLVE_MESSAGE } from "../../core/tools/specs.ts";
+import { deliveriesTo } from "../../inbox/delivery/delivery.ts";
+import { confirmNamed } from "../../inbox/delivery/steps.ts";
 import { resolveThread } from "../../inbox/threads/resolve.ts";
 import { threadHead } from "../../inbox/threads/views.ts";
 import { defineTool, type Tool, waitCall } from "../tool.ts";
 
-export const resolveMessage: Tool = defineTool({
-  name: "resolve_message",
-  description:
-    "Close an Inbox thread once its matter is done or no longer needs the person. Its open questions close unanswered. A new message reopens it, but not them.",
-  annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
-  input: {
-    message_id: name.describe("Any message of the thread"),
-    resolved: z.boolean().optional().describe("false reopens"),
-  },
-  run({ message_id, resolved = true }, { inbox, agent }) {
+export const resolveMessage: Tool = defineTool(
+  RESOLVE_MESSAGE,
+  ({ message_id, resolved = true }, { inbox, agentIn }) => {
     const thread = resolveThread(inbox, message_id, resolved ? "agent" : null);
-    const unread = inbox.index.owedTo(agent.session).some(({ threadId }) => threadId === thread.id);
+    const { session } = agentIn(thread.id);
+    confirmNamed(inbox, session, message_id);
+    const unread = deliveriesTo(inbox, session, inbox.index.owedIn(thread.id)).some(({ state }) =>
+      isOwed(state)
+    );
     return {
       data: { thread: threadHead(inbox, thread) },
       text: [`Thread ${thread.id} is ${resolved ? "resolved" : "open again"}.`],
@@ -24,4 +23,4 @@ export const resolveMessage: Tool = defineTool({
         : "Nothing more to do.",
     };
   },
-});
+);

@@ -1,15 +1,17 @@
-/** What a shim tells the Inbox about its session. */
+/** What a shim from before there were connections calls. It may run on long after an upgrade. */
 import { Hono } from "hono";
 import * as z from "zod";
+import { STEP_TO } from "../../core/delivery/machine.ts";
+import { attempt, name } from "../../core/requests.ts";
 import { Watch } from "../../core/watch.ts";
-import { name } from "../../core/requests.ts";
-import { setDelivery } from "../../inbox/delivery/steps.ts";
-import { isStillDue, nextWake } from "../../inbox/delivery/wakes.ts";
+import { findDeliveries } from "../../inbox/delivery/delivery.ts";
+import { record } from "../../inbox/delivery/steps.ts";
+import { dueDeliveries, wakeOf } from "../../inbox/delivery/wakes.ts";
+import { GRACE } from "../../inbox/sessions/presence.ts";
 import { readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 
 const sessionOnly = z.object({ session: name });
-const attempt = sessionOnly.extend({ reply_id: name, attempt: z.int() });
 const attend = sessionOnly.extend({ wakes: z.boolean() });
 const confirm = sessionOnly.extend({
   reply_id: name,
@@ -21,29 +23,39 @@ export function bridgeRoutes(instance: Instance): Hono {
   return new Hono()
     .post("/attend", async (c) => {
       const { session, wakes } = await readBody(instance, c, attend);
-      using _connection = inbox.presence.connect(session, wakes);
+      inbox.presence.join(session, c, { wakes });
       // The request stays open until the caller goes.
       await new Watch().until(() => false, { signal: c.req.raw.signal });
+      inbox.presence.part(session, c, GRACE.drop);
       return c.json({ ok: true });
     })
     .post("/leave", async (c) => {
-      inbox.presence.left((await readBody(instance, c, sessionOnly)).session);
+      inbox.presence.linger((await readBody(instance, c, sessionOnly)).session, 0);
       return c.json({ ok: true });
     })
     .post("/poll", async (c) => {
       const { session } = await readBody(instance, c, sessionOnly);
       // The shim may just have let go of a claim that kept a reply from a wait.
       inbox.watch.changed([session]);
-      const due = await inbox.watch.until(() => nextWake(inbox, session), {
-        signal: c.req.raw.signal,
+      const { signal } = c.req.raw;
+      const due = await inbox.watch.until(() => dueDeliveries(inbox, session)[0], {
+        signal,
         topics: [session],
       });
-      return c.json(due ?? null);
+      return c.json(due ? wakeOf(inbox, due) : null);
     })
-    .post("/due", async (c) => c.json({ due: isStillDue(inbox, await readBody(instance, c, attempt)) }))
+    .post("/due", async (c) => {
+      const asked = await readBody(instance, c, attempt);
+      const due = dueDeliveries(inbox, asked.session);
+      return c.json({
+        due: due.some((each) => each.reply_id === asked.reply_id && each.attempt === asked.attempt),
+      });
+    })
     .post("/confirm", async (c) => {
       const { session, reply_id, state } = await readBody(instance, c, confirm);
-      setDelivery(inbox, reply_id, session, state);
+      // Such a shim says `pending` only to take back a confirmation.
+      const step = state === "pending" ? "retract" : STEP_TO[state];
+      for (const delivery of findDeliveries(inbox, session, reply_id)) record(inbox, delivery, step);
       return c.json({ ok: true });
     });
 }

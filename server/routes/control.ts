@@ -3,10 +3,10 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { InboxError } from "../../core/errors.ts";
 import type { Health } from "../../core/wire.ts";
-import { serveMcp } from "../../mcp/serve.ts";
+import { mcpHandler } from "../../mcp/serve.ts";
 import { proofOf } from "../../store/secrets.ts";
 import { readBody } from "../body.ts";
-import { explain, type Instance } from "../instance.ts";
+import { type Instance, serviceOf } from "../instance.ts";
 
 export function healthRoutes(instance: Instance): Hono {
   const { version, serverSession, pid, token } = instance.registry;
@@ -28,12 +28,9 @@ export function healthRoutes(instance: Instance): Hono {
 }
 
 export function mcpRoutes(instance: Instance): Hono {
-  const { inbox, registry: { url, version } } = instance;
+  const serveMcp = mcpHandler(serviceOf(instance), instance.registry.version);
   return new Hono()
-    .post(
-      "/",
-      (c) => serveMcp(c.req.raw, { inbox, url, version, explain: (error) => explain(instance, error) }),
-    )
+    .post("/", (c) => serveMcp(c.req.raw))
     .all("/", (c) => {
       c.header("allow", "POST");
       throw new InboxError("method_not_allowed", "/mcp is stateless. Use POST.");

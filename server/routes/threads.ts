@@ -39,8 +39,11 @@ export function threadRoutes(instance: Instance): Hono {
       const sections = await listSections(inbox, query, c.req.raw.signal);
       if (query.short_ids) addShortIds(inbox, sections.flatMap(({ threads }) => threads));
       const { damaged } = inbox.history.indexer;
+      const faults = inbox.presence.faults();
       const { notice, update } = instance;
-      return c.json({ serverSession, cursor, notice, update, damaged, sections } satisfies ThreadList);
+      return c.json(
+        { serverSession, cursor, notice, update, damaged, faults, sections } satisfies ThreadList,
+      );
     })
     .get("/threads/:id", (c) => {
       const thread = threadView(inbox, findByShortId(inbox, c.req.param("id")));

@@ -29,7 +29,7 @@ scenario("every guard refuses on every route that it covers, and nothing is writ
   for (const route of ROUTES) {
     const [method, pattern] = route.split(" ");
     const path = pattern.replace(/:\w+/g, pattern.includes("projects") ? project.id : message_id);
-    const forAgents = /^\/mcp|\/control\/|\/bridge\//.test(path);
+    const forAgents = /^\/mcp|\/control\/|\/bridge\/|\/connection/.test(path);
     const own = forAgents ? asAgent : asPerson;
     const refuses = async (headers, status, code, more) => {
       const body = method === "GET" ? "" : JSON.stringify({ ...fields, ...more });

@@ -222,7 +222,7 @@ scenario(
     seedHistory(box.dir, { messages: 30_000 });
     const [listed, sent] = await Promise.all([
       box.run(["list"]),
-      box.agent().then((agent) => agent.send("Hello")),
+      box.agent({ started: false }).then((agent) => agent.send("Hello")),
     ]);
     assert.deepEqual([listed.code, sent.cursor], [0, 30_001]);
     assert.match(listed.stderr, /Reading your history/);

@@ -154,7 +154,7 @@ scenario("a data folder that cannot be written gets one clear message", async (b
       assert.match(stderr, /^inbox: Cannot write to the data folder .*INBOX_DATA_DIR.*\n$/);
     }
   }
-  await assert.rejects(box.agent(), /Cannot write to the data folder/);
+  assert.match(await (await box.agent({ started: false })).refused("read_thread", {}), /Cannot write to the data folder/);
 }, { ignore: !LINUX });
 
 scenario(

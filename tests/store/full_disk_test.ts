@@ -7,7 +7,7 @@ const BIG = "x".repeat(1_000_000);
 
 scenario("on a full disk Inbox restarts and reads, and a delete frees space", async (box) => {
   const disk = await smallDisk(box);
-  const agent = await box.agent();
+  const agent = await box.agent({ started: false });
   const kept = await agent.send(QUEUE);
   const doomed = [await agent.send(BIG), await agent.send(BIG)];
   for (const { thread_id } of doomed) {
@@ -25,7 +25,7 @@ scenario("on a full disk Inbox restarts and reads, and a delete frees space", as
 
 scenario("a delete that needs more than the reserve says how much, and loses nothing", async (box) => {
   const disk = await smallDisk(box, 16);
-  const agent = await box.agent();
+  const agent = await box.agent({ started: false });
   const { thread_id, project } = await agent.send("Small");
   for (let i = 0; i < 6; i++) await agent.send(BIG);
   await disk.fill();

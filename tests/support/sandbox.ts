@@ -238,14 +238,15 @@ export class Sandbox {
     });
   }
 
-  /** An agent on the stdio shim. */
-  async agent({ name = "test-agent", cwd = this.project, env, capabilities, setUp } = {}) {
+  /** An agent on the stdio shim. The shim starts the Inbox in the background, and by default this waits for that. */
+  async agent({ name = "test-agent", cwd = this.project, env, capabilities, setUp, started = true } = {}) {
     const client = new Client({ name, version: "1" }, { capabilities });
     setUp?.(client);
     const [command, ...args] = [...this.command, "mcp"];
     const transport = new StdioClientTransport({ command, args, cwd, env: { ...this.env, ...env } });
     this.defer(() => client.close());
     await client.connect(transport);
+    if (started) await until(async () => (await probe(this.dir)).state === "running", "the shim to start the Inbox");
     return Object.assign(new Agent(client), { pid: transport.pid });
   }
 

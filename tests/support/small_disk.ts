@@ -25,7 +25,7 @@ export async function smallDisk(box, megabytes = 12) {
     ...command,
   ];
   box.dir = join(`/proc/${holder.pid}/root`, dir);
-  // The sandbox's own clean-up cannot prove a server whose folder has another name here.
+  // The sandbox cannot prove a server whose folder has another name here, so it neither waits for it nor ends it.
   box.defer(() => box.run(["stop"]));
   const filler = join(box.dir, "filler");
   return {

@@ -13,7 +13,7 @@ async function restart(): Promise<void> {
 }
 
 export function Banners(): VNode {
-  const { notice, update, damaged = [] } = list.value ?? {};
+  const { notice, update, damaged = [], faults = [] } = list.value ?? {};
   return (
     <aside class="banners" aria-label="Notices" aria-live="polite">
       {!online.value && (
@@ -39,6 +39,12 @@ export function Banners(): VNode {
           <Button label="Dismiss" run={() => post("notice/dismiss")} />
         </p>
       )}
+      {faults.map((fault) => (
+        <p class="banner" key={fault}>
+          <TriangleAlert />
+          <span>Agents cannot be woken. {fault}</span>
+        </p>
+      ))}
       {damaged.length > 0 && (
         <p class="banner">
           <TriangleAlert />

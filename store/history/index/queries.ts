@@ -130,11 +130,11 @@ export class Index {
     return this.#json(`${REPLIES} WHERE deliveries.thread = ? AND +owed ORDER BY deliveries.seq`, threadId);
   }
 
-  /** The oldest reply to a session after a seq. */
-  replyTo(session: string, after: number): ReplyState | undefined {
-    const sql = `${REPLIES} WHERE deliveries.session = ? AND owed IN (0, 1) AND deliveries.seq > ?
-      ORDER BY deliveries.seq LIMIT 1`;
-    return this.#json<ReplyState>(sql, session, after)[0];
+  /** The replies to a session after a seq, oldest first. */
+  repliesTo(session: string, after: number): ReplyState[] {
+    const sql =
+      `${REPLIES} WHERE deliveries.session = ? AND owed IN (0, 1) AND deliveries.seq > ? ORDER BY deliveries.seq`;
+    return this.#json(sql, session, after);
   }
 
   /** How many threads each section has, in one project or in all. */

@@ -1,13 +1,8 @@
 /** Every change to the index. Each runs in a transaction, after the files have changed. */
+import { isOwed } from "../../../core/delivery/machine.ts";
 import type { Change } from "../../../core/thread/fold.ts";
 import type { Line } from "../../../core/thread/records.ts";
-import {
-  isUndelivered,
-  isUnsettled,
-  type PostState,
-  sectionOf,
-  type ThreadState,
-} from "../../../core/thread/state.ts";
+import { isUnsettled, type PostState, sectionOf, type ThreadState } from "../../../core/thread/state.ts";
 import { keyHashOf } from "../../ids.ts";
 import type { ProjectFolder } from "../project_folder.ts";
 import { entryOf, type LineEntry, type ProjectContent } from "../read_project.ts";
@@ -145,7 +140,7 @@ export class ProjectRows {
     for (const delivery of post.kind === "reply" ? post.deliveries : []) {
       this.db.run(
         "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, ?)",
-        ...[this.#id, post.threadId, post.id, post.seq, delivery.to.session, Number(isUndelivered(delivery))],
+        ...[this.#id, post.threadId, post.id, post.seq, delivery.to.session, Number(isOwed(delivery.state))],
       );
     }
   }

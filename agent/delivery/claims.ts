@@ -1,0 +1,40 @@
+import { type Attempt, attemptKey, type DeliveryState } from "../../core/delivery/machine.ts";
+import { Claim } from "../../store/claim.ts";
+import { isDiskFull } from "../../system/files.ts";
+
+/**
+ * The claims of one hand-over. A full disk must not keep a reply back, so a claim that has no room counts as
+ * taken, and the server's hold alone keeps others away.
+ */
+export class Claims implements Disposable {
+  readonly #held = new Map<string, Claim>();
+
+  constructor(readonly dir: string) {}
+
+  /** The state in which the last claimer left it, or undefined while another process holds it. */
+  take(attempt: Attempt): DeliveryState | undefined {
+    const key = attemptKey(attempt);
+    try {
+      const claim = this.#held.get(key) ?? Claim.try(this.dir, attempt);
+      if (claim) this.#held.set(key, claim);
+      return claim?.state;
+    } catch (error) {
+      if (isDiskFull(error)) return "pending";
+      throw error;
+    }
+  }
+
+  /** Only a power cut needs `sync`, and only a host that keeps its transcript lives on after one. */
+  set(attempts: Attempt[], state: DeliveryState, { sync }: { sync: boolean }): void {
+    try {
+      for (const attempt of attempts) this.#held.get(attemptKey(attempt))?.setState(state, { sync });
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+    }
+  }
+
+  [Symbol.dispose](): void {
+    for (const claim of this.#held.values()) claim[Symbol.dispose]();
+    this.#held.clear();
+  }
+}

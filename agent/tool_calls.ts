@@ -1,0 +1,191 @@
+/** The tool calls of a shim's client: who makes each, and what becomes of one that is cancelled. */
+import { dirname } from "node:path";
+import type { Handed } from "../core/connection.ts";
+import { InboxError, invalid, messageOf } from "../core/errors.ts";
+import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
+import { LIMITS } from "../core/limits.ts";
+import { refusal, type ToolResult } from "../core/tools/call.ts";
+import { Watch } from "../core/watch.ts";
+import { homeDir } from "../system/folders.ts";
+import { AgentClient, newSessionId } from "./agent_client.ts";
+import { connectionTo } from "./connect.ts";
+import type { Connection } from "./connection.ts";
+import { Couriers } from "./delivery/couriers.ts";
+import type { SessionEvent, WakeHost } from "./delivery/protocol.ts";
+import type { HostProfile, SessionHints } from "./host_profile.ts";
+import type { RequestId } from "./lines.ts";
+import type { Incoming, Peer } from "./stdio.ts";
+import type { Workspaces } from "./workspace.ts";
+
+const MOST_LEVELS = 64;
+const ROOTS_TIMEOUT = 2_000;
+/** How long calls other than waits may take to finish after the end of input. */
+const DRAIN_TIMEOUT = 2_000;
+/** A cancellation can cross the result on its way. This many results are remembered for that. */
+const RECENT_RESULTS = 32;
+
+/** What a client said of itself in `initialize`. */
+export interface Client {
+  name: string;
+  host?: HostProfile;
+  hasRoots: boolean;
+}
+
+interface OpenCall {
+  cancel: AbortController;
+  isWait: boolean;
+  /** The host's id for its session, if it gave one. */
+  session?: string;
+}
+
+function readMeta({ host }: Client, meta: Record<string, unknown>): SessionHints {
+  const lasting = typeof meta.lasting === "boolean" ? meta.lasting : undefined;
+  return host?.readMeta?.(meta) ?? { session: textOf(meta.threadId), lasting };
+}
+
+export class ToolCalls {
+  readonly #connection: Connection;
+  readonly #agent: AgentClient;
+  readonly #couriers?: Couriers;
+  readonly #open = new Map<RequestId, OpenCall>();
+  readonly #recent = new Map<RequestId, Handed[]>();
+  readonly #watch = new Watch();
+  #ownSession?: Promise<string>;
+  #folder?: Promise<string>;
+
+  constructor(
+    dir: string,
+    readonly peer: Peer,
+    readonly client: Client,
+    readonly workspaces: Workspaces,
+    host?: WakeHost,
+  ) {
+    const connection = this.#connection = connectionTo(dir);
+    this.#agent = new AgentClient(dir, connection);
+    this.#couriers = host && new Couriers({ dir, connection, host, hostId: client.host?.id ?? "agent" });
+  }
+
+  /** Starts the Inbox, so that a reply which was sent while the session was closed can arrive. */
+  start(): void {
+    this.#connection.open().catch((error) => this.#connection.log(messageOf(error)));
+  }
+
+  async serve(id: RequestId, { params, respond }: Incoming): Promise<void> {
+    const hints = readMeta(this.client, fieldsOf(params._meta));
+    const cancel = new AbortController();
+    this.#open.set(id, { cancel, isWait: params.name === "wait_for_reply", session: hints.session });
+    let responded = false;
+    const receive = async (result: ToolResult): Promise<boolean> => {
+      if (cancel.signal.aborted) return false;
+      responded = true;
+      // The client throws away a result that it has cancelled.
+      return await respond({ result }) && !cancel.signal.aborted;
+    };
+    try {
+      const delivered = await this.#call(params, hints, receive, cancel.signal);
+      if (delivered.length) this.#recent.set(id, delivered);
+      if (this.#recent.size > RECENT_RESULTS) this.#recent.delete(this.#recent.keys().next().value ?? id);
+    } catch (error) {
+      if (!(error instanceof InboxError) && !cancel.signal.aborted) {
+        this.#connection.log(`a call failed: ${messageOf(error)}`);
+      }
+      const known = error instanceof InboxError
+        ? error
+        : new InboxError("inbox_unavailable", messageOf(error));
+      if (!responded) await receive(refusal(known));
+    } finally {
+      // A call that its session's end cut short is still owed an answer. One that the client cancelled gets none.
+      const { reason } = cancel.signal;
+      if (!responded) void respond(reason instanceof InboxError ? { result: refusal(reason) } : undefined);
+      this.#open.delete(id);
+      this.#watch.changed();
+    }
+  }
+
+  notified({ method, params }: Incoming): void {
+    const session = textOf(params.session);
+    if (method === "notifications/cancelled") this.#cancel(params.requestId as RequestId);
+    if (method === "notifications/roots/list_changed") this.#folder = undefined;
+    if (method !== "session/event" || !session) return;
+    this.#couriers?.hear(session, params.event as SessionEvent);
+    if (params.event !== "end") return;
+    this.#connection.leave(session);
+    for (const call of this.#open.values().filter((each) => each.session === session && each.isWait)) {
+      call.cancel.abort(new InboxError("inbox_unavailable", "The session has ended."));
+    }
+  }
+
+  /** The client has closed stdin. */
+  async end(): Promise<void> {
+    for (const { cancel, isWait } of this.#open.values()) if (isWait) cancel.abort();
+    this.#couriers?.[Symbol.dispose]();
+    await this.#watch.until(() => !this.#open.size, { timeout: DRAIN_TIMEOUT });
+    await this.#connection.close();
+  }
+
+  #cancel(id: RequestId): void {
+    this.#open.get(id)?.cancel.abort();
+    for (const attempt of this.#recent.get(id) ?? []) {
+      void this.#connection.report({ ...attempt, step: "retract" });
+    }
+    this.#recent.delete(id);
+  }
+
+  async #call(
+    params: Record<string, unknown>,
+    { session: hostSession, lasting }: SessionHints,
+    receive: (result: ToolResult) => Promise<boolean>,
+    signal: AbortSignal,
+  ): Promise<Handed[]> {
+    if (isDeeperThan(MOST_LEVELS, params)) {
+      throw invalid("input", `The input is nested over ${MOST_LEVELS} levels deep.`);
+    }
+    const input = fieldsOf(params.arguments);
+    const { name, host } = this.client;
+    const session = textOf(input.agent_session) ?? hostSession ??
+      textOf(host?.sessionVariable && Deno.env.get(host.sessionVariable)) ??
+      await (this.#ownSession ??= newSessionId());
+    if (session.length > LIMITS.name) {
+      throw invalid("agent_session", "agent_session is too long. Leave it out.");
+    }
+
+    // Only the session that the host named can be woken, and a one-shot run is over before any wake.
+    const courier = session === hostSession && lasting !== false ? this.#couriers?.of(session) : undefined;
+    using _call = courier?.call();
+    if (!courier) this.#connection.joinWithoutWakes(session);
+
+    const folder = textOf(fieldsOf(params._meta).cwd) ?? await (this.#folder ??= this.#findFolder());
+    return await this.#agent.callTool(
+      `${params.name}`,
+      input,
+      {
+        session,
+        name: textOf(input.agent_name) ?? name,
+        host: textOf(input.agent_host) ?? host?.id ?? null,
+        workspace: this.workspaces.of(folder, textOf(input.project_path)),
+        filesFrom: folder,
+        wakes: courier?.works ?? false,
+        lasting,
+        limits: host?.limits,
+      },
+      receive,
+      signal,
+    );
+  }
+
+  /** Desktop apps start their servers in the home folder or `/`, which is nobody's project. */
+  async #findFolder(): Promise<string> {
+    const folder = this.workspaces.startFolder;
+    if (!this.client.hasRoots || (folder !== dirname(folder) && folder !== Deno.realPathSync(homeDir()))) {
+      return folder;
+    }
+    const { roots } = await this.peer.request("roots/list", {}, ROOTS_TIMEOUT).catch((error) => {
+      this.#connection.log(messageOf(error));
+      return { roots: [] };
+    });
+    const uri = [roots].flat().map((root) => textOf(fieldsOf(root).uri)).find((uri) =>
+      uri?.startsWith("file:")
+    );
+    return uri ? (await import("node:url")).fileURLToPath(uri) : folder;
+  }
+}

@@ -1,0 +1,80 @@
+/** What a shim and the server say to each other on their one connection: JSON-RPC, one message a frame. */
+import type { Attempt, ReportedStep } from "./delivery/machine.ts";
+import type { ShimFacts, ToolResult } from "./tools/call.ts";
+
+export const CONNECTION_PATH = "/api/inbox/connection";
+
+/** One end of an open connection. */
+export interface Channel {
+  send(text: string): void;
+  close(): void;
+  listen(handlers: { message(text: string): void; closed(): void }): void;
+}
+
+export function channelOf(socket: WebSocket): Channel {
+  return {
+    send(text) {
+      // The other end has gone, and `closed` is about to say so.
+      if (socket.readyState === WebSocket.OPEN) socket.send(text);
+    },
+    close: () => socket.close(),
+    listen({ message, closed }) {
+      socket.onmessage = ({ data }) => message(`${data}`);
+      socket.onclose = closed;
+    },
+  };
+}
+
+/** What one process is to a session that it has open. */
+export interface Membership {
+  /** It can put a reply into the session. */
+  wakes: boolean;
+  /** It is a script, which takes only the replies to its own message. */
+  ownOnly?: boolean;
+  /** Why it cannot wake the session just now. */
+  fault?: string;
+}
+
+/** A reply in a tool's result. `taken` is false for one that the session may have had before. */
+export interface Handed extends Attempt {
+  taken: boolean;
+}
+
+export interface Report extends Attempt {
+  step: ReportedStep;
+}
+
+/** A reply as a courier puts it into a session. */
+export interface Wake {
+  reply_id: string;
+  attempt: number;
+  text: string;
+}
+
+/** The methods that a shim calls, each with its params and its result. Those with no result are notifications. */
+export interface ServerMethods {
+  call: [{ callId: number; name: string; input: Record<string, unknown>; facts: ShimFacts }, Called];
+  cancel: [{ callId: number }, void];
+  /** Sent again whenever the membership changes. */
+  join: [{ session: string } & Membership, void];
+  leave: [{ session: string }, void];
+  /** The courier holds these claims. It gets the wakes that are still due. */
+  take: [{ attempts: Attempt[] }, Wake[]];
+  /** `saved` is false while the server's disk is full, and it only remembers. */
+  report: [Report, { saved: boolean }];
+  log: [{ text: string }, void];
+}
+
+export interface Called {
+  result: ToolResult;
+  handed: Handed[];
+}
+
+/** The server's notification `due`, sent to a session's couriers whenever it changes. */
+export interface Due {
+  session: string;
+  /** Oldest first. */
+  attempts: Attempt[];
+  /** Another process can wake the session too, so the lease has to be kept up. */
+  shared: boolean;
+}

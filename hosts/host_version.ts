@@ -1,0 +1,48 @@
+/** Asks an installed host for its version, since an old one fails in ways that name no cause. */
+import { messageOf } from "../core/errors.ts";
+import { onPath } from "../system/on_path.ts";
+import type { Host } from "./host.ts";
+
+const TIMEOUT = 10_000;
+
+export interface VersionCheck {
+  /** Undefined when the version will do, or the host is not on the PATH. */
+  problem?: string;
+  /** Inbox is known not to work with it. */
+  isFatal?: boolean;
+}
+
+async function versionOf(path: string): Promise<string> {
+  const signal = AbortSignal.timeout(TIMEOUT);
+  const { stdout } = await new Deno.Command(path, { args: ["--version"], stdin: "null", signal }).output();
+  const [version] = /\d+\.\d+\.\d+/.exec(new TextDecoder().decode(stdout)) ?? [];
+  if (version) return version;
+  throw new Error("it printed none");
+}
+
+function isBefore(version: string, other: string): boolean {
+  return version.localeCompare(other, "en", { numeric: true }) < 0;
+}
+
+export async function checkVersion(
+  { title, program, version: { tested, least } }: Host,
+): Promise<VersionCheck> {
+  const path = onPath(program);
+  if (!path) return {};
+  try {
+    const version = await versionOf(path);
+    if (least && isBefore(version, least)) {
+      return {
+        problem: `${title} ${version} is too old: Inbox needs ${least} or later. Update it.`,
+        isFatal: true,
+      };
+    }
+    if (!isBefore(version, tested)) return {};
+    return {
+      problem:
+        `${title} ${version} is older than the ${tested} that Inbox was tested with. Update it if anything fails.`,
+    };
+  } catch (error) {
+    return { problem: `"${program} --version" gave no version: ${messageOf(error)}.` };
+  }
+}

@@ -1,0 +1,50 @@
+/** A delivery as it stands now: what the index has, and what the server knows beyond that. */
+import type { Attempt, DeliveryState } from "../../core/delivery/machine.ts";
+import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
+import type { Inbox } from "../inbox.ts";
+
+export interface Delivery extends Attempt {
+  reply: ReplyState;
+  facts: DeliveryFacts;
+  state: DeliveryState;
+}
+
+/** The id of a delivery's lines. */
+export function deliveryId(replyId: string, { addressee }: DeliveryFacts): string {
+  return `${replyId}/${addressee}`;
+}
+
+export function attemptOf({ session, reply_id, attempt }: Attempt): Attempt {
+  return { session, reply_id, attempt };
+}
+
+export function deliveriesOf({ holds, unsavedDeliveries }: Inbox, reply: ReplyState): Delivery[] {
+  return reply.deliveries.map((stored) => {
+    const facts = unsavedDeliveries.get(deliveryId(reply.id, stored))?.facts ?? stored;
+    const attempt = { session: facts.to.session, reply_id: reply.id, attempt: facts.attempt };
+    const hold = holds.get(attempt);
+    const isHeld = facts.state === "pending" && hold && !hold.againstWakesOnly;
+    return { ...attempt, reply, facts, state: isHeld ? "in_flight" : facts.state };
+  });
+}
+
+/** A session has two deliveries of one reply when it asked, and took over from another that asked too. */
+export function deliveriesTo(inbox: Inbox, session: string, replies: ReplyState[]): Delivery[] {
+  return replies.flatMap((reply) => deliveriesOf(inbox, reply)).filter((each) => each.session === session);
+}
+
+/** A session's deliveries of one post. There are none when that is no reply, is for others, or was deleted. */
+export function findDeliveries(inbox: Inbox, session: string, postId: string): Delivery[] {
+  const post = inbox.index.post(postId);
+  return post?.kind === "reply" ? deliveriesTo(inbox, session, [post]) : [];
+}
+
+/** The deliveries that are free to go. One that is not keeps back the later ones of its thread, so that order holds. */
+export function inTurn(deliveries: Delivery[], isFree: (delivery: Delivery) => boolean): Delivery[] {
+  const blocked = new Set<string>();
+  return deliveries.filter((delivery) => {
+    const { threadId } = delivery.reply;
+    if (!blocked.has(threadId) && !isFree(delivery)) blocked.add(threadId);
+    return !blocked.has(threadId);
+  });
+}

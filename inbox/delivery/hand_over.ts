@@ -1,0 +1,69 @@
+/** A tool's result gives replies to its caller. How that gets confirmed depends on the way that the call came. */
+import type { Handed } from "../../core/connection.ts";
+import { peekClaim } from "../../store/claim.ts";
+import type { Inbox } from "../inbox.ts";
+import { attemptOf, deliveriesTo, type Delivery } from "./delivery.ts";
+import type { Hold } from "./holds.ts";
+import { record, take } from "./steps.ts";
+
+/** In milliseconds: how long a caller with no connection has to confirm, and an agent to ask for the next page. */
+const PATIENCE = { confirmation: 5_000, page: 60_000 };
+
+export type Way =
+  /** A shim, which reports on that connection. */
+  | { kind: "connection"; owner: object }
+  /** A shim from before there were connections, which confirms through `/bridge`. */
+  | { kind: "bridge" }
+  /** A client of `/mcp`, which confirms with the cursor of its next wait. */
+  | { kind: "direct" };
+
+function holdFor(way: Way): Hold {
+  if (way.kind === "connection") return { owner: way.owner };
+  return { lasts: PATIENCE.confirmation, againstWakesOnly: way.kind === "direct" };
+}
+
+/** True while some process is handing it over, also one that this server has not heard from. */
+export function isInFlight({ dir }: Inbox, delivery: Delivery): boolean {
+  return delivery.state === "in_flight" ||
+    (delivery.state === "pending" && peekClaim(dir, delivery) === "locked");
+}
+
+/** Whether the session has had the reply, or may have: a crash can come between a hand-over and its report. */
+export function isRepeat({ dir, returnedToDirect }: Inbox, delivery: Delivery): boolean {
+  return delivery.state !== "pending" || peekClaim(dir, delivery) !== "pending" ||
+    returnedToDirect.has(`${delivery.reply_id} ${delivery.session}`);
+}
+
+/** Notes that a result holds these whole, and returns those that its caller has to confirm. */
+export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed[] {
+  return deliveries.filter((each) => each.state !== "delivered" && !isInFlight(inbox, each)).map(
+    (delivery) => {
+      const { session, reply } = delivery;
+      const taken = !isRepeat(inbox, delivery);
+      for (const wait of inbox.presence.waits(session)) wait.passed.add(reply.seq);
+      if (way.kind === "direct") inbox.returnedToDirect.set(`${reply.id} ${session}`, true);
+      take(inbox, delivery, holdFor(way));
+      return { ...attemptOf(delivery), taken };
+    },
+  );
+}
+
+/** A result holds a page of these, and not the last. They stay undelivered, and get no wake while the agent reads on. */
+export function handOverPage({ holds }: Inbox, deliveries: Delivery[]): void {
+  for (const delivery of deliveries) {
+    if (delivery.state === "pending") {
+      holds.set(attemptOf(delivery), { lasts: PATIENCE.page, againstWakesOnly: true });
+    }
+  }
+}
+
+/** A direct caller passes back a result's cursor, which is the seq of its newest reply. That confirms the whole result. */
+export function confirmCursor(inbox: Inbox, session: string, cursor: number): void {
+  const owed = deliveriesTo(inbox, session, inbox.index.owedTo(session));
+  const newest = owed.find(({ reply }) => reply.seq === cursor)?.reply;
+  for (const delivery of newest ? owed.filter(({ reply }) => reply.seq <= cursor) : []) {
+    // After a restart only the thread says what that result held.
+    const wasReturned = inbox.returnedToDirect.has(`${delivery.reply_id} ${session}`);
+    if (wasReturned || delivery.reply.threadId === newest?.threadId) record(inbox, delivery, "confirm");
+  }
+}
