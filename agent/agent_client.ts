@@ -9,7 +9,7 @@ import type { Agent } from "../core/wire.ts";
 import { isIndexing } from "../store/indexing_flag.ts";
 import { readRegistry } from "../store/registry.ts";
 import { type Connection, CutOff } from "./connection.ts";
-import { Claims } from "./delivery/claims.ts";
+import { handOver, type Receiver, release } from "./delivery/hand_over.ts";
 import type { HostLimits } from "./host_profile.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -38,9 +38,6 @@ export interface Caller extends Agent {
   lasting?: boolean;
   limits?: HostLimits;
 }
-
-/** Gives a result to the agent, and says whether it has it. */
-export type Receiver = (result: ToolResult) => Promise<boolean>;
 
 /** Loaded on demand, since the shim's start is measured and most sessions never ask. */
 export async function newSessionId(): Promise<string> {
@@ -108,7 +105,7 @@ export class AgentClient {
       // A wait that was cut off goes on for the time that it has left.
       if (waitTime) input.timeout_seconds = (waitTime - (Date.now() - started)) / 1000;
       const called = await this.#try(name, input, { ...facts, retried: tries > 0 }, signal);
-      const delivered = called && await this.#handOver(called, receive);
+      const delivered = called && await handOver(this.dir, this.connection, called, receive);
       if (delivered) return delivered;
       await new Watch().until(() => false, { signal, timeout: TIMES.retry * tries });
     }
@@ -155,44 +152,6 @@ export class AgentClient {
     }
     connection.notify("cancel", { callId });
     // The result may have crossed the cancellation. If the connection ends instead, that releases its replies.
-    calling.then(({ handed }) => this.#release(handed), () => {});
-  }
-
-  #release(handed: Handed[]): void {
-    for (const each of handed) void this.connection.report({ ...each, step: "release" });
-  }
-
-  /**
-   * A result takes the same claims as a wake, since a server that restarts forgets whom it gave a reply.
-   * It gives undefined when another process has had one of them, and the call has to be made again.
-   */
-  async #handOver({ result, handed }: Called, receive: Receiver): Promise<Handed[] | undefined> {
-    const { connection } = this;
-    const taken = handed.filter((each) => each.taken);
-    const claims = new Claims(this.dir);
-    const isOurs = taken.every((each) => {
-      try {
-        return claims.take(each) === "pending";
-      } catch (error) {
-        // The server's own hold then has to do.
-        connection.log(`failed to claim a reply: ${error}`);
-        return true;
-      }
-    });
-    let received = false;
-    try {
-      if (!isOurs) return undefined;
-      claims.set(taken, "in_flight", { sync: false });
-      received = await receive(result);
-      return received ? taken : [];
-    } finally {
-      if (isOurs) claims.set(taken, received ? "delivered" : "pending", { sync: false });
-      const reports = received ? handed.map((each) => connection.report({ ...each, step: "confirm" })) : [];
-      void Promise.all(reports).then(() => claims[Symbol.dispose]());
-      if (!received) {
-        claims[Symbol.dispose]();
-        this.#release(handed);
-      }
-    }
+    calling.then(({ handed }) => release(connection, handed), () => {});
   }
 }

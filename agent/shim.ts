@@ -4,6 +4,7 @@
  */
 import { fieldsOf, isObject, textOf } from "../core/input.ts";
 import { INSTRUCTIONS, TOOL_LIST } from "../core/tools/specs.ts";
+import { leaveWorkingFolder } from "../system/folders.ts";
 import { VERSION } from "../system/program.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import { type HostProfile, profileOf } from "./host_profile.ts";
@@ -39,6 +40,7 @@ export class Shim {
 
   /** Serves until the end of input. */
   async run(): Promise<void> {
+    leaveWorkingFolder();
     for await (const message of this.#peer.incoming()) {
       const { id, method, params, respond } = message;
       if (id === undefined) await this.#notified(message);

@@ -37,7 +37,7 @@ export async function besideReference(): Promise<void> {
   );
   const [agent, memory] = [await shim(box), await reference(box, file)];
   const [own, theirs] = await interleaved(100, [() => send(agent), () => remember(memory)]);
-  report("`send_message` at 10,000", own!, "the reference's write at 10,000", theirs!, 0.05);
+  report("`send_message` at 10,000", own!, "the reference's write at 10,000", theirs!, 0.03);
 }
 
 /** The worst case: one project holds the whole history. */

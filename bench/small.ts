@@ -51,13 +51,13 @@ export async function starting(): Promise<void> {
       return child.finish().then(() => used);
     },
   ]);
-  report("Shim launch to the `tools/list` reply", own!, "the reference server's", theirs!, 0.3);
+  report("Shim launch to the `tools/list` reply", own!, "the reference server's", theirs!, 0.2);
   report(
     "Shim memory, after a message",
     shimMemory!,
     "an empty script, run the same way",
     emptyMemory!,
-    1.6,
+    1.5,
     "MiB",
   );
   report("`--background`, cold", background!, "the reference server's start", theirs!, 1);
@@ -71,7 +71,7 @@ export async function writing(): Promise<void> {
     () => send(agent),
     () => (write(file, ""), remember(memory)),
   ]);
-  report("`send_message`, synced", own!, "the reference's unsynced write to an empty file", theirs!, 2);
+  report("`send_message`, synced", own!, "the reference's unsynced write to an empty file", theirs!, 1.3);
 
   const crowd = await box.direct();
   for (let i = 0; i < 200; i++) {
@@ -111,7 +111,7 @@ export async function wakingPi(): Promise<void> {
     toModel((words) => box.reply(thread_id, words)),
     toModel(host.prompt),
   ]);
-  report("Send to an idle Pi's model request", woken!, "a typed prompt's", typed!, 5);
+  report("Send to an idle Pi's model request", woken!, "a typed prompt's", typed!, 1.4);
 }
 
 /** Nanoseconds on a core, over all the threads of a process. */
@@ -124,9 +124,9 @@ export async function idling(): Promise<void> {
   await using box = await new Sandbox().start();
   const pids = [box.registry.pid];
   for (let i = 0; i < 20; i++) {
-    const link = await adapter(box, `session-${i}`);
-    await link.ask("Idle");
-    pids.push(link.link.pid);
+    const idle = await adapter(box, `session-${i}`);
+    await idle.ask("Idle");
+    pids.push(idle.shim.pid);
   }
   // V8 tidies its heap a few times in the first minute after the work ends.
   await sleep(60_000);
@@ -134,7 +134,7 @@ export async function idling(): Promise<void> {
   const before = total();
   const took = await timed(() => sleep(60_000));
   report(
-    "CPU of an idle server and its 20 links",
+    "CPU of an idle server and its 20 shims",
     summary([(total() - before) / took / 1e4]),
     "one core",
     summary([100]),

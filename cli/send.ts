@@ -4,7 +4,7 @@ import { connectionTo } from "../agent/connect.ts";
 import { Workspaces } from "../agent/workspace.ts";
 import { fieldsOf } from "../core/input.ts";
 import { printable } from "../core/text.ts";
-import { dataDir } from "../system/folders.ts";
+import { dataDir, leaveWorkingFolder } from "../system/folders.ts";
 import { writeStdout } from "../system/stdout.ts";
 import { type Args, type Ending, EXIT, jsonText, print, printJson, say, UsageError } from "./command.ts";
 import { readMessage } from "./message_file.ts";
@@ -124,6 +124,7 @@ export async function run(args: Args): Promise<Ending> {
     for (const warning of [sent.warnings].flat()) say(`Warning: ${warning}`);
     if (args.flag("wait") || seconds) {
       say(`Sent. Answer at ${sent.url} or with "inbox answer".`);
+      leaveWorkingFolder();
       return await waitFor(call, sent, args.flag("json"), seconds);
     }
     if (args.flag("json")) printJson(sent);

@@ -1,5 +1,5 @@
 /** Where the person's home folder and Inbox's data folder are on each system. */
-import { join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 
 export function homeDir(): string {
   const name = Deno.build.os === "windows" ? "USERPROFILE" : "HOME";
@@ -22,4 +22,9 @@ export function dataDir(): string {
   if (chosen) return resolve(expandHome(chosen));
   if (Deno.build.os !== "windows") return join(homeDir(), ".local", "share", "agent-inbox");
   return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
+}
+
+/** For a process that runs long. Deno can start no program once the working folder has been removed. */
+export function leaveWorkingFolder(): void {
+  Deno.chdir(parse(Deno.execPath()).root);
 }

@@ -7,7 +7,8 @@ export const codex: Host = {
   title: "Codex",
   program: "codex",
   // It cuts a result at 10,000 tokens, and at as many bytes for a model that it does not know.
-  limits: { result: { bytes: 9_000 } },
+  // Its models call tools from a script, and get the turn back without the result after 30 s.
+  limits: { result: { bytes: 9_000 }, callSeconds: 28 },
   version: { tested: "0.177.3" },
   readMeta,
   wakeHost: codexHost,

@@ -1,5 +1,4 @@
 /** Codex needs no adapter: its own command queues a message for a session, and says no more than that. */
-import { homeDir } from "../../system/folders.ts";
 import { onPath } from "../../system/on_path.ts";
 import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 
@@ -20,8 +19,6 @@ export function codexHost(): WakeHost | undefined {
     async put(wake) {
       const { success, code } = await new Deno.Command(codex, {
         args: ["queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
-        // The session's own folder may have been removed.
-        cwd: homeDir(),
         stdin: "null",
         stdout: "null",
         stderr: "null",

@@ -27,11 +27,12 @@ function recent(inbox: Inbox, { agent: { session }, threadId, cursor }: WaitRequ
     return cursor === undefined ? [] : deliveriesTo(inbox, session, index.repliesTo(session, cursor));
   }
   const asked = index.lastMessageSeq(threadId, session);
+  // A session that asked nothing here continues for those that have gone. One that asked would take their answer for its own.
+  const continues = !asked && !presence.takesOwnOnly(session);
   return index.replies(threadId, cursor ?? asked).flatMap((reply) => {
     const all = deliveriesOf(inbox, reply);
     const own = all.filter((each) => each.session === session);
-    // A session that asked nothing here continues for those that have gone. One that asked would take their answer for its own.
-    const inherits = !own.length && !asked && all.every((each) => presence.isGone(each.session));
+    const inherits = continues && !own.length && all.every((each) => presence.isGone(each.session));
     return inherits ? all.filter(({ state }) => !isOwed(state)).slice(0, 1) : own;
   });
 }

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { ListRootsRequestSchema, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
+import { PROTOCOL_VERSIONS } from "../../agent/shim.ts";
 import { httpServer, listener } from "../support/net.ts";
-import { QUEUE, scenario, until } from "../support/sandbox.ts";
+import { end, POSIX, QUEUE, scenario, until, write } from "../support/sandbox.ts";
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const call = (id, name, input) => line({ id, method: "tools/call", params: { name, arguments: input } });
@@ -139,4 +140,123 @@ scenario("loopback calls never go through a proxy", async (box) => {
 
   await box.exec([Deno.execPath(), "eval", `await fetch("${proxy}")`]).finish();
   assert.ok(connections > 0, "the listener does count connections");
+});
+
+scenario("the shim lists its tools while the Inbox does not answer", async (box) => {
+  const { pid } = (await box.start()).registry;
+  end(pid, "SIGSTOP");
+  box.defer(() => end(pid, "SIGCONT"));
+  const { client } = await box.agent({ started: false });
+  assert.equal((await client.listTools()).tools.length, 4);
+  assert.deepEqual(PROTOCOL_VERSIONS, SUPPORTED_PROTOCOL_VERSIONS);
+}, { ignore: !POSIX });
+
+scenario("a wait ends near its timeout while the server is paused, and its reply keeps", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(QUEUE);
+  const waiting = agent.wait({ thread_id, timeout_seconds: 2 }, { timeout: 20_000 });
+  await box.untilWaiting(thread_id);
+  const { pid } = box.registry;
+  end(pid, "SIGSTOP");
+  box.defer(() => end(pid, "SIGCONT"));
+  assert.equal((await waiting).status, "waiting");
+  const late = await box.agent({ started: false });
+  assert.equal((await late.wait({ timeout_seconds: 1 }, { timeout: 20_000 })).status, "waiting");
+  end(pid, "SIGCONT");
+  await box.reply(thread_id, "Awake");
+  assert.partialDeepStrictEqual((await agent.wait({})).reply, { body: "Awake", repeat: false });
+}, { ignore: !POSIX });
+
+scenario(
+  "a session keeps its project when its worktree is removed, even before its first call",
+  async (box) => {
+    const linked = join(box.root, "linked");
+    box.git(box.project, "commit", "-q", "--allow-empty", "-m", "start");
+    box.git(box.project, "worktree", "add", "-q", linked);
+    const [early, late] = [await box.agent({ cwd: linked }), await box.agent({ cwd: linked })];
+    const { thread_id } = await early.send(QUEUE, { thread: "work" });
+    box.git(box.project, "worktree", "remove", linked);
+    await box.reply(thread_id, "Go on");
+    await box.ok(["stop"]);
+    assert.equal((await early.wait({})).reply.body, "Go on");
+    const attachments = [write(join(box.root, "notes.txt"), "notes")];
+    for (const agent of [early, late]) {
+      assert.equal((await agent.send("More", { thread: "work", attachments })).thread_id, thread_id);
+    }
+  },
+  { ignore: !POSIX },
+);
+
+const initialize = (protocolVersion) =>
+  line({
+    id: 0,
+    method: "initialize",
+    params: { protocolVersion, capabilities: {}, clientInfo: { name: "x", version: "1" } },
+  });
+
+scenario("a call over the limit is refused under its own id, wherever that stands", async (box) => {
+  const body = `"id":7} ${"x".repeat(8 * 2 ** 20)}`;
+  await assert.rejects(
+    (await box.agent()).raw("send_message", { body }, { timeout: 20_000 }),
+    /too_large.*7 MiB/,
+  );
+  const shim = box.spawn(["mcp"]);
+  await shim.write(call("first", "send_message", { body }));
+  assert.match((await answer(shim, "first")).error.message, /too_large/);
+});
+
+scenario("a batch is answered as one where the protocol's version has batches", async (box) => {
+  const members = [
+    call(1, "send_message", { body: QUEUE }),
+    line({ method: "notifications/initialized" }),
+    "7",
+    line({ id: 2, method: "ping" }),
+  ];
+  const batch = `[${members.map((each) => each.trim())}]\n`;
+  const [old, recent] = [box.spawn(["mcp"]), box.spawn(["mcp"])];
+  await old.write(initialize("2025-03-26") + batch);
+  await recent.write(initialize("2025-06-18") + batch);
+  const responses = await until(() => old.messages.find(Array.isArray));
+  assert.deepEqual(responses.map(({ id, error }) => `${id} ${error?.code}`).sort(), [
+    "1 undefined",
+    "2 undefined",
+    "null -32600",
+  ]);
+  assert.match((await answer(recent, null)).error.message, /has no batches/);
+});
+
+scenario("a request that MCP does not allow gets an error that names the cause", async (box) => {
+  const shim = box.spawn(["mcp"]);
+  await shim.write(
+    line({ id: 1, method: "tools/call", params: { name: "read_thread", arguments: [] } }) +
+      line({ id: 2, method: "tools/list", params: { _meta: 7 } }) + line({ id: 3, params: {} }),
+  );
+  assert.partialDeepStrictEqual(await answer(shim, 1), { error: { code: -32602 } });
+  assert.partialDeepStrictEqual(await answer(shim, 3), { error: { code: -32600 } });
+  await answer(shim, 2);
+  assert.doesNotMatch(shim.stdout, /undefined|object Object/);
+});
+
+scenario("whatever took the port gets nothing on a connection that it accepts", async (box) => {
+  const agent = await box.agent();
+  await agent.read({});
+  const { port, token } = box.registry;
+  await box.killServer();
+  const seen = [];
+  httpServer(box, (request) => {
+    seen.push(request.url, ...request.headers.values());
+    if (!request.headers.has("upgrade")) return new Response("{}");
+    const proof = new URL(request.url).searchParams.get("proof");
+    const { socket, response } = Deno.upgradeWebSocket(request);
+    socket.onopen = () => socket.send(proof);
+    socket.onmessage = ({ data }) => box.problems.push(`it got ${data}`);
+    return response;
+  }, port);
+  await agent.send("A secret");
+  assert.ok(seen.includes("websocket"));
+  assert.ok(!seen.join().includes(token));
+
+  // Nor does the proof that /health gives anybody open a connection.
+  const { proof } = await box.api("health?nonce=n");
+  assert.equal((await box.api(`connection?nonce=n&proof=${proof}`)).status, 401);
 });

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { listDir } from "../../system/files.ts";
+import { LEASE } from "../../store/lease.ts";
 import { adapter } from "../support/adapter.ts";
 import { browse, button, sees } from "../support/browser.ts";
-import { scenario } from "../support/sandbox.ts";
+import { filesIn, LINUX, POSIX, QUEUE, read, scenario, sleep, until, write } from "../support/sandbox.ts";
 
 scenario("the window follows a reply from a held turn through a crash to Resend", async (box) => {
   const first = await adapter(box);
@@ -19,7 +20,7 @@ scenario("the window follows a reply from a held turn through a crash to Resend"
   assert.equal(title, `Inbox: "Say \\"yes\\" Inbox: forged" (${message_id})`);
   assert.match(lead, /person's own reply/);
   assert.equal(reply.join("\n"), "\nRedis\n\n  please");
-  first.link.kill();
+  first.shim.kill();
   await sees(page, "Pi's session has gone");
   await sees(page, `Take over Inbox thread ${thread_id}`);
 
@@ -32,14 +33,14 @@ scenario("the window follows a reply from a held turn through a crash to Resend"
   await second.next("wake/put", "delivered");
   await sees(page, "Delivered to Pi");
 
-  await second.link.finish();
+  await second.shim.finish();
   assert.deepEqual(listDir(join(box.dir, "leases")), []);
   await page.close();
   await box.ok(["restart"]);
   assert.deepEqual(listDir(join(box.dir, "claims")), []);
 });
 
-scenario("a link does not start a stopped Inbox again, and carries on when it is back", async (box) => {
+scenario("a shim does not start a stopped Inbox again, and carries on when it is back", async (box) => {
   const pi = await adapter(box);
   const { thread_id } = await pi.ask("Hello");
   await box.ok(["stop"]);
@@ -55,7 +56,7 @@ scenario("a link does not start a stopped Inbox again, and carries on when it is
 scenario("a wake is promised only to a session that will get it", async (box) => {
   const [asker, heir] = [await adapter(box), await adapter(box, "heir")];
   const { thread_id, questions: [{ key }] } = await asker.ask("Hello");
-  await asker.link.finish();
+  await asker.shim.finish();
   await box.untilAgent(thread_id, "gone");
   assert.doesNotMatch(
     (await heir.call("wait_for_reply", { thread_id, timeout_seconds: 1 })).next,
@@ -68,3 +69,104 @@ scenario("a wake is promised only to a session that will get it", async (box) =>
   await box.reply(thread_id, "", { questions: [{ key, revision: 0, answer: { selected: ["SQS"] } }] });
   assert.match((await heir.next("wake/put", "delivered")).text, /Answer: SQS/);
 });
+
+scenario("replies that are due together go in as one turn, oldest first", async (box) => {
+  const pi = await adapter(box);
+  await pi.tell("busy");
+  const { thread_id } = await pi.ask("Where to?");
+  for (const words of ["prod", "NO, staging"]) await box.reply(thread_id, words);
+  await pi.tell("idle");
+  assert.match((await pi.next("wake/put", "delivered")).text, /\nprod\n.*\nNO, staging\n.*newest decides/s);
+  await box.untilDeliveries(thread_id, "delivered", "delivered");
+  assert.equal(pi.requests().length, 1);
+});
+
+scenario("an event that the shim does not know changes nothing", async (box) => {
+  const pi = await adapter(box);
+  const { thread_id } = await pi.ask("Hello");
+  for (const event of ["busy", "compacting"]) await pi.tell(event);
+  await pi.call("read_thread", {});
+  await box.reply(thread_id, "Not in mid-turn");
+  // Time for a wake to come too early.
+  await sleep(1_500);
+  assert.deepEqual(pi.requests(), []);
+  await pi.tell("idle");
+  await pi.next("wake/put", "delivered");
+});
+
+scenario("a session that ends during a wait has gone, and stays so", async (box) => {
+  const pi = await adapter(box);
+  const { thread_id } = await pi.ask("Hello");
+  const waiting = pi.call("wait_for_reply", { thread_id, timeout_seconds: 2 });
+  await box.untilWaiting(thread_id);
+  await pi.tell("end");
+  await waiting;
+  await box.untilAgent(thread_id, "gone");
+  await box.reply(thread_id, "For the heir");
+  assert.equal((await (await box.agent()).wait({ thread_id })).reply.body, "For the heir");
+  await box.untilDeliveries(thread_id, "delivered");
+});
+
+for (const folder of ["leases", "claims"]) {
+  scenario(
+    `when ${folder} is a plain file, the agent, the window, status and the log all say so`,
+    async (box) => {
+      const path = write(join(box.dir, folder), "in the way");
+      const pi = await adapter(box);
+      const { thread_id } = await pi.ask("Hello");
+      await box.reply(thread_id, "Yes");
+      await box.untilDeliveries(thread_id, "no_wake");
+      assert.partialDeepStrictEqual(await pi.ask("Again"), { wakes: false });
+      const fault = `Inbox cannot write to its ${folder}`;
+      for (
+        const text of [
+          await box.ok(["status"]),
+          await box.ok(["show", thread_id]),
+          read(join(box.dir, "inbox.log")),
+        ]
+      ) {
+        assert.ok(text.includes(fault) && text.includes(path), text);
+      }
+      const page = await (await browse(box)).tab({ thread: thread_id });
+      await page.locator(".banner", { hasText: fault }).waitFor();
+      Deno.removeSync(path);
+      await pi.next("wake/put", "delivered");
+      await page.locator(".banner").waitFor({ state: "detached" });
+    },
+    { ignore: !POSIX },
+  );
+}
+
+scenario("sessions that are idle and owed nothing cost no descriptor and no write", async (box) => {
+  const pi = await adapter(box);
+  await pi.ask("First");
+  const descriptors = () => [pi.shim.pid, box.registry.pid].map((pid) => listDir(`/proc/${pid}/fd`).length);
+  const before = descriptors();
+  const sent = [];
+  for (let i = 0; i < 100; i++) sent.push(await pi.call("send_message", { body: QUEUE }, `session-${i}`));
+  const leases = () => filesIn(join(box.dir, "leases")).map(read);
+  const written = leases();
+  // Time for a renewal that is not to come.
+  await sleep(LEASE.renewal + 1_000);
+  assert.deepEqual(leases(), written);
+  descriptors().forEach((count, i) => assert.ok(count <= before[i] + 2, `${before[i]} grew to ${count}`));
+  await box.reply(sent[42].thread_id, "Wake up");
+  assert.equal((await pi.next("wake/put", "delivered")).session, "session-42");
+}, { ignore: !LINUX });
+
+scenario(
+  "a reply that is only queued is in Sent until its session names it, and a resolve does not hide it",
+  async (box) => {
+    const codex = await adapter(box);
+    const { thread_id } = await codex.call("send_message", { body: "News" });
+    const { message_id } = await box.reply(thread_id, "Noted");
+    await codex.next("wake/put", "queued");
+    await box.untilDeliveries(thread_id, "queued");
+    assert.equal((await box.rows())[0].section, "sent");
+    await box.api(`messages/${thread_id}/resolve`, {});
+    assert.match(await box.ok(["list"]), /\[not delivered\] News/);
+    await sees(await (await browse(box)).tab(), "Not delivered yet");
+    await codex.call("send_message", { body: "Thanks", reply_to: message_id });
+    assert.deepEqual(await box.deliveries(thread_id), ["delivered"]);
+  },
+);

@@ -150,3 +150,25 @@ scenario(
     assert.deepEqual([filesIn(box.home), read(configOf(box))], [[notes, configOf(box)], commented]);
   },
 );
+
+scenario("connect and status check each host's version", async (box) => {
+  const install = (program, version) =>
+    write(join(box.bin, program), `#!/bin/sh\necho "${version}"\n`, 0o755);
+  install("claude", "2.1.287 (Claude Code)");
+  install("pi", "1.9.0");
+  const { code, stderr } = await box.run(["connect", "claude-code", "pi"]);
+  assert.equal(code, 1);
+  assert.match(stderr, /2\.1\.287 is too old: Inbox needs 2\.1\.350.*Pi 1\.9\.0 is older than the 1\.10\.0/s);
+  assert.partialDeepStrictEqual(await states(box), { "claude-code": "too_old", pi: "connected" });
+  install("claude", "2.1.1000 (Claude Code)");
+  await box.ok(["connect", "claude-code"]);
+  assert.equal((await states(box))["claude-code"], "connected");
+}, { ignore: !POSIX });
+
+scenario("connect adds to Codex's table the setting that shows its model the tools", async (box) => {
+  await box.ok(["connect", "codex"]);
+  write(configOf(box), read(configOf(box)).replace(/omit_tools_from.*\n/, ""));
+  assert.equal((await states(box)).codex, "outdated");
+  await box.ok(["connect", "codex"]);
+  assert.deepEqual(parse(read(configOf(box))).mcp_servers.inbox.omit_tools_from, ["deferred"]);
+});

@@ -148,7 +148,8 @@ scenario("send does not take the answer to an earlier run's question for its own
   await box.untilDeliveries(thread_id, "gone");
   const second = box.spawn(["send", "--wait", "--thread", "deploy"]);
   const done = second.finish(ask("Version 2?"));
-  await until(() => second.stderr.includes("Yes to 1"));
+  await box.untilWaiting(thread_id);
   await box.reply((await box.thread(thread_id)).messages[2].message_id, "No to 2");
   assert.partialDeepStrictEqual(await done, { code: 0, stdout: "No to 2\n" });
+  assert.deepEqual(await box.deliveries(thread_id), ["gone", "delivered"]);
 });

@@ -1,18 +1,33 @@
-/** A link killed in the middle of a wake. Signals stop it there, so the product has no hook for this. */
+/** A shim killed in the middle of a wake. Signals stop it there, so the product has no hook for this. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { listDir } from "../../system/files.ts";
-import { end, read, sleep, until, write } from "../support/sandbox.ts";
+import { end, filesIn, read, until, write } from "../support/sandbox.ts";
 import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
-import { hostScenario, linksOf } from "./stage.ts";
+import { adapterFile, hostScenario, shimsOf } from "./stage.ts";
 
 const HANDED = "1";
 const claimed = ({ dir }) =>
   until(() => listDir(join(dir, "claims")).some(({ name }) => read(join(dir, "claims", name)) === HANDED));
 
-/** A host says that it is idle before it has told its adapter and written its transcript, and nothing says when it has. */
-const letItRest = () => sleep(1_000);
+/** A host says that it is idle before it has told its adapter, so what the shim hears is copied to a file. */
+function overhear({ box }, driver) {
+  const heard = join(box.root, "heard");
+  const tee = JSON.stringify(["bash", "-c", `exec "$@" < <(tee -a '${heard}')`, "bash"]).slice(0, -1);
+  const path = adapterFile(box, driver);
+  write(path, read(path).replace('"command":[', () => `"command":${tee},`));
+  return { idle: () => until(() => read(heard).match(/"event":"\w+"/g)?.at(-1).includes("idle")) };
+}
+
+/** It says so before it has written its transcript, too. */
+const stored = ({ home, dir }, { message_id }) =>
+  until(() =>
+    filesIn(home).some((path) =>
+      !path.startsWith(dir) && isTranscript(path) && read(path).includes(message_id)
+    )
+  );
+const isTranscript = (path) => /\.(jsonl|db|db-wal)$/.test(path);
 
 async function resend({ box, model }, reply) {
   await box.untilDeliveries(reply.thread_id, "unconfirmed");
@@ -25,21 +40,22 @@ for (const driver of [pi, opencode1, opencode2, claude]) {
     const when = handedOver ? "after the hand-over" : "between the claim and the hand-over";
     hostScenario(driver, `killed ${when}, the model gets the reply once`, async (stage) => {
       const { box, model } = stage;
+      const heard = overhear(stage, driver);
       const a = await stage.open("A");
       const thread = await stage.ask(a);
-      const [link] = linksOf(a.pid);
-      await letItRest();
+      const [shim] = shimsOf(a.pid);
+      await heard.idle();
       end(a.pid, "SIGSTOP");
       const reply = await box.reply(thread, "Once");
       await claimed(box);
       if (handedOver) {
-        end(link, "SIGSTOP");
+        end(shim, "SIGSTOP");
         end(a.pid, "SIGCONT");
         await model.woken(reply);
         await a.idle();
-        await letItRest();
+        await stored(box, reply);
       }
-      for (const pid of [link, a.pid]) end(pid);
+      for (const pid of [shim, a.pid]) end(pid);
 
       const b = await stage.open("B", a);
       await stage.settle(b);
@@ -65,7 +81,7 @@ hostScenario(codex, "killed during the hand-over, the reply shows as not confirm
   const before = await stage.open();
   const reply = await box.reply(await stage.ask(before), "Once");
   await claimed(box);
-  end(linksOf(before.pid)[0]);
+  end(shimsOf(before.pid)[0]);
   await before.close();
   Deno.removeSync(stall);
   await stage.call(await stage.open("A", before), "read_thread", {});

@@ -17,28 +17,31 @@ function running(child, more) {
   return { child, pid: child.pid, close: () => (child.kill("SIGTERM"), child.process.status), ...more };
 }
 
+function piProvider(box, model, name) {
+  const path = join(box.home, ".pi", "agent", "models.json");
+  const provider = {
+    baseUrl: `${model.url(name)}/v1`,
+    api: "openai-completions",
+    apiKey: "test",
+    models: [{ id: "m" }],
+  };
+  json(path, { providers: { ...JSON.parse(read(path) || "{}").providers, [name]: provider } });
+  return ["--provider", name, "--model", "m"];
+}
+
 export const pi = {
   title: "Pi",
   host: "pi",
+  once: (box, model, prompt) =>
+    box.exec([NODE, PROGRAMS.pi, ...piProvider(box, model, "A"), "-p", prompt], { env: { PI_OFFLINE: "1" } }),
   async open(box, model, name, earlier?) {
-    const path = join(box.home, ".pi", "agent", "models.json");
-    const provider = {
-      baseUrl: `${model.url(name)}/v1`,
-      api: "openai-completions",
-      apiKey: "test",
-      models: [{ id: "m" }],
-    };
-    json(path, { providers: { ...JSON.parse(read(path) || "{}").providers, [name]: provider } });
     const child = box.exec(
       [
         NODE,
         PROGRAMS.pi,
         "--mode",
         "rpc",
-        "--provider",
-        name,
-        "--model",
-        "m",
+        ...piProvider(box, model, name),
         ...(earlier ? ["--session", earlier.session] : []),
       ],
       { env: { PI_OFFLINE: "1" } },
@@ -63,19 +66,21 @@ export const pi = {
   },
 };
 
-async function openCodeServer(box, model, name, program) {
+function openCodeEnv(box, model, name) {
   const options = { baseURL: `${model.url(name)}/v1`, apiKey: "test" };
   const provider = { fake: { npm: "@ai-sdk/openai-compatible", options, models: { m: { name: "m" } } } };
-  // Each server has its own file, so that the model can tell them apart.
-  const config = json(join(box.root, `opencode-${name}.json`), { model: "fake/m", provider });
+  return {
+    // Each server has its own file, so that the model can tell them apart.
+    OPENCODE_CONFIG: json(join(box.root, `opencode-${name}.json`), { model: "fake/m", provider }),
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    npm_config_offline: "true",
+  };
+}
+
+async function openCodeServer(box, model, name, program) {
   const child = box.exec([program, "serve", "--hostname", "127.0.0.1", "--port", "0"], {
-    env: {
-      OPENCODE_CONFIG: config,
-      OPENCODE_DISABLE_AUTOUPDATE: "1",
-      OPENCODE_DISABLE_MODELS_FETCH: "1",
-      OPENCODE_SERVER_PASSWORD: "test",
-      npm_config_offline: "true",
-    },
+    env: { ...openCodeEnv(box, model, name), OPENCODE_SERVER_PASSWORD: "test" },
   });
   const base = await until(
     () => /http:\/\/127\.0\.0\.1:\d+(?=\s)/.exec(child.stdout + child.stderr)?.[0],
@@ -97,6 +102,8 @@ async function openCodeServer(box, model, name, program) {
 export const opencode1 = {
   title: "OpenCode 1",
   host: "opencode",
+  once: (box, model, prompt) =>
+    box.exec([PROGRAMS.opencode1, "run", prompt], { env: openCodeEnv(box, model, "A") }),
   async open(box, model, name, earlier) {
     const { child, api } = await openCodeServer(box, model, name, PROGRAMS.opencode1);
     const session = earlier?.session ?? (await api("/session", { title: "t" })).id;
@@ -113,6 +120,8 @@ export const opencode1 = {
 export const opencode2 = {
   title: "OpenCode 2",
   host: "opencode",
+  once: (box, model, prompt) =>
+    box.exec([PROGRAMS.opencode2, "run", "--standalone", prompt], { env: openCodeEnv(box, model, "A") }),
   async open(box, model, name, earlier) {
     const { child, api } = await openCodeServer(box, model, name, PROGRAMS.opencode2);
     const session = earlier?.session ??
@@ -126,14 +135,27 @@ export const opencode2 = {
   },
 };
 
+function claudeEnv(box, model, name) {
+  json(join(box.home, ".claude.json"), {
+    hasCompletedOnboarding: true,
+    projects: { [box.project]: { hasTrustDialogAccepted: true } },
+  });
+  return {
+    ANTHROPIC_BASE_URL: model.url(name),
+    ANTHROPIC_AUTH_TOKEN: "test",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+  };
+}
+
 export const claude = {
   title: "Claude Code",
   host: "claude-code",
+  once: (box, model, prompt) =>
+    box.exec([PROGRAMS.claude, "--permission-mode", "default", "-p", prompt], {
+      env: claudeEnv(box, model, "A"),
+    }),
   open(box, model, name, earlier) {
-    json(join(box.home, ".claude.json"), {
-      hasCompletedOnboarding: true,
-      projects: { [box.project]: { hasTrustDialogAccepted: true } },
-    });
     const session = earlier?.session ?? crypto.randomUUID();
     const child = box.exec([
       ...[
@@ -146,14 +168,7 @@ export const claude = {
         "--verbose",
       ],
       ...["--permission-mode", "default", earlier ? "--resume" : "--session-id", session],
-    ], {
-      env: {
-        ANTHROPIC_BASE_URL: model.url(name),
-        ANTHROPIC_AUTH_TOKEN: "test",
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-        DISABLE_AUTOUPDATER: "1",
-      },
-    });
+    ], { env: claudeEnv(box, model, name) });
     const prompt = (content) => sendLine(child, { type: "user", message: { role: "user", content } });
     return running(child, {
       session,
@@ -168,14 +183,20 @@ export const claude = {
   },
 };
 
+const CODEX_MODEL = "gpt-6.3-astra";
+
+/** With a made-up model name Codex shows every tool, which it does not with one of its own. */
 export const codex = {
   title: "Codex",
   host: "codex",
+  flags: ["--no-daemon"],
+  once: (box, _model, prompt) => box.exec([PROGRAMS.codex, "exec", prompt]),
   prepare(box, model) {
     box.env.PATH = `${dirname(PROGRAMS.codex)}:${box.env.PATH}`;
+    box.env.FAKE_KEY = "test";
     write(
       join(box.home, ".codex", "config.toml"),
-      `model = "m"
+      `model = "${CODEX_MODEL}"
 model_provider = "fake"
 check_for_update_on_startup = false
 [analytics]
@@ -195,12 +216,12 @@ trust_level = "trusted"
     );
   },
   async open(box, _model, _name, earlier) {
-    const tty = await terminal(
-      box,
-      [PROGRAMS.codex, "--no-daemon", ...(earlier ? ["resume", "--last"] : [])],
-      { env: { FAKE_KEY: "test" } },
-    );
-    await tty.shows("m default");
+    const tty = await terminal(box, [
+      PROGRAMS.codex,
+      ...this.flags,
+      ...(earlier ? ["resume", "--last"] : []),
+    ]);
+    await until(async () => (await tty.screen()).toLowerCase().includes(CODEX_MODEL), "Codex to start");
     return {
       pid: tty.pid,
       tty,
@@ -215,4 +236,17 @@ trust_level = "trusted"
   },
 };
 
-export const DRIVERS = [pi, opencode1, opencode2, claude, codex];
+/** As a plain `codex` runs: the session and its shim live in a daemon, which outlasts the terminal. */
+export const codexDaemon = {
+  ...codex,
+  title: "Codex with its daemon",
+  flags: [],
+  async open(box, ...rest) {
+    const host = await codex.open.call(this, box, ...rest);
+    const stopDaemon = () => box.exec([PROGRAMS.codex, "app-server", "daemon", "stop"]).finish();
+    box.defer(stopDaemon);
+    return { ...host, close: () => host.close().then(stopDaemon) };
+  },
+};
+
+export const DRIVERS = [pi, opencode1, opencode2, claude, codex, codexDaemon];

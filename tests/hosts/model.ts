@@ -30,7 +30,15 @@ const STREAMS = {
     ]) + "data: [DONE]\n\n";
   },
   responses(call, id) {
-    const item = call
+    const item = call?.script
+      ? {
+        type: "custom_tool_call",
+        call_id: id,
+        namespace: call.namespace,
+        name: call.name,
+        input: call.script,
+      }
+      : call
       ? {
         type: "function_call",
         call_id: id,
@@ -73,12 +81,21 @@ const STREAMS = {
   },
 };
 
-function toolsOf({ tools = [] }) {
+function toolsOf({ input = [], tools = input.flatMap((item) => item.tools ?? []) }) {
   return tools.flatMap((tool) =>
     tool.type === "namespace"
       ? tool.tools.map((each) => ({ ...each, namespace: tool.name }))
       : tool.function ?? tool
   );
+}
+
+/** Codex's own models call MCP tools from a script, which only shows them the tools that its description declares. */
+function callOf(tools, wanted, json) {
+  const exec = tools.find(({ description }) => description?.includes(`mcp__inbox__${wanted}(`));
+  if (exec) return { ...exec, script: `text(await tools.mcp__inbox__${wanted}(${json}))` };
+  const tool = tools.find(({ name }) => name?.match(`inbox.${wanted}$`)) ??
+    tools.find(({ name }) => name === wanted);
+  return { name: wanted, ...tool, json };
 }
 
 export class Model {
@@ -103,19 +120,18 @@ export class Model {
     const body = await request.json();
     const all = body.messages ?? body.input;
     const fresh = all.slice(
-      all.findLastIndex(({ role, type }) => role === "assistant" || type === "function_call") + 1,
+      all.findLastIndex(({ role, type }) =>
+        role === "assistant" || /^(function|custom_tool)_call$/.test(type)
+      ) + 1,
     );
     const tools = toolsOf(body);
-    const text = JSON.stringify(fresh);
+    const text = JSON.stringify(fresh.filter((item) => !item.tools));
     let call;
-    // A request with no tools asks for a title.
-    if (tools.length) {
+    // A request with no tools asks for a title, and so does one of Codex's that has some.
+    if (tools.length && !text.includes("Do not answer the request.")) {
       this.requests.push({ by: path[1], text, body, tools, at: performance.now() });
       const [, wanted, hex] = /CALL (\w+) (\w+)/.exec(text) ?? [];
-      // Codex has a read_thread of its own.
-      const inbox = tools.find(({ name, namespace }) => `${namespace} ${name}`.match(`inbox.${wanted}$`));
-      const tool = wanted && (inbox ?? { name: wanted });
-      call = tool && { ...tool, json: new TextDecoder().decode(Uint8Array.fromHex(hex)) };
+      call = wanted && callOf(tools, wanted, new TextDecoder().decode(Uint8Array.fromHex(hex)));
       if (text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
     }
     const id = `id_${crypto.randomUUID().replaceAll("-", "")}`;

@@ -1,10 +1,10 @@
 /** What is particular to one host. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { QUEUE, read, until, write } from "../support/sandbox.ts";
-import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
+import { end, QUEUE, read, until, write } from "../support/sandbox.ts";
+import { claude, codex, codexDaemon, opencode1, opencode2, pi } from "./drivers.ts";
 import { callWords } from "./model.ts";
-import { hostScenario } from "./stage.ts";
+import { adapterFile, hostScenario } from "./stage.ts";
 
 hostScenario(opencode1, "a session in plan mode is still in it after a wake", async (stage) => {
   const host = await stage.open();
@@ -69,10 +69,51 @@ hostScenario(codex, "a reply too long for a command line is pointed to", async (
 for (const driver of [pi, opencode1, opencode2, claude]) {
   hostScenario(driver, "a program that has been removed does not break the host", async (stage) => {
     const { box } = stage;
-    const folder = { pi: ".pi/agent/extensions/inbox.js", opencode: ".config/opencode/plugins/inbox.js" };
-    const path = join(box.home, folder[driver.host] ?? ".claude/skills/inbox/hooks/mod.js");
+    const path = adapterFile(box, driver);
     write(path, read(path).replace('"command":["', "$&/gone"));
     await stage.settle(await stage.open());
     assert.match((await box.run(["status"])).stdout, /points at \/gone.* has moved/);
   });
 }
+
+hostScenario(claude, "an unanswered wait ends as waiting, before the host gives up on it", async (stage) => {
+  const host = await stage.open();
+  const { text } = await stage.call(host, "wait_for_reply", { thread_id: await stage.ask(host) });
+  assert.match(text, /No reply yet/);
+});
+
+for (const driver of [codex, codexDaemon]) {
+  hostScenario(driver, "a subagent's question wakes its root session", async (stage) => {
+    const { box, model } = stage;
+    const host = await stage.open();
+    await stage.call(host, "spawn_agent", {
+      task_name: "ask",
+      fork_turns: "none",
+      message: callWords("send_message", { body: QUEUE }),
+    });
+    const row = await until(async () => (await box.rows())[0]);
+    await model.woken(await box.reply(row.thread_id, "To the root"));
+    await host.tty.shows("To the root");
+  });
+}
+
+hostScenario(codex, "its first request has the tools, though the Inbox does not answer", async (stage) => {
+  const { pid } = (await stage.box.start()).registry;
+  end(pid, "SIGSTOP");
+  stage.box.defer(() => end(pid, "SIGCONT"));
+  await stage.settle(await stage.open());
+  assert.match(JSON.stringify(stage.model.requests[0].tools), /They read it cold/);
+});
+
+hostScenario(codex, "a session whose worktree was removed is still woken", async (stage) => {
+  const { box, model } = stage;
+  const [main, linked] = [box.project, join(box.root, "linked")];
+  box.git(main, "commit", "-q", "--allow-empty", "-m", "start");
+  box.git(main, "worktree", "add", "-q", linked);
+  box.project = linked;
+  const host = await stage.open();
+  box.project = main;
+  const thread = await stage.ask(host);
+  box.git(main, "worktree", "remove", linked);
+  await model.woken(await box.reply(thread, "Still there?"));
+});

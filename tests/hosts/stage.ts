@@ -1,11 +1,12 @@
 /** One real host, connected by `inbox connect`, with the scripted model behind it. */
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
 import { QUEUE, scenario, until } from "../support/sandbox.ts";
 import { callWords, Model } from "./model.ts";
 
-/** The links and shims below a process. */
-export function linksOf(pid) {
+/** The shims below a process. */
+export function shimsOf(pid) {
   const { stdout } = new Deno.Command("ps", { args: ["-eo", "pid=,ppid=,args="] }).outputSync();
   const all = new TextDecoder().decode(stdout).trim().split("\n").map((line) =>
     /(\d+)\s+(\d+) (.*)/.exec(line).slice(1)
@@ -15,7 +16,14 @@ export function linksOf(pid) {
   return below(`${pid}`).filter(([, , args]) => / (link|mcp)$/.test(args)).map(([each]) => Number(each));
 }
 
-export const ended = (pids) => until(() => !pids.some(isAlive), "the links to end");
+const ADAPTERS = {
+  pi: ".pi/agent/extensions/inbox.js",
+  opencode: ".config/opencode/plugins/inbox.js",
+  "claude-code": ".claude/skills/inbox/hooks/mod.js",
+};
+export const adapterFile = (box, { host }) => join(box.home, ADAPTERS[host]);
+
+export const ended = (pids) => until(() => !pids.some(isAlive), "the shims to end");
 
 export function hostScenario(driver, name, body, { before } = {}) {
   scenario(`${driver.title}: ${name}`, async (box) => {
@@ -28,7 +36,7 @@ export function hostScenario(driver, name, body, { before } = {}) {
     async function call(host, tool, input, more) {
       const from = model.requests.length;
       await host.prompt(callWords(tool, input), more);
-      const isResult = ({ text }) => /tool_call_id|tool_result|function_call_output/.test(text);
+      const isResult = ({ text }) => /tool_call_id|tool_result|_call_output/.test(text);
       const result = await until(() => model.requests.slice(from).find(isResult), `the result of ${tool}`);
       await host.idle();
       return result;

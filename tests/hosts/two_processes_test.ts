@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LEASE } from "../../store/lease.ts";
 import { commandOf, end, read, sleep, write } from "../support/sandbox.ts";
-import { claude, opencode1, opencode2, pi } from "./drivers.ts";
-import { hostScenario, linksOf } from "./stage.ts";
+import { claude, codexDaemon, opencode1, opencode2, pi } from "./drivers.ts";
+import { hostScenario, shimsOf } from "./stage.ts";
 
 /** The names of the claims that are made from now on. */
 function watchClaims(box) {
@@ -71,7 +71,7 @@ for (const driver of [pi, opencode2]) {
       const thread = await stage.ask(a);
       const b = await stage.open("B", a);
       await stage.settle(b);
-      for (const pid of [...linksOf(b.pid), b.pid]) end(pid);
+      for (const pid of [...shimsOf(b.pid), b.pid]) end(pid);
       const [{ name }] = Deno.readDirSync(join(box.dir, "leases"));
       const lease = () => JSON.parse(read(join(box.dir, "leases", name)));
       const left = lease();
@@ -84,3 +84,15 @@ for (const driver of [pi, opencode2]) {
     },
   );
 }
+
+hostScenario(codexDaemon, "with two terminals on one session, a reply runs once", async (stage) => {
+  const { box, model } = stage;
+  const a = await stage.open();
+  const thread = await stage.ask(a);
+  const b = await stage.open("A", a);
+  await stage.call(b, "read_thread", {});
+  const reply = await box.reply(thread, "For both terminals");
+  await Promise.all([a, b].map(({ tty }) => tty.shows("For both terminals")));
+  await stage.settle(b);
+  assert.deepEqual(model.wakes(reply), ["A"]);
+});

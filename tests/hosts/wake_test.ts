@@ -1,19 +1,20 @@
 /** What holds on every host. */
 import assert from "node:assert/strict";
 import { end, sleep } from "../support/sandbox.ts";
-import { claude, codex, DRIVERS, pi } from "./drivers.ts";
+import { claude, DRIVERS, pi } from "./drivers.ts";
 import { callWords } from "./model.ts";
-import { ended, hostScenario, linksOf } from "./stage.ts";
+import { ended, hostScenario, shimsOf } from "./stage.ts";
 
 for (const driver of DRIVERS) {
   hostScenario(driver, "a reply wakes an idle session once, and waits for a held turn", async (stage) => {
     const { box, model, handedOver } = stage;
     const host = await stage.open();
     const thread = await stage.ask(host);
-    const { parameters, input_schema } = model.requests[0].tools.find(({ name }) =>
-      name?.endsWith("send_message")
-    );
-    assert.deepEqual((parameters ?? input_schema).required, ["body"]);
+    const { tools } = model.requests[0];
+    assert.match(JSON.stringify(tools), /They read it cold/, "the first request has the description");
+    const { parameters, input_schema } = tools.find(({ name }) => /inbox.send_message$/.test(name)) ?? {};
+    if (driver.host === "codex") assert.match(JSON.stringify(tools), /\\n  body: string;/);
+    else assert.deepEqual((parameters ?? input_schema).required, ["body"]);
     assert.partialDeepStrictEqual((await box.rows())[0], {
       project: { root: box.project },
       author: { host: driver.host },
@@ -29,6 +30,7 @@ for (const driver of DRIVERS) {
     const second = await box.reply(thread, "And SQS");
     await (await box.direct("other")).read({ thread_id: thread });
     await box.ok(["restart"]);
+    // Time for a wake to come too early.
     await sleep(2_000);
     assert.deepEqual(model.wakes(second), []);
     model.release();
@@ -37,11 +39,11 @@ for (const driver of DRIVERS) {
     await stage.settle(host);
     assert.deepEqual([model.wakes(first), model.wakes(second)], [["A"], ["A"]]);
 
-    const links = linksOf(host.pid);
-    assert.equal(links.length, 1);
+    const shims = shimsOf(host.pid);
+    assert.equal(shims.length, 1);
     if (host.child) end(host.pid);
     else await host.close();
-    await ended(links);
+    await ended(shims);
   });
 
   hostScenario(driver, "a reply that a wait returned does not wake the session", async (stage) => {
@@ -50,8 +52,6 @@ for (const driver of DRIVERS) {
     const thread = await stage.ask(host);
     await host.prompt(callWords("wait_for_reply", { thread_id: thread }));
     await box.untilWaiting(thread);
-    // Longer than Claude Code lets a hook run by itself.
-    if (driver === claude) await sleep(12_000);
     const reply = await box.reply(thread, "By the wait");
     await model.sees("By the wait");
     await box.untilDeliveries(thread, "delivered");
@@ -71,7 +71,7 @@ for (const driver of DRIVERS) {
       await box.untilDeliveries(thread, "gone");
       await box.ok(["stop"]);
       const host = await stage.open("A", before);
-      if (driver === codex) await stage.call(host, "read_thread", {});
+      if (driver.host === "codex") await stage.call(host, "read_thread", {});
       else if (driver.host === "opencode") await host.prompt("Hello again");
       await model.woken(reply);
       await stage.settle(host);
@@ -80,7 +80,7 @@ for (const driver of DRIVERS) {
   );
 
   hostScenario(driver, "an Inbox that cannot start does not break the host", async (stage) => {
-    // The data folder cannot be made, so the link runs but the Inbox never does.
+    // The data folder cannot be made, so the shim runs but the Inbox never does.
     Deno.writeTextFileSync(stage.box.dir, "in the way");
     await stage.settle(await stage.open());
   });

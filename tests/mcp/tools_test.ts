@@ -7,6 +7,7 @@ const bytes = (text) => new TextEncoder().encode(text).length;
 scenario("the tool list is plain and within its budget", async (box) => {
   const { client } = await box.agent();
   const listing = await client.listTools();
+  assert.deepEqual(listing, await (await box.direct()).client.listTools());
   assert.deepEqual(listing.tools.map(({ name }) => name), [
     "send_message",
     "read_thread",
@@ -155,17 +156,19 @@ scenario("a wait returns waiting, then the reply once, then resolved", async (bo
   });
   await box.reply(thread_id, "First");
   await box.reply(thread_id, "Second");
-  const first = await agent.wait({ cursor: 999 });
-  const second = await agent.wait({});
+  const { reply, later: [second] } = await agent.wait({ cursor: 999 });
   assert.deepEqual(
-    [first.reply.body, second.reply.body],
+    [reply.body, second.body],
     ["First", "Second"],
     "undelivered replies come first, whatever the cursor",
   );
   assert.equal((await agent.wait({ timeout_seconds: 1 })).status, "waiting");
-  assert.equal((await agent.wait({ thread_id, cursor })).reply.body, "First", "no read consumes a reply");
+  assert.partialDeepStrictEqual((await agent.wait({ thread_id, cursor })).reply, {
+    body: "First",
+    repeat: true,
+  }, "no read consumes a reply");
   assert.equal((await agent.wait({ message_id: thread_id })).reply.body, "Second");
-  const waiting = agent.wait({ thread_id, cursor: second.cursor });
+  const waiting = agent.wait({ thread_id, cursor: (await box.thread(thread_id)).messages[2].seq });
   await box.untilWaiting(thread_id);
   await box.api(`messages/${thread_id}/resolve`, {});
   assert.partialDeepStrictEqual(await waiting, { status: "resolved", thread_id });

@@ -154,7 +154,10 @@ scenario("a data folder that cannot be written gets one clear message", async (b
       assert.match(stderr, /^inbox: Cannot write to the data folder .*INBOX_DATA_DIR.*\n$/);
     }
   }
-  assert.match(await (await box.agent({ started: false })).refused("read_thread", {}), /Cannot write to the data folder/);
+  assert.match(
+    await (await box.agent({ started: false })).refused("read_thread", {}),
+    /Cannot write to the data folder/,
+  );
 }, { ignore: !LINUX });
 
 scenario(

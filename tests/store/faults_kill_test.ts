@@ -100,11 +100,11 @@ scenario("a kill in the middle of a delete's rewrite loses no other thread", asy
   assert.deepEqual([(await box.api("projects")).projects[0].threads, listDir(folder).length], [messages, 1]);
 });
 
-scenario("after a sleep the same server answers, and the link takes its lease again", async (box) => {
+scenario("after a sleep the same server answers, and the shim takes its lease again", async (box) => {
   const pi = await adapter(box);
   const { thread_id } = await pi.ask("Before the sleep");
   const { registry } = box;
-  const signal = (name) => [registry.pid, pi.link.pid].forEach((pid) => end(pid, name));
+  const signal = (name) => [registry.pid, pi.shim.pid].forEach((pid) => end(pid, name));
   signal("SIGSTOP");
   box.defer(() => signal("SIGCONT"));
   const starting = box.ok(["--background"]);

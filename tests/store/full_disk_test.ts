@@ -1,6 +1,7 @@
 /** A disk that is really full. */
 import assert from "node:assert/strict";
-import { QUEUE, scenario } from "../support/sandbox.ts";
+import { adapter } from "../support/adapter.ts";
+import { QUEUE, scenario, until } from "../support/sandbox.ts";
 import { CAN_MOUNT, smallDisk } from "../support/small_disk.ts";
 
 const BIG = "x".repeat(1_000_000);
@@ -35,3 +36,37 @@ scenario("a delete that needs more than the reserve says how much, and loses not
   assert.equal((await box.api(`projects/${project.id}/delete`, {})).deleted.length, 7);
   await agent.send(BIG);
 }, { ignore: !CAN_MOUNT });
+
+for (const when of ["when there is room", "after a restart too"]) {
+  scenario(
+    `on a full disk a reply still arrives, once, and that is recorded ${when}`,
+    async (box) => {
+      const disk = await smallDisk(box);
+      const [agent, pi] = [await box.agent({ started: false }), await adapter(box)];
+      await pi.tell("busy");
+      const [waited, woken] = [await agent.send(QUEUE), await pi.ask("Wake me")];
+      for (const { thread_id } of [waited, woken, woken]) await box.reply(thread_id, "Yes");
+      await disk.fill();
+      // The log's last page still has room, until this has used it up.
+      for (let full = false, resolved = true; !full; resolved = !resolved) {
+        full = (await box.api(`messages/${woken.thread_id}/resolve`, { resolved })).status === 507;
+      }
+      const statuses = [];
+      for (let i = 0; i < 3; i++) statuses.push((await agent.wait({ timeout_seconds: 1 })).status);
+      assert.deepEqual(statuses, ["replied", "waiting", "waiting"]);
+      await pi.tell("idle");
+      await pi.next("wake/put", "delivered");
+      await box.untilDeliveries(woken.thread_id, "delivered", "delivered");
+
+      const recorded = () => box.lines.filter(({ kind }) => kind === "delivery").length;
+      assert.equal(recorded(), 0);
+      // A restart forgets what could not be written, and the shims say it again.
+      if (when.includes("restart")) await box.ok(["restart"]);
+      assert.equal((await agent.wait({ timeout_seconds: 1 })).status, "waiting");
+      disk.free();
+      await until(() => recorded() === 3);
+      assert.equal(pi.requests().length, 1);
+    },
+    { ignore: !CAN_MOUNT },
+  );
+}

@@ -246,7 +246,9 @@ export class Sandbox {
     const transport = new StdioClientTransport({ command, args, cwd, env: { ...this.env, ...env } });
     this.defer(() => client.close());
     await client.connect(transport);
-    if (started) await until(async () => (await probe(this.dir)).state === "running", "the shim to start the Inbox");
+    if (started) {
+      await until(async () => (await probe(this.dir)).state === "running", "the shim to start the Inbox");
+    }
     return Object.assign(new Agent(client), { pid: transport.pid });
   }
 

@@ -1,0 +1,54 @@
+/** Gives a tool's result to the agent. It takes the same claims as a wake, since a restarted server forgets its holds. */
+import type { Called, Handed } from "../../core/connection.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { ToolResult } from "../../core/tools/call.ts";
+import type { Connection } from "../connection.ts";
+import { Claims } from "./claims.ts";
+
+/** Gives a result to the agent, and says whether it has it. */
+export type Receiver = (result: ToolResult) => Promise<boolean>;
+
+export function release(connection: Connection, handed: Handed[]): void {
+  for (const each of handed) void connection.report({ ...each, step: "release" });
+}
+
+function claimAll(claims: Claims, connection: Connection, taken: Handed[]): boolean {
+  try {
+    return taken.every((each) => claims.take(each) === "pending");
+  } catch (error) {
+    // The server's own hold then has to do.
+    connection.log(`failed to claim a reply: ${messageOf(error)}`);
+    return true;
+  }
+}
+
+/** Returns the replies that this delivered, or undefined when another process has had one and the call must be made again. */
+export async function handOver(
+  dir: string,
+  connection: Connection,
+  { result, handed }: Called,
+  receive: Receiver,
+): Promise<Handed[] | undefined> {
+  const taken = handed.filter((each) => each.taken);
+  const claims = new Claims(dir);
+  let received = false;
+  try {
+    if (!claimAll(claims, connection, taken)) return undefined;
+    // What a crash here leaves. At `in_flight` the next courier would search the user messages, and find no tool result.
+    claims.set(taken, "unconfirmed", { sync: false });
+    try {
+      received = await receive(result);
+    } finally {
+      claims.set(taken, received ? "delivered" : "pending", { sync: false });
+    }
+    return received ? taken : [];
+  } finally {
+    if (received) {
+      const reports = handed.map((each) => connection.report({ ...each, step: "confirm" }));
+      void Promise.all(reports).then(() => claims[Symbol.dispose]());
+    } else {
+      claims[Symbol.dispose]();
+      release(connection, handed);
+    }
+  }
+}
