@@ -96,7 +96,7 @@ export async function writing(): Promise<void> {
 export async function wakingPi(): Promise<void> {
   await using box = new Sandbox();
   const model = new Model(box);
-  await box.ok(["connect", "pi"]);
+  await (await box.start()).ok(["connect", "pi"]);
   const host = await pi.open(box, model, "A");
   await host.prompt(callWords("send_message", { body: BODY }));
   const { thread_id } = await until(async () => (await box.rows())[0]);

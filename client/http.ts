@@ -3,7 +3,7 @@ import { InboxError } from "../core/errors.ts";
 let client: Deno.HttpClient | undefined;
 
 /** Deno would send a loopback call to HTTP_PROXY, token and all. A client reads NO_PROXY when it is made. */
-export function directClient(): Deno.HttpClient {
+function directClient(): Deno.HttpClient {
   if (client) return client;
   const before = Deno.env.get("NO_PROXY");
   Deno.env.set("NO_PROXY", "127.0.0.1");

@@ -109,10 +109,10 @@ export async function stopServer(dir: string, start: Lock, { restart = false } =
 
 /** The running Inbox may be of a release before connections. It is then restarted as this one, and its waits carry on. */
 export async function ensureTakesConnections(dir: string): Promise<void> {
-  if ((await ensureRunning(dir)).registry.connections) return;
+  if ((await ensureRunning(dir)).registry.connectionPort) return;
   using start = await prepareStart(dir);
   // Another shim may have been first.
-  if (readRegistry(dir)?.connections) return;
+  if (readRegistry(dir)?.connectionPort) return;
   await stopServer(dir, start, { restart: true });
   await spawnServer(dir);
 }

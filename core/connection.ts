@@ -1,28 +1,18 @@
-/** What a shim and the server say to each other on their one connection: JSON-RPC, one message a frame. */
+/** What a shim and the server say to each other on their one connection: JSON-RPC, one message a line. */
 import type { Attempt, ReportedStep } from "./delivery/machine.ts";
 import type { ShimFacts, ToolResult } from "./tools/call.ts";
 
-export const CONNECTION_PATH = "/api/inbox/connection";
+/**
+ * Before that, the shim sends a line with a UUID and its proof, and the server one with its own proof. These are their
+ * lengths in bytes, and how many milliseconds each side waits for the other's.
+ */
+export const GREETING = { fromShim: 36 + 1 + 64 + 1, fromServer: 64 + 1, timeout: 2_000 } as const;
 
 /** One end of an open connection. */
 export interface Channel {
   send(text: string): void;
   close(): void;
   listen(handlers: { message(text: string): void; closed(): void }): void;
-}
-
-export function channelOf(socket: WebSocket): Channel {
-  return {
-    send(text) {
-      // The other end has gone, and `closed` is about to say so.
-      if (socket.readyState === WebSocket.OPEN) socket.send(text);
-    },
-    close: () => socket.close(),
-    listen({ message, closed }) {
-      socket.onmessage = ({ data }) => message(`${data}`);
-      socket.onclose = closed;
-    },
-  };
 }
 
 /** What one process is to a session that it has open. */

@@ -7,7 +7,6 @@ import { noStore, securityHeaders } from "./headers.ts";
 import { explain, type Instance } from "./instance.ts";
 import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
 import { bridgeRoutes } from "./routes/bridge.ts";
-import { connectionRoutes } from "./routes/connection.ts";
 import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { messageRoutes } from "./routes/messages.ts";
@@ -24,7 +23,6 @@ export function createApp(instance: Instance): Hono {
   app.use(noStore, securityHeaders, loopbackHost);
   app.route("/", pageRoutes(instance));
   app.route(API, healthRoutes(instance));
-  app.route(API, connectionRoutes(instance));
 
   const forAgents = ["/mcp", `${API}/control/*`, `${API}/bridge/*`];
   for (const path of forAgents) app.use(path, agentOnly(instance));

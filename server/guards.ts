@@ -2,7 +2,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Context, MiddlewareHandler } from "hono";
 import { InboxError } from "../core/errors.ts";
-import { readKey, shimProofOf } from "../store/secrets.ts";
+import { readKey } from "../store/secrets.ts";
 import type { Instance } from "./instance.ts";
 
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d{1,5}))?$/i;
@@ -14,7 +14,7 @@ function guard(check: (c: Context) => void): MiddlewareHandler {
   };
 }
 
-function isSecret(given: string | undefined, secret: string | undefined): boolean {
+export function isSecret(given: string | undefined, secret: string | undefined): boolean {
   const [a, b] = [new TextEncoder().encode(given), new TextEncoder().encode(secret)];
   return b.length > 0 && a.length === b.length && timingSafeEqual(a, b);
 }
@@ -29,26 +29,12 @@ export const loopbackHost: MiddlewareHandler = guard((c) => {
   throw new InboxError("forbidden_host", "Open the Inbox as 127.0.0.1 or localhost.");
 });
 
-/** A browser always sends an Origin with a POST or a WebSocket, and no agent does. */
-function refusePages(c: Context): void {
-  if (c.req.header("origin") === undefined) return;
-  throw new InboxError("origin_not_allowed", "A web page cannot call the agents' routes.");
-}
-
-/** A shim proves that it knows the token, since it cannot yet tell that this is the Inbox. */
-export function provedAgentOnly({ registry }: Instance): MiddlewareHandler {
-  return async (c, next) => {
-    refusePages(c);
-    if (isSecret(c.req.query("proof"), await shimProofOf(registry.token, c.req.query("nonce") ?? ""))) {
-      return next();
-    }
-    throw new InboxError("unauthorized", "Only a shim of this Inbox can connect.");
-  };
-}
-
+/** A browser always sends an Origin with a POST, and no agent does. */
 export function agentOnly({ registry }: Instance): MiddlewareHandler {
   return guard((c) => {
-    refusePages(c);
+    if (c.req.header("origin") !== undefined) {
+      throw new InboxError("origin_not_allowed", "A web page cannot call the agents' routes.");
+    }
     if (!bears(c, registry.token)) {
       throw new InboxError("unauthorized", 'Pass the token from inbox.json as "Authorization: Bearer".');
     }

@@ -8,7 +8,8 @@ import { Inbox } from "../inbox/inbox.ts";
 import { Writer } from "../store/writer.ts";
 import { announceMessages } from "./announce.ts";
 import { createApp } from "./app.ts";
-import { explain, type Instance } from "./instance.ts";
+import { acceptConnections } from "./connection_listener.ts";
+import { explain, type Instance, serviceOf } from "./instance.ts";
 import { listen } from "./listen.ts";
 import type { Assets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { startUpkeep } from "./upkeep.ts";
@@ -37,6 +38,7 @@ function start(
   );
   // Whatever holds the old port could have read the browser's copy of the key.
   if (notice || !readKey(dir)) replaceKey(dir);
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const registry: Registry = {
     v: 1,
     pid,
@@ -46,11 +48,12 @@ function start(
     token: newSecret(),
     serverSession: crypto.randomUUID(),
     startedAt: new Date().toISOString(),
-    connections: true,
+    connectionPort: listener.addr.port,
   };
   const started: Instance = { inbox, registry, notice, update: null, windows: 0, assets: windowAssets, tell };
   const app = createApp(started);
   writeRegistry(dir, registry);
+  void acceptConnections(listener, serviceOf(started), registry.token);
   startUpkeep(started);
   // Deno stops listening for good when it runs out of file descriptors. After an exit, the next call starts anew.
   void server.finished.catch((error) => inbox.log(messageOf(error))).then(() =>

@@ -11,8 +11,8 @@ export interface Registry {
   token: string;
   serverSession: string;
   startedAt: string;
-  /** It takes a shim's connection. An earlier release does not. */
-  connections: boolean;
+  /** Where shims connect. An earlier release has no such port. */
+  connectionPort?: number;
   /** It was stopped on purpose, so a call that this cut off does not start it again. */
   stopped?: boolean;
 }
@@ -27,7 +27,7 @@ export function baseUrl(port: number): string {
 
 /** The registry, unless it is missing or garbled. Its `url` is never trusted to name a host. */
 export function readRegistry(dir: string): Registry | undefined {
-  const { pid, port, version, token, serverSession, startedAt, connections, stopped } = readFields(
+  const { pid, port, version, token, serverSession, startedAt, connectionPort, stopped } = readFields(
     pathIn(dir, "registry"),
   );
   if (typeof pid !== "number" || pid <= 0 || !isPort(port)) return undefined;
@@ -41,7 +41,7 @@ export function readRegistry(dir: string): Registry | undefined {
     token,
     serverSession,
     startedAt: `${startedAt}`,
-    connections: connections === true,
+    connectionPort: isPort(connectionPort) ? connectionPort : undefined,
     stopped: stopped === true,
   };
 }

@@ -237,26 +237,36 @@ scenario("a request that MCP does not allow gets an error that names the cause",
   assert.doesNotMatch(shim.stdout, /undefined|object Object/);
 });
 
-scenario("whatever took the port gets nothing on a connection that it accepts", async (box) => {
+scenario("whatever took the shims' port gets a greeting with no token, and nothing more", async (box) => {
   const agent = await box.agent();
   await agent.read({});
-  const { port, token } = box.registry;
+  const { connectionPort, token } = box.registry;
   await box.killServer();
-  const seen = [];
-  httpServer(box, (request) => {
-    seen.push(request.url, ...request.headers.values());
-    if (!request.headers.has("upgrade")) return new Response("{}");
-    const proof = new URL(request.url).searchParams.get("proof");
-    const { socket, response } = Deno.upgradeWebSocket(request);
-    socket.onopen = () => socket.send(proof);
-    socket.onmessage = ({ data }) => box.problems.push(`it got ${data}`);
-    return response;
-  }, port);
+  const heard = [];
+  listener(box, async (connection) => {
+    const bytes = new Uint8Array(1000);
+    const greeting = new TextDecoder().decode(bytes.subarray(0, await connection.read(bytes)));
+    // It has nothing better to answer with than the shim's own proof.
+    await connection.write(new TextEncoder().encode(greeting.split(" ")[1]));
+    heard.push(greeting + await new Response(connection.readable).text());
+  }, connectionPort);
   await agent.send("A secret");
-  assert.ok(seen.includes("websocket"));
-  assert.ok(!seen.join().includes(token));
+  await until(() => heard.length);
+  for (const text of heard) assert.ok(/^[\w-]{36} \w{64}\n$/.test(text) && !text.includes(token), text);
+});
 
-  // Nor does the proof that /health gives anybody open a connection.
-  const { proof } = await box.api("health?nonce=n");
-  assert.equal((await box.api(`connection?nonce=n&proof=${proof}`)).status, 401);
+scenario("the shims' port closes on anything but a shim's proof", async (box) => {
+  const { connectionPort: port } = (await box.start()).registry;
+  const nonce = crypto.randomUUID();
+  const request = line({
+    id: 1,
+    method: "call",
+    params: { callId: 1, name: "read_thread", input: {}, facts: { wakes: false } },
+  });
+  const { proof } = await box.api(`health?nonce=${nonce}`);
+  for (const text of [`${nonce} ${proof}\n${request}`, `POST / HTTP/1.1\r\n\r\n${request}`, ""]) {
+    using connection = await Deno.connect({ hostname: "127.0.0.1", port });
+    await connection.write(new TextEncoder().encode(text));
+    assert.equal(await connection.read(new Uint8Array(1)).catch(() => null), null);
+  }
 });

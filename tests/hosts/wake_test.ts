@@ -13,7 +13,7 @@ for (const driver of DRIVERS) {
     const { tools } = model.requests[0];
     assert.match(JSON.stringify(tools), /They read it cold/, "the first request has the description");
     const { parameters, input_schema } = tools.find(({ name }) => /inbox.send_message$/.test(name)) ?? {};
-    if (driver.host === "codex") assert.match(JSON.stringify(tools), /\\n  body: string;/);
+    if (driver.host === "codex") assert.match(JSON.stringify(tools), /\\n {2}body: string;/);
     else assert.deepEqual((parameters ?? input_schema).required, ["body"]);
     assert.partialDeepStrictEqual((await box.rows())[0], {
       project: { root: box.project },

@@ -29,7 +29,7 @@ scenario("every guard refuses on every route that it covers, and nothing is writ
   for (const route of ROUTES) {
     const [method, pattern] = route.split(" ");
     const path = pattern.replace(/:\w+/g, pattern.includes("projects") ? project.id : message_id);
-    const forAgents = /^\/mcp|\/control\/|\/bridge\/|\/connection/.test(path);
+    const forAgents = /^\/mcp|\/control\/|\/bridge\//.test(path);
     const own = forAgents ? asAgent : asPerson;
     const refuses = async (headers, status, code, more) => {
       const body = method === "GET" ? "" : JSON.stringify({ ...fields, ...more });
@@ -102,14 +102,16 @@ scenario("the page has a strict CSP and no key", async (box) => {
   assert.ok(!(await response.text()).includes(box.key));
 });
 
-scenario("the socket is bound to 127.0.0.1 only, whatever the environment says", async (box) => {
+scenario("the sockets are bound to 127.0.0.1 only, whatever the environment says", async (box) => {
   await box.ok(["--background"], { env: { HOST: "0.0.0.0", DENO_SERVE_ADDRESS: "tcp:0.0.0.0:0" } });
-  const port = box.registry.port.toString(16).toUpperCase().padStart(4, "0");
-  const listening = ["tcp", "tcp6"].flatMap((table) => read(`/proc/net/${table}`).split("\n"))
-    .map((line) => line.trim().split(/\s+/)).filter(([, local, , state]) =>
-      state === "0A" && local.endsWith(`:${port}`)
-    );
-  assert.deepEqual(listening.map(([, local]) => local), [`0100007F:${port}`]);
+  for (const number of [box.registry.port, box.registry.connectionPort]) {
+    const port = number.toString(16).toUpperCase().padStart(4, "0");
+    const listening = ["tcp", "tcp6"].flatMap((table) => read(`/proc/net/${table}`).split("\n"))
+      .map((line) => line.trim().split(/\s+/)).filter(([, local, , state]) =>
+        state === "0A" && local.endsWith(`:${port}`)
+      );
+    assert.deepEqual(listening.map(([, local]) => local), [`0100007F:${port}`]);
+  }
 }, { ignore: !LINUX });
 
 scenario("the data folder is private", async (box) => {
