@@ -144,7 +144,9 @@ export class AgentClient {
       if (called) return called;
     } catch (error) {
       if (!(error instanceof CutOff)) throw error;
-      if (readRegistry(this.dir)?.stopped === false) return undefined;
+      // With the data folder removed, a wait has nothing left to wait for.
+      const isStopped = readRegistry(this.dir)?.stopped ?? name === "wait_for_reply";
+      if (!isStopped) return undefined;
       throw new InboxError(
         "inbox_stopped",
         "The person stopped the Inbox. Stop waiting and ask in the conversation; a new call starts it again.",

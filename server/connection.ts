@@ -75,6 +75,8 @@ export function serveConnection(service: Service, channel: Channel): void {
       signal,
     });
     calls.delete(callId);
+    // A server whose data folder was removed is about to exit. Cut off, the shim takes the call to a new one.
+    if (called.result.isError && !inbox.writer.lock.intact()) channel.close();
     return called;
   });
   serve("cancel", ({ callId }) => calls.get(callId)?.abort());

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
 import { deleteThread } from "../../inbox/threads/delete.ts";
+import { readRegistry } from "../../store/registry.ts";
 import { filesIn, LINUX, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
 import { TemporaryInbox } from "../support/history.ts";
 
@@ -134,7 +135,7 @@ scenario("an empty or garbled inbox.json or key is mended, with the Inbox runnin
     const { pid } = box.registry;
     write(path, garbage);
     await agent.send("While running");
-    assert.equal(box.registry.pid, pid);
+    assert.equal((await until(() => readRegistry(box.dir), "inbox.json to be mended")).pid, pid);
     await box.killServer();
     for (const file of [path, join(box.dir, "window.key")]) write(file, garbage);
     await agent.send("While stopped");

@@ -101,14 +101,14 @@ scenario("a kill in the middle of a delete's rewrite loses no other thread", asy
 });
 
 scenario("after a sleep the same server answers, and the shim takes its lease again", async (box) => {
-  const pi = await adapter(box);
+  const pi = await adapter(await box.start());
   const { thread_id } = await pi.ask("Before the sleep");
   const { registry } = box;
+  const lease = join(box.dir, "leases", listDir(join(box.dir, "leases"))[0].name);
   const signal = (name) => [registry.pid, pi.shim.pid].forEach((pid) => end(pid, name));
   signal("SIGSTOP");
   box.defer(() => signal("SIGCONT"));
   const starting = box.ok(["--background"]);
-  const lease = join(box.dir, "leases", listDir(join(box.dir, "leases"))[0].name);
   if (FULL) await sleep(LEASE.stale + 1_000);
   else write(lease, JSON.stringify({ ...JSON.parse(read(lease)), at: 0 }));
   assert.match((await box.run(["status"])).stdout, /is busy/);

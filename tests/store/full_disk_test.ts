@@ -46,20 +46,20 @@ for (const when of ["when there is room", "after a restart too"]) {
       await pi.tell("busy");
       const [waited, woken] = [await agent.send(QUEUE), await pi.ask("Wake me")];
       for (const { thread_id } of [waited, woken, woken]) await box.reply(thread_id, "Yes");
-      await disk.fill();
-      // The log's last page still has room, until this has used it up.
+      // The log's last page still has room, and the index gives up its files, until this has used both up.
       for (let full = false, resolved = true; !full; resolved = !resolved) {
+        await disk.fill();
         full = (await box.api(`messages/${woken.thread_id}/resolve`, { resolved })).status === 507;
       }
       const statuses = [];
       for (let i = 0; i < 3; i++) statuses.push((await agent.wait({ timeout_seconds: 1 })).status);
       assert.deepEqual(statuses, ["replied", "waiting", "waiting"]);
+      const recorded = () => box.lines.filter(({ kind }) => kind === "delivery").length;
+      assert.equal(recorded(), 0);
       await pi.tell("idle");
       await pi.next("wake/put", "delivered");
       await box.untilDeliveries(woken.thread_id, "delivered", "delivered");
 
-      const recorded = () => box.lines.filter(({ kind }) => kind === "delivery").length;
-      assert.equal(recorded(), 0);
       // A restart forgets what could not be written, and the shims say it again.
       if (when.includes("restart")) await box.ok(["restart"]);
       assert.equal((await agent.wait({ timeout_seconds: 1 })).status, "waiting");
