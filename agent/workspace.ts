@@ -22,7 +22,7 @@ function repositoryAt(folder: string): Workspace | undefined {
   const head = readText(join(gitDir, "HEAD"))?.trim();
   if (!head) return undefined;
   // Only a linked worktree has a commondir.
-  const common = readText(join(gitDir, "commondir"))?.trim();
+  const common = found.isFile && readText(join(gitDir, "commondir"))?.trim();
   const main = common && Deno.realPathSync(resolve(gitDir, common));
   return {
     root: !main ? folder : basename(main).startsWith(".") ? dirname(main) : main,

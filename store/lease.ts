@@ -47,7 +47,13 @@ export class Lease implements Disposable {
       this.due = Math.min(LEASE.renewal, holder.at + LEASE.stale - at);
       return false;
     }
-    this.due = LEASE.renewal;
+    // Replacing a file takes about a millisecond, which a wake need not wait for when the lease is fresh.
+    const age = holder?.owner === this.#owner && holder.touchedAt === this.#touchedAt
+      ? at - holder.at
+      : Infinity;
+    const isFresh = age >= 0 && age < LEASE.renewal / 2;
+    this.due = isFresh ? LEASE.renewal - age : LEASE.renewal;
+    if (isFresh) return true;
     const mine: Holder = { owner: this.#owner, at, touchedAt: this.#touchedAt };
     try {
       makeDir(dirname(this.#path), { parents: false });

@@ -39,6 +39,11 @@ export function findThread(inbox: Inbox, id: string): ThreadState {
   return thread ?? index.thread(index.post(id)?.threadId ?? id) ?? notFound(inbox, "thread_not_found", id);
 }
 
+/** The state of a post that this call has just written or changed, so that its files need no second look. */
+export function justWritten<Post extends PostState>(inbox: Inbox, id: string): Post {
+  return inbox.index.post(id) as Post | undefined ?? notFound(inbox, "message_not_found", id);
+}
+
 /** The thread of a post that was just found. */
 export function threadOf(inbox: Inbox, { threadId }: PostState): ThreadState {
   return inbox.index.thread(threadId) ?? notFound(inbox, "thread_not_found", threadId);

@@ -13,7 +13,7 @@ import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
 import { anonymousSession } from "../sessions/anonymous.ts";
 import { attach } from "./attachments.ts";
-import { findMessage, findPost, projectOf, threadOf } from "./find.ts";
+import { findPost, justWritten, projectOf, threadOf } from "./find.ts";
 import { subjectOf } from "./views.ts";
 
 const DEFAULT_SUBJECT_LENGTH = 120;
@@ -140,5 +140,5 @@ export function postMessage(inbox: Inbox, input: NewMessage): Posted {
     body,
   };
   history.append({ kind: "message", id, record });
-  return { message: findMessage(inbox, id), questions, warnings, replayed: false };
+  return { message: justWritten(inbox, id), questions, warnings, replayed: false };
 }

@@ -5,7 +5,7 @@ import type { PickRequest } from "../../core/requests.ts";
 import type { Question } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
 import { answerable } from "./answerable.ts";
-import { findMessage } from "./find.ts";
+import { findMessage, justWritten } from "./find.ts";
 import { messageView } from "./views.ts";
 
 /** Saves or clears picks, all or none, and returns the message's questions. */
@@ -23,5 +23,5 @@ export function savePicks(inbox: Inbox, messageId: string, requests: PickRequest
     picks[question.key] = { revision: question.revision + 1, answer };
   });
   inbox.history.saveUnsent({ kind: "picks", id: message.id, record: { thread_id: message.threadId, picks } });
-  return messageView(inbox, findMessage(inbox, messageId)).questions;
+  return messageView(inbox, justWritten(inbox, messageId)).questions;
 }

@@ -12,7 +12,7 @@ import { idempotencyOf, newId } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
 import { answerable } from "./answerable.ts";
 import { attach } from "./attachments.ts";
-import { findMessage, findPost, findReply, threadOf } from "./find.ts";
+import { findMessage, findPost, justWritten, threadOf } from "./find.ts";
 import { answeredQuestions, messageView, replyView } from "./views.ts";
 
 /** The answers of a Send, and the messages that they answer, oldest first. */
@@ -120,5 +120,5 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
       body,
     },
   });
-  return result(inbox, findReply(inbox, id), false);
+  return result(inbox, justWritten(inbox, id), false);
 }

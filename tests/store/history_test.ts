@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { InboxError } from "../../core/errors.ts";
 import { applyLine } from "../../core/thread/fold.ts";
-import { setDelivery } from "../../inbox/delivery/steps.ts";
+import { report } from "../../inbox/delivery/steps.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
 import { projectOf } from "../../inbox/threads/find.ts";
 import { listProjects, listSections } from "../../inbox/threads/list.ts";
@@ -99,12 +99,12 @@ function perform(inbox, { kind, a, b, text }, n) {
     case "resolve":
       return resolveThread(inbox, thread.id, [null, "agent", "person"][b % 3]);
     case "deliver":
-      return setDelivery(
-        inbox,
-        index.posts(thread.id).at(-1).id,
-        `s${b % 3}`,
-        a % 2 ? "delivered" : "unconfirmed",
-      );
+      return report(inbox, {
+        reply_id: index.posts(thread.id).at(-1).id,
+        session: `s${b % 3}`,
+        attempt: 0,
+        step: a % 2 ? "confirm" : "lose",
+      }, {});
     case "delete":
       return deleteThread(inbox, thread.id);
     default:
@@ -180,6 +180,7 @@ async function attemptWithFault(temporary, operation, n) {
   const fault = operation.fault === "kill before tidying" && /pick|draft/.test(operation.kind)
     ? null
     : operation.fault;
+  temporary.inbox.history.indexer.file.commit();
   const earlier = lost[fault] ? saved(lost[fault]) : [];
   await attempt(temporary.inbox, operation, n);
   if (!fault) return;
@@ -289,7 +290,7 @@ Deno.test("a write to a long thread reads only the lines that it needs", options
       idempotency_key: "k",
       questions: [{ ...entry, revision: 1 }],
     });
-    setDelivery(inbox, reply.message_id, "s", "delivered");
+    report(inbox, { reply_id: reply.message_id, session: "s", attempt: 0, step: "confirm" }, {});
     resolveThread(inbox, first.id, "person");
   } finally {
     JSON.parse = parse;

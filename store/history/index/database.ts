@@ -23,14 +23,6 @@ export class Database implements Disposable {
     return Number(this.#statement(sql).run(...values).changes);
   }
 
-  /** It never rolls back: after an error, the caller throws the whole database away. */
-  transaction<T>(change: () => T): T {
-    this.run("BEGIN");
-    const result = change();
-    this.run("COMMIT");
-    return result;
-  }
-
   #statement(sql: string): StatementSync {
     return this.#statements.getOrInsertComputed(sql, () => this.connection.prepare(sql));
   }

@@ -21,6 +21,7 @@ export interface IndexSource {
 
 export class IndexFile implements Disposable {
   #db?: Database;
+  #commitTimer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly dir: string, readonly source: IndexSource) {}
 
@@ -33,27 +34,38 @@ export class IndexFile implements Disposable {
     }
   }
 
-  /** Notes what the files already hold. So when it fails, a rebuild has the same effect. */
+  /** Notes what the files already hold. So when it fails, nothing is rolled back: a rebuild has the same effect. */
   write<T>(change: (db: Database) => T): T | undefined {
     try {
       const db = this.#db ??= this.#open();
-      return db.transaction(() => change(db));
+      // The commit comes after the caller has its answer. Queries see the change at once, and a crash only leaves the index behind.
+      if (!db.connection.isTransaction) db.run("BEGIN");
+      this.#commitTimer ??= setTimeout(() => this.commit());
+      return change(db);
     } catch (error) {
       this.#rebuild(error);
     }
   }
 
+  commit(): void {
+    clearTimeout(this.#commitTimer);
+    this.#commitTimer = undefined;
+    this.read((db) => db.connection.isTransaction && db.run("COMMIT"));
+  }
+
   /** Empties the write-ahead log, which still has the rows that a delete removed. */
   emptyJournal(): void {
+    this.commit();
     this.read((db) => db.all("PRAGMA wal_checkpoint(TRUNCATE)"));
   }
 
   [Symbol.dispose](): void {
+    this.commit();
     this.#db?.[Symbol.dispose]();
   }
 
   #connect(path: string): Database {
-    this[Symbol.dispose]();
+    this.#db?.[Symbol.dispose]();
     this.#db = new Database(path);
     this.#db.connection.exec(SETTINGS);
     return this.#db;
@@ -73,17 +85,15 @@ export class IndexFile implements Disposable {
     const db = this.#connect(path);
     // A build needs no journal: the version is set last, so one that is cut short is never used.
     db.connection.exec("PRAGMA journal_mode = OFF");
-    db.transaction(() => {
-      db.connection.exec(TABLES);
-      this.source.fill(db);
-      db.connection.exec(INDEXES);
-    });
+    db.connection.exec(`BEGIN; ${TABLES}`);
+    this.source.fill(db);
+    db.connection.exec(`${INDEXES} COMMIT`);
     db.connection.exec(`PRAGMA journal_mode = WAL; PRAGMA user_version = ${INDEX_VERSION}`);
     return db;
   }
 
   #removeFiles(): void {
-    this[Symbol.dispose]();
+    this.#db?.[Symbol.dispose]();
     for (const entry of ["indexJournal", "index"] as const) {
       try {
         remove(pathIn(this.dir, entry));

@@ -1,4 +1,4 @@
-/** Every change to the index. Each runs in a transaction, after the files have changed. */
+/** Every change to the index. Each comes after the files have changed. */
 import { isOwed } from "../../../core/delivery/machine.ts";
 import type { Change } from "../../../core/thread/fold.ts";
 import type { Line } from "../../../core/thread/records.ts";
