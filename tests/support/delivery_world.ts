@@ -1,6 +1,6 @@
 /**
  * Several shims and one server in the test's own process. All their code is real, and so are the logs, leases and
- * claims. The test moves the clock, each frame and each answer of a host, so whatever it does not move is paused.
+ * claims. The test moves the clock, each message and each answer of a host, so whatever it does not move is paused.
  */
 import { join } from "node:path";
 import { AgentClient } from "../../agent/agent_client.ts";
@@ -16,7 +16,7 @@ export async function settle() {
   for (let i = 0; i < 60; i++) await null;
 }
 
-/** A connection whose frames wait until they are moved. Each end learns of a break by itself. */
+/** A connection whose messages wait until they are moved. Each end learns of a break by itself. */
 class Wire {
   toServer = [];
   toShim = [];
