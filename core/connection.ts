@@ -3,7 +3,7 @@ import type { Attempt, ReportedStep } from "./delivery/machine.ts";
 import type { ShimFacts, ToolResult } from "./tools/call.ts";
 
 /**
- * Before that, the shim sends a line with a UUID and its proof, and the server one with its own proof. These are their
+ * A connection begins with a greeting: the shim sends a line with a UUID and its proof, and the server one with its own proof. These are their
  * lengths in bytes, and how many milliseconds each side waits for the other's.
  */
 export const GREETING = { fromShim: 36 + 1 + 64 + 1, fromServer: 64 + 1, timeout: 2_000 } as const;

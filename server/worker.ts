@@ -4,6 +4,7 @@ import { pathIn } from "../store/data_dir.ts";
 import { Lock } from "../system/lock.ts";
 import { baseUrl, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
 import { newSecret, readKey, replaceKey } from "../store/secrets.ts";
+import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
 import { Writer } from "../store/writer.ts";
 import { announceMessages } from "./announce.ts";
@@ -55,6 +56,7 @@ function start(
   writeRegistry(dir, registry);
   void acceptConnections(listener, serviceOf(started), registry.token);
   startUpkeep(started);
+  followDepartures(inbox);
   // Deno stops listening for good when it runs out of file descriptors. After an exit, the next call starts anew.
   void server.finished.catch((error) => inbox.log(messageOf(error))).then(() =>
     tell({ type: "exit", why: "deaf" })

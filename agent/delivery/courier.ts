@@ -180,7 +180,8 @@ export class Courier implements Disposable {
       return result;
     } catch (error) {
       // After a cut-off, the next server says again what is due.
-      if (!(error instanceof CutOff)) this.#setFault("claim", error);
+      if (error instanceof CutOff) this.#due = [];
+      else this.#setFault("claim", error);
       return { settled: [] };
     }
   }

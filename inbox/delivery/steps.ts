@@ -4,7 +4,6 @@ import { type Step, transition } from "../../core/delivery/machine.ts";
 import { hasCode } from "../../core/errors.ts";
 import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
 import type { Agent } from "../../core/wire.ts";
-import { peekClaim } from "../../store/claim.ts";
 import type { Inbox } from "../inbox.ts";
 import { attemptOf, deliveriesOf, type Delivery, deliveryId, findDeliveries } from "./delivery.ts";
 import type { Hold } from "./holds.ts";
@@ -93,18 +92,8 @@ export function resend(inbox: Inbox, reply: ReplyState): void {
   }
 }
 
-/** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
-export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
-  const { index, presence, dir } = inbox;
-  if (presence.takesOwnOnly(heir)) return [];
-  return index.owedIn(threadId).flatMap((reply) => deliveriesOf(inbox, reply)).filter((each) =>
-    presence.isGone(each.session) && transition(each.state, "take_over") && peekClaim(dir, each) !== "locked"
-  );
-}
-
-export function takeOver(inbox: Inbox, threadId: string, heir: Agent): void {
-  for (const delivery of orphans(inbox, threadId, heir.session)) {
-    const facts = after(inbox, delivery, "take_over");
-    if (facts) save(inbox, delivery.reply, { ...facts, to: heir });
-  }
+/** The step `take_over`. */
+export function passOn(inbox: Inbox, delivery: Delivery, heir: Agent): void {
+  const facts = after(inbox, delivery, "take_over");
+  if (facts) save(inbox, delivery.reply, { ...facts, to: heir });
 }

@@ -6,7 +6,7 @@ import { type OpenWait, SOMEONE_GONE } from "../sessions/presence.ts";
 import { findThread } from "../threads/find.ts";
 import { deliveriesOf, deliveriesTo, type Delivery, inTurn } from "./delivery.ts";
 import { isInFlight } from "./hand_over.ts";
-import { orphans, takeOver } from "./steps.ts";
+import { orphans, takeOver } from "./take_over.ts";
 
 export interface WaitRequest {
   agent: Agent;

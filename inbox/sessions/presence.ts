@@ -35,12 +35,15 @@ interface PresentSession {
 export class Presence {
   /** Grows with every change that the window shows. */
   version = 0;
+  /** Told of a session that has gone. After a start it is told once with none, for all that did not come back. */
+  onGone?: (session?: string) => void;
   readonly #sessions = new Map<string, PresentSession>();
   #starting = true;
 
   constructor(readonly watch: Watch) {
     this.#later(GRACE.start, () => {
       this.#starting = false;
+      this.onGone?.();
       this.#changed(SOMEONE_GONE);
     });
   }
@@ -134,6 +137,7 @@ export class Presence {
   #removeIfEmpty(session: string, { members, waits, grace }: PresentSession): void {
     if (members.size || waits.size || grace !== undefined) return;
     this.#sessions.delete(session);
+    if (!this.#starting) this.onGone?.(session);
     this.#changed(SOMEONE_GONE);
   }
 

@@ -2,7 +2,7 @@
 import { InboxError, invalid } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import type { MessageState, PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
-import type { Project } from "../../core/wire.ts";
+import type { Agent, Project } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
 
 function notFound({ history }: Inbox, code: "thread_not_found" | "message_not_found", id: string): never {
@@ -67,4 +67,9 @@ export function findProjectFolder(inbox: Inbox, id: string): string {
   const found = allProjects(inbox).find(({ project }) => project.id === id);
   if (found) return found.folder;
   throw new InboxError("project_not_found", `No project has the id "${oneLine(id, 60)}".`);
+}
+
+export function authorOf({ history }: Inbox, messageId: string): Agent {
+  const { session, name, host } = history.message(messageId).record.author;
+  return { session, name, host };
 }

@@ -9,10 +9,11 @@ import type { PostState, ReplyState, ThreadState } from "../../core/thread/state
 import type { Agent, SendResult } from "../../core/wire.ts";
 import { linkForAgent } from "../../store/blobs.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
+import { heirOf } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
 import { answerable } from "./answerable.ts";
 import { attach } from "./attachments.ts";
-import { findMessage, findPost, justWritten, threadOf } from "./find.ts";
+import { authorOf, findMessage, findPost, justWritten, threadOf } from "./find.ts";
 import { answeredQuestions, messageView, replyView } from "./views.ts";
 
 /** The answers of a Send, and the messages that they answer, oldest first. */
@@ -47,21 +48,17 @@ function collect(
   return { answered: [...byMessage.values()].sort((a, b) => a.seq - b.seq), answers };
 }
 
-/** The authors of these messages. A session that has since posted in the thread stands in for one that has gone. */
-function addresseesOf(
-  { history, presence }: Inbox,
-  { lastMessage }: ThreadState,
-  messageIds: string[],
-): Agent[] {
-  function authorOf(id: string): Agent {
-    const { session, name, host } = history.message(id).record.author;
-    return { session, name, host };
-  }
-  const hasHeir = !presence.isGone(lastMessage.session) && !presence.takesOwnOnly(lastMessage.session);
-  const agents = messageIds.map(authorOf).map((asker) =>
-    hasHeir && presence.isGone(asker.session) ? authorOf(lastMessage.id) : asker
+/** Each asker once, with the thread's heir in place of one that has gone. */
+function addresseesOf(inbox: Inbox, thread: ThreadState, askers: Agent[]): Agent[] {
+  const agents = askers.map((asker) =>
+    inbox.presence.isGone(asker.session) && heirOf(inbox, thread) || asker
   );
   return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
+}
+
+/** Who gets what is written to a post: a message's author, or those who got a reply. */
+function readersOf(inbox: Inbox, post: PostState): Agent[] {
+  return post.kind === "message" ? [authorOf(inbox, post.id)] : post.deliveries.map(({ to }) => to);
 }
 
 function result(inbox: Inbox, reply: ReplyState, replayed: boolean): SendResult {
@@ -98,11 +95,11 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
   const files = attachments.map((each) => ({ name: each.name, path: linkForAgent(inbox.writer, each) }));
   const { body, wordsAt } = replyText(words, answered, files);
   checkTextSize("The reply", body);
-  // Words and files are written to one message, and reach its author even when only others' questions are answered.
-  const writtenTo = words || attachments.length
-    ? [target.kind === "message" ? target.id : thread.lastMessage.id]
-    : [];
-  const to = addresseesOf(inbox, thread, [...answered.map(({ messageId }) => messageId), ...writtenTo]);
+  const to = addresseesOf(inbox, thread, [
+    ...answered.map(({ messageId }) => authorOf(inbox, messageId)),
+    // Words and files reach them even when only others' questions are answered.
+    ...words || attachments.length ? readersOf(inbox, target) : [],
+  ]);
   const id = newId("msg");
   inbox.history.append({
     kind: "reply",

@@ -5,7 +5,7 @@ import { listDir } from "../../system/files.ts";
 import { LEASE } from "../../store/lease.ts";
 import { adapter } from "../support/adapter.ts";
 import { browse, button, sees } from "../support/browser.ts";
-import { filesIn, LINUX, POSIX, QUEUE, read, scenario, sleep, write } from "../support/sandbox.ts";
+import { filesIn, LINUX, POSIX, QUEUE, read, scenario, sleep, until, write } from "../support/sandbox.ts";
 
 scenario("the window follows a reply from a held turn through a crash to Resend", async (box) => {
   const first = await adapter(box);
@@ -170,3 +170,29 @@ scenario(
     assert.deepEqual(await box.deliveries(thread_id), ["delivered"]);
   },
 );
+
+scenario("an heir that posts just after a start gets the reply of a session that stays away", async (box) => {
+  const asker = await adapter(box);
+  const { thread_id } = await asker.ask("Hello");
+  await asker.shim.finish();
+  await box.reply(thread_id, "For whoever continues");
+  await box.ok(["stop"]);
+  const heir = await adapter(box, "heir");
+  await heir.call("send_message", { body: "Mine now", reply_to: thread_id });
+  assert.match((await heir.next("wake/put", "delivered")).text, /For whoever continues/);
+});
+
+scenario("a reply that went in while the Inbox was stopped goes to no heir", async (box) => {
+  const asker = await adapter(box);
+  const { thread_id } = await asker.ask("Hello");
+  await box.reply(thread_id, "Drop the table");
+  await until(() => asker.requests().length);
+  await box.ok(["stop"]);
+  await asker.next("wake/put", "delivered");
+  await until(() => read(join(box.dir, "claims", listDir(join(box.dir, "claims"))[0].name)) === "2");
+  await asker.shim.finish();
+  const heir = await adapter(box, "heir");
+  await heir.call("send_message", { body: "Mine now", reply_to: thread_id });
+  await box.untilDeliveries(thread_id, "delivered");
+  assert.deepEqual(heir.requests(), []);
+});

@@ -85,6 +85,7 @@ hostScenario(claude, "an unanswered wait ends as waiting, before the host gives 
 for (const driver of [codex, codexDaemon]) {
   hostScenario(driver, "a subagent's question wakes its root session", async (stage) => {
     const { box, model } = stage;
+    await box.start();
     const host = await stage.open();
     await stage.call(host, "spawn_agent", {
       task_name: "ask",

@@ -97,6 +97,16 @@ scenario(
   },
 );
 
+scenario("words that are written to a reply reach those who got it", async (box) => {
+  const [a, b] = [await box.agent(), await box.agent()];
+  const first = await a.send(ask("A?"));
+  await b.send(ask("B?"), { reply_to: first.thread_id });
+  const reply = await box.reply(first.message_id, "Yes");
+  await box.reply(reply.message_id, "But not today");
+  assert.equal((await b.wait({ timeout_seconds: 1 })).status, "waiting");
+  assert.equal((await a.wait()).later[0].body, "But not today");
+});
+
 scenario("direct callers that name no session share nothing, and wait by thread", async (box) => {
   const caller = await (await box.start()).direct(null);
   const projects = [box.project, box.repository("other")];

@@ -7,6 +7,7 @@ import { AgentClient } from "../../agent/agent_client.ts";
 import { Connection } from "../../agent/connection.ts";
 import { Couriers } from "../../agent/delivery/couriers.ts";
 import { InboxError } from "../../core/errors.ts";
+import { followDepartures } from "../../inbox/delivery/take_over.ts";
 import { serveConnection } from "../../server/connection.ts";
 import { Claim } from "../../store/claim.ts";
 import { writeRegistry } from "../../store/registry.ts";
@@ -170,6 +171,13 @@ export class World extends TemporaryInbox {
       this.byDir.get(dir)?.claims.push(claim);
       return claim;
     };
+  }
+
+  reopen() {
+    // A server that has ended sees nobody go.
+    if (this.inbox) this.inbox.presence.onGone = undefined;
+    followDepartures(super.reopen());
+    return this.inbox;
   }
 
   get service() {

@@ -50,7 +50,7 @@ export class IndexFile implements Disposable {
   commit(): void {
     clearTimeout(this.#commitTimer);
     this.#commitTimer = undefined;
-    this.read((db) => db.connection.isTransaction && db.run("COMMIT"));
+    if (this.#db) this.read((db) => db.connection.isTransaction && db.run("COMMIT"));
   }
 
   /** Empties the write-ahead log, which still has the rows that a delete removed. */

@@ -125,6 +125,12 @@ export class Index {
     );
   }
 
+  /** The sessions that do not have some reply yet. */
+  sessionsOwed(): string[] {
+    const sql = "SELECT DISTINCT session FROM deliveries WHERE owed = 1";
+    return this.#all<{ session: string }>(sql).map(({ session }) => session);
+  }
+
   /** A thread's replies that some session does not have yet. */
   owedIn(threadId: string): ReplyState[] {
     return this.#json(`${REPLIES} WHERE deliveries.thread = ? AND +owed ORDER BY deliveries.seq`, threadId);

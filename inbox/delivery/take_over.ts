@@ -1,0 +1,62 @@
+/** What becomes of the replies that are owed to a session that has gone. */
+import { STEP_TO, transition } from "../../core/delivery/machine.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { ThreadState } from "../../core/thread/state.ts";
+import type { Agent } from "../../core/wire.ts";
+import { peekClaim } from "../../store/claim.ts";
+import type { Inbox } from "../inbox.ts";
+import { authorOf, threadOf } from "../threads/find.ts";
+import { deliveriesOf, deliveriesTo, type Delivery } from "./delivery.ts";
+import { passOn, record } from "./steps.ts";
+
+/** The session that posted last in a thread, while it is here. It stands in for those that have gone. */
+export function heirOf(inbox: Inbox, { lastMessage: { id, session } }: ThreadState): Agent | undefined {
+  const { presence } = inbox;
+  return presence.isGone(session) || presence.takesOwnOnly(session) ? undefined : authorOf(inbox, id);
+}
+
+/** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
+export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
+  const { index, presence, dir } = inbox;
+  if (presence.takesOwnOnly(heir)) return [];
+  return index.owedIn(threadId).flatMap((reply) => deliveriesOf(inbox, reply)).filter((each) =>
+    presence.isGone(each.session) && transition(each.state, "take_over") && peekClaim(dir, each) !== "locked"
+  );
+}
+
+/** A shim can end between a hand-over and its report. Its claim then says what it would have reported. */
+function recordClaim(inbox: Inbox, delivery: Delivery): void {
+  const state = peekClaim(inbox.dir, delivery);
+  if (state === "delivered" || state === "queued" || state === "unconfirmed") {
+    record(inbox, delivery, STEP_TO[state]);
+  }
+}
+
+export function takeOver(inbox: Inbox, threadId: string, heir: Agent): void {
+  for (const delivery of orphans(inbox, threadId, heir.session)) recordClaim(inbox, delivery);
+  for (const delivery of orphans(inbox, threadId, heir.session)) passOn(inbox, delivery, heir);
+}
+
+/** An heir may have posted while this session still counted as here, and would not ask again. */
+function settleGone(inbox: Inbox, session: string): void {
+  const owed = inbox.index.owedTo(session);
+  for (const delivery of deliveriesTo(inbox, session, owed)) recordClaim(inbox, delivery);
+  for (const reply of new Map(owed.map((each) => [each.threadId, each])).values()) {
+    const heir = heirOf(inbox, threadOf(inbox, reply));
+    if (heir) takeOver(inbox, reply.threadId, heir);
+  }
+}
+
+export function followDepartures(inbox: Inbox): void {
+  const { presence, index } = inbox;
+  presence.onGone = (session) => {
+    try {
+      for (const each of session ? [session] : index.sessionsOwed()) {
+        if (presence.isGone(each)) settleGone(inbox, each);
+      }
+    } catch (error) {
+      // The reply shows as undelivered, and the heir's next post or wait takes it over.
+      inbox.log(`failed to take a reply over: ${messageOf(error)}`);
+    }
+  };
+}
