@@ -37,22 +37,23 @@ export function takeOver(inbox: Inbox, threadId: string, heir: Agent): void {
   for (const delivery of orphans(inbox, threadId, heir.session)) passOn(inbox, delivery, heir);
 }
 
-/** An heir may have posted while this session still counted as here, and would not ask again. */
-function settleGone(inbox: Inbox, session: string): void {
+/** A post or a Send would have gone to the heir, had it not come while the session was away and still counted as here. */
+function settleGone(inbox: Inbox, session: string, awaySince: Date): void {
   const owed = inbox.index.owedTo(session);
   for (const delivery of deliveriesTo(inbox, session, owed)) recordClaim(inbox, delivery);
   for (const reply of new Map(owed.map((each) => [each.threadId, each])).values()) {
-    const heir = heirOf(inbox, threadOf(inbox, reply));
-    if (heir) takeOver(inbox, reply.threadId, heir);
+    const thread = threadOf(inbox, reply);
+    const heir = new Date(thread.lastAt) > awaySince && heirOf(inbox, thread);
+    if (heir) takeOver(inbox, thread.id, heir);
   }
 }
 
 export function followDepartures(inbox: Inbox): void {
   const { presence, index } = inbox;
-  presence.onGone = (session) => {
+  presence.onGone = (session, awaySince) => {
     try {
       for (const each of session ? [session] : index.sessionsOwed()) {
-        if (presence.isGone(each)) settleGone(inbox, each);
+        if (presence.isGone(each)) settleGone(inbox, each, awaySince(each));
       }
     } catch (error) {
       // The reply shows as undelivered, and the heir's next post or wait takes it over.

@@ -35,15 +35,18 @@ interface PresentSession {
 export class Presence {
   /** Grows with every change that the window shows. */
   version = 0;
-  /** Told of a session that has gone. After a start it is told once with none, for all that did not come back. */
-  onGone?: (session?: string) => void;
+  /** Told that a session has gone, or with none that all have which are not here after a start. */
+  onGone?: (session: string | undefined, awaySince: (session: string) => Date) => void;
+  /** Since when each is away that came and went before the start's grace was over. */
+  readonly #leftEarly = new Map<string, Date>();
   readonly #sessions = new Map<string, PresentSession>();
   #starting = true;
 
   constructor(readonly watch: Watch) {
+    const started = new Date();
     this.#later(GRACE.start, () => {
       this.#starting = false;
-      this.onGone?.();
+      this.onGone?.(undefined, (session) => this.#leftEarly.get(session) ?? started);
       this.#changed(SOMEONE_GONE);
     });
   }
@@ -108,9 +111,10 @@ export class Presence {
   linger(session: string, grace: number): void {
     const present = this.#present(session);
     clearTimeout(present.grace);
+    const since = new Date();
     present.grace = this.#later(grace, () => {
       present.grace = undefined;
-      this.#removeIfEmpty(session, present);
+      this.#removeIfEmpty(session, present, since);
     });
   }
 
@@ -121,7 +125,7 @@ export class Presence {
       passed: new Set<number>(),
       [Symbol.dispose]: () => {
         present.waits.delete(wait);
-        this.#removeIfEmpty(session, present);
+        this.#removeIfEmpty(session, present, new Date());
         this.#changed(session);
       },
     };
@@ -134,10 +138,11 @@ export class Presence {
     return this.#sessions.getOrInsertComputed(session, () => ({ members: new Map(), waits: new Set() }));
   }
 
-  #removeIfEmpty(session: string, { members, waits, grace }: PresentSession): void {
+  #removeIfEmpty(session: string, { members, waits, grace }: PresentSession, awaySince: Date): void {
     if (members.size || waits.size || grace !== undefined) return;
     this.#sessions.delete(session);
-    if (!this.#starting) this.onGone?.(session);
+    if (this.#starting) this.#leftEarly.set(session, awaySince);
+    else this.onGone?.(session, () => awaySince);
     this.#changed(SOMEONE_GONE);
   }
 
