@@ -11,13 +11,20 @@ const HANDED = "1";
 const claimed = ({ dir }) =>
   until(() => listDir(join(dir, "claims")).some(({ name }) => read(join(dir, "claims", name)) === HANDED));
 
-/** A host says that it is idle before it has told its adapter, so what the shim hears is copied to a file. */
+/**
+ * A host says that it is idle before it has told its adapter, and a shim writes its claim before its wake. So what the
+ * two say to each other is copied to files.
+ */
 function overhear({ box }, driver) {
-  const heard = join(box.root, "heard");
-  const tee = JSON.stringify(["bash", "-c", `exec "$@" < <(tee -a '${heard}')`, "bash"]).slice(0, -1);
+  const [heard, said] = [join(box.root, "heard"), join(box.root, "said")];
+  const script = `exec "$@" < <(tee -a '${heard}') > >(tee -a '${said}')`;
+  const tee = JSON.stringify(["bash", "-c", script, "bash"]).slice(0, -1);
   const path = adapterFile(box, driver);
   write(path, read(path).replace('"command":[', () => `"command":${tee},`));
-  return { idle: () => until(() => read(heard).match(/"event":"\w+"/g)?.at(-1).includes("idle")) };
+  return {
+    idle: () => until(() => read(heard).match(/"event":"\w+"/g)?.at(-1).includes("idle")),
+    put: () => until(() => read(said).includes("wake/put")),
+  };
 }
 
 /** It says so before it has written its transcript, too. */
@@ -49,6 +56,7 @@ for (const driver of [pi, opencode1, opencode2, claude]) {
       const reply = await box.reply(thread, "Once");
       await claimed(box);
       if (handedOver) {
+        await heard.put();
         end(shim, "SIGSTOP");
         end(a.pid, "SIGCONT");
         await model.woken(reply);
