@@ -17,7 +17,7 @@ const BASE: Policy = {
 export const securityHeaders: MiddlewareHandler = secureHeaders(BASE);
 
 export const noStore: MiddlewareHandler = (c, next) => {
-  c.header("cache-control", "no-inbox");
+  c.header("cache-control", "no-store");
   return next();
 };
 
