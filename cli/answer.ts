@@ -1,4 +1,5 @@
 import { callAsPerson } from "../client/person.ts";
+import { isDecided } from "../core/answer.ts";
 import { hasCode } from "../core/errors.ts";
 import { isAnswerable } from "../core/states.ts";
 import { count } from "../core/text.ts";
@@ -34,7 +35,7 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
   let words = "";
 
   for (let asked = false;;) {
-    const picked = questions.filter(({ answer }) => answer);
+    const picked = questions.filter(({ answer }) => answer && isDecided(answer));
     const ready = [picked.length && count(picked.length, "answer"), words.trim() && "your words"].filter(
       Boolean,
     );
@@ -75,7 +76,7 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
 }
 
 async function nextWaiting(dir: string, done: Set<string>): Promise<string | undefined> {
-  const { sections } = await callAsPerson<ThreadList>(dir, `threads?limit=${done.size + 200}`);
+  const { sections } = await callAsPerson<ThreadList>(dir, `threads?order=wait&limit=${done.size + 200}`);
   return sections.flatMap(({ threads }) => threads)
     .find(({ thread_id, waiting_on_person }) => waiting_on_person && !done.has(thread_id))?.thread_id;
 }

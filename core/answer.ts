@@ -1,17 +1,28 @@
 import { invalid } from "./errors.ts";
 import { checkTextSize } from "./limits.ts";
+import { plainLine } from "./prose.ts";
 import { oneLine } from "./text.ts";
 import type { AnswerInput } from "./requests.ts";
 import type { Answer, ParsedQuestion } from "./wire.ts";
 
-/** True when the input chooses, says and skips nothing. */
-export function isBlank({ selected, other, text, note, skipped }: AnswerInput): boolean {
-  return !(selected?.length || other?.trim() || text?.trim() || note?.trim() || skipped);
+/** True when the input chooses, writes an answer or skips. A note alone does none of these. */
+export function isDecided({ selected, other, text, skipped }: AnswerInput): boolean {
+  return Boolean(selected?.length || other?.trim() || text?.trim() || skipped);
+}
+
+export function isBlank(input: AnswerInput): boolean {
+  return !isDecided(input) && !input.note?.trim();
+}
+
+/** A question as a sentence names it. */
+export function quotedPrompt({ prompt }: Pick<ParsedQuestion, "prompt">): string {
+  return `“${plainLine(prompt, 80)}”`;
 }
 
 /** Checks an input against its question. `field` names the input in an error. */
 export function toAnswer(question: ParsedQuestion, input: AnswerInput, field: string): Answer {
   const { key, kind, prompt } = question;
+  const named = quotedPrompt(question);
   const labels = question.choices.map((choice) => choice.label);
   const chosen = new Set(input.selected);
   const [other, text, note] = [input.other, input.text, input.note].map((typed) =>
@@ -23,20 +34,22 @@ export function toAnswer(question: ParsedQuestion, input: AnswerInput, field: st
   if (unknown !== undefined) {
     throw invalid(
       `${field}.selected`,
-      `"${oneLine(unknown, 80)}" is not a choice of ${key}. Use a label as given.`,
+      `"${oneLine(unknown, 80)}" is not a choice of ${named}. Use a label as given.`,
     );
   }
   if (kind === "single" && picks > 1) {
-    throw invalid(`${field}.selected`, `${key} takes one choice, not ${picks}.`);
+    throw invalid(`${field}.selected`, `${named} takes one choice, not ${picks}.`);
   }
-  if (kind === "text" && other) throw invalid(`${field}.other`, `${key} has no choices. Answer it in text.`);
+  if (kind === "text" && other) {
+    throw invalid(`${field}.other`, `${named} has no choices. Answer it in text.`);
+  }
   if (kind !== "text" && text) {
-    throw invalid(`${field}.text`, `${key} has choices. Use selected, other or note.`);
+    throw invalid(`${field}.text`, `${named} has choices. Use selected, other or note.`);
   }
   if (input.skipped && (picks || text)) {
-    throw invalid(`${field}.skipped`, `${key} is both skipped and answered.`);
+    throw invalid(`${field}.skipped`, `${named} is both skipped and answered.`);
   }
-  if (isBlank(input)) throw invalid(field, `The answer to ${key} is empty. Choose, write or skip.`);
+  if (isBlank(input)) throw invalid(field, `The answer to ${named} is empty. Choose, write or skip.`);
   checkTextSize("The answer", [other, text, note].join(""));
 
   return {

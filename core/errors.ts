@@ -16,6 +16,7 @@ const STATUS = {
   question_already_sent: 409,
   question_superseded: 409,
   thread_resolved: 409,
+  thread_changed: 409,
   idempotency_key_reused: 409,
   too_large: 413,
   validation_error: 422,

@@ -1,5 +1,6 @@
 /** The text that an agent reads as the person's reply. */
 import { blockQuote, count, oneLine } from "./text.ts";
+import type { Records } from "./thread/records.ts";
 import type { Answer, Question } from "./wire.ts";
 
 /** One message's questions as they were before a Send, and that Send's answers by key. */
@@ -8,6 +9,10 @@ export interface Answered {
   questions: Question[];
   answers: Map<string, Answer>;
 }
+
+/** What a stopped agent is told when the person resolves its thread without an answer. */
+export const CLOSING_WORDS =
+  "I am closing this without an answer. This is not approval: do not go ahead with what depends on it.";
 
 function title({ position, prompt, line }: Question): string {
   return `Q${position}. ${prompt} (line ${line})`;
@@ -46,19 +51,27 @@ function section({ messageId, questions, answers }: Answered, named: boolean): s
   return parts;
 }
 
+export function attachedLine(name: string, path: string): string {
+  return `Attached: ${name}, at ${path}`;
+}
+
+/** The lines of a reply that name its files. They follow the words. */
+export function attachedLinesOf({ body, words_at, attachments }: Records["reply"]): string[] {
+  return body.slice(words_at[1]).trimStart().split("\n", attachments.length);
+}
+
 /** The reply, and where the person's words start and end in it. */
 export function replyText(
   words: string,
   answered: Answered[],
-  files: { name: string; path: string }[],
+  attachedLines: string[],
 ): { body: string; wordsAt: [number, number] } {
   const total = answered.reduce((sum, { answers }) => sum + answers.size, 0);
   const lead = total ? `Answered ${count(total, "question")}.` : "";
   const sections = answered.flatMap((message) => section(message, answered.length > 1));
-  const attached = files.map(({ name, path }) => `Attached: ${name}, at ${path}`).join("\n");
   const start = lead ? lead.length + 2 : 0;
   return {
-    body: [lead, words, attached, ...sections].filter(Boolean).join("\n\n"),
+    body: [lead, words, attachedLines.join("\n"), ...sections].filter(Boolean).join("\n\n"),
     wordsAt: [start, start + words.length],
   };
 }

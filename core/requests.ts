@@ -37,6 +37,10 @@ export const sendRequest = z.object({
   attachments: uploads,
   /** The saved draft that this Send uses up. */
   draft_revision: z.int().optional(),
+  /** Further messages whose authors get the words. */
+  also_to: z.array(name).optional(),
+  /** The newest post that the sender knew of. The Send is refused if the thread has a newer one. */
+  known_seq: z.int().optional(),
 });
 export type SendRequest = z.infer<typeof sendRequest>;
 
@@ -46,7 +50,11 @@ export type DraftRequest = z.infer<typeof draftRequest>;
 export const settingsRequest = z.object({ desktop_notifications: z.boolean() });
 export type Settings = z.infer<typeof settingsRequest>;
 
-export const resolveRequest = z.object({ resolved: z.boolean().default(true) });
+export const resolveRequest = z.object({
+  resolved: z.boolean().default(true),
+  /** The newest message that the person knew of. The resolve is refused if the thread has a newer one. */
+  known_seq: z.int().optional(),
+});
 export const seenRequest = z.object({ seq: z.int() });
 
 /** As a shim names one. */

@@ -145,7 +145,34 @@ export interface Thread extends ThreadHead {
   messages: Message[];
 }
 
+/** A run of posts that a folded thread leaves out. */
+export interface Fold {
+  /** The posts on either side of it. A fold at the start has none before it. */
+  after: string | null;
+  before: string;
+  posts: number;
+  unseen: number;
+  /** How many of its messages have a question to answer. */
+  asking: number;
+  last_seq: number;
+}
+
+/** A thread with only some of its posts in `messages`. */
+export interface FoldedThread extends Thread {
+  folds: Fold[];
+  /** How many questions can be answered, also in the folds. */
+  answerable: number;
+  /** Who would get a reply to a session of these posts that has gone, by that session. */
+  heirs: Record<string, Agent>;
+}
+
 export type SectionId = "stopped" | "holding" | "waiting" | "new" | "sent" | "quiet";
+
+/** Where a search found a thread. */
+export interface Match {
+  message_id: string;
+  excerpt: string;
+}
 
 export interface Row extends ThreadHead {
   /** Only when asked for. */
@@ -156,6 +183,10 @@ export interface Row extends ThreadHead {
   last_at: string;
   last_seq: number;
   waiting_on_person: boolean;
+  /** Since when it has had a question to answer. */
+  waiting_since: string | null;
+  /** Only in a search. */
+  match?: Match;
   unseen: boolean;
   has_draft: boolean;
   undelivered: boolean;
@@ -223,4 +254,6 @@ export interface SendResult {
   questions: Question[];
   reply: Reply;
   replayed: boolean;
+  /** The thread's draft as the Send left it. */
+  draft: Draft;
 }

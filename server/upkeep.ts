@@ -3,6 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import { saveUnsaved } from "../inbox/delivery/steps.ts";
 import { pruneWakes } from "../inbox/delivery/wakes.ts";
 import { sweepBlobs } from "../inbox/threads/attachments.ts";
+import { replaceLinks } from "../store/copies.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { keepReserve } from "../store/reserve.ts";
 import type { Instance } from "./instance.ts";
@@ -34,6 +35,8 @@ export function startUpkeep(instance: Instance): void {
     if (atOnce) run();
   }
   repeat("check the data folder", EVERY.second, () => checkFolder(instance));
+  // Another process replaces the key, so each event stream has to look for itself.
+  repeat("check the windows' key", EVERY.second, () => instance.windows && inbox.watch.changed([]));
   repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
   repeat("record deliveries", EVERY.second, () => saveUnsaved(inbox));
   // A paused shim may still hold a wait's result. Its claim has to outlast the longest wait, to tell it that it is late.
@@ -41,5 +44,6 @@ export function startUpkeep(instance: Instance): void {
   const prune = (): void => pruneWakes(inbox, Date.now(), Math.max(started, Date.now() - 2 * EVERY.minute));
   repeat("prune leases and claims", EVERY.minute, prune, { atOnce: true });
   repeat("set disk space aside", EVERY.minute, () => keepReserve(inbox.dir), { atOnce: true });
+  repeat("replace links to blobs", EVERY.halfHour, () => replaceLinks(inbox.dir), { atOnce: true });
   repeat("sweep blobs", EVERY.halfHour, () => sweepBlobs(inbox), { atOnce: true });
 }

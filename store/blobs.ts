@@ -1,10 +1,10 @@
 /** Attached files, stored once by their SHA-256. */
 import { createHash } from "node:crypto";
-import { isImage, mediaTypeOf } from "../core/attachments.ts";
+import { mediaTypeOf } from "../core/attachments.ts";
 import { InboxError } from "../core/errors.ts";
 import { checkAttachmentSize } from "../core/limits.ts";
 import { oneLine } from "../core/text.ts";
-import type { Attachment, Blob } from "../core/wire.ts";
+import type { Blob } from "../core/wire.ts";
 import { ownedIn, pathIn } from "./data_dir.ts";
 import {
   FILE_MODE,
@@ -64,26 +64,6 @@ export async function putBlob(writer: Writer, chunks: AsyncIterable<Uint8Array>)
   } finally {
     remove(temporary);
   }
-}
-
-/** A path for an agent to read. Its tools tell an image by the extension, so this names a link that has one. */
-export function pathForAgent(dir: string, attachment: Attachment): string {
-  const blob = pathIn(dir, "blobs", attachment.sha256);
-  const extension = isImage(attachment)
-    ? attachment.media_type.slice(6)
-    : /\.(\w{1,8})$/.exec(attachment.name)?.[1];
-  return extension ? `${blob}.${extension.toLowerCase()}` : blob;
-}
-
-/** Makes that link, and returns its path. */
-export function linkForAgent(writer: Writer, attachment: Attachment): string {
-  const { dir } = writer;
-  const path = pathForAgent(dir, attachment);
-  writer.write(() => {
-    if (!ifExists(() => Deno.statSync(path))) Deno.linkSync(pathIn(dir, "blobs", attachment.sha256), path);
-    syncDir(pathIn(dir, "blobs"));
-  });
-  return path;
 }
 
 /** Removes the blobs that are not `used`: those in `released` at once, and others if stored before a time. */

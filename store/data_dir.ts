@@ -21,6 +21,7 @@ export const ENTRIES = {
 export const FOLDERS = {
   projects: /^[0-9a-f]{24}$/,
   blobs: /^([0-9a-f]{64}(\.\w+)?|[0-9a-f-]{36}\.tmp)$/,
+  copies: /^[\w~-]+\.att_\w+(\..+)?$/,
   leases: /^[\w~-]+-[\w~-]+\.json(\..+\.tmp)?$/,
   claims: /^msg_\w+\.\d+\.[\w~-]+$/,
 } as const;

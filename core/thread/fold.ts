@@ -8,6 +8,7 @@ import {
   type QuestionFacts,
   type ReplyState,
   type ThreadState,
+  total,
 } from "./state.ts";
 import { addTally, recounted } from "./tally.ts";
 
@@ -51,6 +52,7 @@ function newThread({ id, seq, at, record }: Line<"message">): ThreadState {
     closedThrough: 0,
     answerable: NO_QUESTIONS,
     closed: NO_QUESTIONS,
+    waitingSince: { seq, at },
     undelivered: 0,
     draftRevision: 0,
     draftSeq: null,
@@ -83,8 +85,19 @@ function addMessage(
     picksSeq: null,
   };
   const lastMessage = { id, seq, session };
+  const waitingSince = record.questions.length && !total(thread.answerable)
+    ? { seq, at }
+    : thread.waitingSince;
   return {
-    thread: { ...thread, lastMessage, lastSeq: seq, lastAt: at, resolvedBy: null, resolvedAt: null },
+    thread: {
+      ...thread,
+      lastMessage,
+      waitingSince,
+      lastSeq: seq,
+      lastAt: at,
+      resolvedBy: null,
+      resolvedAt: null,
+    },
     posts: [message, ...changeQuestions(record.supersedes, postOf, () => ({ supersededAt: seq }))],
   };
 }

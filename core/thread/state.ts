@@ -53,7 +53,7 @@ export interface ReplyState extends PostBase {
 /** A post is an agent's message or the person's reply. */
 export type PostState = MessageState | ReplyState;
 
-/** Counts of unsettled questions. `stopped` and `holding` count among the open ones. */
+/** Counts of unsettled questions. Each is open or picked, and `stopped` and `holding` count among both. */
 export type Tally = Record<"open" | "picked" | "stopped" | "holding", number>;
 
 export const NO_QUESTIONS: Tally = { open: 0, picked: 0, stopped: 0, holding: 0 };
@@ -74,6 +74,8 @@ export interface ThreadState {
   /** The unsettled questions after that seq, and those up to it. */
   answerable: Tally;
   closed: Tally;
+  /** The message that gave it a question when it had none to answer. It counts only while there is one. */
+  waitingSince: { seq: number; at: string };
   /** How many deliveries have not reached their session. */
   undelivered: number;
   draftRevision: number;
@@ -111,10 +113,10 @@ export function questionState(
 
 export function sectionOf(thread: ThreadState): SectionId {
   if (thread.resolvedBy === "person") return "quiet";
-  const { stopped, holding, open, picked } = thread.answerable;
-  if (stopped) return "stopped";
-  if (holding) return "holding";
-  if (open) return "waiting";
-  if (picked || thread.draftSeq !== null || (!thread.resolvedBy && isUnseen(thread))) return "new";
+  const { answerable } = thread;
+  if (answerable.stopped) return "stopped";
+  if (answerable.holding) return "holding";
+  if (total(answerable)) return "waiting";
+  if (thread.draftSeq !== null || (!thread.resolvedBy && isUnseen(thread))) return "new";
   return thread.undelivered ? "sent" : "quiet";
 }

@@ -20,12 +20,12 @@ function counted(thread: ThreadState, post: PostState, sign: 1 | -1): ThreadStat
   }
   const unsettled = post.questions.filter(isUnsettled);
   if (!unsettled.length) return thread;
-  const open = unsettled.filter(({ picked }) => !picked);
+  const open = unsettled.filter(({ picked }) => !picked).length;
   const tally = {
-    open: open.length,
-    picked: unsettled.length - open.length,
-    stopped: open.filter(({ stopped }) => stopped).length,
-    holding: open.filter(({ holdsUp }) => holdsUp).length,
+    open,
+    picked: unsettled.length - open,
+    stopped: unsettled.filter(({ stopped }) => stopped).length,
+    holding: unsettled.filter(({ holdsUp }) => holdsUp).length,
   };
   return post.seq <= thread.closedThrough
     ? { ...thread, closed: addTally(thread.closed, tally, sign) }

@@ -1,8 +1,7 @@
 /** What one addressee gets of a Send: the answers to its own questions, and the person's words and files. */
-import { type Answered, replyText } from "../../core/reply_text.ts";
+import { type Answered, attachedLinesOf, replyText } from "../../core/reply_text.ts";
 import type { Records } from "../../core/thread/records.ts";
 import type { Question } from "../../core/wire.ts";
-import { pathForAgent } from "../../store/blobs.ts";
 import type { Inbox } from "../inbox.ts";
 import { findMessage } from "../threads/find.ts";
 import { messageView } from "../threads/views.ts";
@@ -23,6 +22,5 @@ export function partOf(inbox: Inbox, { reply, facts }: Delivery): string {
   const { record } = inbox.history.read(reply);
   if (reply.deliveries.length === 1) return record.body;
   const answered = facts.answers.map((id) => answeredBy(inbox, id, reply.seq, record));
-  const files = record.attachments.map((each) => ({ name: each.name, path: pathForAgent(inbox.dir, each) }));
-  return replyText(record.body.slice(...record.words_at), answered, files).body;
+  return replyText(record.body.slice(...record.words_at), answered, attachedLinesOf(record)).body;
 }

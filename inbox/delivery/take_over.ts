@@ -10,9 +10,14 @@ import { deliveriesOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import { passOn, record } from "./steps.ts";
 
 /** The session that posted last in a thread, while it is here. It stands in for those that have gone. */
-export function heirOf(inbox: Inbox, { lastMessage: { id, session } }: ThreadState): Agent | undefined {
+function heirOf(inbox: Inbox, { lastMessage: { id, session } }: ThreadState): Agent | undefined {
   const { presence } = inbox;
   return presence.isGone(session) || presence.takesOwnOnly(session) ? undefined : authorOf(inbox, id);
+}
+
+/** Who gets a new reply that is meant for an asker. */
+export function addresseeFor(inbox: Inbox, thread: ThreadState, asker: Agent): Agent {
+  return inbox.presence.isGone(asker.session) && heirOf(inbox, thread) || asker;
 }
 
 /** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */

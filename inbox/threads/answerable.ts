@@ -1,4 +1,5 @@
-/** The check that a pick and a Send share. */
+/** The checks that what the person answers is still as they saw it. */
+import { quotedPrompt } from "../../core/answer.ts";
 import { InboxError } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Question } from "../../core/wire.ts";
@@ -13,30 +14,38 @@ export function answerable(
     throw new InboxError("question_not_found", `The message has no question "${oneLine(key, 40)}".`);
   }
   const details = { key, message_id: question.message_id };
+  const named = quotedPrompt(question);
   switch (question.state) {
     case "sent":
       throw new InboxError(
         "question_already_sent",
-        `The answer to ${key} was already sent. Reply in words to change it.`,
+        `The answer to ${named} was already sent. Reply in words to change it.`,
         details,
       );
     case "superseded":
-      throw new InboxError("question_superseded", `The agent withdrew ${key}. Leave it out.`, details);
+      throw new InboxError("question_superseded", `The agent withdrew ${named}. Leave it out.`, details);
     case "closed":
       throw new InboxError(
         "thread_resolved",
-        `${key} was closed when the thread was resolved. Reopen it first.`,
+        `${named} was closed when the thread was resolved. Reopen it first.`,
         details,
       );
   }
   if (revision === question.revision) return question;
   throw new InboxError(
     "question_revision_conflict",
-    `The pick for ${key} was changed elsewhere. Read it again.`,
+    `The pick for ${named} was changed elsewhere. Read it again.`,
     {
       ...details,
       current_revision: question.revision,
       current_answer: question.answer,
     },
   );
+}
+
+/** Refuses a write by somebody who says what they knew, and did not know of the post with that seq. */
+export function checkKnown(seq: number, knownSeq = seq): void {
+  if (seq > knownSeq) {
+    throw new InboxError("thread_changed", "Something new came in this thread. Read it first.");
+  }
 }

@@ -4,6 +4,7 @@ import type { Upload } from "../../core/requests.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { describeBlob, removeBlobs } from "../../store/blobs.ts";
+import { removeCopies } from "../../store/copies.ts";
 import { ownedIn, pathIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
 import { ifExists } from "../../system/files.ts";
@@ -28,12 +29,13 @@ export function attachedBytes({ dir }: Inbox, { sha256 }: Attachment): Uint8Arra
   return ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256)));
 }
 
-/** Removes the blobs that no thread uses: those in `released` at once, and others once abandoned. */
+/** Removes the agents' copies and the blobs that no thread uses. Of the blobs, those in `released` go at once, and others once abandoned. */
 export function sweepBlobs({ dir, history: { indexer }, index }: Inbox, released: string[] = []): void {
-  if (!ownedIn(dir, "blobs").length) return;
+  if (!ownedIn(dir, "blobs").length && !ownedIn(dir, "copies").length) return;
   indexer.refreshAll("all");
   // A project that cannot be read may use any blob.
   if (!indexer.isComplete) return;
+  removeCopies(dir, (threadId) => index.folderOf(threadId) !== undefined);
   // A damaged line may name a blob, and can be mended by hand.
   const storedBefore = indexer.damaged.length ? 0 : Date.now() - ABANDONED;
   removeBlobs(dir, { used: index.blobsInUse(), released: new Set(released), storedBefore });

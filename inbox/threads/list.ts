@@ -1,27 +1,47 @@
 /** The lists: projects, the person's threads by section, and a project's threads for an agent. */
 import { perSection, SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
-import type { Project, ProjectSummary, Row, Section, SectionId } from "../../core/wire.ts";
+import type { Match, Project, ProjectSummary, Row, Section, SectionId } from "../../core/wire.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
 import type { Inbox } from "../inbox.ts";
 import { allProjects, findProjectFolder } from "./find.ts";
 import { rowView } from "./row.ts";
-import { search } from "./search.ts";
+import { type Found, search } from "./search.ts";
 
 /** Threads to page through: all that the index has, or those that a search found. */
 interface Listing {
   counts: Record<SectionId, number>;
-  newest(section: SectionId, before: number, limit: number): ListEntry[];
+  /** A section's threads that rank below `before`, highest first. */
+  below(section: SectionId, before: number, limit: number): ListEntry[];
+  rank(entry: ListEntry): number;
+  matchOf?(threadId: string): Match | undefined;
 }
 
-function listingOf(entries: ListEntry[]): Listing {
-  const sections = Object.groupBy(
-    entries.toSorted((a, b) => b.lastSeq - a.lastSeq),
-    ({ section }) => section,
-  );
+/** By `wait`, the waiting sections have the longest wait first. Everything else has the newest first. */
+export type Order = "newest" | "wait";
+
+function rankBy(order: Order): Listing["rank"] {
+  return ({ lastSeq, waitingSeq }) => order === "wait" && waitingSeq !== null ? -waitingSeq : lastSeq;
+}
+
+function indexListing({ index }: Inbox, folder: string | undefined, order: Order): Listing {
+  return {
+    counts: index.counts(folder),
+    below: (section, before, limit) =>
+      order === "wait" && WAITING_SECTIONS.includes(section)
+        ? index.longestWaiting(folder, section, -before, limit)
+        : index.newest(folder, section, before, limit),
+    rank: rankBy(order),
+  };
+}
+
+function searchListing({ entries, matchOf }: Found, order: Order): Listing {
+  const rank = rankBy(order);
+  const sections = Object.groupBy(entries.toSorted((a, b) => rank(b) - rank(a)), ({ section }) => section);
   return {
     counts: perSection((id) => sections[id]?.length ?? 0),
-    newest: (id, before, limit) =>
-      (sections[id] ?? []).filter(({ lastSeq }) => lastSeq < before).slice(0, limit),
+    below: (id, before, limit) => (sections[id] ?? []).filter((each) => rank(each) < before).slice(0, limit),
+    rank,
+    matchOf,
   };
 }
 
@@ -29,17 +49,18 @@ function rowsOf(inbox: Inbox, entries: ListEntry[]): Row[] {
   return entries.flatMap(({ id }) => inbox.index.thread(id) ?? []).map((thread) => rowView(inbox, thread));
 }
 
-/** Merged backups can give two threads one seq. The next page starts below that seq, so this one takes both. */
+/** Merged backups can give two threads one rank. The next page starts below that rank, so this one takes both. */
 function sectionPage(inbox: Inbox, listing: Listing, id: SectionId, before: number, limit: number): Section {
-  const entries = listing.counts[id] ? listing.newest(id, before, limit + 1) : [];
-  const [last, beyond] = [entries[limit - 1], entries[limit]];
-  if (beyond && beyond.lastSeq === last?.lastSeq) return sectionPage(inbox, listing, id, before, limit + 1);
+  const entries = listing.counts[id] ? listing.below(id, before, limit + 1) : [];
+  const [last, beyond] = entries.slice(limit - 1).map(listing.rank);
+  if (beyond && beyond === last) return sectionPage(inbox, listing, id, before, limit + 1);
+  const rows = rowsOf(inbox, entries.slice(0, limit));
   return {
     id,
     label: SECTION_LABELS[id],
     total: listing.counts[id],
-    threads: rowsOf(inbox, entries.slice(0, limit)),
-    next: beyond && last ? last.lastSeq : null,
+    threads: rows.map((row) => ({ ...row, match: listing.matchOf?.(row.thread_id) })),
+    next: beyond && last ? last : null,
   };
 }
 
@@ -49,19 +70,19 @@ export interface ListQuery {
   q?: string;
   /** Only this section. */
   section?: SectionId;
+  order?: Order;
   before?: number;
   /** Rows in each section. */
   limit: number;
 }
 
 export async function listSections(inbox: Inbox, query: ListQuery, signal?: AbortSignal): Promise<Section[]> {
-  const { index, history } = inbox;
-  const { project, q, section, before = Number.MAX_SAFE_INTEGER, limit } = query;
+  const { project, q, section, order = "newest", before = Number.MAX_SAFE_INTEGER, limit } = query;
   const folder = project ? findProjectFolder(inbox, project) : undefined;
-  if (!folder) history.indexer.refreshAll("logs");
-  const listing: Listing = q
-    ? listingOf(await search(inbox, q, { folder, signal }))
-    : { counts: index.counts(folder), newest: (...page) => index.newest(folder, ...page) };
+  if (!folder) inbox.history.indexer.refreshAll("logs");
+  const listing = q
+    ? searchListing(await search(inbox, q, { folder, signal }), order)
+    : indexListing(inbox, folder, order);
   return (section ? [section] : SECTION_IDS).map((id) => sectionPage(inbox, listing, id, before, limit));
 }
 
@@ -90,7 +111,7 @@ export async function listProject(
 ): Promise<{ project: Project | null; rows: Row[]; total: number }> {
   const folder = inbox.history.folderAt(query.root);
   const hits = query.q
-    ? new Set((await search(inbox, query.q, { folder, signal })).map(({ id }) => id))
+    ? new Set((await search(inbox, query.q, { folder, signal })).entries.map(({ id }) => id))
     : undefined;
   const entries = inbox.index.threadsOf(folder, query).filter(({ id }) => hits?.has(id) ?? true);
   const urgency = ({ section }: ListEntry): number => SECTION_IDS.indexOf(section);

@@ -43,6 +43,7 @@ export function rowView(inbox: Inbox, thread: ThreadState): Row {
   // A copy, because a string that was cut from a long one keeps all of that in memory.
   const text = inbox.rowTexts.get(thread.id) ?? structuredClone(readText(inbox, thread));
   inbox.rowTexts.set(thread.id, text);
+  const waits = total(thread.answerable) > 0;
   return {
     ...threadHead(inbox, thread),
     section: sectionOf(thread),
@@ -50,7 +51,8 @@ export function rowView(inbox: Inbox, thread: ThreadState): Row {
     agent_status: agentStatus(inbox, thread),
     last_at: thread.lastAt,
     last_seq: thread.lastSeq,
-    waiting_on_person: total(thread.answerable) > 0,
+    waiting_on_person: waits,
+    waiting_since: waits ? thread.waitingSince.at : null,
     unseen: isUnseen(thread),
     has_draft: thread.draftSeq !== null,
     undelivered: thread.undelivered > 0,

@@ -1,5 +1,9 @@
 /** Search reads the logs themselves, so that neither memory nor the index has to hold a body. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { CLOSING_WORDS } from "../../core/reply_text.ts";
+import { excerptOf, foldText, patternOf, termsOf } from "../../core/search.ts";
+import type { Line } from "../../core/thread/records.ts";
+import type { Match } from "../../core/wire.ts";
 import { decodeLine, mayHold } from "../../store/history/format.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
 import { textsOf } from "../../store/history/log.ts";
@@ -8,16 +12,40 @@ import type { Inbox } from "../inbox.ts";
 /** Milliseconds of searching before other calls get a turn. */
 const SLICE = 6;
 
-interface Word {
-  /** Finds it in any letter case, composed or decomposed. */
+interface Term {
   inText: RegExp;
   /** Finds every stored line that may hold it, without parsing any. */
   inStored: RegExp;
 }
 
-function wordOf(typed: string): Word {
-  const forms = [...new Set([typed.normalize("NFC"), typed.normalize("NFD")])];
-  return { inText: new RegExp(forms.map(RegExp.escape).join("|"), "i"), inStored: mayHold(forms) };
+export interface Found {
+  entries: ListEntry[];
+  matchOf(threadId: string): Match | undefined;
+}
+
+/** What a search knows of a thread so far. */
+interface Progress {
+  lacking: Term[];
+  /** The first of the posts that say the most terms, and how many that is. */
+  bestId: string;
+  bestCount: number;
+}
+
+type PostLine = Line<"message" | "reply">;
+
+/** What the agent or the person said in a post, without the text that Inbox puts around a reply. */
+function saidIn({ kind, record }: PostLine): string {
+  if (kind === "message") return record.body;
+  const words = record.body.slice(...record.words_at);
+  const answers = record.answers.flatMap((
+    { answer },
+  ) => [...answer.selected, answer.other, answer.text, answer.note]);
+  const files = record.attachments.map(({ name }) => name);
+  return [words === CLOSING_WORDS ? "" : words, ...answers, ...files].filter(Boolean).join("\n");
+}
+
+function namesIn({ kind, record }: PostLine): string {
+  return kind === "message" ? [record.subject, record.project.name, record.author.name].join("\n") : "";
 }
 
 /** Gives a log's text in pieces, and between pieces lets other calls run. */
@@ -35,50 +63,65 @@ function pacedReader(signal?: AbortSignal): (path: string) => AsyncIterable<stri
   };
 }
 
-/** Most logs lack one of the words altogether, and this finds that out without parsing them. */
-async function mayHoldAll(read: Reader, words: Word[]): Promise<boolean> {
-  let missing = words;
+/** Most logs lack one of the terms altogether, and this finds that out without parsing them. */
+async function mayHoldAll(read: Reader, terms: Term[]): Promise<boolean> {
+  let missing = terms;
   for await (const text of read()) {
-    missing = missing.filter(({ inStored }) => !inStored.test(text));
+    const folded = foldText(text);
+    missing = missing.filter(({ inStored }) => !inStored.test(folded));
     if (!missing.length) return true;
   }
   return false;
 }
 
-async function searchLog({ index }: Inbox, read: Reader, words: Word[]): Promise<ListEntry[]> {
-  /** The words that each thread has yet to show. */
-  const lacking = new Map<string, Word[]>();
-  const found: ListEntry[][] = [];
-  for await (const text of read()) {
-    const ids: string[] = [];
-    for (const stored of text.split("\n")) {
-      const line = words.some(({ inStored }) => inStored.test(stored)) && decodeLine(stored);
-      if (typeof line !== "object" || (line.kind !== "message" && line.kind !== "reply")) continue;
-      const { thread_id, body } = line.record;
-      const subject = line.kind === "message" ? line.record.subject : "";
-      const wanted = lacking.get(thread_id) ?? words;
-      const left = wanted.filter(({ inText }) => !inText.test(body) && !inText.test(subject));
-      if (wanted.length && !left.length) ids.push(thread_id);
-      lacking.set(thread_id, left);
-    }
-    if (ids.length) found.push(index.listEntries(ids));
-  }
-  return found.flat();
+/** The posts in a piece of a log that may hold any of the terms. */
+function postsIn(text: string, terms: Term[]): PostLine[] {
+  return text.split("\n").flatMap((stored) => {
+    const folded = foldText(stored);
+    const line = terms.some(({ inStored }) => inStored.test(folded)) && decodeLine(stored);
+    return typeof line === "object" && (line.kind === "message" || line.kind === "reply") ? [line] : [];
+  });
 }
 
-/** The threads that hold every word of the query, each in the subject or in any body. */
+/** Notes what a post holds, and says whether its thread has thereby shown its last term. */
+function advance(threads: Map<string, Progress>, line: PostLine, terms: Term[]): boolean {
+  const progress = threads.getOrInsert(line.record.thread_id, {
+    lacking: terms,
+    bestId: line.id,
+    bestCount: 0,
+  });
+  const [said, names] = [foldText(saidIn(line)), foldText(namesIn(line))];
+  const held = terms.filter(({ inText }) => inText.test(said));
+  if (held.length > progress.bestCount) [progress.bestId, progress.bestCount] = [line.id, held.length];
+  if (!progress.lacking.length) return false;
+  progress.lacking = progress.lacking.filter((term) => !held.includes(term) && !term.inText.test(names));
+  return !progress.lacking.length;
+}
+
+/** The threads that hold every term of the query, each in a post, the subject, or a project's or an agent's name. */
 export async function search(
   inbox: Inbox,
   query: string,
   { folder, signal }: { folder?: string; signal?: AbortSignal },
-): Promise<ListEntry[]> {
-  const { indexer } = inbox.history;
-  const words = [...new Set(query.trim().split(/\s+/))].map(wordOf);
+): Promise<Found> {
+  const { history, index } = inbox;
+  const typed = termsOf(query);
+  const terms = typed.map((term): Term => ({ inText: patternOf([term]), inStored: mayHold(term) }));
   const paced = pacedReader(signal);
-  const found: ListEntry[][] = [];
-  for (const { log } of folder ? [indexer.folder(folder)] : indexer.readableFolders()) {
+  const threads = new Map<string, Progress>();
+  const entries: ListEntry[][] = [];
+  for (const { log } of folder ? [history.indexer.folder(folder)] : history.indexer.readableFolders()) {
     const read: Reader = () => paced(log.path);
-    if (await mayHoldAll(read, words)) found.push(await searchLog(inbox, read, words));
+    if (!await mayHoldAll(read, terms)) continue;
+    for await (const text of read()) {
+      const ids = postsIn(text, terms).filter((line) => advance(threads, line, terms))
+        .map(({ record }) => record.thread_id);
+      if (ids.length) entries.push(index.listEntries(ids));
+    }
   }
-  return found.flat();
+  function matchOf(threadId: string): Match | undefined {
+    const post = index.post(threads.get(threadId)?.bestId ?? threadId);
+    return post && { message_id: post.id, excerpt: excerptOf(saidIn(history.read(post)), patternOf(typed)) };
+  }
+  return { entries: entries.flat(), matchOf };
 }

@@ -2,19 +2,25 @@
 import { toAnswer } from "../../core/answer.ts";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize } from "../../core/limits.ts";
-import { type Answered, replyText } from "../../core/reply_text.ts";
+import { type Answered, attachedLine, replyText } from "../../core/reply_text.ts";
 import type { SendEntry, SendRequest } from "../../core/requests.ts";
 import type { SentAnswer } from "../../core/thread/records.ts";
-import type { PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
+import type { MessageState, PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
 import type { Agent, SendResult } from "../../core/wire.ts";
-import { linkForAgent } from "../../store/blobs.ts";
+import { copyForAgent } from "../../store/copies.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
-import { heirOf } from "../delivery/take_over.ts";
+import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
-import { answerable } from "./answerable.ts";
+import { answerable, checkKnown } from "./answerable.ts";
 import { attach } from "./attachments.ts";
 import { authorOf, findMessage, findPost, justWritten, threadOf } from "./find.ts";
-import { answeredQuestions, messageView, replyView } from "./views.ts";
+import { answeredQuestions, draftView, messageView, replyView } from "./views.ts";
+
+function messageBeside(inbox: Inbox, target: PostState, id: string, field: string): MessageState {
+  const message = findMessage(inbox, id);
+  if (message.threadId === target.threadId) return message;
+  throw invalid(field, `${id} is in another thread.`);
+}
 
 /** The answers of a Send, and the messages that they answer, oldest first. */
 function collect(
@@ -27,10 +33,7 @@ function collect(
     const field = `questions.${i}`;
     const messageId = entry.message_id ?? target.id;
     const answered = byMessage.getOrInsertComputed(messageId, () => {
-      const message = findMessage(inbox, messageId);
-      if (message.threadId !== target.threadId) {
-        throw invalid(`${field}.message_id`, `${messageId} is in another thread.`);
-      }
+      const message = messageBeside(inbox, target, messageId, `${field}.message_id`);
       return {
         messageId,
         seq: message.seq,
@@ -50,9 +53,7 @@ function collect(
 
 /** Each asker once, with the thread's heir in place of one that has gone. */
 function addresseesOf(inbox: Inbox, thread: ThreadState, askers: Agent[]): Agent[] {
-  const agents = askers.map((asker) =>
-    inbox.presence.isGone(asker.session) && heirOf(inbox, thread) || asker
-  );
+  const agents = askers.map((asker) => addresseeFor(inbox, thread, asker));
   return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
 }
 
@@ -62,7 +63,12 @@ function readersOf(inbox: Inbox, post: PostState): Agent[] {
 }
 
 function result(inbox: Inbox, reply: ReplyState, replayed: boolean): SendResult {
-  return { questions: answeredQuestions(inbox, reply), reply: replyView(inbox, reply), replayed };
+  return {
+    questions: answeredQuestions(inbox, reply),
+    reply: replyView(inbox, reply),
+    replayed,
+    draft: draftView(inbox, threadOf(inbox, reply)),
+  };
 }
 
 export function sendReply(inbox: Inbox, messageId: string, request: SendRequest): SendResult {
@@ -86,19 +92,23 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
     );
   }
   if (thread.resolvedBy) throw new InboxError("thread_resolved", "The thread is resolved. Reopen it first.");
+  checkKnown(thread.lastSeq, request.known_seq);
   if (!words && !entries.length && !request.attachments?.length) {
     throw invalid("words", "There is nothing to send. Pick an answer or write a reply.");
   }
 
   const { answered, answers } = collect(inbox, target, entries);
   const attachments = attach(inbox, request.attachments);
-  const files = attachments.map((each) => ({ name: each.name, path: linkForAgent(inbox.writer, each) }));
+  const others = [...new Set(request.also_to)].map((id) => messageBeside(inbox, target, id, "also_to"));
+  const files = attachments.map((each) =>
+    attachedLine(each.name, copyForAgent(inbox.writer, thread.id, each))
+  );
   const { body, wordsAt } = replyText(words, answered, files);
   checkTextSize("The reply", body);
   const to = addresseesOf(inbox, thread, [
     ...answered.map(({ messageId }) => authorOf(inbox, messageId)),
     // Words and files reach them even when only others' questions are answered.
-    ...words || attachments.length ? readersOf(inbox, target) : [],
+    ...words || attachments.length ? [target, ...others].flatMap((post) => readersOf(inbox, post)) : [],
   ]);
   const id = newId("msg");
   inbox.history.append({

@@ -129,12 +129,16 @@ export function draftView({ history }: Inbox, { id, draftSeq, draftRevision }: T
   return { text, attachments, revision: draftRevision };
 }
 
-export function threadView(inbox: Inbox, thread: ThreadState): wire.Thread {
+export function threadView(
+  inbox: Inbox,
+  thread: ThreadState,
+  posts: PostState[] = inbox.index.posts(thread.id),
+): wire.Thread {
   return {
     ...threadHead(inbox, thread),
     agent_status: agentStatus(inbox, thread),
     seen_seq: thread.seenSeq,
     draft: draftView(inbox, thread),
-    messages: inbox.index.posts(thread.id).map((post) => postView(inbox, post, thread)),
+    messages: posts.map((post) => postView(inbox, post, thread)),
   };
 }

@@ -34,10 +34,13 @@ async function follow(
   await stream.writeSSE({ event: "hello", data: JSON.stringify(hello), retry: TIMES.reconnect });
 
   while (true) {
-    const news = await watch.until(() => index.cursor() > cursor || stateOf(instance) !== shown, {
-      signal: closed.signal,
-      timeout: TIMES.keepAlive,
-    });
+    const news = await watch.until(
+      () => index.cursor() > cursor || stateOf(instance) !== shown || !isAllowed(),
+      {
+        signal: closed.signal,
+        timeout: TIMES.keepAlive,
+      },
+    );
     if (closed.signal.aborted || !isAllowed()) return;
     if (!news) await stream.write(":\n\n");
     const records = index.linesAfter(cursor, BATCH).map(({ seq, kind, id, threadId, folder }) => (

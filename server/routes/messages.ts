@@ -6,9 +6,10 @@ import { findReply } from "../../inbox/threads/find.ts";
 import { resolveThread } from "../../inbox/threads/resolve.ts";
 import { savePicks } from "../../inbox/threads/save_picks.ts";
 import { sendReply } from "../../inbox/threads/send_reply.ts";
-import { replyView, threadView } from "../../inbox/threads/views.ts";
+import { replyView } from "../../inbox/threads/views.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
+import { askedView } from "../thread_query.ts";
 
 export function messageRoutes(instance: Instance): Hono {
   const { inbox } = instance;
@@ -16,7 +17,11 @@ export function messageRoutes(instance: Instance): Hono {
     .post("/messages/:id/picks", async (c) => {
       const { questions } = await readBody(instance, c, picksRequest);
       const id = c.req.param("id");
-      return c.json({ message_id: id, questions: savePicks(inbox, id, questions) });
+      return c.json({
+        message_id: id,
+        questions: savePicks(inbox, id, questions),
+        cursor: inbox.index.cursor(),
+      });
     })
     .post(
       "/messages/:id/reply",
@@ -29,8 +34,10 @@ export function messageRoutes(instance: Instance): Hono {
       return c.json({ reply: replyView(inbox, findReply(inbox, id)) });
     })
     .post("/messages/:id/resolve", async (c) => {
-      const { resolved } = await readBody(instance, c, resolveRequest);
-      const thread = resolveThread(inbox, c.req.param("id"), resolved ? "person" : null);
-      return c.json({ thread: threadView(inbox, thread) });
+      const { resolved, known_seq } = await readBody(instance, c, resolveRequest);
+      const view = askedView(inbox, c);
+      return c.json({
+        thread: view(resolveThread(inbox, c.req.param("id"), resolved ? "person" : null, known_seq)),
+      });
     });
 }

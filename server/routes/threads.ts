@@ -10,9 +10,9 @@ import { listProjects, listSections } from "../../inbox/threads/list.ts";
 import { saveDraft } from "../../inbox/threads/save_draft.ts";
 import { setSeen } from "../../inbox/threads/set_seen.ts";
 import { addShortIds, findByShortId } from "../../inbox/threads/short_ids.ts";
-import { threadView } from "../../inbox/threads/views.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
+import { askedView } from "../thread_query.ts";
 
 const listQuery = z.object({
   project: name.optional(),
@@ -20,6 +20,7 @@ const listQuery = z.object({
   limit: z.coerce.number().int().min(1).max(10_000).default(50),
   short_ids: z.stringbool().optional(),
   section: z.enum(SECTION_IDS).optional(),
+  order: z.enum(["newest", "wait"]).optional(),
   before: z.coerce.number().int().optional(),
 });
 
@@ -46,7 +47,7 @@ export function threadRoutes(instance: Instance): Hono {
       );
     })
     .get("/threads/:id", (c) => {
-      const thread = threadView(inbox, findByShortId(inbox, c.req.param("id")));
+      const thread = askedView(inbox, c)(findByShortId(inbox, c.req.param("id")));
       return c.json({ cursor: inbox.index.cursor(), thread });
     })
     .post("/threads/:id/seen", async (c) => {
@@ -55,7 +56,7 @@ export function threadRoutes(instance: Instance): Hono {
     })
     .post("/threads/:id/draft", async (c) => {
       const request = await readBody(instance, c, draftRequest);
-      return c.json({ draft: saveDraft(inbox, c.req.param("id"), request) });
+      return c.json({ draft: saveDraft(inbox, c.req.param("id"), request), cursor: inbox.index.cursor() });
     })
     .post("/threads/:id/delete", async (c) => {
       await readBody(instance, c, nothing);

@@ -33,8 +33,11 @@ export function encodeLine(line: Line): string {
   throw new Error(`No format can store this ${line.kind} line.`);
 }
 
-/** Matches stored text wherever it may hold one of these strings, in any letter case. JSON can spell any character as `\u…`. */
-export function mayHold(strings: string[]): RegExp {
-  const spelled = strings.map((each) => RegExp.escape(JSON.stringify(each).slice(1, -1)));
-  return new RegExp([...spelled, String.raw`\\[u/]`].join("|"), "i");
+/**
+ * Matches stored text wherever it may hold a string, in any letter case. JSON escapes some signs and spaces, so this
+ * looks only for the longest stretch without those. It can also spell any character as `\u…`.
+ */
+export function mayHold(string: string): RegExp {
+  const [longest = ""] = string.split(/[\s"\\/\p{Cc}]/u).sort((a, b) => b.length - a.length);
+  return new RegExp(String.raw`${RegExp.escape(longest)}|\\u`, "i");
 }

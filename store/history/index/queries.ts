@@ -13,6 +13,8 @@ export interface ListEntry {
   id: string;
   section: SectionId;
   lastSeq: number;
+  /** Where its wait for an answer began, while it waits. */
+  waitingSeq: number | null;
 }
 
 /** A line as the event stream names it. A tombstone has no thread. */
@@ -24,13 +26,20 @@ export interface LineRef {
   folder: string;
 }
 
+export interface PostOutline {
+  id: string;
+  seq: number;
+  /** Whether it has a question that is neither sent nor superseded. */
+  unsettled: boolean;
+}
+
 export interface PostRange {
   after?: number;
   newestFirst?: boolean;
   limit?: number;
 }
 
-const LIST_ENTRY = "threads.id, section, last_seq AS lastSeq";
+const LIST_ENTRY = "threads.id, section, last_seq AS lastSeq, waiting_seq AS waitingSeq";
 const POSTS = `SELECT state FROM lines ${LIVE} WHERE state NOT NULL`;
 const REPLIES = `SELECT DISTINCT lines.state FROM deliveries CROSS JOIN projects
   ON projects.id = deliveries.project AND folder NOT NULL
@@ -74,6 +83,14 @@ export class Index {
   posts(threadId: string, { after = 0, newestFirst = false, limit = -1 }: PostRange = {}): PostState[] {
     const sql = `${POSTS} AND thread = ? AND seq > ? ORDER BY seq ${newestFirst ? "DESC" : "ASC"} LIMIT ?`;
     return this.#json(sql, threadId, after, limit);
+  }
+
+  /** Every post of a thread, oldest first, at far less cost than their states. */
+  outline(threadId: string): PostOutline[] {
+    const sql = `SELECT json_group_array(json_array(lines.id, seq, unsettled)) FROM lines ${LIVE}
+      WHERE thread = ? AND state NOT NULL`;
+    return this.#json<[string, number, number][]>(sql, threadId).flat()
+      .map(([id, seq, unsettled]) => ({ id, seq, unsettled: unsettled > 0 })).sort((a, b) => a.seq - b.seq);
   }
 
   countPosts(threadId: string, after = 0): number {
@@ -155,11 +172,12 @@ export class Index {
 
   /** A section's threads that were last active before a seq, newest first. */
   newest(folder: string | undefined, section: SectionId, before: number, limit: number): ListEntry[] {
-    return this.#all(
-      `SELECT ${LIST_ENTRY} FROM threads ${folder ? `WHERE project = ${PROJECT} AND` : `${LIVE} WHERE`}
-       section = ?2 AND last_seq < ?3 ORDER BY last_seq DESC LIMIT ?4`,
-      ...[folder ?? null, section, before, limit],
-    );
+    return this.#page(folder, section, "last_seq < ?3 ORDER BY last_seq DESC", before, limit);
+  }
+
+  /** A section's threads that began to wait after a seq, the longest wait first. */
+  longestWaiting(folder: string | undefined, section: SectionId, after: number, limit: number): ListEntry[] {
+    return this.#page(folder, section, "waiting_seq > ?3 ORDER BY waiting_seq", after, limit);
   }
 
   /** A project's threads, in no order. With a session, only those that it wrote in. */
@@ -241,6 +259,20 @@ export class Index {
       ).flat(),
       blobs: this.#column(`SELECT DISTINCT sha256 FROM blobs WHERE ${inThreads}`, ids),
     };
+  }
+
+  #page(
+    folder: string | undefined,
+    section: SectionId,
+    order: string,
+    seq: number,
+    limit: number,
+  ): ListEntry[] {
+    return this.#all(
+      `SELECT ${LIST_ENTRY} FROM threads ${folder ? `WHERE project = ${PROJECT} AND` : `${LIVE} WHERE`}
+       section = ?2 AND ${order} LIMIT ?4`,
+      ...[folder ?? null, section, seq, limit],
+    );
   }
 
   #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {

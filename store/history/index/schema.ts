@@ -4,7 +4,7 @@
  */
 
 /** Raise this when a table, the fold or its states change. An index of another version is rebuilt. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 export const TABLES = `
   -- A project that is read again or deleted is first retired, by clearing its folder. That hides all its rows
@@ -15,7 +15,10 @@ export const TABLES = `
   CREATE TABLE highest_seq (seq INT);
   INSERT INTO highest_seq VALUES (0);
 
-  CREATE TABLE threads (project INT, id TEXT, name_hash TEXT, section TEXT, last_seq INT, state TEXT);
+  -- Only a thread with a question to answer has a waiting_seq.
+  CREATE TABLE threads (
+    project INT, id TEXT, name_hash TEXT, section TEXT, last_seq INT, waiting_seq INT, state TEXT
+  );
   CREATE TABLE counts (project INT, section TEXT, threads INT, PRIMARY KEY (project, section)) WITHOUT ROWID;
   -- Only a post has a state and the columns after it. A tombstone has no thread, and unsent text no offset.
   CREATE TABLE lines (
@@ -34,9 +37,10 @@ export const TABLES = `
  * that keeps SQLite from choosing the index on that column over a narrower one.
  */
 export const INDEXES = `
-  CREATE INDEX threads_by_id ON threads (id, project, section, last_seq);
+  CREATE INDEX threads_by_id ON threads (id, project, section, last_seq, waiting_seq);
   CREATE INDEX threads_by_activity ON threads (section, last_seq);
   CREATE INDEX threads_by_project ON threads (project, section, last_seq);
+  CREATE INDEX threads_by_wait ON threads (section, waiting_seq, project) WHERE waiting_seq NOT NULL;
   CREATE INDEX threads_by_age ON threads (project);
   CREATE INDEX threads_by_name ON threads (name_hash) WHERE name_hash NOT NULL;
   CREATE INDEX lines_by_seq ON lines (seq);

@@ -2,7 +2,13 @@
 import { isOwed } from "../../../core/delivery/machine.ts";
 import type { Change } from "../../../core/thread/fold.ts";
 import type { Line } from "../../../core/thread/records.ts";
-import { isUnsettled, type PostState, sectionOf, type ThreadState } from "../../../core/thread/state.ts";
+import {
+  isUnsettled,
+  type PostState,
+  sectionOf,
+  type ThreadState,
+  total,
+} from "../../../core/thread/state.ts";
 import { keyHashOf } from "../../ids.ts";
 import type { ProjectFolder } from "../project_folder.ts";
 import { entryOf, type LineEntry, type ProjectContent } from "../read_project.ts";
@@ -13,6 +19,12 @@ const PURGE_STEP = 500;
 
 function hasUnsettled(post: PostState): number {
   return Number(post.kind === "message" && post.questions.some(isUnsettled));
+}
+
+/** A thread's section, last_seq, waiting_seq and state. */
+function columnsOf(thread: ThreadState): (string | number | null)[] {
+  const waitingSeq = total(thread.answerable) ? thread.waitingSince.seq : null;
+  return [sectionOf(thread), thread.lastSeq, waitingSeq, JSON.stringify(thread)];
 }
 
 /** The rows of one project. */
@@ -43,8 +55,8 @@ export class ProjectRows {
   /** Notes a new line, and what it did to its thread. */
   addChange(entry: LineEntry, { thread, posts }: Change): void {
     const updated = this.db.run(
-      "UPDATE threads SET section = ?, last_seq = ?, state = ? WHERE id = ? AND +project = ?",
-      ...[sectionOf(thread), thread.lastSeq, JSON.stringify(thread), thread.id, this.#id],
+      "UPDATE threads SET section = ?, last_seq = ?, waiting_seq = ?, state = ? WHERE id = ? AND +project = ?",
+      ...[...columnsOf(thread), thread.id, this.#id],
     );
     if (!updated) this.#addThread(thread, entry);
     const added = posts.find(({ seq }) => seq === entry.seq);
@@ -92,15 +104,8 @@ export class ProjectRows {
 
   #addThread(thread: ThreadState, first?: LineEntry): void {
     this.db.run(
-      "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?)",
-      ...[
-        this.#id,
-        thread.id,
-        first?.nameHash ?? null,
-        sectionOf(thread),
-        thread.lastSeq,
-        JSON.stringify(thread),
-      ],
+      "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)",
+      ...[this.#id, thread.id, first?.nameHash ?? null, ...columnsOf(thread)],
     );
   }
 

@@ -1,0 +1,105 @@
+/** A thread with only the posts that need the person, so that a long one opens as quickly as a short one. */
+import { type ThreadState, total } from "../../core/thread/state.ts";
+import { type Fold, type FoldedThread, isReply, type Message } from "../../core/wire.ts";
+import type { PostOutline } from "../../store/history/index/queries.ts";
+import { addresseeFor } from "../delivery/take_over.ts";
+import type { Inbox } from "../inbox.ts";
+import { threadView } from "./views.ts";
+
+/** How many posts always show: the first unseen, the first with a question, the last undelivered, and the last of all. */
+const SHOWN = { unseen: 10, asking: 10, undelivered: 10, last: 3 };
+/** How many posts one request unfolds. */
+const PAGE = 100;
+
+/** The posts that are wanted beside those, by id. */
+export interface Unfolded {
+  /** Runs of posts, each by its first and its last. One with no last goes on to the thread's end. */
+  keep: [first: string, last?: string][];
+  /** A page after this post, and a page before that one. */
+  after?: string;
+  before?: string;
+}
+
+function pickedIn({ index }: Inbox, { id, answerable, closed }: ThreadState): string[] {
+  if (!answerable.picked && !closed.picked) return [];
+  return index.unsettledMessages(id, 0).filter(({ questions }) => questions.some(({ picked }) => picked))
+    .map(({ id }) => id);
+}
+
+/** Whether each post of the outline shows. */
+function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wanted: Unfolded): boolean[] {
+  const places = new Map(outline.map(({ id }, i) => [id, i]));
+  const shown = outline.map(() => false);
+  /** Shows posts from `start` to before `end`, both counted from the post with that id. */
+  function show(id: string | undefined, start = 0, end = 1): void {
+    const at = places.get(id ?? "");
+    if (at !== undefined) shown.fill(true, Math.max(0, at + start), at + end);
+  }
+  const asking = outline.filter((post) => isAsking(thread, post)).slice(0, SHOWN.asking);
+  const undelivered = inbox.index.owedIn(thread.id).slice(-SHOWN.undelivered);
+  for (const { id } of [...asking, ...undelivered, thread.lastMessage]) show(id);
+  // A Send holds every pick, so the window has to have them all.
+  for (const id of pickedIn(inbox, thread)) show(id);
+  show(outline.find((post) => isUnseen(thread, post))?.id, -1, SHOWN.unseen);
+  shown.fill(true, -SHOWN.last);
+  for (const [first, last = ""] of wanted.keep) {
+    show(first, 0, (places.get(last) ?? outline.length) - (places.get(first) ?? 0) + 1);
+  }
+  show(wanted.after, 1, PAGE + 1);
+  show(wanted.before, -PAGE, 0);
+  // One post takes little more room than the marker of its fold would.
+  return shown.map((is, i) => is || Boolean((shown[i - 1] ?? true) && shown[i + 1]));
+}
+
+/** An agent's resolve closes questions, but the person can still reopen the thread to answer them. */
+function isAsking({ closedThrough, resolvedBy }: ThreadState, { seq, unsettled }: PostOutline): boolean {
+  return unsettled && (seq > closedThrough || resolvedBy === "agent");
+}
+
+function isUnseen({ seenSeq, lastMessage }: ThreadState, { seq }: PostOutline): boolean {
+  return seq > seenSeq && seq <= lastMessage.seq;
+}
+
+function foldsOf(thread: ThreadState, outline: PostOutline[], shown: boolean[]): Fold[] {
+  return outline.flatMap(({ id }, end) => {
+    if (!shown[end] || (shown[end - 1] ?? true)) return [];
+    const start = shown.lastIndexOf(true, end - 1) + 1;
+    const posts = outline.slice(start, end);
+    return {
+      after: outline[start - 1]?.id ?? null,
+      before: id,
+      posts: posts.length,
+      unseen: posts.filter((post) => isUnseen(thread, post)).length,
+      asking: posts.filter((post) => isAsking(thread, post)).length,
+      last_seq: posts.at(-1)!.seq,
+    };
+  });
+}
+
+function heirsIn(inbox: Inbox, thread: ThreadState, messages: Message[]): FoldedThread["heirs"] {
+  const agents = messages.flatMap((each) =>
+    isReply(each) ? each.deliveries.map(({ to }) => to) : each.author
+  );
+  return Object.fromEntries(
+    [...new Map(agents.map((agent) => [agent.session, agent])).values()].flatMap((agent) => {
+      const addressee = addresseeFor(inbox, thread, agent);
+      return addressee === agent ? [] : [[agent.session, addressee]];
+    }),
+  );
+}
+
+export function foldedView(inbox: Inbox, thread: ThreadState, wanted: Unfolded): FoldedThread {
+  const outline = inbox.index.outline(thread.id);
+  const shown = choose(inbox, thread, outline, wanted);
+  const view = threadView(
+    inbox,
+    thread,
+    outline.flatMap(({ id }, i) => shown[i] && inbox.index.post(id) || []),
+  );
+  return {
+    ...view,
+    folds: foldsOf(thread, outline, shown),
+    answerable: total(thread.answerable) + (thread.resolvedBy === "agent" ? total(thread.closed) : 0),
+    heirs: heirsIn(inbox, thread, view.messages),
+  };
+}

@@ -1,0 +1,39 @@
+/** The copies of the person's files that agents get. An agent may change its copy, and history stays as it was. */
+import { isImage } from "../core/attachments.ts";
+import type { Attachment } from "../core/wire.ts";
+import { makeDir, remove, replaceFile, syncDir } from "../system/files.ts";
+import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
+import type { Writer } from "./writer.ts";
+
+/** Makes a copy, and returns its path. An agent's tools tell an image by the extension, so the name keeps one. */
+export function copyForAgent(writer: Writer, threadId: string, attachment: Attachment): string {
+  const { dir } = writer;
+  const { id, sha256, name, media_type } = attachment;
+  const extension = isImage(attachment) ? media_type.slice("image/".length) : /\.(\w{1,8})$/.exec(name)?.[1];
+  const path = pathIn(
+    dir,
+    "copies",
+    [fileWord(threadId), id, extension?.toLowerCase()].filter(Boolean).join("."),
+  );
+  writer.write(() => {
+    makeDir(pathIn(dir, "copies"), { parents: false });
+    replaceFile(path, [Deno.readFileSync(pathIn(dir, "blobs", sha256))]);
+    syncDir(dir);
+  });
+  return path;
+}
+
+/** Removes the copies of threads that no longer exist. */
+export function removeCopies(dir: string, exists: (threadId: string) => boolean): void {
+  for (const name of ownedIn(dir, "copies")) {
+    if (!exists(name.slice(0, name.indexOf(".")))) remove(pathIn(dir, "copies", name));
+  }
+}
+
+/** A data folder of format 1 can hold hard links to blobs, whose paths agents have. Each becomes a copy in its place. */
+export function replaceLinks(dir: string): void {
+  for (const name of ownedIn(dir, "blobs").filter((name) => name.includes("."))) {
+    const path = pathIn(dir, "blobs", name);
+    if ((Deno.statSync(path).nlink ?? 1) > 1) replaceFile(path, [Deno.readFileSync(path)]);
+  }
+}
