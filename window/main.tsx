@@ -1,14 +1,14 @@
 import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
-import { key, signInFromLink } from "./state/api.ts";
-import { keepAttention, notifyOf } from "./state/attention.ts";
-import { onKey } from "./state/keys.ts";
-import { refreshList } from "./state/list.ts";
-import { followEvents } from "./state/live.ts";
-import { followAddress, noteOrder, openId } from "./state/navigation.ts";
-import { noteSelection } from "./state/quote.ts";
-import { loadThread, saveUnsaved } from "./state/threads.ts";
-import { App } from "./views/app.tsx";
+import { key, signInFromLink } from "./connection/api.ts";
+import { keepAttention, notifyOf } from "./notices/attention.ts";
+import { onKey } from "./input/keys.ts";
+import { refreshList } from "./list/list.ts";
+import { followEvents } from "./connection/events.ts";
+import { followAddress, noteOrder, openId } from "./navigation/navigation.ts";
+import { noteSelection } from "./composer/quote.ts";
+import { loadThread, saveUnsaved } from "./thread/editors.ts";
+import { App } from "./app.tsx";
 
 /** Reads again what an event may have changed: with no thread named, everything. */
 function refresh(threadId?: string | null): void {

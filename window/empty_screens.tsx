@@ -1,0 +1,83 @@
+/** The screens with no thread to show. */
+import { CheckCheck, Inbox, KeyRound, type LucideIcon, SearchX, Trash2 } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { count } from "../core/text.ts";
+import { waitingCount } from "./list/list.ts";
+import { open } from "./navigation/navigation.ts";
+import { Button, Snippet } from "./ui/parts.tsx";
+
+const SAMPLE = String
+  .raw`printf ':::question\nDoes this work?\n- [ ] Yes\n- [ ] No\n:::\n' | inbox send --wait`;
+
+interface Props {
+  icon: LucideIcon;
+  title: string;
+  heading?: "h1" | "h2";
+  children: ComponentChildren;
+}
+
+function Empty({ icon: Icon, title, heading: Heading = "h2", children }: Props): VNode {
+  return (
+    <div class="empty">
+      <span class="emblem">
+        <Icon />
+      </span>
+      <Heading>{title}</Heading>
+      {children}
+    </div>
+  );
+}
+
+export function SignedOut(): VNode {
+  return (
+    <Empty icon={KeyRound} title="Not signed in" heading="h1">
+      <p>Only you can answer your agents. Run this in a terminal and open the link that it prints:</p>
+      <Snippet text="inbox url" />
+    </Empty>
+  );
+}
+
+export function FirstRun(): VNode {
+  return (
+    <Empty icon={Inbox} title="Your agents' questions will land here" heading="h1">
+      <p>Connect Claude Code, Codex, OpenCode, Pi or any other MCP client:</p>
+      <Snippet text="inbox connect" />
+      <p>Or ask yourself a question now, to see how it works:</p>
+      <Snippet text={SAMPLE} />
+    </Empty>
+  );
+}
+
+export function NothingOpen(): VNode {
+  if (!waitingCount.value) {
+    return (
+      <Empty icon={CheckCheck} title="All answered">
+        <p>No agent is waiting on you.</p>
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={Inbox} title={`${count(waitingCount.value, "thread")} waiting on you`}>
+      <p>
+        Press <kbd>Enter</kbd> to start, or <kbd>?</kbd> for all keys.
+      </p>
+    </Empty>
+  );
+}
+
+export function NoResults({ query }: { query: string }): VNode {
+  return (
+    <Empty icon={SearchX} title="No results">
+      <p>No thread has every word of “{query}”.</p>
+    </Empty>
+  );
+}
+
+export function MissingThread(): VNode {
+  return (
+    <Empty icon={Trash2} title="No such thread">
+      <p>It was deleted, or the link is for another Inbox.</p>
+      <Button label="Back to the list" run={() => open(null)} />
+    </Empty>
+  );
+}

@@ -1,0 +1,59 @@
+import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
+import type { VNode } from "preact";
+import { count } from "../../core/text.ts";
+import { online, post, serverSession } from "../connection/api.ts";
+import { list } from "../list/list.ts";
+import { Button } from "../ui/parts.tsx";
+
+/** Reloads once the new server answers, since its window may be new too. */
+async function restart(): Promise<void> {
+  await post("restart");
+  const old = serverSession.peek();
+  serverSession.subscribe((current) => current !== old && location.reload());
+}
+
+export function Banners(): VNode {
+  const { notice, update, damaged = [], faults = [] } = list.value ?? {};
+  return (
+    <aside class="banners" aria-label="Notices" aria-live="polite">
+      {!online.value && (
+        <p class="banner">
+          <Unplug />
+          <span>
+            Disconnected, and trying again. What you type is kept. If the Inbox is stopped, run{" "}
+            <code>inbox</code>.
+          </span>
+        </p>
+      )}
+      {update && (
+        <p class="banner update">
+          <CircleArrowUp />
+          <span>Version {update.version} is installed. Your drafts and waiting agents carry over.</span>
+          <Button label="Restart" run={restart} />
+        </p>
+      )}
+      {notice && (
+        <p class="banner">
+          <TriangleAlert />
+          <span>{notice.message}</span>
+          <Button label="Dismiss" run={() => post("notice/dismiss")} />
+        </p>
+      )}
+      {faults.map((fault) => (
+        <p class="banner" key={fault}>
+          <TriangleAlert />
+          <span>Agents cannot be woken. {fault}</span>
+        </p>
+      ))}
+      {damaged.length > 0 && (
+        <p class="banner">
+          <TriangleAlert />
+          <span>
+            Skipped {count(damaged.length, "damaged line")} in the data folder; everything else is here.{" "}
+            <code>inbox status</code> says where.
+          </span>
+        </p>
+      )}
+    </aside>
+  );
+}

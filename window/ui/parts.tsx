@@ -1,0 +1,67 @@
+/** Small pieces that several views use. */
+import { signal } from "@preact/signals";
+import { Copy, type LucideIcon } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { ageText } from "../../core/text.ts";
+import type { AgentStatus } from "../../core/wire.ts";
+import { attempt, copy } from "./overlays.ts";
+
+const now = signal(Date.now());
+setInterval(() => now.value = Date.now(), 30_000);
+
+/** How long ago, or with `clock` the time of day. */
+export function Time({ at, clock }: { at: string; clock?: boolean }): VNode {
+  const date = new Date(at);
+  const today = date.toDateString() === new Date(now.value).toDateString();
+  const text = clock
+    ? date.toLocaleString(undefined, { timeStyle: "short", dateStyle: today ? undefined : "medium" })
+    : ageText(date, now.value);
+  return <time dateTime={at} title={date.toLocaleString()}>{text}</time>;
+}
+
+export function Key({ children }: { children: ComponentChildren }): VNode {
+  return <kbd aria-hidden="true">{children}</kbd>;
+}
+
+interface ButtonProps {
+  label: string;
+  run(): unknown;
+  icon?: LucideIcon;
+  /** `icon` shows the icon alone. */
+  look?: "primary" | "danger" | "quiet" | "icon";
+  hint?: string;
+  pressed?: boolean;
+}
+
+export function Button({ label, run, icon: Icon, look, hint, pressed }: ButtonProps): VNode {
+  const bare = look === "icon";
+  return (
+    <button
+      type="button"
+      class={`button ${look ?? ""}`}
+      aria-label={bare ? label : undefined}
+      aria-pressed={pressed}
+      title={bare ? label : undefined}
+      onClick={() => attempt(run)}
+    >
+      {Icon && <Icon />}
+      {!bare && label}
+      {hint && <Key>{hint}</Key>}
+    </button>
+  );
+}
+
+/** A line to copy, such as a command. */
+export function Snippet({ text, shown = text }: { text: string; shown?: string }): VNode {
+  return (
+    <div class="snippet">
+      <code>{shown}</code>
+      <Button look="icon" icon={Copy} label="Copy" run={() => copy(text)} />
+    </div>
+  );
+}
+
+export function Presence({ status }: { status: AgentStatus }): VNode | null {
+  if (status === "present") return null;
+  return <span class={`presence ${status}`}>{status === "waiting" ? "waiting now" : "agent gone"}</span>;
+}

@@ -1,0 +1,20 @@
+import type { VNode } from "preact";
+import type { Field } from "./field.ts";
+import { Button } from "../ui/parts.tsx";
+
+/** What stands between a field and its save: another tab's change, or the server's refusal. */
+export function FieldNotes<T>(
+  { field, describe }: { field: Field<T>; describe(value: T): string },
+): VNode | null {
+  const theirs = field.conflict.value;
+  if (!theirs) return field.refusal.value ? <p class="problem" role="alert">{field.refusal.value}</p> : null;
+  return (
+    <div class="problem" role="alert">
+      <span>
+        Another tab changed this to: <q>{describe(theirs.value)}</q>
+      </span>
+      <Button label="Keep mine" run={() => field.keep("mine")} />
+      <Button label="Use that" run={() => field.keep("theirs")} />
+    </div>
+  );
+}
