@@ -1,5 +1,6 @@
 /** What kind of file an attachment is, and which local images a body names. */
 import { findFences } from "./questions/blocks.ts";
+import { oneLine } from "./text.ts";
 import type { Blob } from "./wire.ts";
 
 /** Only formats that cannot hold a script. An SVG is text. */
@@ -23,6 +24,10 @@ export function isImage({ media_type }: Blob): boolean {
 
 export function isText({ media_type }: Blob): boolean {
   return media_type === "text/plain";
+}
+
+export function attachmentName(given: string): string {
+  return oneLine(given, 200) || "file";
 }
 
 export function sizeText(bytes: number): string {

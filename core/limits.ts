@@ -14,6 +14,8 @@ export const LIMITS = {
   name: 500,
   path: 4096,
   waitSeconds: 50,
+  /** Posts that one request unfolds. */
+  unfolded: 100,
 } as const;
 
 export function mebibytes(bytes: number): string {

@@ -36,7 +36,7 @@ export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, str
     return adapters;
   },
   window: async () => ({
-    ...await bundle(["window/main.tsx", "window/style.css"], {
+    ...await bundle(["window/main.tsx", "window/markdown/highlight_worker.ts", "window/style.css"], {
       platform: "browser",
       minify: true,
       codeSplitting: true,

@@ -1,23 +1,16 @@
 import type { VNode } from "preact";
 import { key } from "./connection/api.ts";
 import { viewed } from "./files/files.ts";
-import { list, projects } from "./list/list.ts";
-import { openId } from "./navigation/navigation.ts";
-import { editors } from "./thread/editors.ts";
-import { Banners } from "./notices/banners.tsx";
-import { Dialog, Toast } from "./ui/dialogs.tsx";
-import { FirstRun, MissingThread, NothingOpen, SignedOut } from "./empty_screens.tsx";
-import { List } from "./list/list_view.tsx";
-import { Sidebar } from "./list/sidebar.tsx";
-import { ThreadView } from "./thread/thread_view.tsx";
+import { FirstRun, NothingOpen, SignedOut } from "./empty_screens.tsx";
 import { Viewer } from "./files/viewer.tsx";
-
-function Pane(): VNode | null {
-  if (!openId.value) return list.value && <NothingOpen />;
-  const editor = editors.value.get(openId.value);
-  if (editor === null) return <MissingThread />;
-  return editor ? <ThreadView key={editor.id} editor={editor} /> : null;
-}
+import { list, listFailure } from "./list/list.ts";
+import { List } from "./list/list_view.tsx";
+import { projects } from "./list/projects.ts";
+import { Sidebar } from "./list/sidebar.tsx";
+import { Banners } from "./notices/banners.tsx";
+import { openThread } from "./thread/open_thread.ts";
+import { ThreadView } from "./thread/thread_view.tsx";
+import { Dialog, Toast } from "./ui/dialogs.tsx";
 
 export function App(): VNode {
   if (!key.value) {
@@ -27,7 +20,8 @@ export function App(): VNode {
       </main>
     );
   }
-  const firstRun = list.value && !projects.value.length && !openId.value;
+  const opened = openThread.value;
+  const firstRun = list.value && !listFailure.value && !projects.value.length && !opened;
   return (
     <div class="app">
       <Banners />
@@ -38,13 +32,13 @@ export function App(): VNode {
           </main>
         )
         : (
-          <div class={`columns ${openId.value ? "reading" : ""} ${viewed.value ? "viewing" : ""}`}>
+          <div class={`columns ${opened ? "reading" : ""} ${viewed.value ? "viewing" : ""}`}>
             <Sidebar />
             <main>
               <h1 class="unseen">Inbox</h1>
               <List />
               <section class="pane" aria-label="Thread">
-                <Pane />
+                {opened ? <ThreadView key={opened} opened={opened} /> : <NothingOpen />}
               </section>
               {viewed.value && <Viewer key={viewed.value.sha256} file={viewed.value} />}
             </main>

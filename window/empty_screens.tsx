@@ -1,8 +1,11 @@
 /** The screens with no thread to show. */
-import { CheckCheck, Inbox, KeyRound, type LucideIcon, SearchX, Trash2 } from "lucide-preact";
+import { CheckCheck, Inbox, KeyRound, type LucideIcon, SearchX, Trash2, Unplug } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { count } from "../core/text.ts";
-import { waitingCount } from "./list/list.ts";
+import { WAITING_SECTIONS } from "../core/states.ts";
+import { list, listFailure } from "./list/list.ts";
+import { waitingCount } from "./list/projects.ts";
+import { go } from "./navigation/address.ts";
 import { open } from "./navigation/navigation.ts";
 import { Button, Snippet } from "./ui/parts.tsx";
 
@@ -49,6 +52,14 @@ export function FirstRun(): VNode {
 }
 
 export function NothingOpen(): VNode {
+  if (listFailure.value) {
+    return (
+      <Empty icon={Unplug} title="Cannot tell what is waiting">
+        <p>The list could not be read.</p>
+      </Empty>
+    );
+  }
+  if (!list.value) return <Loading />;
   if (!waitingCount.value) {
     return (
       <Empty icon={CheckCheck} title="All answered">
@@ -56,11 +67,40 @@ export function NothingOpen(): VNode {
       </Empty>
     );
   }
+  const listed = list.value.sections.filter(({ id }) => WAITING_SECTIONS.includes(id))
+    .reduce((sum, { total }) => sum + total, 0);
+  const elsewhere = waitingCount.value - listed;
   return (
-    <Empty icon={Inbox} title={`${count(waitingCount.value, "thread")} waiting on you`}>
-      <p>
-        Press <kbd>Enter</kbd> to start, or <kbd>?</kbd> for all keys.
-      </p>
+    <Empty
+      icon={Inbox}
+      title={listed ? `${count(listed, "thread")} waiting on you` : "Nothing waits in this list"}
+    >
+      {listed > 0 && (
+        <p>
+          Press <kbd>Enter</kbd> to start, or <kbd>?</kbd> for all keys.
+        </p>
+      )}
+      {elsewhere > 0 && (
+        <Button
+          label={`Show all: ${elsewhere} waiting elsewhere`}
+          run={() => go({ project: "", q: "" })}
+        />
+      )}
+    </Empty>
+  );
+}
+
+/** It fades in late, so that a quick read shows nothing. */
+export function Loading(): VNode {
+  return <p class="loading">Loading…</p>;
+}
+
+export function UnreadThread({ why, retry }: { why: string; retry(): unknown }): VNode {
+  return (
+    <Empty icon={Unplug} title="This thread could not be read">
+      <p role="alert">{why}</p>
+      <Button label="Retry" run={retry} />
+      <Button look="quiet" label="Back to the list" run={() => open(null)} />
     </Empty>
   );
 }

@@ -1,20 +1,17 @@
 import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
-import { key, signInFromLink } from "./connection/api.ts";
-import { keepAttention, notifyOf } from "./notices/attention.ts";
-import { onKey } from "./input/keys.ts";
-import { refreshList } from "./list/list.ts";
-import { followEvents } from "./connection/events.ts";
-import { followAddress, noteOrder, openId } from "./navigation/navigation.ts";
-import { noteSelection } from "./composer/quote.ts";
-import { loadThread, saveUnsaved } from "./thread/editors.ts";
 import { App } from "./app.tsx";
-
-/** Reads again what an event may have changed: with no thread named, everything. */
-function refresh(threadId?: string | null): void {
-  void refreshList();
-  if (openId.value && (!threadId || threadId === openId.value)) void loadThread(openId.value);
-}
+import { noteSelection } from "./composer/quote.ts";
+import { key, signInFromLink } from "./connection/api.ts";
+import { follow } from "./connection/follow.ts";
+import { onMouse } from "./input/clicks.ts";
+import { noteFocus } from "./input/focus.ts";
+import { endTyping, onKey } from "./input/keys.ts";
+import { forgetList } from "./list/list.ts";
+import { followAddress } from "./navigation/address.ts";
+import { noteOrder, showAddress } from "./navigation/navigation.ts";
+import { keepAttention } from "./notices/attention.ts";
+import { editors, saveUnsaved } from "./thread/editors.ts";
 
 async function followLink(): Promise<void> {
   await signInFromLink();
@@ -22,26 +19,29 @@ async function followLink(): Promise<void> {
 }
 
 await followLink();
+
+effect(() => {
+  const secret = key.value;
+  if (!secret) return forgetList();
+  const stops = untracked(() => [showAddress(), follow(secret)]);
+  return () => stops.forEach((stop) => stop());
+});
+
 render(<App />, document.body);
 keepAttention();
 
-effect(() => {
-  if (!key.value) return;
-  untracked(refresh);
-  return followEvents(key.value, {
-    connected() {
-      refresh();
-      saveUnsaved();
-    },
-    changed: refresh,
-    messageArrived: notifyOf,
-  });
-});
-
 addEventListener("hashchange", followLink);
-addEventListener("keydown", onKey);
-document.addEventListener("selectionchange", noteSelection);
-addEventListener("scroll", noteSelection, { capture: true });
-addEventListener("focus", noteOrder);
+addEventListener("keydown", (event) => key.peek() && onKey(event));
+addEventListener("mousedown", onMouse, { capture: true });
+addEventListener("click", onMouse, { capture: true });
+addEventListener("pointerdown", endTyping);
 addEventListener("pointerdown", noteOrder);
-document.addEventListener("visibilitychange", () => document.hidden ? saveUnsaved() : key.value && refresh());
+addEventListener("focus", noteOrder);
+addEventListener("focusin", noteFocus);
+addEventListener("focusout", ({ relatedTarget }) => relatedTarget || noteFocus());
+addEventListener("scroll", noteSelection, { capture: true });
+document.addEventListener("selectionchange", noteSelection);
+addEventListener("beforeunload", (event) => {
+  saveUnsaved();
+  if ([...editors.values()].some(({ unsent }) => unsent.needsTab)) event.preventDefault();
+});

@@ -1,7 +1,7 @@
 /** Which blobs are attachments, and when the others go. */
+import { attachmentName } from "../../core/attachments.ts";
 import { checkAttachmentCount } from "../../core/limits.ts";
 import type { Upload } from "../../core/requests.ts";
-import { oneLine } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { describeBlob, removeBlobs } from "../../store/blobs.ts";
 import { removeCopies } from "../../store/copies.ts";
@@ -18,7 +18,7 @@ export function attach({ dir }: Inbox, uploads: Upload[] = []): Attachment[] {
   checkAttachmentCount(uploads.length);
   return uploads.map(({ sha256, name, source }) => ({
     id: newId("att"),
-    name: oneLine(name, 200) || "file",
+    name: attachmentName(name),
     ...describeBlob(dir, sha256),
     ...(source && { source }),
   }));

@@ -1,4 +1,5 @@
 /** A thread with only the posts that need the person, so that a long one opens as quickly as a short one. */
+import { LIMITS } from "../../core/limits.ts";
 import { type ThreadState, total } from "../../core/thread/state.ts";
 import { type Fold, type FoldedThread, isReply, type Message } from "../../core/wire.ts";
 import type { PostOutline } from "../../store/history/index/queries.ts";
@@ -8,8 +9,6 @@ import { threadView } from "./views.ts";
 
 /** How many posts always show: the first unseen, the first with a question, the last undelivered, and the last of all. */
 const SHOWN = { unseen: 10, asking: 10, undelivered: 10, last: 3 };
-/** How many posts one request unfolds. */
-const PAGE = 100;
 
 /** The posts that are wanted beside those, by id. */
 export interface Unfolded {
@@ -45,8 +44,8 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
   for (const [first, last = ""] of wanted.keep) {
     show(first, 0, (places.get(last) ?? outline.length) - (places.get(first) ?? 0) + 1);
   }
-  show(wanted.after, 1, PAGE + 1);
-  show(wanted.before, -PAGE, 0);
+  show(wanted.after, 1, LIMITS.unfolded + 1);
+  show(wanted.before, -LIMITS.unfolded, 0);
   // One post takes little more room than the marker of its fold would.
   return shown.map((is, i) => is || Boolean((shown[i - 1] ?? true) && shown[i + 1]));
 }

@@ -1,107 +1,105 @@
 import { Paperclip, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import { count, oneLine } from "../../core/text.ts";
-import { send } from "../thread/actions.ts";
-import { type Editor, TYPING_DELAY } from "../thread/editor.ts";
-import { attachFiles } from "./uploads.ts";
-import { SEND_KEY } from "../input/keys.ts";
-import { attempt } from "../ui/overlays.ts";
+import { count } from "../../core/text.ts";
 import { Attachments } from "../files/attachments.tsx";
+import { SEND_KEY } from "../input/key_help.tsx";
+import { send } from "../thread/actions.ts";
+import type { Editor } from "../thread/editor.ts";
+import type { Reading } from "../thread/reading.ts";
+import { Button, Failure } from "../ui/parts.tsx";
+import { type Safety, TYPING_DELAY } from "../unsent/field.ts";
 import { FieldNotes } from "../unsent/field_notes.tsx";
-import { Button } from "../ui/parts.tsx";
+import { chooseFiles, useDroppedFiles } from "./attaching.ts";
+import { isEmpty, type Outgoing, readersOf } from "./outgoing.ts";
+import { OutgoingList, showQuestion } from "./outgoing_list.tsx";
+import { senderOf } from "./sender.ts";
+import { UploadList } from "./upload_list.tsx";
+import { warningsOf } from "./warnings.ts";
 
-function progress(editor: Editor): string {
-  const total = editor.questions.value.length;
-  const answered = editor.answered.value.length;
-  const picks = total ? `${answered} of ${count(total, "question")} answered` : "";
-  const { text, attachments } = editor.draft.value.value;
-  const unsaved = editor.fields.map((field) => field.unsaved.value).includes(true);
-  const saved = unsaved ? "Saving…" : answered || text || attachments.length ? "Saved" : "";
-  return editor.sender.sending.value ? "Sending…" : [picks, saved].filter(Boolean).join(" · ");
+/** Worst first. */
+const SAFETY_TEXTS: [Safety, string][] = [
+  ["tab", "Not saved: keep this tab open"],
+  ["browser", "Kept in this browser"],
+  ["saving", "Saving…"],
+];
+
+function statusOf({ thread, fields }: Editor, outgoing: Outgoing): string {
+  const { answerable } = thread.value;
+  const unsaved = SAFETY_TEXTS.find(([safety]) => fields.some((field) => field.safety.value === safety));
+  return [
+    answerable && `${outgoing.answers.length} of ${count(answerable, "question")} answered`,
+    unsaved?.[1] ?? (outgoing.uploading.length ? "" : !isEmpty(outgoing) && "Saved"),
+  ].filter(Boolean).join(" · ");
 }
 
-/** While a thread is open, a file pasted or dropped anywhere goes into its reply. */
-function useDroppedFiles(editor: Editor): void {
-  useLayoutEffect(() => {
-    const stop = new AbortController();
-    const { signal } = stop;
-    function take(event: Event, data: DataTransfer | null): void {
-      if (!data?.files.length) return;
-      event.preventDefault();
-      void attempt(() => attachFiles(editor, [...data.files]));
-    }
-    // An office program puts a picture of the copied text beside it.
-    addEventListener(
-      "paste",
-      (event) => event.clipboardData?.types.includes("text/rtf") || take(event, event.clipboardData),
-      { signal },
-    );
-    addEventListener("drop", (event) => take(event, event.dataTransfer), { signal });
-    addEventListener(
-      "dragover",
-      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-      { signal },
-    );
-    return () => stop.abort();
-  }, [editor]);
+function Warnings({ reading, canSend }: { reading: Reading; canSend: boolean }): VNode {
+  const { editor } = reading;
+  return (
+    <div class="warnings" aria-live="assertive">
+      {warningsOf(editor).map((warning) => (
+        <div key={warning.id} class="warning">
+          <span>{warning.text}</span>
+          {warning.instead && <Button label="Show it" run={() => showQuestion(reading, warning.instead!)} />}
+          {warning.reopens && canSend && <Button label="Reopen and Send" run={() => send(editor, warning)} />}
+        </div>
+      ))}
+    </div>
+  );
 }
 
-function chooseFiles(editor: Editor): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.onchange = () => attempt(() => attachFiles(editor, [...input.files ?? []]));
-  input.click();
+/** The questions that take no keys, since they are not drawn. */
+function FoldedQuestions({ reading }: { reading: Reading }): VNode | null {
+  const folded = reading.editor.thread.value.answerable - reading.questions.value.length;
+  if (folded <= 0) return null;
+  const show = (): void => document.querySelector<HTMLElement>(".hides-questions .button")?.focus();
+  return <Button look="quiet" label={`${folded} folded away`} run={show} />;
 }
 
-export function Composer({ editor }: { editor: Editor }): VNode {
-  const { draft } = editor;
-  const problem = editor.sender.problem.value;
-  useDroppedFiles(editor);
-  const { attachments } = draft.value.value;
-  const recommendable = editor.recommendable.length;
+export function Composer({ reading }: { reading: Reading }): VNode {
+  const { editor, editor: { unsent, unsent: { draft, uploads } } } = reading;
+  const { outgoing: { value: outgoing }, problem: { value: problem }, sending } = senderOf(editor);
+  const { text, attachments } = draft.value.value;
+  const readers = readersOf(editor, editor.target.value).map((agent) => editor.nameOf(agent));
+  useDroppedFiles(uploads);
   return (
     <div class="composer">
+      <Warnings reading={reading} canSend={!isEmpty(outgoing)} />
       {problem && (
-        <div class="problem" role="alert">
-          <span>{problem.message}</span>
-          {problem.remedy === "retry" && <Button label="Retry" run={() => send(editor)} />}
-          {problem.remedy === "reopen" && (
-            <Button
-              label="Reopen and Send"
-              run={() => send(editor, { reopen: true })}
-            />
-          )}
-        </div>
+        <Failure
+          text={problem.message}
+          retry={problem.canRetry ? () => send(editor) : undefined}
+        />
       )}
       <FieldNotes field={draft} describe={({ text }) => text || "(nothing)"} />
       <div class="box">
+        <OutgoingList reading={reading} outgoing={outgoing} />
         <textarea
           id="reply"
           rows={1}
           dir="auto"
           aria-label="Reply"
-          placeholder={`Reply to ${oneLine(editor.target.value.author.name, 40)}…`}
-          value={draft.value.value.text}
-          onInput={({ currentTarget }) =>
-            draft.edit({ ...draft.value.peek(), text: currentTarget.value }, TYPING_DELAY)}
+          placeholder={`Reply to ${readers.join(", ")}…`}
+          value={text}
+          onInput={({ currentTarget }) => unsent.write(currentTarget.value, TYPING_DELAY)}
         />
         <Attachments
           files={attachments}
-          remove={(file) =>
-            draft.edit({ ...draft.value.peek(), attachments: attachments.filter((each) => each !== file) })}
+          remove={(at) => draft.edit({ ...draft.value.peek(), attachments: attachments.toSpliced(at, 1) })}
         />
+        <UploadList uploads={uploads} />
         <div class="line">
-          <span class="progress">{progress(editor)}</span>
-          {recommendable > 0 && (
+          <span class="progress">{sending.value ? "Sending…" : statusOf(editor, outgoing)}</span>
+          <FoldedQuestions reading={reading} />
+          {reading.recommendable.length > 0 && (
             <Button
               look="quiet"
               icon={Sparkles}
               label="Pick recommended"
               hint="a"
-              run={() => editor.takeRecommendations()}
+              run={() => reading.takeRecommendations()}
             />
           )}
-          <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(editor)} />
+          <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
           <Button look="primary" label="Send" hint={SEND_KEY} run={() => send(editor)} />
         </div>
       </div>

@@ -1,6 +1,7 @@
 /** Quotes selected text into the reply, with the file and the lines that it came from. */
 import { type Signal, signal } from "@preact/signals";
 import { blockQuote } from "../../core/text.ts";
+import { focusReply } from "../input/focus.ts";
 import type { Editor } from "../thread/editor.ts";
 
 /** The selection, while it lies inside one message or one file. */
@@ -52,11 +53,12 @@ export function quoteSelection(editor: Editor): void {
   const place = first === undefined ? "" : first === last ? `, line ${first}` : `, lines ${first}–${last}`;
   const quote = (file ? `In ${file.dataset.file}${place}:\n` : "") +
     blockQuote(getSelection()?.toString().trimEnd() ?? "");
-  const draft = editor.draft.value.peek();
-  editor.draft.edit({ ...draft, text: `${[draft.text.trimEnd(), quote].filter(Boolean).join("\n\n")}\n\n` });
   getSelection()?.removeAllRanges();
-  const box = document.querySelector<HTMLTextAreaElement>("#reply");
-  if (!box) return;
-  box.value = editor.draft.value.peek().text;
-  box.focus();
+  startParagraph(editor, quote);
+}
+
+/** Adds a paragraph to the draft, and puts the cursor after it. */
+export function startParagraph({ unsent }: Editor, paragraph: string): void {
+  unsent.append(paragraph);
+  focusReply(unsent.draft.value.peek().text);
 }

@@ -1,113 +1,165 @@
-/** Send, for one thread. A failure keeps everything, and the retry has the same idempotency key. */
-import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { hasCode, messageOf } from "../../core/errors.ts";
-import type { AnswerInput, SendRequest } from "../../core/requests.ts";
-import type { AgentMessage, Question } from "../../core/wire.ts";
+/** Send, for one thread. What goes is what the composer showed when Send was pressed, or nothing. */
+import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { type ErrorCode, hasCode, messageOf } from "../../core/errors.ts";
+import { type Draft, isReply, type SendResult } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
-import type { Field } from "../unsent/field.ts";
-import { type DraftValue, EMPTY_DRAFT } from "../unsent/savers.ts";
+import type { Editor } from "../thread/editor.ts";
+import { readThread } from "../thread/editors.ts";
+import { showToast } from "../ui/overlays.ts";
+import { isEmpty, isSame, isStoredAs, type Outgoing, outgoingOf, requestOf } from "./outgoing.ts";
+import { resolvedWarning, type Warning, warningsOf } from "./warnings.ts";
 
-export interface Problem {
-  message: string;
-  remedy: "retry" | "reopen" | null;
+/** A second press within this many milliseconds of a stop is a slip: nobody has read the warning by then. */
+const SLIP = 400;
+
+/** The refusals which say that this tab's view of the thread was out of date. */
+const BEHIND: ErrorCode[] = [
+  "thread_changed",
+  "thread_resolved",
+  "question_already_sent",
+  "question_superseded",
+  "question_revision_conflict",
+  "idempotency_key_reused",
+];
+
+const TEXTS = {
+  empty: "Pick an answer or write a reply first.",
+  conflict: "Not sent. Another tab changed this too. Choose which version to keep, then Send.",
+  warned: "Not sent, since this changed under your answer. If you still mean it, Send again.",
+  changed: "Not sent: what would go changed as you pressed Send. Check it, then Send again.",
+  unconfirmed: "The Inbox did not answer. Everything is kept, and Retry cannot send it twice.",
+  earlier: "Your earlier Send did arrive. What is here now has not been sent.",
+};
+
+/** Why a Send did not go. It shows for as long as its cause holds. */
+class Problem extends Error {
+  constructor(message: string, readonly holds: () => unknown, readonly canRetry = false) {
+    super(message);
+  }
 }
 
-/** What a Send reads of a thread's editor. */
-interface Composed {
-  target: ReadonlySignal<AgentMessage>;
-  answered: ReadonlySignal<Question[]>;
-  draft: Field<DraftValue>;
-  fields: (Field<AnswerInput> | Field<DraftValue>)[];
-  uploads: Set<Promise<void>>;
-  pick(question: Question): Field<AnswerInput>;
-}
-
-export class Sender {
+class Sender {
+  readonly outgoing: ReadonlySignal<Outgoing> = computed(() => outgoingOf(this.editor));
   readonly sending: Signal<boolean> = signal(false);
   readonly problem: Signal<Problem | null> = signal(null);
+  /** It changes only once a Send has landed, so that of several tries at most one does. */
   #key = crypto.randomUUID();
-  /** A Send that got no answer. It may have landed, and then only the same request finds that out. */
-  #unanswered: SendRequest | null = null;
+  /** The tries that got no answer, each with the newest seq before it. Any of them may have landed. */
+  #unanswered: { outgoing: Outgoing; after: number }[] = [];
+  /** When each warning first stopped a Send, by its id. */
+  readonly #stops = new Map<string, number>();
 
-  constructor(readonly editor: Composed) {}
+  constructor(readonly editor: Editor) {
+    effect(() => {
+      if (this.problem.value && !this.problem.value.holds()) this.problem.value = null;
+    });
+    editor.thread.subscribe(() => this.sending.peek() || this.#takeLanded());
+  }
 
-  /** Resolves with whether the reply is on the server's disk. */
-  async send({ reopen = false } = {}): Promise<boolean> {
+  /** Resolves with whether all that was shown is on the server's disk. `heeded` had its own button pressed. */
+  async send(heeded?: Warning): Promise<boolean> {
     if (this.sending.peek()) return false;
-    const { editor } = this;
-    const path = `messages/${editor.target.peek().message_id}`;
-    this.sending.value = true;
-    this.problem.value = null;
-    let request: SendRequest | null = null;
+    if (heeded) this.#stops.set(heeded.id, -Infinity);
+    [this.sending.value, this.problem.value] = [true, null];
     try {
-      if (reopen) await post(`${path}/resolve`, { resolved: false });
-      await Promise.all(editor.uploads);
-      await Promise.all(editor.fields.map((field) => field.flush()));
-      request = this.#request() ?? this.#unanswered;
-      if (!request) throw new Error("Pick an answer or write a reply first.");
-      const ownEcho = (field: unknown): boolean =>
-        field === editor.draft && request?.words === this.#unanswered?.words;
-      if (editor.fields.some((field) => field.conflict.peek() && !ownEcho(field))) {
-        throw new Error("Another tab changed this too. Choose which version to keep, then Send.");
-      }
-      await post(`${path}/reply`, request);
-      this.#sent(request);
-      return true;
+      return await this.#deliver(this.outgoing.peek());
     } catch (error) {
-      this.#failed(error, request);
+      if (this.#takeLanded()) return !this.#hasContent();
+      this.problem.value = this.#problemOf(error);
       return false;
     } finally {
       this.sending.value = false;
     }
   }
 
-  #request(): SendRequest | null {
+  async #deliver(pressed: Outgoing): Promise<boolean> {
+    const { id, unsent } = this.editor;
+    if (isEmpty(pressed)) throw new Problem(TEXTS.empty, () => !this.#hasContent());
+    await unsent.uploads.run();
+    await unsent.flush();
+    try {
+      await this.#post(pressed);
+    } catch (error) {
+      if (!hasCode(error, ...BEHIND)) throw error;
+      // Once this tab has caught up, the checks decide whether what it missed matters.
+      await readThread(id);
+      if (this.#takeLanded()) return !this.#hasContent();
+      await this.#post(pressed);
+    }
+    return true;
+  }
+
+  async #post(pressed: Outgoing): Promise<void> {
+    this.#check(pressed);
+    const outgoing = this.outgoing.peek();
+    const request = requestOf(this.editor, outgoing, this.#key);
+    const [path, after] = [`messages/${outgoing.replyTo}`, request.known_seq ?? 0];
+    if (resolvedWarning(this.editor)) {
+      await post(`${path}/resolve?fold=true`, { resolved: false, known_seq: after });
+    }
+    try {
+      this.#landed(outgoing, (await post<SendResult>(`${path}/reply`, request)).draft);
+    } catch (error) {
+      if (hasCode(error, "inbox_unavailable", "internal_error")) this.#unanswered.push({ outgoing, after });
+      throw error;
+    }
+  }
+
+  /** Stops a Send that would not be what the person saw and meant. */
+  #check(pressed: Outgoing): void {
+    const { editor, editor: { unsent: { uploads } } } = this;
+    const hasConflict = (): boolean => editor.fields.some(({ conflict }) => conflict.value);
+    if (hasConflict()) throw new Problem(TEXTS.conflict, hasConflict);
+    if (uploads.failed) {
+      throw new Problem(`Not sent: “${uploads.failed.name}” did not upload.`, () => uploads.failed, true);
+    }
+    const now = performance.now();
+    const unread = warningsOf(editor).filter(({ id }) => now - (this.#stops.get(id) ?? now) < SLIP);
+    for (const { id } of unread) this.#stops.set(id, this.#stops.get(id) ?? now);
+    if (unread.length) throw new Problem(TEXTS.warned, () => warningsOf(editor).length);
+    const shown = this.outgoing.peek();
+    if (!isSame(pressed, shown)) throw new Problem(TEXTS.changed, () => isSame(shown, this.outgoing.value));
+  }
+
+  #problemOf(error: unknown): Problem {
+    if (error instanceof Problem) return error;
+    const text = this.#unanswered.length
+      ? TEXTS.unconfirmed
+      : `Not sent. ${messageOf(error)} Everything is kept.`;
+    return new Problem(text, () => this.#hasContent(), true);
+  }
+
+  #hasContent(): boolean {
+    return !isEmpty(this.outgoing.value);
+  }
+
+  /** Looks in the thread for a try that got no answer, and says whether it had landed. */
+  #takeLanded(): boolean {
+    const { messages, draft } = this.editor.thread.peek();
+    const landed = this.#unanswered.find(({ outgoing, after }) =>
+      messages.some((each) => each.seq > after && isReply(each) && isStoredAs(outgoing, each))
+    );
+    if (!landed) return false;
+    this.#landed(landed.outgoing, draft);
+    this.problem.value = new Problem(TEXTS.earlier, () => this.#hasContent());
+    return true;
+  }
+
+  #landed(sent: Outgoing, stored: Draft): void {
     const { editor } = this;
-    const questions = editor.answered.peek().map((question) => {
-      const { revision, value } = editor.pick(question);
-      return { message_id: question.message_id, key: question.key, revision, answer: value.peek() };
+    [this.#key, this.#unanswered] = [crypto.randomUUID(), []];
+    batch(() => {
+      editor.unsent.takeOutDraft({ text: sent.text, attachments: sent.files }, stored);
+      for (const { question, answer } of sent.remarks) editor.unsent.takeOutRemark(question, answer);
+      editor.beginAfresh();
     });
-    const { text: words, attachments: files } = editor.draft.value.peek();
-    if (!questions.length && !words.trim() && !files.length) return null;
-    const attachments = files.map(({ sha256, name }) => ({ sha256, name }));
-    return {
-      idempotency_key: this.#key,
-      words,
-      questions,
-      attachments,
-      draft_revision: editor.draft.revision,
-    };
+    showToast(`Sent: ${editor.title}`);
   }
+}
 
-  #sent({ words = "", attachments: sent = [], draft_revision = 0 }: SendRequest): void {
-    const { draft } = this.editor;
-    const { text, attachments } = draft.value.peek();
-    // What was typed while the Send was on its way starts the next draft.
-    const rest = text.startsWith(words) ? text.slice(words.length) : text;
-    draft.reset({ value: EMPTY_DRAFT, revision: draft_revision + 1 }, {
-      text: rest,
-      attachments: attachments.filter((file) => !sent.some(({ sha256 }) => sha256 === file.sha256)),
-    });
-    this.#renew();
-  }
+const senders = new WeakMap<Editor, Sender>();
 
-  #failed(error: unknown, request: SendRequest | null): void {
-    if (hasCode(error, "thread_resolved")) {
-      this.problem.value = { message: "Not sent: this thread has been resolved.", remedy: "reopen" };
-    } else if (hasCode(error, "idempotency_key_reused")) {
-      this.#renew();
-      this.problem.value = {
-        message: "Your earlier Send did arrive. Send again to add what is still here.",
-        remedy: null,
-      };
-    } else if (hasCode(error, "inbox_unavailable", "write_failed", "internal_error")) {
-      this.#unanswered = request;
-      this.problem.value = { message: `Not sent. ${error.message} Everything is kept.`, remedy: "retry" };
-    } else this.problem.value = { message: messageOf(error), remedy: null };
-  }
-
-  #renew(): void {
-    this.#key = crypto.randomUUID();
-    this.#unanswered = null;
-  }
+export function senderOf(editor: Editor): Sender {
+  if (!senders.has(editor)) senders.set(editor, new Sender(editor));
+  return senders.get(editor)!;
 }

@@ -1,6 +1,7 @@
 /** The person's key, and calls to the server with it. */
 import { type Signal, signal } from "@preact/signals";
 import { hasCode, InboxError } from "../../core/errors.ts";
+import type { Blob as Stored } from "../../core/wire.ts";
 
 const STORED_KEY = "inbox.key";
 const TIMEOUT = 30_000;
@@ -22,34 +23,72 @@ export function signOut(refused: string | null): void {
   key.value = localStorage.getItem(STORED_KEY);
 }
 
-export async function request(
-  path: string,
-  body?: BodyInit,
-  secret: string | null = key.peek(),
-): Promise<Response> {
-  const init = {
-    method: body === undefined ? "GET" : "POST",
-    headers: bearer(secret),
-    body,
-    signal: AbortSignal.timeout(TIMEOUT),
-  };
-  const response = await fetch(`${API}/${path}`, init).catch(() => null);
-  online.value = response !== null;
-  if (!response) throw new InboxError("inbox_unavailable", "The Inbox is not answering.");
-  if (response.ok) return response;
-  if (response.status === 401) signOut(secret);
-  throw InboxError.fromBody(await response.json());
+/** A refusal becomes its error. No answer, or one that is not the Inbox's, counts as an outage. */
+async function bodyOf<T>(
+  asking: Promise<Response>,
+  secret: string | null,
+  read: (response: Response) => Promise<T>,
+): Promise<T> {
+  let refusal: InboxError;
+  try {
+    const response = await asking;
+    online.value = true;
+    if (response.ok) return await read(response);
+    if (response.status === 401) signOut(secret);
+    refusal = InboxError.fromBody(await response.json());
+  } catch {
+    online.value = false;
+    refusal = new InboxError("inbox_unavailable", "The Inbox is not answering.");
+  }
+  throw refusal;
 }
 
-export async function get<T>(path: string): Promise<T> {
-  return (await request(path)).json();
+function ask(path: string, secret: string | null, body?: object): Promise<Response> {
+  return fetch(`${API}/${path}`, {
+    method: body ? "POST" : "GET",
+    headers: bearer(secret),
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT),
+  });
+}
+
+function call<T>(path: string, secret: string | null, body?: object): Promise<T> {
+  return bodyOf(ask(path, secret, body), secret, (response) => response.json());
+}
+
+export function get<T>(path: string): Promise<T> {
+  return call(path, key.peek());
+}
+
+export function getBytes(path: string): Promise<ArrayBuffer> {
+  return bodyOf(ask(path, key.peek()), key.peek(), (response) => response.arrayBuffer());
+}
+
+/** Resolves with null once the signal aborts. Only XMLHttpRequest tells what share of an upload has gone. */
+export function upload(
+  file: File,
+  signal: AbortSignal,
+  onProgress: (share: number) => void,
+): Promise<Stored | null> {
+  const secret = key.peek();
+  const request = new XMLHttpRequest();
+  const asking = new Promise<Response>((resolve, reject) => {
+    request.onload = () => resolve(new Response(request.response, { status: request.status }));
+    request.onabort = () => resolve(Response.json(null));
+    request.onerror = reject;
+  });
+  request.upload.onprogress = ({ loaded, total }) => onProgress(total && loaded / total);
+  request.open("POST", `${API}/blobs`);
+  for (const header of Object.entries(bearer(secret))) request.setRequestHeader(...header);
+  request.send(file);
+  signal.addEventListener("abort", () => request.abort());
+  return bodyOf(asking, secret, (response) => response.json());
 }
 
 /** A write. Revisions and idempotency keys outlive a restart, so after one it is simply sent again. */
 export async function post<T>(path: string, body: object = {}): Promise<T> {
   try {
-    return await (await request(path, JSON.stringify({ ...body, serverSession: serverSession.peek() })))
-      .json();
+    return await call(path, key.peek(), { ...body, serverSession: serverSession.peek() });
   } catch (error) {
     if (!hasCode(error, "session_mismatch")) throw error;
     serverSession.value = `${error.details.serverSession}`;
@@ -66,9 +105,8 @@ export async function signInFromLink(): Promise<void> {
   fields.delete("code");
   history.replaceState(null, "", fields.size ? `#${fields}` : location.pathname);
   try {
-    const secret: string = given ??
-      (await (await request("sign-in", JSON.stringify({ code }), null)).json()).key;
-    await request("settings", undefined, secret);
+    const secret = given ?? (await call<{ key: string }>("sign-in", null, { code })).key;
+    await call("settings", secret);
     localStorage.setItem(STORED_KEY, secret);
     key.value = secret;
   } catch {
@@ -83,7 +121,6 @@ export function coalesced(run: () => Promise<void>): () => Promise<void> {
   return () =>
     next ??= current.then(() => {
       next = undefined;
-      // A failed read is not fatal: the banner says so, and reconnecting reads again.
-      return current = run().catch((error) => error instanceof InboxError ? undefined : reportError(error));
+      return current = run().catch(reportError);
     });
 }

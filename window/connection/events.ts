@@ -3,19 +3,25 @@
  * holds a Web Lock reads it and tells the others; when that tab closes, the next takes over.
  */
 import { EventSource } from "eventsource";
-import { throttle } from "../../core/throttle.ts";
+import type { Kind } from "../../core/thread/records.ts";
 import { API, bearer, online, signOut } from "./api.ts";
 
 const NAME = "inbox.events";
-/** A burst of events causes one read in this many milliseconds. */
-const BURST = 60;
 const REOPEN_PAUSE = 1_000;
 
-type News = { type: "connected" | "lost" } | { type: "changed"; threadId: string | null };
+/** A line that was stored. One that deletes names no thread. */
+export interface StoredLine {
+  seq: number;
+  kind: Kind;
+  thread_id: string | null;
+}
+
+type News = { type: "connected" | "lost" } | { type: "changed"; line?: StoredLine };
 
 interface Handlers {
   connected(): void;
-  changed(threadId: string | null): void;
+  /** Without a line, something changed that is not stored. */
+  changed(line?: StoredLine): void;
   /** Called in one tab only. */
   messageArrived(threadId: string): void;
 }
@@ -31,11 +37,11 @@ function read(
     fetch: (url, init) => fetch(url, { ...init, headers: { ...init.headers, ...bearer(key) } }),
   });
   source.addEventListener("hello", () => tell({ type: "connected" }));
-  source.addEventListener("state", () => tell({ type: "changed", threadId: null }));
+  source.addEventListener("state", () => tell({ type: "changed" }));
   source.addEventListener("record", ({ data }) => {
-    const { kind, thread_id } = JSON.parse(data);
-    tell({ type: "changed", threadId: thread_id });
-    if (kind === "message") handlers.messageArrived(thread_id);
+    const line: StoredLine = JSON.parse(data);
+    tell({ type: "changed", line });
+    if (line.kind === "message" && line.thread_id) handlers.messageArrived(line.thread_id);
   });
   return new Promise<void>((resolve) => {
     signal.addEventListener("abort", () => resolve());
@@ -52,12 +58,11 @@ export function followEvents(key: string, handlers: Handlers): () => void {
   const stop = new AbortController();
   const { signal } = stop;
   const channel = new BroadcastChannel(NAME);
-  const changed = throttle<string | null>(BURST, (ids) => new Set(ids).forEach((id) => handlers.changed(id)));
 
   function hear(news: News): void {
     online.value = news.type !== "lost";
     if (news.type === "connected") handlers.connected();
-    if (news.type === "changed") changed(news.threadId);
+    if (news.type === "changed") handlers.changed(news.line);
   }
   function tell(news: News): void {
     channel.postMessage(news);

@@ -2,6 +2,7 @@ import { Download, FileText, Image, type LucideIcon, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { isImage, isText, sizeText } from "../../core/attachments.ts";
 import { contentOf, download, type Shown, viewed } from "./files.ts";
+import { Marked } from "../ui/marks.tsx";
 import { attempt } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
 
@@ -10,7 +11,7 @@ function iconOf(file: Shown): LucideIcon {
 }
 
 /** A message's or a draft's files. An image that the body does not show is shown here. */
-export function Attachments({ files, remove }: { files: Shown[]; remove?(file: Shown): void }): VNode | null {
+export function Attachments({ files, remove }: { files: Shown[]; remove?(at: number): void }): VNode | null {
   if (!files.length) return null;
   return (
     <ul class="files">
@@ -29,11 +30,13 @@ export function Attachments({ files, remove }: { files: Shown[]; remove?(file: S
               {picture && <img src={picture} alt="" />}
               <span class="line">
                 <Icon />
-                <bdi class="clip">{file.name}</bdi>
+                <bdi class="clip">
+                  <Marked text={file.name} />
+                </bdi>
                 <span class="count">{sizeText(file.size)}</span>
               </span>
             </button>
-            {remove && <Button look="icon" icon={X} label={`Remove ${file.name}`} run={() => remove(file)} />}
+            {remove && <Button look="icon" icon={X} label={`Remove ${file.name}`} run={() => remove(i)} />}
           </li>
         );
       })}

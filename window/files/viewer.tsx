@@ -2,13 +2,13 @@
 import { useSignal } from "@preact/signals";
 import { Download, X, ZoomIn, ZoomOut } from "lucide-preact";
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { isImage } from "../../core/attachments.ts";
-import { splitLines } from "../../core/text.ts";
-import { cut } from "../../core/text.ts";
-import { contentOf, download, type Shown, viewed } from "./files.ts";
+import { cut, splitLines } from "../../core/text.ts";
+import { contentOf, download, retryContents, type Shown, viewed } from "./files.ts";
 import { highlight } from "../markdown/highlight.ts";
 import { Markdown } from "../markdown/markdown.tsx";
-import { Button } from "../ui/parts.tsx";
+import { Button, Failure } from "../ui/parts.tsx";
 
 /** The rest of a longer text is a download away. */
 const MOST_CHARACTERS = 200_000;
@@ -16,18 +16,24 @@ const MOST_CHARACTERS = 200_000;
 function Source({ text, extension }: { text: string; extension: string }): VNode {
   const lines = splitLines(text.replace(/\r?\n$/, ""));
   const code = lines.join("\n");
-  const html = highlight(code, /^(diff --git|--- .*\n\+\+\+) /.test(code) ? "diff" : extension);
+  const element = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    element.current!.textContent = code;
+    void highlight(element.current!, /^(diff --git|--- .*\n\+\+\+) /.test(code) ? "diff" : extension);
+  }, [code]);
   return (
     <div class="source">
       <pre aria-hidden="true">{lines.map((_, i) => i + 1).join("\n")}</pre>
-      <pre>{html ? <code dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}</pre>
+      <pre><code ref={element} /></pre>
     </div>
   );
 }
 
-function Body({ file, zoomed }: { file: Shown; zoomed: boolean }): VNode | null {
+function Body({ file, zoomed }: { file: Shown; zoomed: boolean }): VNode {
   const { value, problem } = contentOf(file);
-  if (value === undefined) return problem ? <p class="problem" role="alert">{problem}</p> : null;
+  if (value === undefined) {
+    return problem ? <Failure text={problem} retry={retryContents} /> : <p class="count">Loading…</p>;
+  }
   if (isImage(file)) return <img class={zoomed ? "zoomed" : ""} src={value} alt={file.name} />;
   const text = cut(value, MOST_CHARACTERS);
   const extension = file.name.split(".").at(-1)?.toLowerCase() ?? "";

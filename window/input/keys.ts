@@ -1,129 +1,117 @@
-/** The keyboard. */
-import { deleteThread, resolve, send, undoResolve } from "../thread/actions.ts";
-import type { Editor } from "../thread/editor.ts";
-import { viewed } from "../files/files.ts";
-import { query } from "../list/list.ts";
-import { filter, open, openId, openSelected, step } from "../navigation/navigation.ts";
-import { attempt, dialog } from "../ui/overlays.ts";
-import { quoteSelection } from "../composer/quote.ts";
-import { editors } from "../thread/editors.ts";
+/** The one reader of the keyboard. It decides whether a key is text, a command or a slip. */
+import { selection } from "../composer/quote.ts";
+import { attempt, dialog, showToast, toast } from "../ui/overlays.ts";
+import { type Command, COMMANDS, sendCommand } from "./commands.ts";
+import { focusedField, highlightedTextField, leaveField } from "./focus.ts";
+import { awaited, holdKeysFor, noteSurprise, PATIENCE, wasBlind } from "./pace.ts";
 
-/** A key that waited longer than this for the one before it is dropped: its screen is long gone. */
-const PATIENCE = 1_500;
+/** Keys this many milliseconds apart are taken as one run of typing. */
+const TYPING_GAP = 700;
+const MODIFIERS = ["Shift", "Control", "Meta", "Alt", "AltGraph", "CapsLock"];
 
-export const SEND_KEY: string = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl Enter";
+/** The keys that came while the window was busy, oldest first. */
+const held: KeyboardEvent[] = [];
+/** The last key that was text, and the field that took it, if one did. */
+let typed: { at: number; field: HTMLElement | null } | undefined;
+/** The key of the last command, until another is pressed. */
+let commandKey: string | undefined;
 
-export const KEY_HELP: [keys: string[], does: string][] = [
-  [["j", "k"], "Next and previous thread"],
-  [["Enter"], "Open the thread, or go into its question"],
-  [["Esc"], "Leave the field, the file, the thread or the search"],
-  [["1–9"], "Pick a choice"],
-  [["n", "p"], "Next and previous question"],
-  [["a"], "Pick all recommendations"],
-  [["s"], "Skip the question"],
-  [["r"], "Write a reply"],
-  [["q"], "Quote the selected text"],
-  [[SEND_KEY], "Send, and go to the next waiting thread"],
-  [["e"], "Resolve"],
-  [["z"], "Undo the resolve"],
-  [["#"], "Delete the thread"],
-  [["/"], "Search"],
-  [["?"], "This help"],
-];
-
-type Command = () => unknown;
-
-function focus(selector: string): void {
-  document.querySelector<HTMLElement>(selector)?.focus();
+function isText({ key }: KeyboardEvent): boolean {
+  return [...key].length === 1;
 }
 
-function withThread(run: (editor: Editor) => unknown): Command {
-  return () => {
-    const editor = editors.peek().get(openId.peek() ?? "");
-    return editor ? run(editor) : undefined;
-  };
+function isSend({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return key === "Enter" && (ctrlKey || metaKey);
 }
 
-/** A key that answers brings its question into view, so that nothing is answered unseen. */
-function withQuestion(run: (editor: Editor) => unknown): Command {
-  return withThread((editor) => {
-    document.querySelector(".question.active")?.scrollIntoView({ block: "nearest" });
-    return run(editor);
-  });
+function isBrowserShortcut(event: KeyboardEvent): boolean {
+  const { ctrlKey, metaKey, altKey } = event;
+  return (ctrlKey || metaKey || altKey) && !event.getModifierState("AltGraph") && !isSend(event);
 }
 
-function pick(number: number): Command {
-  return withQuestion((editor) => {
-    const question = editor.active;
-    const choice = question?.choices[number - 1];
-    if (question && choice) {
-      editor.choose(question, choice.label);
-      if (question.kind === "single") editor.move(1);
-    } else if (number - 1 === question?.choices.length) focus(".question.active .typed");
-  });
+/** Whether the person is in the middle of words that have no field: they never had one, or it has gone. */
+function isStrayTyping({ timeStamp }: KeyboardEvent): boolean {
+  return typed !== undefined && !typed.field?.isConnected && timeStamp - typed.at < TYPING_GAP;
 }
 
-function enter(): Promise<void> | void {
-  if (!openId.peek()) return openSelected();
-  focus(document.querySelector(".question.active") ? ".question.active :is(input, textarea)" : "#reply");
+function run(command: Command, { key }: KeyboardEvent): "taken" {
+  [typed, commandKey] = [undefined, key];
+  let result: unknown;
+  // The keys after one that failed counted on it.
+  const done = attempt(() => result = command()).then((worked) => worked || noteSurprise());
+  if (result instanceof Promise) void holdKeysFor(done);
+  return "taken";
 }
 
-function escape(): Promise<void> | void {
-  if (viewed.peek()) return void (viewed.value = null);
-  if (openId.peek()) return open(null);
-  if (query.peek()) return filter({ q: "" });
-}
-
-const COMMANDS = new Map<string, Command>([
-  ["j", () => step(1)],
-  ["k", () => step(-1)],
-  ["Enter", enter],
-  ["Escape", escape],
-  ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((number): [string, Command] => [`${number}`, pick(number)]),
-  ["n", withThread((editor) => editor.move(1))],
-  ["p", withThread((editor) => editor.move(-1))],
-  ["a", withQuestion((editor) => editor.takeRecommendations())],
-  ["s", withQuestion((editor) => editor.active && editor.toggleSkip(editor.active))],
-  ["r", () => focus("#reply")],
-  ["q", withThread(quoteSelection)],
-  ["e", withThread(resolve)],
-  ["z", undoResolve],
-  ["#", withThread(deleteThread)],
-  ["/", () => focus("#search")],
-  ["?", () => dialog.value = "help"],
-]);
-
-function commandFor(event: KeyboardEvent): Command | undefined {
-  // Safari ends a composition before its last keydown, which only the key code gives away.
-  if (event.isComposing || event.keyCode === 229 || dialog.peek()) return undefined;
-  const { target, key } = event;
-  if (event.repeat && key !== "j" && key !== "k") return undefined;
-  if (key === "Enter" && (event.ctrlKey || event.metaKey)) return withThread((editor) => send(editor));
-  if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) {
-    return undefined;
+function ignoreAsTyping({ timeStamp }: KeyboardEvent): "taken" {
+  typed = { at: timeStamp, field: null };
+  if (!toast.peek()) {
+    showToast("That was not typed into a field. Press r to write a reply, or ? for all keys.");
   }
-  if (!(target instanceof HTMLElement)) return COMMANDS.get(key);
-  if (target.matches("textarea, select, input:not([type=radio], [type=checkbox])")) {
-    return key === "Escape" ? () => target.blur() : undefined;
-  }
-  if (key === "Enter" && target.matches("button, summary, a:not([aria-current])")) return undefined;
-  return COMMANDS.get(key);
+  return "taken";
 }
 
-/** The commands that are still running, which resolves with whether the last one worked. */
-let running: Promise<boolean> | null = null;
+/** Acts on a key, or says that it is the browser's to handle. */
+function handle(event: KeyboardEvent): "taken" | "native" {
+  const { key } = event;
+  // A key that is held down stays what it was, also when it has led into a text question.
+  if (event.repeat && key === commandKey) {
+    return key === "j" || key === "k" ? run(COMMANDS.get(key)!, event) : "taken";
+  }
+  commandKey = undefined;
+  if (isSend(event)) return dialog.peek() || event.repeat ? "taken" : run(sendCommand, event);
 
-/** A key waits for the one before it, so that quick typing acts on the thread that it was meant for. */
+  const isQuote = key === "q" && selection.peek();
+  if (
+    isText(event) && !isQuote && !focusedField() &&
+    !(key === " " && document.activeElement?.matches("button"))
+  ) {
+    highlightedTextField()?.focus();
+  }
+  const field = focusedField();
+  if (field && !(isQuote && field.matches(".typed:placeholder-shown"))) {
+    if (key === "Escape" || (key === "Enter" && field.id === "search")) return run(leaveField, event);
+    typed = { at: event.timeStamp, field };
+    return "native";
+  }
+  if (isStrayTyping(event) && (isText(event) || key === "Enter")) return ignoreAsTyping(event);
+  const command = COMMANDS.get(key);
+  if (!command && /^\p{L}$/u.test(key)) return ignoreAsTyping(event);
+  const isForControl = key === "Enter" && document.activeElement?.matches("button, a:not([aria-current])");
+  return !command || dialog.peek() || isForControl || event.repeat ? "native" : run(command, event);
+}
+
+/** Does for a held key what the browser would have done in a text field. */
+function type(event: KeyboardEvent): void {
+  if (event.key === "Backspace") document.execCommand("delete");
+  else document.execCommand("insertText", false, event.key === "Enter" ? "\n" : event.key);
+}
+
+function release(): void {
+  for (let event; !awaited.peek() && (event = held.shift());) {
+    const staysText = focusedField() === event.target && !isSend(event);
+    // Undo is about the thread that was left, so it needs no look at the next.
+    const isStale = performance.now() - event.timeStamp > PATIENCE || (wasBlind(event) && event.key !== "z");
+    if (isStale && !staysText) continue;
+    if (handle(event) === "native" && focusedField()) type(event);
+  }
+}
+
+awaited.subscribe(release);
+
 export function onKey(event: KeyboardEvent): void {
-  const command = commandFor(event);
-  if (!command) return;
-  event.preventDefault();
-  const pressed = performance.now();
-  const mine: Promise<boolean> =
-    running?.then((worked) =>
-      worked && performance.now() - pressed < PATIENCE && !dialog.peek() && attempt(command)
-    ) ??
-      attempt(command);
-  running = mine;
-  void mine.then(() => running === mine && (running = null));
+  // Safari ends a composition before its last keydown, which only the key code gives away.
+  if (event.isComposing || event.keyCode === 229) return;
+  if (MODIFIERS.includes(event.key) || isBrowserShortcut(event)) return;
+  const isSearching = focusedField()?.id === "search" && !held.length && event.key !== "Enter";
+  const canWait = isText(event) || ["Enter", "Escape", "Backspace"].includes(event.key);
+  if (awaited.peek() && canWait && !isSearching && !dialog.peek()) {
+    event.preventDefault();
+    if (!event.repeat) held.push(event);
+  } else if (handle(event) === "taken") event.preventDefault();
+}
+
+/** The person has turned to the pointer, so their next key is no part of the last words. */
+export function endTyping(): void {
+  typed = undefined;
 }

@@ -1,63 +1,65 @@
-/** The projects and the sectioned list. */
-import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { hasCode } from "../../core/errors.ts";
+/** The sectioned list, for the project and the search in the address. */
+import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { hasCode, messageOf } from "../../core/errors.ts";
 import type { ProjectSummary, Row, Section, SectionId, ThreadList } from "../../core/wire.ts";
 import { coalesced, get, serverSession } from "../connection/api.ts";
+import { go, openId, projectId, query } from "../navigation/address.ts";
+import { reuse } from "../ui/reuse.ts";
+import { projects } from "./projects.ts";
 
 const PAGE = 50;
 
-export const projects: Signal<ProjectSummary[]> = signal([]);
+interface Filter {
+  project: string;
+  q: string;
+}
+
 export const list: Signal<ThreadList | null> = signal(null);
-export const projectId: Signal<string> = signal("");
-export const query: Signal<string> = signal("");
-/** The search that `list` answers, which trails `query`. */
+/** Why the last read failed. The list is then the one from before. */
+export const listFailure: Signal<string | null> = signal(null);
+/** What `list` was filtered by, which trails the address. */
+export const listedProject: Signal<string> = signal("");
 export const listedQuery: Signal<string> = signal("");
-/** The open thread's row stays in the section where it was opened, while picking would move it. */
-export const pinned: Signal<{ id: string; section: SectionId } | null> = signal(null);
 
 /** How many rows of a section were asked for, where that is more than a page. */
 const extents = new Map<SectionId, number>();
 
-export const waitingCount: ReadonlySignal<number> = computed(() =>
-  projects.value.reduce((sum, { waiting }) => sum + waiting, 0)
-);
+/** The open thread, if its row was in New. Reading it would move the row away from under the person. */
+const pinnedId = signal("");
+
+effect(() => {
+  const id = openId.value;
+  const fresh = list.value?.sections.find((section) => section.id === "new");
+  if (pinnedId.peek() !== id) pinnedId.value = fresh?.threads.some((row) => row.thread_id === id) ? id : "";
+});
 
 export const sections: ReadonlySignal<Section[]> = computed(() => {
   const all = list.value?.sections ?? [];
-  const pin = pinned.value;
-  const row = all.flatMap(({ threads }) => threads).find(({ thread_id }) => thread_id === pin?.id);
+  const row = all.flatMap(({ id, threads }) => id === "sent" || id === "quiet" ? threads : [])
+    .find(({ thread_id }) => thread_id === pinnedId.value);
   return all.map((section) => {
-    if (!row || row.section === pin?.section) return section;
-    if (section.id === row.section) {
+    const { id, total, threads } = section;
+    if (id === row?.section) {
       return {
         ...section,
-        total: section.total - 1,
-        threads: section.threads.filter((each) => each !== row),
+        total: total - 1,
+        threads: threads.filter((each) => each !== row),
       };
     }
-    if (section.id !== pin?.section) return section;
+    if (!row || id !== "new") return section;
     return {
       ...section,
-      total: section.total + 1,
-      threads: [...section.threads, row].sort((a, b) => b.last_seq - a.last_seq),
+      total: total + 1,
+      threads: [...threads, row].sort((a, b) => b.last_seq - a.last_seq),
     };
   }).filter(({ total }) => total > 0);
 });
 
 export const rows: ReadonlySignal<Row[]> = computed(() => sections.value.flatMap(({ threads }) => threads));
 
-/** Keeps the old object where nothing changed, so that its component is not drawn again. */
-export function reuse<T>(before: T[], after: T[], idOf: (item: T) => string): T[] {
-  const known = new Map(before.map((item) => [idOf(item), item]));
-  return after.map((item) => {
-    const old = known.get(idOf(item));
-    return old && JSON.stringify(old) === JSON.stringify(item) ? old : item;
-  });
-}
-
-async function readList(q: string): Promise<ThreadList> {
+async function readList(filter: Filter): Promise<ThreadList> {
   const page = (fields: Record<string, string>): Promise<ThreadList> =>
-    get(`threads?${new URLSearchParams({ project: projectId.peek(), q, ...fields })}`);
+    get(`threads?${new URLSearchParams({ ...filter, order: "wait", ...fields })}`);
   const first = await page({ limit: `${PAGE}` });
   const sections = await Promise.all(first.sections.map(async (section) => {
     const limit = extents.get(section.id);
@@ -70,34 +72,29 @@ async function readList(q: string): Promise<ThreadList> {
 }
 
 export const refreshList: () => Promise<void> = coalesced(async () => {
-  const q = query.peek().trim();
+  const filter = { project: projectId.peek(), q: query.peek().trim() };
+  if (filter.project !== listedProject.peek() || filter.q !== listedQuery.peek()) extents.clear();
   try {
     const [fresh, summary] = await Promise.all([
-      readList(q),
+      readList(filter),
       get<{ projects: ProjectSummary[] }>("projects"),
     ]);
     batch(() => {
       serverSession.value = fresh.serverSession;
-      list.value = fresh;
-      listedQuery.value = q;
-      projects.value = summary.projects;
+      [list.value, listFailure.value, projects.value] = [fresh, null, summary.projects];
+      [listedProject.value, listedQuery.value] = [filter.project, filter.q];
     });
   } catch (error) {
-    if (!hasCode(error, "project_not_found")) throw error;
-    void filterList({ project: "" });
+    if (hasCode(error, "project_not_found")) go({ project: "" }, { replace: true });
+    else listFailure.value = messageOf(error);
   }
 });
-
-export function filterList(
-  { project = projectId.peek(), q = query.peek() }: { project?: string; q?: string },
-): Promise<void> {
-  projectId.value = project;
-  query.value = q;
-  extents.clear();
-  return refreshList();
-}
 
 export function showMore(section: SectionId): Promise<void> {
   extents.set(section, (extents.get(section) ?? PAGE) + PAGE);
   return refreshList();
+}
+
+export function forgetList(): void {
+  batch(() => [list.value, projects.value] = [null, []]);
 }

@@ -1,74 +1,17 @@
-import { useComputed } from "@preact/signals";
-import { Check, GitBranch, Hourglass, Search, Trash2 } from "lucide-preact";
+import { Search, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
-import { count } from "../../core/text.ts";
-import type { Row } from "../../core/wire.ts";
-import { deleteProject } from "../thread/actions.ts";
-import { listedQuery, projectId, projects, query, sections, showMore } from "./list.ts";
-import { filter, noteOrder, selectedId, threadLink } from "../navigation/navigation.ts";
+import { patternOf, termsOf } from "../../core/search.ts";
 import { NoResults } from "../empty_screens.tsx";
-import { Button, Key, Presence, Time } from "../ui/parts.tsx";
-
-function Tags({ row }: { row: Row }): VNode | null {
-  const { open, picked, holds_up } = row.questions;
-  const tags = [
-    open > 1 && count(open, "question"),
-    picked > 0 && `${picked} picked, not sent`,
-    row.has_draft && "Draft",
-    row.undelivered && "Not delivered yet",
-  ].filter(Boolean);
-  const presence = row.waiting_on_person || row.undelivered ? row.agent_status : "present";
-  if (!tags.length && !holds_up.length && presence === "present") return null;
-  return (
-    <span class="line tags">
-      <Presence status={presence} />
-      {holds_up.length > 0 && (
-        <span class="holds clip">
-          <Hourglass /> Holds up {holds_up.join(", ")}
-        </span>
-      )}
-      {tags.map((tag) => <span class="tag" key={tag}>{tag}</span>)}
-    </span>
-  );
-}
-
-function ThreadRow({ row }: { row: Row }): VNode {
-  const selected = useComputed(() => selectedId.value === row.thread_id).value;
-  const link = useRef<HTMLAnchorElement>(null);
-  useLayoutEffect(() => {
-    if (selected) link.current?.scrollIntoView({ block: "nearest" });
-  }, [selected]);
-  const { author, project } = row;
-  return (
-    <li>
-      <a
-        ref={link}
-        class={`row ${row.unseen ? "fresh" : ""}`}
-        href={threadLink(row.thread_id)}
-        aria-current={selected || undefined}
-      >
-        <span class="line">
-          {row.unseen && <span class="unseen">Unread:</span>}
-          {row.resolved_at && <Check role="img" aria-label="Resolved" />}
-          <bdi class="subject clip">{row.subject}</bdi>
-          <Time at={row.last_at} />
-        </span>
-        <span class="line about">
-          <bdi class="project clip">{project.name}</bdi>
-          {author.branch && (
-            <span class="clip">
-              <GitBranch /> {author.branch}
-            </span>
-          )}
-          <bdi class="clip">{author.name}</bdi>
-        </span>
-        <Tags row={row} />
-      </a>
-    </li>
-  );
-}
+import { go, projectId, query } from "../navigation/address.ts";
+import { noteOrder } from "../navigation/navigation.ts";
+import { deleteProject } from "../thread/delete.ts";
+import { Found } from "../ui/marks.tsx";
+import { Button, Failure, Key } from "../ui/parts.tsx";
+import { list, listedProject, listedQuery, listFailure, refreshList, sections, showMore } from "./list.ts";
+import { labelOf, projects } from "./projects.ts";
+import { ThreadRow } from "./row.tsx";
 
 function SearchBar(): VNode {
   const project = projects.value.find(({ id }) => id === projectId.value);
@@ -80,13 +23,12 @@ function SearchBar(): VNode {
           id="search"
           type="search"
           aria-label="Search"
-          placeholder={project ? `Search ${project.name}` : "Search"}
+          placeholder={project ? `Search ${labelOf(project)}` : "Search"}
           autocomplete="off"
           maxLength={LIMITS.name}
           value={query.value}
-          onInput={({ currentTarget }) => filter({ q: currentTarget.value })}
-          onKeyDown={({ key, isComposing, currentTarget }) =>
-            key === "Enter" && !isComposing && currentTarget.blur()}
+          // One step back leaves a search, however many keys it took.
+          onInput={({ currentTarget }) => go({ q: currentTarget.value }, { replace: query.peek() !== "" })}
         />
         <Key>/</Key>
       </label>
@@ -103,16 +45,24 @@ function SearchBar(): VNode {
 }
 
 export function List(): VNode {
+  const q = listedQuery.value;
+  const found = useMemo(() => q ? patternOf(termsOf(q)) : null, [q]);
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [q, listedProject.value]);
+  const failure = list.value ? "This list may be out of date." : "The list could not be read.";
   return (
     <section class="list" aria-label="Threads">
       <SearchBar />
-      <div class="scroll">
+      {listFailure.value && <Failure text={`${failure} ${listFailure.value}`} retry={refreshList} />}
+      <div class="scroll" ref={scroller}>
         {sections.value.map(({ id, label, total, threads, next }) => (
           <div key={id} class={`section ${id}`}>
             <h2>
               {label} <span class="count">{total}</span>
             </h2>
-            <ul>{threads.map((row) => <ThreadRow key={row.thread_id} row={row} />)}</ul>
+            <Found.Provider value={found}>
+              <ul>{threads.map((row) => <ThreadRow key={row.thread_id} row={row} />)}</ul>
+            </Found.Provider>
             {next && (
               <Button
                 look="quiet"
@@ -122,7 +72,7 @@ export function List(): VNode {
             )}
           </div>
         ))}
-        {listedQuery.value && !sections.value.length && <NoResults query={listedQuery.value} />}
+        {q && !sections.value.length && <NoResults query={q} />}
       </div>
     </section>
   );

@@ -1,9 +1,9 @@
 import { Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
 import type { VNode } from "preact";
-import { projectId, projects, waitingCount } from "./list.ts";
-import { filter } from "../navigation/navigation.ts";
+import { go, projectId } from "../navigation/address.ts";
 import { dialog } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
+import { labelOf, projects, waitingCount } from "./projects.ts";
 
 interface Place {
   id: string;
@@ -15,7 +15,7 @@ interface Place {
 
 function places(): Place[] {
   const all = { id: "", name: "All projects", waiting: waitingCount.value, icon: Layers };
-  return [all, ...projects.value.map((project) => ({ ...project, icon: Folder }))];
+  return [all, ...projects.value.map((project) => ({ ...project, name: labelOf(project), icon: Folder }))];
 }
 
 export function Sidebar(): VNode {
@@ -31,7 +31,7 @@ export function Sidebar(): VNode {
               type="button"
               title={root}
               aria-current={id === projectId.value}
-              onClick={() => filter({ project: id })}
+              onClick={() => go({ project: id })}
             >
               <Icon />
               <span class="clip">{name}</span>
@@ -48,7 +48,7 @@ export function Sidebar(): VNode {
       <select
         aria-label="Project"
         value={projectId.value}
-        onChange={({ currentTarget }) => filter({ project: currentTarget.value })}
+        onChange={({ currentTarget }) => go({ project: currentTarget.value })}
       >
         {places().map(({ id, name, waiting }) => (
           <option key={id} value={id}>{waiting ? `${name} (${waiting})` : name}</option>

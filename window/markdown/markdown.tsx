@@ -1,77 +1,18 @@
-/** An agent's Markdown. markdown-it escapes all HTML, and the rules here add none of the agent's. */
-import { computed, useSignal } from "@preact/signals";
-import MarkdownIt from "markdown-it";
+/** Draws Markdown once. Images, colours and marks are added in place, so that none of them redraws the rest. */
+import { effect, useSignal } from "@preact/signals";
 import { type Context, createContext, type VNode } from "preact";
-import { useContext, useMemo } from "preact/hooks";
-import { isImage } from "../../core/attachments.ts";
+import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { cut } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { contentOf, viewed } from "../files/files.ts";
+import { Found, markInside } from "../ui/marks.tsx";
 import { copy } from "../ui/overlays.ts";
-import { highlight } from "./highlight.ts";
 import { Button } from "../ui/parts.tsx";
+import { highlight } from "./highlight.ts";
+import { renderMarkdown } from "./render.ts";
 
 /** More than this shows only when asked for, so that one huge message cannot stall the window. */
 export const SHOWN_AT_FIRST = 50_000;
-const MOST_TOKENS = 20_000;
-/** A code block, with its highlighting and its button, counts as this many. */
-const FENCE_COST = 40;
-const LINKABLE = /^(?:https?:\/\/|mailto:)/i;
-
-const md = new MarkdownIt({ html: false, linkify: true, breaks: true });
-const { escapeHtml } = md.utils;
-const { rules } = md.renderer;
-// Every address is parsed, and the rules below decide what becomes a link.
-md.validateLink = () => true;
-
-function anchor(address: string): string {
-  const safe = escapeHtml(address);
-  return LINKABLE.test(address)
-    ? `<a href="${safe}" target="_blank" rel="noopener noreferrer">`
-    : `<a title="${safe}">`;
-}
-
-// A few lines can spell more cells or blocks than a browser lays out in time. That stays as it was typed.
-md.core.ruler.after("block", "too_many", (state) => {
-  const cost = state.tokens.reduce((sum, { type }) => sum + (type === "fence" ? FENCE_COST : 1), 0);
-  if (cost <= MOST_TOKENS) return;
-  state.tokens = [Object.assign(new state.Token("code_block", "code", 0), { content: state.src })];
-});
-// A quote from a file names these.
-md.core.ruler.push("lines", ({ tokens }) => {
-  for (const token of tokens) {
-    if (token.map) token.attrSet("data-lines", `${token.map[0] + 1} ${token.map[1]}`);
-  }
-});
-rules.link_open = (tokens, i) => anchor(`${tokens[i]?.attrGet("href") ?? ""}`);
-rules.image = (tokens, i, _options, env) => {
-  const [address, alt] = [`${tokens[i]?.attrGet("src") ?? ""}`, escapeHtml(tokens[i]?.content || "untitled")];
-  const files = (env?.files ?? []) as Attachment[];
-  const file = files.find(({ source }) =>
-    source && md.normalizeLink(md.utils.unescapeAll(source)) === address
-  );
-  const url = file && isImage(file) && contentOf(file).value;
-  // A remote image would tell its host that the message was read.
-  return url
-    ? `<img src="${url}" alt="${alt}" data-id="${escapeHtml(file.id)}">`
-    : `${anchor(address)}[image: ${alt}]</a>`;
-};
-// The thread's subject is the heading above every message.
-rules.heading_open = (tokens, i) =>
-  `<h3 class="${tokens[i]?.tag}" data-lines="${tokens[i]?.attrGet("data-lines")}">`;
-rules.heading_close = () => "</h3>";
-rules.table_open = () => '<div class="table" tabindex="0"><table>';
-rules.table_close = () => "</table></div>";
-// The CSP allows no style attribute.
-rules.th_open = rules.td_open = (tokens, i) =>
-  `<${tokens[i]?.tag} class="${`${tokens[i]?.attrGet("style") ?? ""}`.split(":")[1] ?? ""}">`;
-rules.fence = rules.code_block = (tokens, i) => {
-  const { content = "", info = "" } = tokens[i] ?? {};
-  const code = highlight(content, info.trim().split(/\s/)[0] ?? "") || escapeHtml(content);
-  return `<div class="code" data-lines="${
-    tokens[i]?.attrGet("data-lines")
-  }"><pre tabindex="0"><code>${code}</code></pre><button type="button" class="button copy">Copy</button></div>`;
-};
 
 /** The files that the images of the message around this may name. */
 export const MessageFiles: Context<Attachment[]> = createContext<Attachment[]>([]);
@@ -87,23 +28,44 @@ function onClick(event: MouseEvent, files: Attachment[]): void {
   viewed.value = file;
 }
 
-export function Markdown({ text, inline }: { text: string; inline?: boolean }): VNode {
-  const files = useContext(MessageFiles);
-  const whole = useSignal(false);
-  const shown = whole.value ? text : cut(text, SHOWN_AT_FIRST);
-  const html = useMemo(
-    () =>
-      computed(() => ({ __html: inline ? md.renderInline(shown, { files }) : md.render(shown, { files }) })),
-    [shown, inline, files],
+/** Returns the function that stops it. */
+function showImages(root: HTMLElement, files: Attachment[]): () => void {
+  const images = Map.groupBy(root.querySelectorAll("img"), ({ dataset }) => dataset.id);
+  const stops = files.filter(({ id }) => images.has(id)).map((file) =>
+    effect(() => {
+      const { value, problem } = contentOf(file);
+      for (const image of images.get(file.id) ?? []) {
+        if (value) image.src = value;
+        image.alt = problem ? `${file.name} could not be read. ${problem}` : image.title;
+      }
+    })
   );
-  const Tag = inline ? "span" : "div";
+  return () => stops.forEach((stop) => stop());
+}
+
+export function Markdown({ text, inline }: { text: string; inline?: boolean }): VNode {
+  const [files, found] = [useContext(MessageFiles), useContext(Found)];
+  const whole = useSignal(found !== null);
+  const shown = whole.value ? text : cut(text, SHOWN_AT_FIRST);
+  const html = useMemo(() => renderMarkdown(shown, files, inline), [shown, inline, files]);
+  const root = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = root.current!;
+    if (found) markInside(element, found);
+    for (const code of element.querySelectorAll<HTMLElement>("[data-language]")) {
+      void highlight(code, code.dataset.language ?? "").then(() => found && markInside(code, found));
+    }
+    return showImages(element, files);
+  }, [html]);
+  const Tag = (inline ? "span" : "div") as "div";
   return (
     <>
       <Tag
+        ref={root}
         class="markdown"
         dir="auto"
-        onClick={(event: MouseEvent) => onClick(event, files)}
-        dangerouslySetInnerHTML={html.value}
+        onClick={(event) => onClick(event, files)}
+        dangerouslySetInnerHTML={{ __html: html }}
       />
       {shown.length < text.length && <Button label="Show the rest" run={() => whole.value = true} />}
     </>

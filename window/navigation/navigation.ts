@@ -1,10 +1,12 @@
 /** Which thread is open, and where the keys go from it. */
-import { batch, effect, type Signal, signal } from "@preact/signals";
-import { viewed } from "../files/files.ts";
-import { filterList, list, pinned, rows, sections, showMore } from "../list/list.ts";
-import { editors, loadThread } from "../thread/editors.ts";
+import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
+import { patternOf, termsOf } from "../../core/search.ts";
+import { forgetContents, viewed } from "../files/files.ts";
+import { holdKeysFor } from "../input/pace.ts";
+import { list, refreshList, rows, sections, showMore } from "../list/list.ts";
+import { OpenThread, openThread } from "../thread/open_thread.ts";
+import { go, hitId, openId, projectId, query } from "./address.ts";
 
-export const openId: Signal<string | null> = signal(null);
 /** The selected row. It stays when the thread is closed. */
 export const selectedId: Signal<string | null> = signal(null);
 
@@ -19,46 +21,45 @@ effect(() => {
   if (list.value && !order.length) noteOrder();
 });
 
-// A thread opened by its link has no row until the list is read.
-effect(() => {
-  const id = openId.value;
-  if (pinned.peek()?.id === id) return;
-  const row = list.value?.sections.flatMap(({ threads }) => threads).find(({ thread_id }) =>
-    thread_id === id
-  );
-  pinned.value = row ? { id: row.thread_id, section: row.section } : null;
-});
+/** The first read of the open thread. */
+let opening: Promise<void> = Promise.resolve();
 
-function show(id: string | null): Promise<void> {
-  if (id !== openId.peek()) {
-    batch(() => {
-      if (id) editors.peek().get(id)?.enter();
-      openId.value = id;
-      viewed.value = null;
-      selectedId.value = id ?? selectedId.peek();
-    });
-    noteOrder();
-  }
-  return id ? loadThread(id, { entering: true }) : Promise.resolve();
-}
-
-export function threadLink(id: string): string {
-  return `#thread=${encodeURIComponent(id)}`;
-}
-
-export function followAddress(): void {
-  void show(new URLSearchParams(location.hash.slice(1)).get("thread"));
-}
-
-/** Opens a thread, or with null closes the open one. Resolves once it is read. */
-export function open(id: string | null): Promise<void> {
-  if (id !== openId.peek()) history.pushState(null, "", id ? threadLink(id) : location.pathname);
-  return show(id);
-}
-
-export async function filter(change: Parameters<typeof filterList>[0]): Promise<void> {
-  await filterList(change);
+function show(id: string, messageId: string): void {
+  const q = query.peek().trim();
+  const hit = messageId && q ? { messageId, pattern: patternOf(termsOf(q)) } : null;
+  const opened = id ? new OpenThread(id, hit) : null;
+  batch(() => {
+    [openThread.value, viewed.value] = [opened, null];
+    selectedId.value = id || selectedId.peek();
+  });
+  forgetContents();
   noteOrder();
+  opening = opened ? holdKeysFor(opened.refresh()) : Promise.resolve();
+}
+
+function showFiltered(): void {
+  selectedId.value = openId.peek() || null;
+  void holdKeysFor(refreshList().then(noteOrder));
+}
+
+/** Shows what the address names, until the returned function is called. */
+export function showAddress(): () => void {
+  const stops = [
+    effect(() => {
+      const [id, messageId] = [openId.value, hitId.value];
+      untracked(() => show(id, messageId));
+    }),
+    projectId.subscribe(showFiltered),
+    query.subscribe(showFiltered),
+  ];
+  return () => stops.forEach((stop) => stop());
+}
+
+/** Opens a thread, at what the search found in it, or with null closes the open one. Resolves once it is read. */
+export function open(id: string | null): Promise<void> {
+  const match = rows.peek().find(({ thread_id }) => thread_id === id)?.match;
+  go({ thread: id ?? "", message: match?.message_id ?? "" });
+  return opening;
 }
 
 /** The listed threads in key order: those that arrived since the last action come last. */
@@ -95,4 +96,11 @@ export function nextWaiting(from: string): string | null {
   const at = ids.indexOf(from);
   const ahead = [...ids.slice(at + 1), ...ids.slice(0, Math.max(at, 0))].filter((id) => waiting.has(id));
   return ahead.find((id) => known.has(id)) ?? ahead[0] ?? null;
+}
+
+/** The row that takes the place of one that goes. */
+export function rowBeside(id: string): string | null {
+  const ids = targets();
+  const at = ids.indexOf(id);
+  return at < 0 ? null : ids[at + 1] ?? ids[at - 1] ?? null;
 }

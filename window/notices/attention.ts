@@ -4,7 +4,7 @@ import { NOTIFICATION_INTERVAL, notificationText } from "../../core/notification
 import { throttle } from "../../core/throttle.ts";
 import { isReply, type Thread } from "../../core/wire.ts";
 import { get } from "../connection/api.ts";
-import { waitingCount } from "../list/list.ts";
+import { waitingCount } from "../list/projects.ts";
 import { open } from "../navigation/navigation.ts";
 
 const STORED_CHOICE = "inbox.notify";
@@ -30,7 +30,7 @@ export async function setNotifying(on: boolean): Promise<void> {
 async function notify(threadIds: string[]): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   if (held.some(({ name }) => name === FOCUS_LOCK)) return;
-  const { thread } = await get<{ thread: Thread }>(`threads/${threadIds.at(-1)}`);
+  const { thread } = await get<{ thread: Thread }>(`threads/${threadIds.at(-1)}?fold=true`);
   const agent = thread.messages.flatMap((message) => isReply(message) ? [] : message.author.name).at(-1) ??
     "";
   const { title, body } = notificationText(

@@ -1,15 +1,18 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { Hourglass, OctagonPause } from "lucide-preact";
 import type { VNode } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useLayoutEffect } from "preact/hooks";
 import { answerSummary, isBlank, recommendedAnswer } from "../../core/answer.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import type { Question, QuestionState } from "../../core/wire.ts";
-import { type Editor, TYPING_DELAY } from "../thread/editor.ts";
-import { questionId } from "../unsent/savers.ts";
-import { FieldNotes } from "../unsent/field_notes.tsx";
+import { focusedQuestionId, focusIn, releaseClicked } from "../input/focus.ts";
 import { Markdown } from "../markdown/markdown.tsx";
-import { Button, Key } from "../ui/parts.tsx";
+import type { Reading } from "../thread/reading.ts";
+import { Button } from "../ui/parts.tsx";
+import type { Field } from "../unsent/field.ts";
+import { FieldNotes } from "../unsent/field_notes.tsx";
+import { questionId } from "../unsent/savers.ts";
+import { Choices, type Props, Typed } from "./controls.tsx";
 
 const STATE_LABELS: Partial<Record<QuestionState, string>> = {
   sent: "Sent",
@@ -17,94 +20,7 @@ const STATE_LABELS: Partial<Record<QuestionState, string>> = {
   closed: "Closed",
 };
 
-/**
- * Once a question is locked its text fields turn read-only and stay, since one that lost the focus
- * would turn the rest of the person's sentence into commands.
- */
-interface Props {
-  editor: Editor;
-  question: Question;
-  answer: AnswerInput;
-  locked: boolean;
-}
-
-function Choices({ editor, question, answer, locked }: Props): VNode {
-  const { selected = [], other = "" } = answer;
-  const single = question.kind === "single";
-  const control = { type: single ? "radio" : "checkbox", name: useId(), disabled: locked } as const;
-  const otherText = useRef<HTMLInputElement>(null);
-  const hint = (number: number): VNode | false => number <= 9 && <Key>{number}</Key>;
-  const writeOther = (other: string): void =>
-    editor.change(question, { other, ...(single && other && { selected: [] }) }, TYPING_DELAY);
-  return (
-    <div class="choices">
-      {question.choices.map(({ label, description, recommended, settled }, i) => (
-        <label class="choice" key={label}>
-          <input
-            {...control}
-            checked={selected.includes(label)}
-            onChange={() =>
-              editor.choose(question, label)}
-          />
-          <span class="words">
-            <span class="label">
-              <Markdown inline text={label} />
-            </span>
-            {recommended && <span class="tag accent">Recommended</span>}
-            {settled && <span class="tag">Agent calls this settled</span>}
-            {description && (
-              <span class="description">
-                <Markdown inline text={description} />
-              </span>
-            )}
-          </span>
-          {hint(i + 1)}
-        </label>
-      ))}
-      <div class="choice other">
-        <input
-          {...control}
-          aria-label="Other"
-          checked={other !== ""}
-          onClick={(event) => {
-            if (other && !single) return writeOther("");
-            event.preventDefault();
-            otherText.current?.focus();
-          }}
-        />
-        <input
-          ref={otherText}
-          class="typed"
-          type="text"
-          aria-label="Your own answer"
-          placeholder="Other…"
-          readOnly={locked}
-          value={other}
-          onInput={({ currentTarget }) => writeOther(currentTarget.value)}
-        />
-        {hint(question.choices.length + 1)}
-      </div>
-    </div>
-  );
-}
-
-function Typed({ editor, question, answer, locked, part }: Props & { part: "text" | "note" }): VNode {
-  const label = part === "text" ? "Your answer" : "Note";
-  return (
-    <textarea
-      class={part === "text" ? "typed" : "note"}
-      rows={1}
-      dir="auto"
-      aria-label={label}
-      placeholder={`${label}…`}
-      readOnly={locked}
-      value={answer[part] ?? ""}
-      onInput={({ currentTarget }) => editor.change(question, { [part]: currentTarget.value }, TYPING_DELAY)}
-    />
-  );
-}
-
-function Advice({ editor, question, locked }: Props): VNode | null {
+function Advice({ unsent, question, locked }: Props): VNode | null {
   const { recommendation, suggested_text, choices } = question;
   // A recommendation that is only a label is already marked on its choice.
   if (!recommendation || choices.some(({ label }) => label === recommendation)) return null;
@@ -117,42 +33,54 @@ function Advice({ editor, question, locked }: Props): VNode | null {
         <Button
           look="quiet"
           label="Use it"
-          run={() => editor.change(question, { selected: [], ...recommendedAnswer(question) })}
+          run={() => unsent.change(question, { selected: [], ...recommendedAnswer(question) })}
         />
       )}
     </p>
   );
 }
 
-export function QuestionCard({ editor, question }: { editor: Editor; question: Question }): VNode {
-  const id = questionId(question);
-  const field = editor.pick(question);
-  const locked = !editor.questions.value.some((each) => questionId(each) === id);
-  const active = useComputed(() => editor.activeId.value === id).value && !locked;
-  const answer = question.state === "sent" ? question.answer ?? {} : field.value.value;
-  const props = { editor, question, answer, locked };
-  const noting = useSignal(false);
-  const card = useRef<HTMLFieldSetElement>(null);
-  const promptId = useId();
+function describe(answer: AnswerInput): string {
+  return [answerSummary(answer), answer.note].filter(Boolean).join("; ");
+}
 
-  const wasActive = useRef(active);
+/** What this browser still holds for a question that can no longer take it. */
+function Leftover({ field }: { field: Field<AnswerInput> }): VNode | null {
+  if (field.safety.value === "saved" || field.safety.value === "saving") return null;
+  return (
+    <div class="warning">
+      <span>
+        Not sent: <q>{describe(field.value.value)}</q>
+      </span>
+      <Button label="Discard" run={() => field.discard()} />
+    </div>
+  );
+}
+
+export function QuestionCard({ reading, question }: { reading: Reading; question: Question }): VNode {
+  const { questions, unsent } = reading.editor;
+  const id = questionId(question);
+  const field = unsent.pick(question);
+  const locked = !questions.value.some((each) => questionId(each) === id);
+  const standing =
+    useComputed(() =>
+      focusedQuestionId.value === id ? "active" : reading.currentId.value === id ? "current" : ""
+    ).value;
+  const answer = question.state === "sent" ? question.answer ?? {} : unsent.answerTo(question);
+  const props = { unsent, question, answer, locked };
+  const noting = useSignal(false);
+  const promptId = useId();
   useLayoutEffect(() => {
-    if (active && !wasActive.current) card.current?.scrollIntoView({ block: "nearest" });
-    wasActive.current = active;
-  }, [active]);
-  useLayoutEffect(() => {
-    if (noting.value) card.current?.querySelector<HTMLElement>(".note")?.focus();
+    if (noting.value) focusIn(question, ".note");
   }, [noting.value]);
 
   return (
     <fieldset
-      ref={card}
-      class={`question ${question.state} ${active ? "active" : ""} ${locked ? "locked" : ""}`}
+      class={`question ${question.kind} ${question.state} ${locked ? "locked" : standing}`}
+      data-question={id}
+      tabIndex={-1}
       aria-labelledby={promptId}
-      onFocusIn={() => {
-        // Scrolling now would move the control from under the pointer.
-        if (!locked) [wasActive.current, editor.activeId.value] = [true, id];
-      }}
+      onClick={({ currentTarget }) => releaseClicked(currentTarget)}
     >
       <div class="prompt">
         <span id={promptId}>
@@ -187,12 +115,7 @@ export function QuestionCard({ editor, question }: { editor: Editor; question: Q
           <Typed {...props} part="note" />
         </div>
       )}
-      {!locked && (
-        <FieldNotes
-          field={field}
-          describe={(theirs) => [answerSummary(theirs), theirs.note].filter(Boolean).join("; ")}
-        />
-      )}
+      {locked ? <Leftover field={field} /> : <FieldNotes field={field} describe={describe} />}
       {!locked && (
         <div class="extras">
           {!noting.value && !answer.note && (
@@ -206,7 +129,7 @@ export function QuestionCard({ editor, question }: { editor: Editor; question: Q
             look="quiet"
             label={answer.skipped ? "Skipped" : "Skip"}
             pressed={answer.skipped ?? false}
-            run={() => editor.toggleSkip(question)}
+            run={() => unsent.toggleSkip(question)}
           />
           {!isBlank(answer) && <Button look="quiet" label="Clear" run={() => field.edit({})} />}
         </div>

@@ -1,119 +1,116 @@
-/** What the person does to a thread or a project, by key or by button. */
-import { count, oneLine } from "../../core/text.ts";
-import type { ProjectSummary } from "../../core/wire.ts";
+/** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
+import { hasCode } from "../../core/errors.ts";
+import { CLOSING_WORDS } from "../../core/reply_text.ts";
+import type { Question } from "../../core/wire.ts";
+import { isSame } from "../composer/outgoing.ts";
+import { senderOf } from "../composer/sender.ts";
+import type { Warning } from "../composer/warnings.ts";
 import { post } from "../connection/api.ts";
-import type { Editor } from "./editor.ts";
+import { holdKeysFor, isRepeat, noteMove } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
-import { nextWaiting, noteOrder, open, openId, selectedId } from "../navigation/navigation.ts";
+import { nextWaiting, noteOrder, open, selectedId } from "../navigation/navigation.ts";
 import { dialog, showToast, toast } from "../ui/overlays.ts";
-import { loadThread } from "./editors.ts";
-
-const CLOSING_WORDS =
-  "I am closing this without an answer. This is not approval: do not go ahead with what depends on it.";
+import { isEmptyDraft } from "../unsent/savers.ts";
+import type { Editor } from "./editor.ts";
+import { currentReading, openThread } from "./open_thread.ts";
 
 /** The threads that this tab resolved, newest last. */
-const resolved: string[] = [];
+const undoable = new Set<string>();
 
-async function leave(editor: Editor): Promise<void> {
+async function moveOn(from: Editor, action: "send" | "resolve"): Promise<void> {
   // The person may have gone elsewhere meanwhile.
-  const going = openId.peek() === editor.id ? open(nextWaiting(editor.id)) : undefined;
-  // With nothing left, Enter is for the next thread to arrive.
-  if (!openId.peek()) selectedId.value = null;
-  await Promise.all([going, refreshList()]);
+  if (currentReading()?.editor === from) {
+    await open(nextWaiting(from.id));
+    const reading = currentReading();
+    // With nothing left, Enter is for the next thread to arrive.
+    if (!reading) selectedId.value = null;
+    const outgoing = reading && senderOf(reading.editor).outgoing;
+    const found = outgoing?.peek();
+    noteMove(action, () => currentReading() === reading && (!outgoing || isSame(found!, outgoing.peek())));
+  }
+  await refreshList();
   noteOrder();
 }
 
-/** Sends, and goes on to the next waiting thread. */
-export async function send(editor: Editor, options?: { reopen: boolean }): Promise<boolean> {
-  const { activeElement } = document;
-  // The next keys are commands for the next thread, not more of this reply.
-  if (activeElement instanceof HTMLElement) activeElement.blur();
-  const sent = await editor.sender.send(options);
-  const reading = loadThread(editor.id);
-  if (!sent) {
-    if (activeElement instanceof HTMLElement) activeElement.focus();
-    return false;
-  }
-  showToast(`Sent: ${oneLine(editor.thread.peek().subject, 60)}`);
-  await Promise.all([reading, leave(editor)]);
+async function sendAndMoveOn(editor: Editor, heeded?: Warning): Promise<boolean> {
+  if (!await senderOf(editor).send(heeded)) return false;
+  const isStillWriting = !isEmptyDraft(editor.unsent.draft.value.peek());
+  await (isStillWriting ? openThread.peek()?.refresh() : moveOn(editor, "send"));
   return true;
 }
 
-export async function reopen(id: string): Promise<void> {
-  await post(`messages/${id}/resolve`, { resolved: false });
-  await refreshList();
-  await open(id);
+/** Sends, and goes on to the next waiting thread. Resolves with whether it did. */
+export async function send(editor: Editor, heeded?: Warning): Promise<boolean> {
+  return !isRepeat("send") && await holdKeysFor(sendAndMoveOn(editor, heeded));
 }
 
-async function resolveNow(editor: Editor): Promise<void> {
-  await post(`messages/${editor.target.peek().message_id}/resolve`, { resolved: true });
-  resolved.push(editor.id);
-  showToast(`Resolved: ${oneLine(editor.thread.peek().subject, 60)}`, undoResolve);
-  await leave(editor);
+export async function reopen(id: string): Promise<void> {
+  await post(`messages/${id}/resolve?fold=true`, { resolved: false });
+  undoable.delete(id);
+  if (toast.peek()?.undo) toast.value = null;
+  await refreshList();
+  await (currentReading()?.editor.id === id ? openThread.peek()?.refresh() : open(id));
+}
+
+/** Reopens the last thread that was resolved and still exists. */
+export async function undoResolve(): Promise<void> {
+  for (const id of [...undoable].reverse()) {
+    try {
+      return await reopen(id);
+    } catch (error) {
+      if (!hasCode(error, "message_not_found")) throw error;
+      undoable.delete(id);
+    }
+  }
+}
+
+/** The server refuses if a message has come after `knownSeq`, so nothing is closed unread. */
+async function postResolve({ id }: Editor, knownSeq: number): Promise<void> {
+  await post(`messages/${id}/resolve?fold=true`, { known_seq: knownSeq });
+  undoable.delete(id);
+}
+
+async function resolveOnly(editor: Editor, knownSeq: number): Promise<void> {
+  await postResolve(editor, knownSeq);
+  undoable.add(editor.id);
+  showToast(`Resolved: ${editor.title}`, () => reopen(editor.id));
+  await moveOn(editor, "resolve");
+}
+
+/** A reply cannot be taken back, so this has no undo. */
+async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Question[]): Promise<void> {
+  await editor.unsent.flush();
+  // Skips address the reply to every session that is stopped.
+  const questions = stopped.map((question) => {
+    const { message_id, key } = question;
+    return { message_id, key, revision: editor.unsent.pick(question).revision, answer: { skipped: true } };
+  });
+  await post(`messages/${stopped.at(-1)?.message_id}/reply`, {
+    idempotency_key: crypto.randomUUID(),
+    words: CLOSING_WORDS,
+    questions,
+  });
+  try {
+    await postResolve(editor, knownSeq);
+  } catch (error) {
+    if (!hasCode(error, "thread_changed")) throw error;
+    return showToast("The agent was told. A new message came meanwhile, so the thread stays open.");
+  }
+  showToast(`Told the agent, and resolved: ${editor.title}`);
+  await moveOn(editor, "resolve");
 }
 
 export async function resolve(editor: Editor): Promise<void> {
-  if (editor.thread.peek().resolved_by === "person") return;
+  if (isRepeat("resolve") || editor.thread.peek().resolved_by === "person") return;
+  const knownSeq = editor.knownSeq.peek();
   const stopped = editor.questions.peek().filter(({ stopped, state }) => stopped && state !== "closed");
-  if (!stopped.length) return await resolveNow(editor);
-  const idempotency_key = crypto.randomUUID();
-  async function tell(): Promise<void> {
-    // Skips address the reply to every session that is stopped.
-    const questions = stopped.map((question) => {
-      const { message_id, key } = question;
-      return { message_id, key, revision: editor.pick(question).revision, answer: { skipped: true } };
-    });
-    await post(`messages/${editor.target.peek().message_id}/reply`, {
-      idempotency_key,
-      words: CLOSING_WORDS,
-      questions,
-    });
-    await resolveNow(editor);
-  }
+  if (!stopped.length) return await holdKeysFor(resolveOnly(editor, knownSeq));
   dialog.value = {
     title: "An agent is stopped on this",
-    text: "It cannot go on until it hears from you. Tell it that no answer is coming?",
-    actions: [{ label: "Tell it and resolve", tone: "primary", run: tell }, {
-      label: "Resolve only",
-      run: () => resolveNow(editor),
-    }],
+    text: "It cannot go on until it hears from you. Tell it that no answer is coming? That cannot be undone.",
+    actions: [
+      { label: "Tell it and resolve", tone: "primary", run: () => tellAndResolve(editor, knownSeq, stopped) },
+      { label: "Resolve only", run: () => resolveOnly(editor, knownSeq) },
+    ],
   };
-}
-
-export async function undoResolve(): Promise<void> {
-  const id = resolved.at(-1);
-  if (!id) return;
-  await reopen(id);
-  resolved.pop();
-  toast.value = null;
-}
-
-function confirmDelete(what: string, text: string, path: string): void {
-  async function run(): Promise<void> {
-    const { deleted } = await post<{ deleted: string[] }>(`${path}/delete`);
-    if (deleted.includes(openId.peek() ?? "")) await open(null);
-    await refreshList();
-    showToast(`Deleted the ${what}`);
-  }
-  dialog.value = {
-    title: `Delete this ${what}?`,
-    text: `${text} will be erased from disk. This cannot be undone.`,
-    actions: [{ label: `Delete ${what}`, tone: "danger", run }],
-  };
-}
-
-export function deleteThread(editor: Editor): void {
-  confirmDelete(
-    "thread",
-    `“${oneLine(editor.thread.peek().subject, 80)}” and all its messages`,
-    `threads/${editor.id}`,
-  );
-}
-
-export function deleteProject({ id, name, threads }: ProjectSummary): void {
-  confirmDelete(
-    "project",
-    `The ${count(threads, "thread")} of “${name}”, but none of the project's own files,`,
-    `projects/${id}`,
-  );
 }

@@ -1,140 +1,134 @@
-/** One thread, with what the person has picked and typed in it. */
-import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { isBlank, recommendedAnswer } from "../../core/answer.ts";
+/** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
+import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { isAnswerable } from "../../core/states.ts";
-import type { AnswerInput } from "../../core/requests.ts";
-import { type AgentMessage, isReply, type Question, type Thread } from "../../core/wire.ts";
-import { Field } from "../unsent/field.ts";
+import { oneLine } from "../../core/text.ts";
 import {
-  draftSaver,
-  type DraftValue,
-  pickSaver,
-  questionId,
-  savedDraft,
-  savedPick,
-} from "../unsent/savers.ts";
-import { reuse } from "../list/list.ts";
-import { Sender } from "../composer/sender.ts";
-
-/** Milliseconds from a keystroke to its save. */
-export const TYPING_DELAY = 300;
+  type Agent,
+  type AgentMessage,
+  type FoldedThread,
+  isReply,
+  type Message,
+  type Question,
+  type Reply,
+} from "../../core/wire.ts";
+import { reuse } from "../ui/reuse.ts";
+import type { Field } from "../unsent/field.ts";
+import { isEmptyDraft, questionId } from "../unsent/savers.ts";
+import { Unsent } from "../unsent/unsent.ts";
 
 export class Editor {
-  readonly thread: Signal<Thread>;
-  readonly draft: Field<DraftValue>;
-  /** Files on their way into the draft. */
-  readonly uploads: Set<Promise<void>> = new Set();
-  readonly sender: Sender = new Sender(this);
-  /** The question that the number keys answer. Only the person's own actions move it. */
-  readonly activeId: Signal<string | null> = signal(null);
-  /** Messages up to this seq had been read when the thread was opened. */
-  readonly readSeq: Signal<number> = signal(0);
-  /** The message that a reply answers. It stays put while a draft is being written. */
-  readonly target: Signal<AgentMessage>;
-  readonly #picks = new Map<string, Field<AnswerInput>>();
+  readonly id: string;
+  readonly thread: Signal<FoldedThread>;
+  readonly unsent: Unsent;
+  /** The newest message that the person knows of: it was there when they opened the thread, or has been on screen. */
+  readonly knownSeq: Signal<number> = signal(0);
+  /** The reply that the draft corrects. */
+  readonly corrected: Signal<Reply | null> = signal(null);
+  /** `knownSeq` as it was when the draft was begun, so that an arrival cannot redirect it. */
+  readonly #addressedSeq = signal(0);
+  /** The ids of the questions that the person may have had in mind for what they have not sent. */
+  readonly #inMind = signal<ReadonlySet<string>>(new Set());
 
-  /** The questions that can be answered, which an agent's resolve does not take away. */
-  readonly questions: ReadonlySignal<Question[]> = computed(() => {
-    const { messages, resolved_by } = this.thread.value;
-    return messages.flatMap((message) => message.questions)
-      .filter((question) =>
-        isAnswerable(question) || (question.state === "closed" && resolved_by === "agent")
-      );
-  });
-
-  readonly answered: ReadonlySignal<Question[]> = computed(() =>
-    this.questions.value.filter((question) => !isBlank(this.pick(question).value.value))
+  readonly agentMessages: ReadonlySignal<AgentMessage[]> = computed(() =>
+    this.thread.value.messages.filter((each): each is AgentMessage => !isReply(each))
   );
 
-  constructor(thread: Thread) {
+  /** The questions that can be answered, which an agent's resolve does not take away. */
+  readonly questions: ReadonlySignal<Question[]> = computed(() =>
+    this.#allQuestions.filter((question) =>
+      isAnswerable(question) || (question.state === "closed" && this.thread.value.resolved_by === "agent")
+    )
+  );
+
+  /** The questions that were withdrawn or closed while the person was answering. */
+  readonly lostQuestions: ReadonlySignal<Question[]> = computed(() =>
+    this.#allQuestions.filter((question) =>
+      this.#inMind.value.has(questionId(question)) &&
+      (question.state === "superseded" || (question.state === "closed" && !this.thread.value.resolved_by))
+    )
+  );
+
+  /** The post that the draft is written to. */
+  readonly target: ReadonlySignal<Message> = computed(() =>
+    this.corrected.value ?? this.agentMessages.value.findLast(({ seq }) => seq <= this.#addressedSeq.value) ??
+      this.lastMessage
+  );
+
+  readonly #sessionsByName = computed(() => {
+    const byName = Map.groupBy(this.agentMessages.value, ({ author }) => author.name);
+    return new Map(
+      [...byName].map(([name, all]) => [name, new Set(all.map(({ author }) => author.session))]),
+    );
+  });
+
+  constructor(thread: FoldedThread) {
+    this.id = thread.thread_id;
     this.thread = signal(thread);
-    this.draft = new Field(savedDraft(thread.draft), draftSaver(thread.thread_id));
-    this.target = signal(lastAgentMessage(thread));
-    this.update(thread);
-    this.enter();
-  }
-
-  get id(): string {
-    return this.thread.peek().thread_id;
-  }
-
-  get fields(): (Field<AnswerInput> | Field<DraftValue>)[] {
-    return [this.draft, ...this.questions.peek().map((question) => this.pick(question))];
-  }
-
-  get active(): Question | undefined {
-    return this.questions.value.find((question) => questionId(question) === this.activeId.value);
-  }
-
-  pick(question: Question): Field<AnswerInput> {
-    const id = questionId(question);
-    const field = this.#picks.get(id) ?? new Field(savedPick(question), pickSaver(question));
-    this.#picks.set(id, field);
-    return field;
-  }
-
-  update(thread: Thread): void {
-    for (const question of thread.messages.flatMap((message) => message.questions)) {
-      this.pick(question).adopt(savedPick(question));
+    this.unsent = new Unsent(thread);
+    this.knownSeq.value = this.#addressedSeq.value = this.lastMessage.seq;
+    // Text from before this tab was written for what the person had seen, whatever has replaced that since.
+    const seen = this.agentMessages.peek().filter(({ seq }) => seq <= thread.seen_seq);
+    if (this.lastMessage.seq > thread.seen_seq) {
+      this.#inMind.value = new Set(seen.flatMap(({ questions }) => questions).map(questionId));
     }
-    this.draft.adopt(savedDraft(thread.draft));
-    this.thread.value = {
-      ...thread,
-      messages: reuse(this.thread.peek().messages, thread.messages, (each) => each.message_id),
-    };
-    if (!this.draft.value.peek().text) this.target.value = lastAgentMessage(thread);
+    this.update(thread);
+    effect(() => {
+      if (!isEmptyDraft(this.unsent.draft.value.value)) return;
+      this.#addressedSeq.value = this.knownSeq.value;
+      this.corrected.value = null;
+    });
+  }
+
+  /** A folded thread always has its last message. */
+  get lastMessage(): AgentMessage {
+    return this.agentMessages.value.at(-1)!;
+  }
+
+  /** The subject, short enough for a sentence. */
+  get title(): string {
+    return oneLine(this.thread.peek().subject, 60);
+  }
+
+  /** The fields that a Send reads. */
+  get fields(): Pick<Field<unknown>, "conflict" | "safety">[] {
+    return [this.unsent.draft, ...this.questions.value.map((question) => this.unsent.pick(question))];
+  }
+
+  /** An agent's name, with the end of its session's id where two in the thread share that name. */
+  nameOf({ name, session }: Agent): string {
+    const isShared = (this.#sessionsByName.value.get(name)?.size ?? 0) > 1;
+    return oneLine(name, 40) + (isShared ? ` (${oneLine(session.slice(-4), 4)})` : "");
+  }
+
+  /** The posts that the unsent text depends on, which therefore have to stay unfolded. */
+  get neededIds(): string[] {
+    const picked = this.#allQuestions.filter((question) => this.unsent.hasPick(question));
+    if (isEmptyDraft(this.unsent.draft.value.peek())) return picked.map(({ message_id }) => message_id);
+    const inMind = this.#allQuestions.filter((question) => this.#inMind.peek().has(questionId(question)));
+    return [this.target.peek(), ...picked, ...inMind].map(({ message_id }) => message_id);
+  }
+
+  update(thread: FoldedThread): void {
+    batch(() => {
+      const messages = reuse(this.thread.peek().messages, thread.messages, ({ message_id }) => message_id);
+      this.thread.value = { ...thread, messages };
+      this.unsent.adopt(thread);
+      this.#inMind.value = this.#inMind.peek().union(new Set(this.questions.peek().map(questionId)));
+    });
   }
 
   /** The person opens the thread. */
   enter(): void {
-    const questions = this.questions.peek();
-    const first = questions.find((question) => !this.answered.peek().includes(question)) ?? questions[0];
-    this.activeId.value = first ? questionId(first) : null;
-    this.readSeq.value = this.thread.peek().seen_seq;
+    this.knownSeq.value = this.lastMessage.seq;
+    if (!this.neededIds.length) this.beginAfresh();
   }
 
-  /** Makes the next or the previous question the active one, if there is one. */
-  move(by: 1 | -1): void {
-    const questions = this.questions.peek();
-    const next = this.active ? questions[questions.indexOf(this.active) + by] : questions[0];
-    if (next) this.activeId.value = questionId(next);
+  /** Nothing that was written for an earlier question is left. */
+  beginAfresh(): void {
+    this.#inMind.value = new Set(this.questions.peek().map(questionId));
   }
 
-  /** Changes part of an answer. Choosing or writing ends a skip. */
-  change(question: Question, change: AnswerInput, delay = 0): void {
-    const field = this.pick(question);
-    const answer = field.value.peek();
-    field.edit({ ...answer, skipped: "note" in change && answer.skipped, ...change }, delay);
+  get #allQuestions(): Question[] {
+    return this.thread.value.messages.flatMap(({ questions }) => questions);
   }
-
-  choose(question: Question, label: string): void {
-    const { selected = [] } = this.pick(question).value.peek();
-    if (question.kind === "single") this.change(question, { selected: [label], other: "" });
-    else {this.change(question, {
-        selected: selected.includes(label) ? selected.filter((each) => each !== label) : [...selected, label],
-      });}
-  }
-
-  toggleSkip(question: Question): void {
-    const field = this.pick(question);
-    const { note, skipped } = field.value.peek();
-    field.edit({ note, skipped: !skipped });
-  }
-
-  /** The unanswered questions that have a recommendation. */
-  get recommendable(): Question[] {
-    return this.questions.value.filter((question) =>
-      recommendedAnswer(question) && !this.answered.value.includes(question)
-    );
-  }
-
-  takeRecommendations(): void {
-    for (const question of this.recommendable) this.change(question, recommendedAnswer(question) ?? {});
-  }
-}
-
-function lastAgentMessage({ messages }: Thread): AgentMessage {
-  const message = messages.findLast((each): each is AgentMessage => !isReply(each));
-  if (!message) throw new Error("A thread starts with an agent's message");
-  return message;
 }

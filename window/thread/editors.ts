@@ -1,49 +1,71 @@
-/** The threads that this tab has opened. They are kept, so that leaving one loses nothing unsaved. */
-import { type Signal, signal } from "@preact/signals";
+/** Reads threads. Their editors are kept, so that leaving a thread loses nothing unsaved. */
 import { hasCode } from "../../core/errors.ts";
-import type { Thread } from "../../core/wire.ts";
-import { coalesced, get, key, post } from "../connection/api.ts";
+import type { FoldedThread } from "../../core/wire.ts";
+import { get } from "../connection/api.ts";
+import { eraseCopies, idsWithCopies } from "../unsent/browser_copy.ts";
 import { Editor } from "./editor.ts";
 
-/** Null stands for a thread that does not exist. */
-export const editors: Signal<ReadonlyMap<string, Editor | null>> = signal(new Map());
+/** What a read unfolds. */
+export interface Wanted {
+  /** Folds the thread anew, but for these posts. Without this, whatever is unfolded stays so. */
+  only?: string[];
+  /** A page of posts after this one, or before it. */
+  after?: string;
+  before?: string;
+}
 
-const loaders = new Map<string, () => Promise<void>>();
+export const editors: Map<string, Editor> = new Map();
 
-async function read(id: string): Promise<void> {
-  let thread: Thread;
+/** The last read of each thread. The next waits for it, so that no older answer overwrites a newer one. */
+const reads = new Map<string, Promise<unknown>>();
+
+/** The runs of posts between the folds. The last has no end, so that it takes in what arrives. */
+function runsOf({ messages, folds }: FoldedThread): string[] {
+  const firsts = new Set([messages[0]?.message_id, ...folds.map(({ before }) => before)]);
+  const lasts = folds.flatMap(({ after }) => after ?? []);
+  return [...firsts].map((first, i) => `${first}..${lasts[i] ?? ""}`);
+}
+
+async function read(id: string, { only, ...page }: Wanted): Promise<Editor> {
+  const known = editors.get(id);
+  const keep = known && !only
+    ? runsOf(known.thread.peek())
+    : new Set([...only ?? [], ...known?.neededIds ?? [], ...idsWithCopies(id)]);
+  const query = new URLSearchParams({ fold: "true", keep: [...keep].join(), ...page });
   try {
-    ({ thread } = await get<{ thread: Thread }>(`threads/${encodeURIComponent(id)}`));
+    const { thread } = await get<{ thread: FoldedThread }>(`threads/${encodeURIComponent(id)}?${query}`);
+    const editor = editors.get(thread.thread_id) ?? new Editor(thread);
+    editor.update(thread);
+    editors.set(editor.id, editor);
+    return editor;
   } catch (error) {
-    if (!hasCode(error, "thread_not_found")) throw error;
-    for (const { saver } of editors.peek().get(id)?.fields ?? []) sessionStorage.removeItem(saver.id);
-    editors.value = new Map(editors.peek()).set(id, null);
-    return;
+    if (hasCode(error, "thread_not_found")) forgetThreads([id]);
+    throw error;
   }
-  const editor = editors.peek().get(id);
-  if (editor) editor.update(thread);
-  else editors.value = new Map(editors.peek()).set(id, new Editor(thread));
 }
 
-function markSeen(editor: Editor): void {
-  const { seen_seq, messages } = editor.thread.peek();
-  const seq = messages.findLast(({ author }) => author.kind === "agent")?.seq ?? 0;
-  // If this fails, the next read of the thread tries again.
-  if (seq > seen_seq && !document.hidden) post(`threads/${editor.id}/seen`, { seq }).catch(() => {});
+export function readThread(id: string, wanted: Wanted = {}): Promise<Editor> {
+  const reading = Promise.allSettled([reads.get(id)]).then(() => read(id, wanted));
+  reads.set(id, reading);
+  return reading;
 }
 
-/** Reads the thread that is on screen. `entering` says that the person has just opened it. */
-export async function loadThread(id: string, { entering = false } = {}): Promise<void> {
-  if (!key.peek()) return;
-  const load = loaders.get(id) ?? coalesced(() => read(id));
-  loaders.set(id, load);
-  await load();
-  const editor = editors.peek().get(id);
-  if (!editor) return;
-  if (entering && !editor.active) editor.enter();
-  markSeen(editor);
+export function forgetThreads(ids: string[]): void {
+  const copied = new Set(idsWithCopies());
+  for (const id of ids) {
+    editors.delete(id);
+    if (copied.has(id)) eraseCopies(id);
+  }
 }
 
 export function saveUnsaved(): void {
-  for (const editor of editors.peek().values()) for (const field of editor?.fields ?? []) void field.flush();
+  for (const { unsent } of editors.values()) void unsent.flush();
+}
+
+/**
+ * Reads the threads that the browser has unsaved text for. That saves what a closed tab left, and erases it where the
+ * thread was deleted. After a failure the text stays for the next time.
+ */
+export function saveLeftovers(): void {
+  void Promise.allSettled(idsWithCopies().map((id) => readThread(id)));
 }

@@ -1,13 +1,68 @@
 import { User } from "lucide-preact";
 import type { VNode } from "preact";
 import { answerSummary } from "../../core/answer.ts";
-import type { Reply } from "../../core/wire.ts";
+import { blockQuote, oneLine } from "../../core/text.ts";
+import type { Answer, Reply } from "../../core/wire.ts";
+import { startParagraph } from "../composer/quote.ts";
 import { Attachments } from "../files/attachments.tsx";
-import { DeliveryView } from "./delivery.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
-import { Time } from "../ui/parts.tsx";
+import { Marked } from "../ui/marks.tsx";
+import { Button, Time } from "../ui/parts.tsx";
+import { DeliveryView } from "./delivery.tsx";
+import type { Editor } from "./editor.ts";
 
-export function ReplyView({ reply }: { reply: Reply }): VNode {
+/** The person's own text, which is no Markdown. */
+function AsTyped({ text }: { text: string }): VNode {
+  return (
+    <span class="as-typed" dir="auto">
+      <Marked text={text} />
+    </span>
+  );
+}
+
+/** The labels are the agent's Markdown, and the rest is the person's. */
+function AnswerView({ answer }: { answer: Answer }): VNode {
+  const { prompt, selected, other, text, note } = answer;
+  const typed = other ?? text;
+  return (
+    <div>
+      <dt>
+        <Markdown inline text={prompt} />
+      </dt>
+      <dd>
+        {(selected.length > 0 || !typed) && (
+          <Markdown
+            inline
+            text={answerSummary({ ...answer, other: "" })}
+          />
+        )}
+        {selected.length > 0 && typed && ", "}
+        {typed && <AsTyped text={typed} />}
+        {note && (
+          <span class="description">
+            <AsTyped text={note} />
+          </span>
+        )}
+      </dd>
+    </div>
+  );
+}
+
+/** Starts a follow-up to those who got the reply. */
+function correct(editor: Editor, reply: Reply): void {
+  const said = [
+    reply.words,
+    ...reply.answers.map(answerSummary),
+    ...reply.attachments.map(({ name }) => name),
+  ];
+  startParagraph(
+    editor,
+    `Correction to my reply:\n${blockQuote(oneLine(said.filter(Boolean).join("; "), 200))}`,
+  );
+  editor.corrected.value = reply;
+}
+
+export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): VNode {
   return (
     <article class="message reply">
       <p class="line byline">
@@ -16,23 +71,12 @@ export function ReplyView({ reply }: { reply: Reply }): VNode {
         </span>
         <bdi>You</bdi>
         <Time at={reply.created_at} clock />
+        <Button look="quiet" label="Correct this" run={() => correct(editor, reply)} />
       </p>
-      {reply.words && <Markdown text={reply.words} />}
+      {reply.words && <AsTyped text={reply.words} />}
       <Attachments files={reply.attachments} />
       {reply.answers.length > 0 && (
-        <dl>
-          {reply.answers.map((answer, i) => (
-            <div key={i}>
-              <dt>
-                <Markdown inline text={answer.prompt} />
-              </dt>
-              <dd>
-                <Markdown inline text={answerSummary(answer)} />
-                {answer.note && <span class="description">{answer.note}</span>}
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <dl>{reply.answers.map((answer, i) => <AnswerView key={i} answer={answer} />)}</dl>
       )}
       {reply.deliveries.map((delivery, i) => <DeliveryView key={i} reply={reply} delivery={delivery} />)}
     </article>

@@ -7,6 +7,7 @@ const TOAST_TIME = 6_000;
 export interface Confirmation {
   title: string;
   text: string;
+  warning?: string;
   actions: { label: string; tone?: "primary" | "danger"; run(): Promise<unknown> }[];
 }
 

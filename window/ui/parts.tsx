@@ -51,6 +51,16 @@ export function Button({ label, run, icon: Icon, look, hint, pressed }: ButtonPr
   );
 }
 
+/** What went wrong, with a way to try again where there is one. */
+export function Failure({ text, retry }: { text: string; retry?: () => unknown }): VNode {
+  return (
+    <div class="problem" role="alert">
+      <span>{text}</span>
+      {retry && <Button label="Retry" run={retry} />}
+    </div>
+  );
+}
+
 /** A line to copy, such as a command. */
 export function Snippet({ text, shown = text }: { text: string; shown?: string }): VNode {
   return (

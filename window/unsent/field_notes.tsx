@@ -13,8 +13,8 @@ export function FieldNotes<T>(
       <span>
         Another tab changed this to: <q>{describe(theirs.value)}</q>
       </span>
-      <Button label="Keep mine" run={() => field.keep("mine")} />
-      <Button label="Use that" run={() => field.keep("theirs")} />
+      <Button label="Keep mine" run={() => field.restart(theirs, field.value.peek())} />
+      <Button label="Use that" run={() => field.discard()} />
     </div>
   );
 }

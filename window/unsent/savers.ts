@@ -4,50 +4,76 @@ import { hasCode } from "../../core/errors.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import type { Draft, Question } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
-import type { Saved, Saver } from "./field.ts";
 import type { Shown } from "../files/files.ts";
+import { refreshList } from "../list/list.ts";
+import type { Saved, Saver } from "./field.ts";
 
 export interface DraftValue {
   text: string;
   attachments: Shown[];
 }
 
-export const EMPTY_DRAFT: DraftValue = { text: "", attachments: [] };
+const saving = new Set<Promise<unknown>>();
+/** The seqs of the lines that this tab's saves wrote, until their events come. */
+const ownSeqs = new Set<number>();
+
+/** Whether this tab wrote the line, and so need not read it. Its event can come before the save's answer does. */
+export async function isOwnSave(seq: number): Promise<boolean> {
+  await Promise.allSettled(saving);
+  return ownSeqs.delete(seq);
+}
+
+/** A row only says whether there is a draft or a pick, so most saves leave the list as it is. */
+async function save(path: string, body: object, changesRow: boolean): Promise<null> {
+  const request = post<{ cursor: number }>(path, body).then(({ cursor }) => ownSeqs.add(cursor));
+  saving.add(request);
+  await request.finally(() => saving.delete(request));
+  if (changesRow) void refreshList();
+  return null;
+}
 
 export function questionId({ message_id, key }: Question): string {
   return `${message_id}/${key}`;
 }
 
-export function savedPick(
-  { answer, revision }: Pick<Question, "revision"> & { answer: AnswerInput | null },
-): Saved<AnswerInput> {
-  return { value: answer ?? {}, revision };
+/** A skipped pick keeps what was chosen before, for when the skip is taken back. This is the pick without that. */
+export function inEffect(pick: AnswerInput): AnswerInput {
+  return pick.skipped ? { skipped: true, note: pick.note } : pick;
 }
 
-export function savedDraft({ revision, ...value }: Draft): Saved<DraftValue> {
-  return { value, revision };
+export function savedPick({ answer, revision }: Pick<Question, "answer" | "revision">): Saved<AnswerInput> {
+  const { selected, other, text, note, skipped }: AnswerInput = answer ?? {};
+  return { value: { selected, other, text, note, skipped }, revision };
 }
 
-function comparable(
-  { selected = [], other = "", text = "", note = "", skipped = false }: AnswerInput,
-): string {
-  return JSON.stringify([selected.toSorted(), other, text, note, skipped]);
+/** Equal for two answers that the server would store alike. */
+export function answerKey({ selected = [], other, text, note, skipped = false }: AnswerInput): string {
+  return JSON.stringify([
+    selected.toSorted(),
+    skipped,
+    [other, text, note].map((typed) => typed?.trim() && typed || ""),
+  ]);
 }
 
-export function pickSaver(question: Question): Saver<AnswerInput> {
+export function pickSaver(threadId: string, question: Question): Saver<AnswerInput> {
   return {
-    id: `pick:${questionId(question)}`,
-    same: (a, b) => comparable(a) === comparable(b),
-    async save({ value, revision }) {
+    threadId,
+    name: questionId(question),
+    same: (a, b) => answerKey(inEffect(a)) === answerKey(inEffect(b)),
+    holdsMore: (value) => answerKey(value) !== answerKey(inEffect(value)),
+    async save(value, { value: before, revision }) {
       try {
-        const questions = [{ key: question.key, revision, answer: isBlank(value) ? null : value }];
-        await post(`messages/${question.message_id}/picks`, { questions });
-        return null;
+        const questions = [{ key: question.key, revision, answer: isBlank(value) ? null : inEffect(value) }];
+        return await save(
+          `messages/${question.message_id}/picks`,
+          { questions },
+          isBlank(value) !== isBlank(before),
+        );
       } catch (error) {
         if (!hasCode(error, "question_revision_conflict")) throw error;
         const { current_answer, current_revision } = error.details;
         return savedPick({
-          answer: current_answer as AnswerInput | null,
+          answer: current_answer as Question["answer"],
           revision: Number(current_revision),
         });
       }
@@ -55,18 +81,27 @@ export function pickSaver(question: Question): Saver<AnswerInput> {
   };
 }
 
-function hashes({ attachments }: DraftValue): string[] {
-  return attachments.map(({ sha256 }) => sha256);
+export function savedDraft({ revision, ...value }: Draft): Saved<DraftValue> {
+  return { value, revision };
+}
+
+export function isEmptyDraft({ text, attachments }: DraftValue): boolean {
+  return !text && !attachments.length;
+}
+
+export function filesKey(files: Shown[]): string {
+  return JSON.stringify(files.map(({ sha256, name }) => [sha256, name]));
 }
 
 export function draftSaver(threadId: string): Saver<DraftValue> {
   return {
-    id: `draft:${threadId}`,
-    same: (a, b) => a.text === b.text && `${hashes(a)}` === `${hashes(b)}`,
-    async save({ value, revision }) {
+    threadId,
+    name: "draft",
+    same: (a, b) => a.text === b.text && filesKey(a.attachments) === filesKey(b.attachments),
+    async save(value, { value: before, revision }) {
       try {
-        await post(`threads/${threadId}/draft`, { ...value, revision });
-        return null;
+        const changesRow = isEmptyDraft(value) !== isEmptyDraft(before);
+        return await save(`threads/${threadId}/draft`, { ...value, revision }, changesRow);
       } catch (error) {
         if (!hasCode(error, "draft_revision_conflict")) throw error;
         return savedDraft(error.details.current_draft as Draft);

@@ -1,0 +1,60 @@
+/** Keeps the list and the open thread up to date, and reads no more than that takes. */
+import { hasCode } from "../../core/errors.ts";
+import { throttle } from "../../core/throttle.ts";
+import { retryContents } from "../files/files.ts";
+import { listFailure, refreshList } from "../list/list.ts";
+import { notifyOf } from "../notices/attention.ts";
+import { saveLeftovers, saveUnsaved } from "../thread/editors.ts";
+import { openThread } from "../thread/open_thread.ts";
+import { isOwnSave } from "../unsent/savers.ts";
+import { followEvents, type StoredLine } from "./events.ts";
+
+/** In milliseconds: the least time between two reads for events, and the time to the next try of a read that failed. */
+const TIMES = { betweenReads: 60, retry: 3_000 };
+
+const refreshListSoon = throttle<void>(TIMES.betweenReads, refreshList);
+const refreshThreadSoon = throttle<void>(TIMES.betweenReads, () => openThread.peek()?.refresh());
+
+function refreshAll(): void {
+  refreshListSoon();
+  refreshThreadSoon();
+}
+
+async function changed(line?: StoredLine): Promise<void> {
+  if (!line?.thread_id) return refreshAll();
+  if ((line.kind === "draft" || line.kind === "picks") && await isOwnSave(line.seq)) return;
+  refreshListSoon();
+  const opened = openThread.peek();
+  const isOpen = line.thread_id === (opened?.reading.peek()?.editor.id ?? opened?.id);
+  if (isOpen && line.kind !== "seen") refreshThreadSoon();
+}
+
+function connected(): void {
+  refreshAll();
+  saveUnsaved();
+  saveLeftovers();
+  retryContents();
+}
+
+function retryFailed(): void {
+  const failure = openThread.peek()?.failure.peek();
+  if (listFailure.peek()) refreshListSoon();
+  if (failure && !hasCode(failure, "thread_not_found")) refreshThreadSoon();
+}
+
+/** Follows the Inbox until the returned function is called. */
+export function follow(key: string): () => void {
+  const stop = new AbortController();
+  const retries = setInterval(retryFailed, TIMES.retry);
+  const stopEvents = followEvents(key, { connected, changed, messageArrived: notifyOf });
+  // A browser may freeze or close a tab that is hidden.
+  document.addEventListener("visibilitychange", () => document.hidden ? saveUnsaved() : refreshAll(), {
+    signal: stop.signal,
+  });
+  saveLeftovers();
+  return () => {
+    stop.abort();
+    clearInterval(retries);
+    stopEvents();
+  };
+}

@@ -1,0 +1,83 @@
+/** The one owner of the focus. A question is highlighted exactly while the focus is in its card. */
+import { type Signal, signal } from "@preact/signals";
+import type { Question } from "../../core/wire.ts";
+import { currentReading } from "../thread/open_thread.ts";
+import { questionId } from "../unsent/savers.ts";
+
+const TEXT_FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
+
+export const focusedQuestionId: Signal<string | null> = signal(null);
+
+function find(selector: string): HTMLElement | null {
+  return document.querySelector(selector);
+}
+
+export function cardOf(question: Question): HTMLElement | null {
+  return find(`[data-question="${CSS.escape(questionId(question))}"]`);
+}
+
+export function focusedField(): HTMLElement | null {
+  return document.activeElement?.closest(TEXT_FIELD) ?? null;
+}
+
+/** The field of the highlighted question, if that is answered in text. */
+export function highlightedTextField(): HTMLElement | null {
+  return document.activeElement?.closest(".question.text:not(.locked)")?.querySelector(".typed") ?? null;
+}
+
+/** Call it whenever the focus has moved. */
+export function noteFocus(): void {
+  const card = document.activeElement?.closest<HTMLElement>(".question:not(.locked)");
+  const id = focusedQuestionId.value = card?.dataset.question ?? null;
+  const reading = currentReading();
+  if (id && reading) reading.currentId.value = id;
+}
+
+/** A text question takes typing at once. A choice takes the focus on its card, where Space and arrows change nothing. */
+export function focusQuestion(question: Question, { scroll = true } = {}): void {
+  const card = cardOf(question);
+  (question.kind === "text" ? card?.querySelector("textarea") : card)?.focus({ preventScroll: true });
+  if (scroll) card?.scrollIntoView({ block: "nearest" });
+  // A window in the background gets no focus event.
+  noteFocus();
+}
+
+/** Goes to a control in a question's card. */
+export function focusIn(question: Question, selector: string): void {
+  cardOf(question)?.querySelector<HTMLElement>(selector)?.focus();
+}
+
+export function focusSearch(): void {
+  find("#search")?.focus();
+}
+
+/** With `text`, the box has it at once, with the cursor at its end, for a key that comes before the next drawing. */
+export function focusReply(text?: string): void {
+  const box = document.querySelector<HTMLTextAreaElement>("#reply");
+  if (box && text) box.value = text;
+  box?.focus();
+}
+
+function focusMessages(): void {
+  find(".messages")?.focus({ preventScroll: true });
+}
+
+/** Takes the focus into a thread that has just been drawn, unless the person is typing a search. */
+export function enterThread(question?: Question): void {
+  if (focusedField()?.id === "search") return;
+  if (question) focusQuestion(question, { scroll: false });
+  else focusMessages();
+}
+
+/** Leaves a text field for a place where keys are commands. */
+export function leaveField(): void {
+  focusedField()?.blur();
+  const question = currentReading()?.current;
+  enterThread(question?.kind === "text" ? undefined : question);
+}
+
+/** A control that was clicked gives the focus to its card, so that a later Space or arrow key does not work it. */
+export function releaseClicked(card: HTMLElement): void {
+  const focused = document.activeElement;
+  if (!card.contains(focused) || !focused?.matches(":focus-visible")) card.focus({ preventScroll: true });
+}

@@ -1,0 +1,44 @@
+/** Keeps keys that come faster than the window can follow from acting on a screen they were not meant for. */
+import { type Signal, signal } from "@preact/signals";
+
+/** In milliseconds: how long a key waits, and how soon after moving on the same action counts as a repeat. */
+export const PATIENCE = 1_500;
+const REPEAT = 800;
+
+/** How many things the keys are waiting for. */
+export const awaited: Signal<number> = signal(0);
+
+let blindUntil = -Infinity;
+let lastMove: { action: string; at: number; isThere(): boolean } | undefined;
+
+function pause(time: number): Promise<void> {
+  return new Promise((done) => setTimeout(done, time));
+}
+
+/** Makes the keys wait until the work is done and drawn, but not for longer than their patience. */
+export function holdKeysFor<T>(work: Promise<T>): Promise<T> {
+  awaited.value = awaited.peek() + 1;
+  void Promise.race([Promise.allSettled([work]).then(() => pause(0)), pause(PATIENCE)])
+    .then(() => awaited.value = awaited.peek() - 1);
+  return work;
+}
+
+/** The keys pressed so far were pressed without seeing what is on screen now. */
+export function noteSurprise(): void {
+  blindUntil = performance.now();
+}
+
+export function wasBlind({ timeStamp }: KeyboardEvent): boolean {
+  return timeStamp < blindUntil;
+}
+
+/** An action took the person to another thread. `isThere` says whether they have done nothing in it yet. */
+export function noteMove(action: string, isThere: () => boolean): void {
+  noteSurprise();
+  lastMove = { action, at: performance.now(), isThere };
+}
+
+/** Whether doing this now would only be the last action once more, on a thread that it was not meant for. */
+export function isRepeat(action: string): boolean {
+  return lastMove?.action === action && performance.now() - lastMove.at < REPEAT && lastMove.isThere();
+}

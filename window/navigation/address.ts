@@ -1,0 +1,37 @@
+/** Where the window is. It stands in the page's address, so that Back, a reload and a bookmark return to it. */
+import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+
+/** `message` is the one that the search `q` found in `thread`. */
+const FIELDS = ["project", "q", "thread", "message"] as const;
+
+/** A field that is not set is empty. */
+export type Address = Record<(typeof FIELDS)[number], string>;
+
+function readAddress(): Address {
+  const given = new URLSearchParams(location.hash.slice(1));
+  return Object.fromEntries(FIELDS.map((name) => [name, given.get(name) ?? ""])) as Address;
+}
+
+const address: Signal<Address> = signal(readAddress());
+
+export const projectId: ReadonlySignal<string> = computed(() => address.value.project);
+export const query: ReadonlySignal<string> = computed(() => address.value.q);
+export const openId: ReadonlySignal<string> = computed(() => address.value.thread);
+export const hitId: ReadonlySignal<string> = computed(() => address.value.message);
+
+export function followAddress(): void {
+  address.value = readAddress();
+}
+
+export function linkTo(place: Address): string {
+  const fields = `${new URLSearchParams(FIELDS.flatMap((name) => place[name] ? [[name, place[name]]] : []))}`;
+  return fields ? `#${fields}` : location.pathname;
+}
+
+/** With `replace`, Back skips the place that is left. */
+export function go(change: Partial<Address>, { replace = false } = {}): void {
+  const next = { ...address.peek(), ...change };
+  if (linkTo(next) === linkTo(address.peek())) return;
+  history[replace ? "replaceState" : "pushState"](null, "", linkTo(next));
+  address.value = next;
+}

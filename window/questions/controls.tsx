@@ -1,0 +1,96 @@
+/** The controls with which a question is answered. */
+import type { VNode } from "preact";
+import { useId, useRef } from "preact/hooks";
+import type { AnswerInput } from "../../core/requests.ts";
+import type { Question } from "../../core/wire.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { Key } from "../ui/parts.tsx";
+import { TYPING_DELAY } from "../unsent/field.ts";
+import type { Unsent } from "../unsent/unsent.ts";
+
+/**
+ * Once a question is locked its text fields turn read-only and stay, since one that lost the focus
+ * would turn the rest of the person's sentence into commands.
+ */
+export interface Props {
+  unsent: Unsent;
+  question: Question;
+  answer: AnswerInput;
+  locked: boolean;
+}
+
+export function Choices({ unsent, question, answer, locked }: Props): VNode {
+  const { selected = [], other = "" } = answer;
+  const single = question.kind === "single";
+  const control = { type: single ? "radio" : "checkbox", name: useId(), disabled: locked } as const;
+  const otherText = useRef<HTMLInputElement>(null);
+  const hint = (number: number): VNode | false => number <= 9 && <Key>{number}</Key>;
+  const writeOther = (other: string): void =>
+    unsent.change(question, { other, ...(single && other && { selected: [] }) }, TYPING_DELAY);
+  return (
+    <div class="choices">
+      {question.choices.map(({ label, description, recommended, settled }, i) => (
+        <label class="choice" key={label}>
+          <input
+            {...control}
+            checked={selected.includes(label)}
+            onChange={() =>
+              unsent.choose(question, label)}
+          />
+          <span class="words">
+            <span class="label">
+              <Markdown inline text={label} />
+            </span>
+            {recommended && <span class="tag accent">Recommended</span>}
+            {settled && <span class="tag">Agent calls this settled</span>}
+            {description && (
+              <span class="description">
+                <Markdown inline text={description} />
+              </span>
+            )}
+          </span>
+          {hint(i + 1)}
+        </label>
+      ))}
+      <div class="choice other">
+        <input
+          {...control}
+          aria-label="Other"
+          checked={other !== ""}
+          onClick={(event) => {
+            if (other && !single) return writeOther("");
+            event.preventDefault();
+            otherText.current?.focus();
+          }}
+        />
+        <input
+          ref={otherText}
+          class="typed"
+          type="text"
+          aria-label="Your own answer"
+          placeholder="Other…"
+          readOnly={locked}
+          value={other}
+          onInput={({ currentTarget }) => writeOther(currentTarget.value)}
+        />
+        {hint(question.choices.length + 1)}
+      </div>
+    </div>
+  );
+}
+
+export function Typed({ unsent, question, answer, locked, part }: Props & { part: "text" | "note" }): VNode {
+  const label = part === "text" ? "Your answer" : "Note";
+  return (
+    <textarea
+      class={part === "text" ? "typed" : "note"}
+      rows={1}
+      dir="auto"
+      aria-label={label}
+      placeholder={`${label}…`}
+      readOnly={locked}
+      value={answer[part] ?? ""}
+      onInput={({ currentTarget }) => unsent.change(question, { [part]: currentTarget.value }, TYPING_DELAY)}
+    />
+  );
+}

@@ -1,0 +1,74 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { messageOf } from "../../core/errors.ts";
+import type { Settings } from "../../core/requests.ts";
+import { get, post } from "../connection/api.ts";
+import { notifying, setNotifying } from "../notices/attention.ts";
+import { Failure } from "../ui/parts.tsx";
+
+interface SwitchProps {
+  label: string;
+  text: string;
+  on: boolean;
+  set(on: boolean): Promise<unknown>;
+}
+
+/** It shows what was asked for while that is being saved, and then what is true. */
+function Switch({ label, text, on, set }: SwitchProps): VNode {
+  const asked = useSignal<boolean | null>(null);
+  const failure = useSignal<string | null>(null);
+  async function change(to: boolean): Promise<void> {
+    [asked.value, failure.value] = [to, null];
+    await set(to).catch((error) => failure.value = `Not changed. ${messageOf(error)}`);
+    asked.value = null;
+  }
+  return (
+    <>
+      <label class="choice">
+        <input
+          type="checkbox"
+          checked={asked.value ?? on}
+          onChange={({ currentTarget }) => change(currentTarget.checked)}
+        />
+        <span class="words">
+          <span class="label">{label}</span>
+          <span class="description">{text}</span>
+        </span>
+      </label>
+      {failure.value && <Failure text={failure.value} />}
+    </>
+  );
+}
+
+export function SettingsForm(): VNode {
+  const settings = useSignal<Settings | null>(null);
+  const failure = useSignal<string | null>(null);
+  async function read(): Promise<void> {
+    try {
+      [settings.value, failure.value] = [await get<Settings>("settings"), null];
+    } catch (error) {
+      failure.value = `The other settings could not be read. ${messageOf(error)}`;
+    }
+  }
+  useEffect(() => void read(), []);
+  return (
+    <div class="choices">
+      <Switch
+        label="Browser notifications"
+        text="While this window is open but not in front."
+        on={notifying.value}
+        set={setNotifying}
+      />
+      {settings.value && (
+        <Switch
+          label="Desktop notifications"
+          text="While no window is open, on Linux and macOS."
+          on={settings.value.desktop_notifications}
+          set={async (on) => settings.value = await post<Settings>("settings", { desktop_notifications: on })}
+        />
+      )}
+      {failure.value && <Failure text={failure.value} retry={read} />}
+    </div>
+  );
+}

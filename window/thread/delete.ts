@@ -1,0 +1,57 @@
+/** Deleting a thread or a project, after asking. */
+import { count } from "../../core/text.ts";
+import type { ProjectSummary } from "../../core/wire.ts";
+import { post } from "../connection/api.ts";
+import { noteSurprise } from "../input/pace.ts";
+import { refreshList } from "../list/list.ts";
+import { labelOf } from "../list/projects.ts";
+import { open, rowBeside, selectedId } from "../navigation/navigation.ts";
+import { dialog, showToast } from "../ui/overlays.ts";
+import type { Editor } from "./editor.ts";
+import { forgetThreads } from "./editors.ts";
+import { currentReading } from "./open_thread.ts";
+
+function confirmDelete(what: string, path: string, subject: string, warning?: string): void {
+  async function run(): Promise<void> {
+    const openId = currentReading()?.editor.id ?? "";
+    const next = rowBeside(openId);
+    const { deleted } = await post<{ deleted: string[] }>(`${path}/delete`);
+    forgetThreads(deleted);
+    if (deleted.includes(openId)) {
+      await open(null);
+      selectedId.value = next;
+      noteSurprise();
+    }
+    await refreshList();
+    showToast(`Deleted the ${what}`);
+  }
+  dialog.value = {
+    title: `Delete this ${what}?`,
+    text: `${subject} will be erased from disk. This cannot be undone.`,
+    warning,
+    actions: [{ label: `Delete ${what}`, tone: "danger", run }],
+  };
+}
+
+export function deleteThread({ id, title, thread }: Editor): void {
+  const { project, answerable, resolved_by } = thread.peek();
+  confirmDelete(
+    "thread",
+    `threads/${id}`,
+    `“${title}” in ${labelOf(project)}, with all its messages,`,
+    answerable && !resolved_by
+      ? `It has ${count(answerable, "open question")}. No agent will get an answer.`
+      : undefined,
+  );
+}
+
+export function deleteProject({ id, root, threads, waiting }: ProjectSummary): void {
+  confirmDelete(
+    "project",
+    `projects/${id}`,
+    `The ${count(threads, "thread")} of ${root}, but none of the project's own files,`,
+    waiting
+      ? `It has open questions in ${count(waiting, "thread")}. No agent will get an answer.`
+      : undefined,
+  );
+}

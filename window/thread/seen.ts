@@ -1,0 +1,55 @@
+/** Which of a thread's new messages have been on screen. */
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { post } from "../connection/api.ts";
+import type { Editor } from "./editor.ts";
+
+/** A message that has not been on screen, or a fold with several. */
+interface Unseen {
+  seq: number;
+  count: number;
+}
+
+export class Seen {
+  readonly #shownSeqs = signal<ReadonlySet<number>>(new Set());
+  /** The seq up to which the server was told that all is seen. */
+  readonly #toldSeq = signal(0);
+
+  /** Oldest first. */
+  readonly unseen: ReadonlySignal<Unseen[]> = computed(() => {
+    const messages = this.editor.agentMessages.value.filter(({ seq }) => !this.#shownSeqs.value.has(seq));
+    const folds = this.editor.thread.value.folds.filter(({ unseen }) => unseen);
+    return [
+      ...messages.map(({ seq }) => ({ seq, count: 1 })),
+      ...folds.map(({ last_seq, unseen }) => ({ seq: last_seq, count: unseen })),
+    ].filter(({ seq }) => seq > this.#seenSeq).sort((a, b) => a.seq - b.seq);
+  });
+
+  constructor(readonly editor: Editor) {}
+
+  /** The messages with these seqs are on screen. The server keeps one seq, so it hears of none past one that was not. */
+  note(seqs: number[]): void {
+    const { knownSeq, agentMessages } = this.editor;
+    knownSeq.value = Math.max(knownSeq.peek(), ...seqs);
+    const shown = this.#shownSeqs.peek();
+    if (seqs.some((seq) => !shown.has(seq))) this.#shownSeqs.value = shown.union(new Set(seqs));
+    const firstUnseen = this.unseen.peek()[0]?.seq ?? Infinity;
+    // If this fails, the next look at the screen tries again.
+    this.tell(agentMessages.peek().findLast(({ seq }) => seq < firstUnseen)?.seq ?? 0).catch(() => {});
+  }
+
+  async tell(seq: number): Promise<void> {
+    if (seq <= this.#seenSeq) return;
+    this.editor.knownSeq.value = Math.max(this.editor.knownSeq.peek(), seq);
+    this.#toldSeq.value = seq;
+    try {
+      await post(`threads/${this.editor.id}/seen`, { seq });
+    } catch (error) {
+      this.#toldSeq.value = 0;
+      throw error;
+    }
+  }
+
+  get #seenSeq(): number {
+    return Math.max(this.editor.thread.value.seen_seq, this.#toldSeq.value);
+  }
+}

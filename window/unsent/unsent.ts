@@ -1,0 +1,120 @@
+/** All that the person has typed, picked and attached in one thread, and has not sent. */
+import { isBlank } from "../../core/answer.ts";
+import type { AnswerInput } from "../../core/requests.ts";
+import { isAnswerable } from "../../core/states.ts";
+import type { Draft, Question, Thread } from "../../core/wire.ts";
+import { Field } from "./field.ts";
+import {
+  answerKey,
+  draftSaver,
+  type DraftValue,
+  filesKey,
+  inEffect,
+  isEmptyDraft,
+  pickSaver,
+  questionId,
+  savedDraft,
+  savedPick,
+} from "./savers.ts";
+import { Uploads } from "./uploads.ts";
+
+export class Unsent {
+  readonly draft: Field<DraftValue>;
+  readonly uploads: Uploads;
+  readonly #threadId: string;
+  readonly #picks = new Map<string, Field<AnswerInput>>();
+
+  constructor({ thread_id, draft }: Thread) {
+    this.#threadId = thread_id;
+    this.draft = new Field(savedDraft(draft), draftSaver(thread_id));
+    this.uploads = new Uploads(this.draft);
+  }
+
+  pick(question: Question): Field<AnswerInput> {
+    const id = questionId(question);
+    const field = this.#picks.get(id) ?? new Field(savedPick(question), pickSaver(this.#threadId, question));
+    this.#picks.set(id, field);
+    return field;
+  }
+
+  answerTo(question: Question): AnswerInput {
+    return inEffect(this.pick(question).value.value);
+  }
+
+  hasPick(question: Question): boolean {
+    return question.state !== "sent" && !isBlank(this.answerTo(question));
+  }
+
+  /** Takes what the server has. A pick that was refused while its question was closed gets another try. */
+  adopt({ messages, draft }: Thread): void {
+    this.draft.adopt(savedDraft(draft));
+    for (const question of messages.flatMap(({ questions }) => questions)) {
+      const field = this.pick(question);
+      field.adopt(savedPick(question));
+      if (isAnswerable(question) && field.safety.peek() === "browser") void field.flush();
+      // A skip that was sent cannot be taken back.
+      if (question.state === "sent" && field.safety.peek() === "saved") {
+        field.edit(inEffect(field.value.peek()));
+      }
+    }
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all([this.draft, ...this.#picks.values()].map((field) => field.flush()));
+  }
+
+  /** Whether closing the tab now would lose something. */
+  get needsTab(): boolean {
+    return this.uploads.queue.peek().length > 0 ||
+      [this.draft, ...this.#picks.values()].some(({ safety }) => safety.peek() === "tab");
+  }
+
+  /** Changes part of an answer. Choosing or writing ends a skip, and a note does not. */
+  change(question: Question, change: AnswerInput, delay = 0): void {
+    const field = this.pick(question);
+    const before = "note" in change ? field.value.peek() : { ...this.answerTo(question), skipped: false };
+    field.edit({ ...before, ...change }, delay);
+  }
+
+  choose(question: Question, label: string): void {
+    if (question.kind === "single") return this.change(question, { selected: [label], other: "" });
+    const { selected = [] } = this.answerTo(question);
+    const others = selected.filter((each) => each !== label);
+    this.change(question, { selected: selected.includes(label) ? others : [...others, label] });
+  }
+
+  toggleSkip(question: Question): void {
+    const field = this.pick(question);
+    field.edit({ ...field.value.peek(), skipped: !field.value.peek().skipped });
+  }
+
+  write(text: string, delay = 0): void {
+    this.draft.edit({ ...this.draft.value.peek(), text }, delay);
+  }
+
+  /** Takes what was sent out of the draft. What was typed or attached since starts the next one. */
+  takeOutDraft(sent: DraftValue, stored: Draft): void {
+    const { text, attachments } = this.draft.value.peek();
+    const sentFiles = new Set(sent.attachments.map((file) => filesKey([file])));
+    const rest = {
+      text: text.startsWith(sent.text) ? text.slice(sent.text.length).trimStart() : text,
+      attachments: attachments.filter((file) => !sentFiles.has(filesKey([file]))),
+    };
+    // The server keeps a draft that another tab saved meanwhile.
+    const saved = savedDraft(stored);
+    this.draft.restart(
+      saved,
+      isEmptyDraft(rest) && saved.revision > this.draft.revision ? saved.value : rest,
+    );
+  }
+
+  /** Takes a note that was sent as words off its question, unless it has changed since. */
+  takeOutRemark(question: Question, sent: AnswerInput): void {
+    if (answerKey(this.answerTo(question)) === answerKey(sent)) this.pick(question).edit({});
+  }
+
+  /** Adds a paragraph to the draft, and an empty one to go on in. */
+  append(paragraph: string): void {
+    this.write(`${[this.draft.value.peek().text.trimEnd(), paragraph].filter(Boolean).join("\n\n")}\n\n`);
+  }
+}
