@@ -24,6 +24,8 @@ export async function bundle(
   return Object.fromEntries(outputFiles.map((file) => [basename(file.path), file.text()]));
 }
 
+const FOR_BROWSER = { platform: "browser", minify: true } as const;
+
 export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, string>>> = {
   // One at a time, so that each is a single file with no shared chunk.
   async adapters() {
@@ -36,11 +38,8 @@ export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, str
     return adapters;
   },
   window: async () => ({
-    ...await bundle(["window/main.tsx", "window/markdown/highlight_worker.ts", "window/style.css"], {
-      platform: "browser",
-      minify: true,
-      codeSplitting: true,
-    }),
+    ...await bundle(["window/main.tsx", "window/style.css"], FOR_BROWSER),
+    ...await bundle(["window/markdown/highlight_worker.ts"], FOR_BROWSER),
     "index.html": await Deno.readTextFile(join(ROOT, "window", "index.html")),
   }),
 };

@@ -1,6 +1,6 @@
 /** Files, from an agent to the window and back. */
 import assert from "node:assert/strict";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { localImages } from "../../core/attachments.ts";
 import { listDir } from "../../system/files.ts";
 import { browse, button, checkAccessible, press, radio, replyBox, saved, sees } from "../support/browser.ts";
@@ -133,13 +133,36 @@ scenario("HTML, SVG and odd names are harmless and stay readable, and a blob nee
   ]);
   assert.equal((await box.api("blobs/..%2Fwindow.key")).status, 404);
   const { body } = await box.reply(thread_id, "", { attachments: [{ sha256, name: "../../x\n.sh/../y" }] });
-  assert.equal(body, `Attached: ../../x .sh/../y, at ${join(box.dir, "blobs", sha256)}`);
+  assert.equal(dirname(body.slice("Attached: ../../x .sh/../y, at ".length)), join(box.dir, "copies"));
   const stolen = await box.api(`messages/${thread_id}/reply`, {
     idempotency_key: "k",
     attachments: [{ sha256: "../window.key", name: "x" }],
   });
   assert.equal(stolen.status, 404);
 });
+
+scenario(
+  "an agent's edit of the file that it got changes no history, and a delete erases the copy",
+  async (box) => {
+    const agent = await box.agent();
+    const { thread_id } = await agent.send("Send the config");
+    const { sha256 } = await box.upload("original");
+    await box.reply(thread_id, "", { attachments: [{ sha256, name: "app.toml" }] });
+    const [, path] = /, at (.*\.toml)$/.exec((await agent.wait({})).reply.body);
+    Deno.writeTextFileSync(path, "edited");
+    assert.equal(read(join(box.dir, "blobs", sha256)), "original");
+
+    // As format 1 handed a file over.
+    const link = join(box.dir, "blobs", `${sha256}.toml`);
+    Deno.linkSync(join(box.dir, "blobs", sha256), link);
+    await box.ok(["restart"]);
+    await until(() => Deno.statSync(link).nlink === 1);
+    assert.equal(read(link), "original");
+
+    await box.api(`threads/${thread_id}/delete`, {});
+    assert.deepEqual([...box.holding("edited"), ...box.holding("original")], []);
+  },
+);
 
 scenario("a file that will not do refuses the whole send by name, and nothing is stored", async (box) => {
   const agent = await box.agent();

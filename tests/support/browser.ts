@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/test_tools.ts";
-import { TIMEOUT } from "./sandbox.ts";
+import { TIMEOUT, until } from "./sandbox.ts";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */
 const NETWORK_NOTE = /^Failed to load resource/;
@@ -45,6 +45,29 @@ export const showsThread = (page, subject) =>
 export const radio = (page, name) => page.getByRole("radio", { name });
 export const replyBox = (page) => page.getByRole("textbox", { name: "Reply" });
 export const saved = (page) => page.locator(".progress").getByText(/Saved$/).waitFor();
+
+export const card = (page, name) => page.getByRole("group", { name, exact: true });
+export const subjects = (page) => page.locator(".row .subject").allTextContents();
+export const lists = (page, ...expected) =>
+  until(async () => `${await subjects(page)}` === `${expected}`, `the rows ${expected}`);
+export const holds = (page, text) =>
+  until(async () => await replyBox(page).inputValue() === text, `the draft "${text}"`);
+export const gone = (page, text) => page.getByText(text).first().waitFor({ state: "detached" });
+
+/** The lines of the composer's list of what a Send holds. */
+export const outgoing = (page) =>
+  page.locator(".outgoing li").evaluateAll((all) =>
+    all.map((line) => [...line.children].map((part) => part.textContent).join(" | "))
+  );
+
+/** The replies in a thread. */
+export const repliesIn = async (box, { thread_id }) =>
+  (await box.thread(thread_id)).messages.filter(({ author }) => author.kind === "person");
+
+/** The window takes a second press within a moment for a slip. Only time tells the two apart, so this lets it pass. */
+export const think = (page) => page.waitForTimeout(900);
+
+export const SEND = "Control+Enter";
 
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);

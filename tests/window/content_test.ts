@@ -1,15 +1,21 @@
 /** What the window shows: hostile text, every screen, search, delete, notifications and a long history. */
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { browse, button, checkAccessible, press, replyBox, sees, showsThread } from "../support/browser.ts";
+import {
+  browse,
+  button,
+  checkAccessible,
+  lists,
+  press,
+  replyBox,
+  sees,
+  showsThread,
+  subjects,
+} from "../support/browser.ts";
 import { seedDemo } from "../support/demo.ts";
 import { httpServer } from "../support/net.ts";
 import { ask, filesIn, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
 import { seedHistory } from "../support/history.ts";
-
-const subjects = (page) => page.locator(".row .subject").allTextContents();
-const lists = (page, ...expected) =>
-  until(async () => `${await subjects(page)}` === `${expected}`, `${expected}`);
 
 scenario("an agent's text runs nothing and fetches nothing", async (box) => {
   let fetched = 0;
@@ -237,7 +243,7 @@ scenario("10,000 threads are paged, an event redraws little, and the first load 
       }
     }).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
   });
-  await agent.send(ask("Fresh?"));
+  await agent.send(QUEUE, { subject: "Fresh?" });
   await sees(page, "Fresh?");
   assert.deepEqual(await page.evaluate(() => [...touched]), ["Fresh?"]);
 });

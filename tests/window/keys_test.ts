@@ -1,9 +1,19 @@
 /** Answering in the window: the keys, the cards, and what must not move. */
 import assert from "node:assert/strict";
-import { browse, button, press, radio, replyBox, saved, sees, showsThread } from "../support/browser.ts";
+import {
+  browse,
+  button,
+  card,
+  press,
+  radio,
+  replyBox,
+  saved,
+  sees,
+  SEND,
+  showsThread,
+} from "../support/browser.ts";
 import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
 
-const SEND = "Control+Enter";
 const focused = (page) => page.evaluate(() => document.activeElement.outerHTML.slice(0, 120));
 
 scenario("ten agents are answered at two keystrokes a thread", async (box) => {
@@ -14,7 +24,7 @@ scenario("ten agents are answered at two keystrokes a thread", async (box) => {
   await until(async () => await page.title() === "(10) Inbox");
   assert.match(decodeURIComponent(await page.locator("link[rel=icon]").getAttribute("href")), />9\+</);
   await press(page, "Enter");
-  for (let i = 9; i >= 0; i--) {
+  for (let i = 0; i < 10; i++) {
     await showsThread(page, `Q${i}?`);
     await press(page, `${i % 3 + 1}`, SEND);
   }
@@ -27,8 +37,8 @@ scenario("ten agents are answered at two keystrokes a thread", async (box) => {
 
 scenario("what arrives moves neither the focus nor the next key's target", async (box) => {
   const agent = await box.agent();
-  const older = await agent.send(ask("Older?"));
   const mine = await agent.send(`${ask("First?")}\n${ask("Second?")}`);
+  const next = await agent.send(ask("Next?"));
   const page = await (await browse(box)).tab();
   await press(page, "Enter");
   await showsThread(page, "First?");
@@ -46,8 +56,8 @@ scenario("what arrives moves neither the focus nor the next key's target", async
   await press(page, "Escape", "2", SEND);
   const { reply } = await agent.wait({ thread_id: mine.thread_id });
   assert.match(reply.body, /je z1\/\?.*First\?.*Answer: Yes.*Second\?.*Answer: No$/s);
-  await showsThread(page, "Older?");
-  for (const { thread_id } of [older, urgent]) assert.deepEqual(await box.deliveries(thread_id), []);
+  await showsThread(page, "Next?");
+  for (const { thread_id } of [next, urgent]) assert.deepEqual(await box.deliveries(thread_id), []);
 });
 
 scenario("a key during IME composition does nothing", async (box) => {
@@ -75,15 +85,14 @@ scenario("cards take recommendations, Other, a note and a skip, across messages 
     reply_to: old.message_id,
   });
   const page = await (await browse(box)).tab({ thread: old.thread_id });
-  const card = (name) => page.getByRole("group", { name });
   await sees(page, "Withdrawn by the agent");
   assert.equal(await radio(page, "Gone").isDisabled(), true);
   assert.equal(await page.locator("input:checked").count(), 0, "a recommendation is never preselected");
 
   await press(page, "a", "n", "1", "2", "1", "3");
   await page.keyboard.type("Brazil");
-  await button(card("Later?"), "Skip").click();
-  await button(card("Which queue?"), "Add a note").click();
+  await button(card(page, "Later?"), "Skip").click();
+  await button(card(page, "Which queue?"), "Add a note").click();
   await page.keyboard.type("staging only");
   await press(page, SEND);
   assert.match(
@@ -91,7 +100,7 @@ scenario("cards take recommendations, Other, a note and a skip, across messages 
     /^Answered 4 .*Redis \(your recommendation\)\nNote: staging only.*Answer:\n- US\n- Other: Brazil.*> fast.*Skipped$/s,
   );
   await page.locator(".row").click();
-  await card("Which queue?").getByText("Sent").waitFor();
+  await card(page, "Which queue?").getByText("Sent").waitFor();
   await sees(page, "Delivered to test-agent");
 });
 

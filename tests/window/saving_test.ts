@@ -1,13 +1,24 @@
 /** Typing is never lost: reloads, crashes, other tabs and failed Sends. */
 import assert from "node:assert/strict";
-import { browse, button, press, radio, replyBox, saved, sees } from "../support/browser.ts";
+import {
+  browse,
+  button,
+  card,
+  gone,
+  holds,
+  press,
+  radio,
+  replyBox,
+  saved,
+  sees,
+  SEND,
+  showsThread,
+} from "../support/browser.ts";
 import { listener } from "../support/net.ts";
-import { QUEUE, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
 
 /** A killed server fails requests, and a new one answers the old session with 409. */
 const failures = /net::ERR_|409/;
-const holds = (page, text) =>
-  until(async () => await replyBox(page).inputValue() === text, `the draft "${text}"`);
 
 scenario("a draft and picks survive kill -9 and a reload, and an old tab still Sends", async (box) => {
   const agent = await box.agent();
@@ -49,31 +60,6 @@ scenario("typing survives a reload before its save, and an emptied draft stays e
   await holds(page, "");
 });
 
-scenario("a Send whose answer is lost keeps everything, and its retry is stored once", async (box) => {
-  const { thread_id } = await (await box.agent()).send(QUEUE);
-  const page = await (await browse(box, { failures })).tab({ thread: thread_id });
-  const keys = [];
-  await page.route("**/reply", async (route) => {
-    keys.push(route.request().postDataJSON().idempotency_key);
-    if (keys.length > 2) return route.continue();
-    if (keys.length === 2) await box.api(`messages/${thread_id}/reply`, route.request().postDataJSON());
-    await route.abort();
-  });
-  await press(page, "1", "r");
-  await page.keyboard.type("Once");
-  await press(page, "Control+Enter");
-  await sees(page, "Everything is kept");
-  assert.deepEqual([await replyBox(page).inputValue(), await radio(page, "Redis").isChecked()], [
-    "Once",
-    true,
-  ]);
-  await button(page, "Retry").click();
-  await page.locator(".message.reply").waitFor();
-  await button(page, "Retry").click();
-  await sees(page, "Sent: Which queue?");
-  assert.deepEqual([keys.length, new Set(keys).size, (await box.deliveries(thread_id)).length], [3, 1, 1]);
-});
-
 scenario("another tab's change is shown, not overwritten", async (box) => {
   const { thread_id } = await (await box.agent()).send(QUEUE);
   const page = await (await browse(box, { failures })).tab({ thread: thread_id });
@@ -90,15 +76,88 @@ scenario("another tab's change is shown, not overwritten", async (box) => {
   await until(async () => (await box.thread(thread_id)).draft.text === "Mine");
 });
 
-scenario("a thread that the agent resolved meanwhile is reopened to Send", async (box) => {
+scenario(
+  "text typed while the server is down survives closing the tab, and then leaves the browser",
+  async (box) => {
+    const { thread_id } = await (await (await box.start()).direct()).send(`${QUEUE}\n${ask("Name?", [])}`);
+    const browser = await browse(box, { failures });
+    const page = await browser.tab({ thread: thread_id });
+    await box.ok(["stop"]);
+    await press(page, "2");
+    await page.keyboard.type("my answer");
+    await replyBox(page).fill("my words");
+    await sees(page, "Kept in this browser");
+    await page.close();
+
+    await box.start();
+    const list = await browser.tab();
+    await until(async () => (await box.thread(thread_id)).draft.text === "my words");
+    await list.locator(".row").click();
+    await saved(list);
+    assert.partialDeepStrictEqual((await box.thread(thread_id)).messages[0].questions, [
+      { answer: { selected: ["SQS"] } },
+      { answer: { text: "my answer" } },
+    ]);
+    assert.doesNotMatch(await list.evaluate(() => JSON.stringify(localStorage)), /my words|my answer/);
+  },
+);
+
+scenario("after an agent's resolve, a pick is kept in the browser and says so", async (box) => {
   const agent = await box.agent();
   const { thread_id } = await agent.send(QUEUE);
   const page = await (await browse(box, { failures })).tab({ thread: thread_id });
   await agent.call("resolve_message", { message_id: thread_id });
-  await sees(page, "Resolved by the agent");
-  await press(page, "2", "Control+Enter");
+  await sees(page, "The agent resolved this thread.");
+  await press(page, "2");
+  await sees(page, "1 of 1 question answered · Kept in this browser");
+  await page.reload();
+  await until(() => radio(page, "SQS").isChecked());
+  await press(page, SEND);
   await button(page, "Reopen and Send").click();
   assert.match((await agent.wait({})).reply.body, /Answer: SQS/);
+});
+
+scenario("taking back a Skip restores the answer, also after a reload", async (box) => {
+  const { thread_id } = await (await box.agent()).send(`${ask("Name?", [])}\n${QUEUE}`);
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  await page.keyboard.type("a long answer");
+  await radio(page, "SQS").check();
+  for (const name of ["Name?", "Which queue?"]) await button(card(page, name), "Skip").click();
+  await saved(page);
+  assert.equal(await radio(page, "SQS").isChecked(), false);
+  await page.reload();
+  for (const name of ["Name?", "Which queue?"]) await button(card(page, name), "Skipped").click();
+  assert.equal(await page.getByRole("textbox", { name: "Your answer" }).inputValue(), "a long answer");
+  assert.equal(await radio(page, "SQS").isChecked(), true);
+});
+
+scenario("an answer that another tab overtook stays on its card until it is discarded", async (box) => {
+  const { thread_id, questions: [{ key }] } = await (await box.agent()).send(ask("Name?", []));
+  const page = await (await browse(box, { failures })).tab({ thread: thread_id });
+  await page.route("**/picks", (route) => route.abort());
+  await page.keyboard.type("mine");
+  await box.reply(thread_id, "", { questions: [{ key, revision: 0, answer: { text: "theirs" } }] });
+  await sees(page, "Not sent: mine");
+  await button(page, "Discard").click();
+  await gone(page, "Not sent: mine");
+});
+
+scenario("typing saves seldom, and never reads the thread again", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(ask("Name?"));
+  await agent.close();
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  // Who has gone is settled a moment after the start, which does read the thread.
+  await sees(page.locator(".head"), "agent gone");
+  await page.locator(".row:not(.fresh)").waitFor();
+  const paths = [];
+  page.on("request", (request) => paths.push(new URL(request.url()).pathname));
+  await press(page, "r");
+  await page.keyboard.type("x".repeat(50), { delay: 40 });
+  await saved(page);
+  await sees(page, "Draft");
+  assert.ok(paths.length <= 20, `${paths}`);
+  assert.deepEqual(paths.filter((path) => path.endsWith(thread_id)), []);
 });
 
 scenario("eight tabs share one stream through a TCP forward, also after the first closes", async (box) => {
@@ -121,6 +180,8 @@ scenario("eight tabs share one stream through a TCP forward, also after the firs
   await tabs.shift().close();
   await agent.send(QUEUE);
   for (const page of tabs) await sees(page, "Which queue?");
-  await press(tabs[6], "Enter", "1", "Control+Enter");
+  await press(tabs[6], "Enter", "1");
+  await showsThread(tabs[6], "Which queue?");
+  await press(tabs[6], SEND);
   assert.match((await agent.wait({})).reply.body, /Answer: Redis/);
 });

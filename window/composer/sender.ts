@@ -73,8 +73,9 @@ class Sender {
   }
 
   async #deliver(pressed: Outgoing): Promise<boolean> {
-    const { id, unsent } = this.editor;
+    const { unsent } = this.editor;
     if (isEmpty(pressed)) throw new Problem(TEXTS.empty, () => !this.#hasContent());
+    if (this.#unanswered.length && await this.#catchUp()) return !this.#hasContent();
     await unsent.uploads.run();
     await unsent.flush();
     try {
@@ -82,11 +83,16 @@ class Sender {
     } catch (error) {
       if (!hasCode(error, ...BEHIND)) throw error;
       // Once this tab has caught up, the checks decide whether what it missed matters.
-      await readThread(id);
-      if (this.#takeLanded()) return !this.#hasContent();
+      if (await this.#catchUp()) return !this.#hasContent();
       await this.#post(pressed);
     }
     return true;
+  }
+
+  /** Reads the thread, and resolves with whether an earlier try is in it. */
+  async #catchUp(): Promise<boolean> {
+    await readThread(this.editor.id);
+    return this.#takeLanded();
   }
 
   async #post(pressed: Outgoing): Promise<void> {

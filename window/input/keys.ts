@@ -93,7 +93,9 @@ function release(): void {
     // Undo is about the thread that was left, so it needs no look at the next.
     const isStale = performance.now() - event.timeStamp > PATIENCE || (wasBlind(event) && event.key !== "z");
     if (isStale && !staysText) continue;
-    if (handle(event) === "native" && focusedField()) type(event);
+    // What a Send holds has to be on screen when it is pressed, so it is never done later.
+    if (isSend(event)) showToast("Not sent: the thread was not on screen yet. Check it, then Send.");
+    else if (handle(event) === "native" && focusedField()) type(event);
   }
 }
 

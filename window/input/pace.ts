@@ -11,14 +11,10 @@ export const awaited: Signal<number> = signal(0);
 let blindUntil = -Infinity;
 let lastMove: { action: string; at: number; isThere(): boolean } | undefined;
 
-function pause(time: number): Promise<void> {
-  return new Promise((done) => setTimeout(done, time));
-}
-
-/** Makes the keys wait until the work is done and drawn, but not for longer than their patience. */
+/** Makes the keys wait until the work is done, but not for longer than their patience. */
 export function holdKeysFor<T>(work: Promise<T>): Promise<T> {
   awaited.value = awaited.peek() + 1;
-  void Promise.race([Promise.allSettled([work]).then(() => pause(0)), pause(PATIENCE)])
+  void Promise.race([Promise.allSettled([work]), new Promise((done) => setTimeout(done, PATIENCE))])
     .then(() => awaited.value = awaited.peek() - 1);
   return work;
 }

@@ -8,7 +8,7 @@ import type { Warning } from "../composer/warnings.ts";
 import { post } from "../connection/api.ts";
 import { holdKeysFor, isRepeat, noteMove } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
-import { nextWaiting, noteOrder, open, selectedId } from "../navigation/navigation.ts";
+import { nextWaiting, open, selectedId } from "../navigation/navigation.ts";
 import { dialog, showToast, toast } from "../ui/overlays.ts";
 import { isEmptyDraft } from "../unsent/savers.ts";
 import type { Editor } from "./editor.ts";
@@ -18,18 +18,16 @@ import { currentReading, openThread } from "./open_thread.ts";
 const undoable = new Set<string>();
 
 async function moveOn(from: Editor, action: "send" | "resolve"): Promise<void> {
-  // The person may have gone elsewhere meanwhile.
-  if (currentReading()?.editor === from) {
-    await open(nextWaiting(from.id));
-    const reading = currentReading();
-    // With nothing left, Enter is for the next thread to arrive.
-    if (!reading) selectedId.value = null;
-    const outgoing = reading && senderOf(reading.editor).outgoing;
-    const found = outgoing?.peek();
-    noteMove(action, () => currentReading() === reading && (!outgoing || isSame(found!, outgoing.peek())));
-  }
   await refreshList();
-  noteOrder();
+  // The person may have gone elsewhere meanwhile.
+  if (currentReading()?.editor !== from) return;
+  await open(nextWaiting(from.id));
+  const reading = currentReading();
+  // With nothing left, Enter is for the next thread to arrive.
+  if (!reading) selectedId.value = null;
+  const outgoing = reading && senderOf(reading.editor).outgoing;
+  const found = outgoing?.peek();
+  noteMove(action, () => currentReading() === reading && (!outgoing || isSame(found!, outgoing.peek())));
 }
 
 async function sendAndMoveOn(editor: Editor, heeded?: Warning): Promise<boolean> {

@@ -1,0 +1,159 @@
+/**
+ * A seeded random walk of keys, clicks, arrivals, replacements and outages. Its one rule: every reply that an agent
+ * gets was shown in that thread's composer when Send was pressed.
+ */
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { browse, press, repliesIn, SEND } from "../support/browser.ts";
+import { ask, scenario } from "../support/sandbox.ts";
+
+const SEEDS = (Deno.env.get("INBOX_WALK_SEEDS") ?? "1,2").split(",").map(Number);
+const STEPS = 250;
+
+/** Runs in the page before the window does, and notes the composer as it is at each press of Send. */
+function noteSends() {
+  function note() {
+    const lines = [...document.querySelectorAll(".outgoing li")];
+    const parts = lines.map((line) => [...line.children].map((part) => part.textContent));
+    noted({
+      subject: document.querySelector(".head h2")?.textContent,
+      words: document.querySelector("#reply")?.value.trim(),
+      answers: parts.filter(({ length }) => length === 3).map(([prompt, what]) => `${prompt} ${what}`),
+      to: [...new Set(parts.flatMap((line) => line.at(-1).slice("to ".length).split(", ")))].sort(),
+    });
+  }
+  addEventListener("keydown", ({ key, ctrlKey }) => key === "Enter" && ctrlKey && note(), { capture: true });
+  addEventListener(
+    "click",
+    ({ target }) => /Send|Retry/.test(target.closest(".composer button")?.textContent) && note(),
+    {
+      capture: true,
+    },
+  );
+}
+
+/** A stored reply, in the terms of such a note. */
+function asNoted(subject, { words, answers, deliveries }) {
+  const summary = ({ skipped, selected, other, text }) =>
+    skipped ? "Skipped" : [...selected, other, text].filter(Boolean).join(", ").replace(/\s+/g, " ").trim();
+  return {
+    subject,
+    words: words.trim(),
+    answers: answers.map((answer) => `${answer.prompt} ${summary(answer)}`),
+    to: deliveries.map(({ to }) => to.name).sort(),
+  };
+}
+
+class Walk {
+  threads = [];
+  asked = 0;
+  /** What becomes of the window's requests: null, "refused", "unanswered" or "slow". */
+  fault = null;
+
+  constructor(box, agents) {
+    Object.assign(this, { box, agents });
+  }
+
+  async route(route) {
+    const { fault } = this;
+    if (fault === "slow") await new Promise((done) => setTimeout(done, 60));
+    if (fault === "unanswered") await route.fetch().catch(() => {});
+    await (fault === "refused" || fault === "unanswered" ? route.abort() : route.continue());
+  }
+
+  question(n) {
+    const prompt = `Question ${++this.asked}?`;
+    return [ask(prompt), ask(prompt, []), ask(prompt, ["A", "B"], "-multi")][n % 3]
+      .replace(/:::$/, `Recommended: ${["Yes", "main", "A"][n % 3]}\n:::`);
+  }
+
+  async begin(n) {
+    const [agent, subject] = [this.agents[n % 2], `Thread ${this.threads.length}`];
+    const sent = await agent.send(`${this.question(n)}\n${this.question(n >> 2)}`, { subject });
+    this.threads.push({ ...sent, agent, subject, last: sent.message_id });
+  }
+
+  /** The thread that is open, which is where a change does the most harm. */
+  async target(n) {
+    const [subject] = await this.page.locator(".head h2").allTextContents();
+    return this.threads.find((each) => each.subject === subject) ?? this.threads[n % this.threads.length];
+  }
+
+  async click(selector, n, clickCount = 1) {
+    const middles = await this.page.locator(selector).evaluateAll((all) =>
+      all.map((each) => each.getBoundingClientRect()).map((
+        { x, y, width, height },
+      ) => [x + width / 2, y + height / 2])
+    );
+    if (middles.length) await this.page.mouse.click(...middles[n % middles.length], { clickCount });
+  }
+
+  /** Each move with its weight. */
+  moves = [
+    [8, (n) => press(this.page, "1212anps"[n % 8])],
+    [4, (n) => press(this.page, ["j", "k", "Enter", "Escape", "r", "r"][n % 6])],
+    [1, (n) => press(this.page, ["e", "z", "Space", "ArrowDown", "Backspace", "Tab"][n % 6])],
+    [
+      3,
+      async (n) =>
+        await this.page.locator("textarea:focus").count() &&
+        this.page.keyboard.type(["feature-x", "yes 1"][n % 2]),
+    ],
+    [5, (n) => press(this.page, ...n % 3 ? [SEND] : [SEND, SEND])],
+    [3, (n) => this.click(".section:not(.quiet, .sent) .row", n)],
+    [4, (n) => this.click(".question:not(.locked) :is(label, textarea), #reply", n)],
+    [2, (n) => this.click(".composer .button:not(.icon)", n, n % 2 + 1)],
+    [1, (n) => this.begin(n)],
+    [
+      1,
+      async (n) => this.agents[n % 2].send(this.question(n), { reply_to: (await this.target(n)).thread_id }),
+    ],
+    [1, async (n) => {
+      const thread = await this.target(n);
+      const more = { reply_to: thread.thread_id, supersedes: [thread.last] };
+      thread.last = (await thread.agent.send(this.question(n), more)).message_id;
+    }],
+    [1, async (n) => {
+      const { agent, thread_id } = await this.target(n);
+      if (n % 3 === 0) await agent.call("resolve_message", { message_id: thread_id });
+    }],
+    [3, (n) => this.fault = [null, null, null, null, "slow", "slow", "refused", "unanswered"][n % 8]],
+    [1, async (n) => n % 5 || (await this.box.killServer(), await this.box.start())],
+  ].flatMap(([weight, move]) => Array(weight).fill(move));
+}
+
+for (const seed of SEEDS) {
+  scenario(`every reply was shown in its composer when Send was pressed, with seed ${seed}`, async (box) => {
+    const walk = new Walk(box, await Promise.all(["A", "B"].map((name) => box.agent({ name }))));
+    for (let n = 0; n < 6; n++) await walk.begin(n);
+    const browser = await browse(box, { failures: /net::ERR_|409/ });
+    const shown = [];
+    await browser.context.exposeFunction("noted", (note) => shown.push(JSON.stringify(note)));
+    await browser.context.addInitScript(noteSends);
+    await browser.context.route(/\/api\/inbox\/(?!events)/, (route) => walk.route(route));
+    walk.page = await browser.tab();
+    const draws = await fc.sample(fc.noBias(fc.tuple(fc.nat(walk.moves.length - 1), fc.nat(119))), {
+      seed,
+      numRuns: STEPS,
+    });
+    for (const [move, n] of draws) await walk.moves[move](n);
+    await browser.context.unrouteAll({ behavior: "wait" });
+    await walk.page.close();
+
+    let replies = 0;
+    for (const thread of walk.threads) {
+      for (const reply of await repliesIn(box, thread)) {
+        const expected = JSON.stringify(asNoted(thread.subject, reply));
+        const at = shown.indexOf(expected);
+        assert.ok(
+          at >= 0,
+          `${expected} is none of\n${shown.filter((each) => each.includes(thread.subject)).join("\n")}`,
+        );
+        shown.splice(at, 1);
+        replies++;
+      }
+    }
+    console.log("R",replies);
+    assert.ok(replies >= 3, `only ${replies} replies went, so the walk shows little`);
+  });
+}
