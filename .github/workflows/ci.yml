@@ -20,5 +20,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - name: Let the host tests make their namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install what the desktop tests need
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq webkit2gtk-driver xvfb dunst libnotify-bin dbus
       - run: bash .ci/run
         shell: bash -el {0}

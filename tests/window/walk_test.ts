@@ -15,10 +15,16 @@ function noteSends() {
   function note() {
     const lines = [...document.querySelectorAll(".outgoing li")];
     const parts = lines.map((line) => [...line.children].map((part) => part.textContent));
+    const picks = parts.filter(({ length }) => length === 3);
+    const remarkOf = ([prompt, what]) =>
+      what.match(/^Stays open; note: (.*)/)?.slice(1).map((note) => `On “${prompt}”: ${note}`) ?? [];
     noted({
       subject: document.querySelector(".head h2")?.textContent,
-      words: document.querySelector("#reply")?.value.trim(),
-      answers: parts.filter(({ length }) => length === 3).map(([prompt, what]) => `${prompt} ${what}`),
+      words: [document.querySelector("#reply")?.value, ...picks.flatMap(remarkOf)].join(" ").replace(
+        /\s+/g,
+        " ",
+      ).trim(),
+      answers: picks.filter((pick) => !remarkOf(pick).length).map(([prompt, what]) => `${prompt} ${what}`),
       to: [...new Set(parts.flatMap((line) => line.at(-1).slice("to ".length).split(", ")))].sort(),
     });
   }
@@ -34,11 +40,13 @@ function noteSends() {
 
 /** A stored reply, in the terms of such a note. */
 function asNoted(subject, { words, answers, deliveries }) {
-  const summary = ({ skipped, selected, other, text }) =>
-    skipped ? "Skipped" : [...selected, other, text].filter(Boolean).join(", ").replace(/\s+/g, " ").trim();
+  const line = (text) => text.replace(/\s+/g, " ").trim();
+  const summary = ({ skipped, selected, other, text, note }) =>
+    (skipped ? "Skipped" : line([...selected, other, text].filter(Boolean).join(", "))) +
+    (note ? `; note: ${line(note)}` : "");
   return {
     subject,
-    words: words.trim(),
+    words: line(words),
     answers: answers.map((answer) => `${answer.prompt} ${summary(answer)}`),
     to: deliveries.map(({ to }) => to.name).sort(),
   };
@@ -88,37 +96,45 @@ class Walk {
     if (middles.length) await this.page.mouse.click(...middles[n % middles.length], { clickCount });
   }
 
+  async type(n) {
+    if (await this.page.locator("textarea:focus").count()) {
+      await this.page.keyboard.type(["feature-x", "yes 1"][n % 2]);
+    }
+  }
+
+  /** An agent posts, replaces its question or resolves. */
+  async interfere(n) {
+    const thread = await this.target(n);
+    const { agent, thread_id: reply_to, last } = thread;
+    if (n % 5 === 0) return agent.call("resolve_message", { message_id: reply_to });
+    if (n % 5 < 3) return this.agents[n % 2].send(this.question(n), { reply_to });
+    thread.last = (await agent.send(this.question(n), { reply_to, supersedes: [last] })).message_id;
+  }
+
+  /** As a person would answer, sometimes with an agent's change racing the Send. */
+  async answer(n) {
+    if (!await this.page.locator("#reply").count()) await this.click(".row", n);
+    await this.click(n % 2 ? "#reply" : ".question:not(.locked) :is(label, textarea)", n >> 1);
+    await this.type(n >> 2);
+    await Promise.all([n % 4 || this.interfere(n >> 2), press(this.page, SEND)]);
+    await this.page.locator(".progress", { hasText: "Sending…" }).waitFor({ state: "detached" });
+  }
+
   /** Each move with its weight. */
   moves = [
-    [8, (n) => press(this.page, "1212anps"[n % 8])],
-    [4, (n) => press(this.page, ["j", "k", "Enter", "Escape", "r", "r"][n % 6])],
+    [8, (n) => this.answer(n)],
+    [6, (n) => press(this.page, "1212anps"[n % 8])],
+    [3, (n) => press(this.page, ["j", "k", "Enter", "Escape", "r", "r"][n % 6])],
     [1, (n) => press(this.page, ["e", "z", "Space", "ArrowDown", "Backspace", "Tab"][n % 6])],
-    [
-      3,
-      async (n) =>
-        await this.page.locator("textarea:focus").count() &&
-        this.page.keyboard.type(["feature-x", "yes 1"][n % 2]),
-    ],
-    [5, (n) => press(this.page, ...n % 3 ? [SEND] : [SEND, SEND])],
-    [3, (n) => this.click(".section:not(.quiet, .sent) .row", n)],
-    [4, (n) => this.click(".question:not(.locked) :is(label, textarea), #reply", n)],
+    [2, (n) => this.type(n)],
+    [3, (n) => press(this.page, ...n % 2 ? [SEND] : [SEND, SEND])],
+    [2, (n) => this.click(".row", n)],
+    [2, (n) => this.click(".question:not(.locked) :is(label, textarea, button), #reply", n)],
     [2, (n) => this.click(".composer .button:not(.icon)", n, n % 2 + 1)],
-    [1, (n) => this.begin(n)],
-    [
-      1,
-      async (n) => this.agents[n % 2].send(this.question(n), { reply_to: (await this.target(n)).thread_id }),
-    ],
-    [1, async (n) => {
-      const thread = await this.target(n);
-      const more = { reply_to: thread.thread_id, supersedes: [thread.last] };
-      thread.last = (await thread.agent.send(this.question(n), more)).message_id;
-    }],
-    [1, async (n) => {
-      const { agent, thread_id } = await this.target(n);
-      if (n % 3 === 0) await agent.call("resolve_message", { message_id: thread_id });
-    }],
-    [3, (n) => this.fault = [null, null, null, null, "slow", "slow", "refused", "unanswered"][n % 8]],
-    [1, async (n) => n % 5 || (await this.box.killServer(), await this.box.start())],
+    [2, (n) => this.begin(n)],
+    [2, (n) => this.interfere(n)],
+    [4, (n) => this.fault = ["slow", "refused", "unanswered"][n % 10] ?? null],
+    [1, async (n) => n % 4 || (await this.box.killServer(), await this.box.start())],
   ].flatMap(([weight, move]) => Array(weight).fill(move));
 }
 
@@ -153,7 +169,6 @@ for (const seed of SEEDS) {
         replies++;
       }
     }
-    console.log("R",replies);
-    assert.ok(replies >= 3, `only ${replies} replies went, so the walk shows little`);
+    assert.ok(replies >= 5, `only ${replies} replies went, so the walk shows little`);
   });
 }

@@ -78,6 +78,10 @@ export function leaveField(): void {
 
 /** A control that was clicked gives the focus to its card, so that a later Space or arrow key does not work it. */
 export function releaseClicked(card: HTMLElement): void {
-  const focused = document.activeElement;
-  if (!card.contains(focused) || !focused?.matches(":focus-visible")) card.focus({ preventScroll: true });
+  function release(): void {
+    if (card.querySelector(":focus:not(:focus-visible)")) card.focus({ preventScroll: true });
+  }
+  release();
+  // WebKit focuses the control of a label only after the click.
+  setTimeout(release);
 }

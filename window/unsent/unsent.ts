@@ -79,8 +79,10 @@ export class Unsent {
   choose(question: Question, label: string): void {
     if (question.kind === "single") return this.change(question, { selected: [label], other: "" });
     const { selected = [] } = this.answerTo(question);
-    const others = selected.filter((each) => each !== label);
-    this.change(question, { selected: selected.includes(label) ? others : [...others, label] });
+    const labels = question.choices.map((choice) => choice.label);
+    this.change(question, {
+      selected: labels.filter((each) => selected.includes(each) !== (each === label)),
+    });
   }
 
   toggleSkip(question: Question): void {
