@@ -35,7 +35,7 @@ export async function interleaved<const Probes extends readonly Probe[]>(
 }
 
 function shown({ median, p95 }: Summary, unit: string): string {
-  const digits = (value: number): string => value.toFixed(value < 1 ? 2 : value < 20 ? 1 : 0);
+  const digits = (value: number): string => value.toFixed(!unit ? 0 : value < 1 ? 2 : value < 20 ? 1 : 0);
   return `${digits(median)} ${unit}${p95 === median ? "" : ` (${digits(p95)})`}`;
 }
 

@@ -4,8 +4,19 @@ import { installHosts } from "../tests/hosts/install.ts";
 import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { HEAD } from "./measure.ts";
 import { idling, starting, wakingPi, writing } from "./small.ts";
+import { heavyContent, longThread } from "./window.ts";
 
-const PARTS = { starting, writing, besideReference, wakingPi, atHundredThousand, deleting, idling };
+const PARTS = {
+  starting,
+  writing,
+  besideReference,
+  wakingPi,
+  atHundredThousand,
+  deleting,
+  idling,
+  longThread,
+  heavyContent,
+};
 
 await installHosts(["reference", "pi"]);
 console.log(

@@ -44,7 +44,16 @@ export const sendRequest = z.object({
 });
 export type SendRequest = z.infer<typeof sendRequest>;
 
-export const draftRequest = z.object({ revision: z.int(), text: z.string(), attachments: uploads });
+/** What a draft was begun for: the post that it replies to, and the messages that had a question to answer. */
+const writtenFor = z.object({ post: name, asking: z.array(name).max(LIMITS.questions) });
+export type WrittenFor = z.infer<typeof writtenFor>;
+
+export const draftRequest = z.object({
+  revision: z.int(),
+  text: z.string(),
+  attachments: uploads,
+  written_for: writtenFor.optional(),
+});
 export type DraftRequest = z.infer<typeof draftRequest>;
 
 export const settingsRequest = z.object({ desktop_notifications: z.boolean() });

@@ -1,6 +1,6 @@
 /** The shapes that routes and tools send. Fields are only ever added. */
 import type { StoredState } from "./delivery/machine.ts";
-import type { AnswerInput } from "./requests.ts";
+import type { AnswerInput, WrittenFor } from "./requests.ts";
 
 export interface Project {
   id: string;
@@ -123,6 +123,7 @@ export function isReply(message: Message): message is Reply {
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  written_for?: WrittenFor;
   revision: number;
 }
 

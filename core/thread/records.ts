@@ -2,6 +2,7 @@
  * The lines of a history, as the program holds them. One operation is one line, so a crash cannot leave
  * half of it. store/history/format.ts turns every stored version into these.
  */
+import type { WrittenFor } from "../requests.ts";
 import type { StoredState } from "../delivery/machine.ts";
 import type { Agent, AgentAuthor, Answer, Attachment, ParsedQuestion, Project, Resolver } from "../wire.ts";
 
@@ -43,7 +44,13 @@ export interface Records {
   };
   /** Every pick of one message, by question key. The line's id is the message's. */
   picks: { thread_id: string; picks: Record<string, { revision: number; answer: Answer | null }> };
-  draft: { thread_id: string; revision: number; text: string; attachments: Attachment[] };
+  draft: {
+    thread_id: string;
+    revision: number;
+    text: string;
+    attachments: Attachment[];
+    written_for?: WrittenFor;
+  };
   seen: { thread_id: string; seq: number };
   /** A resolve, or with null a Reopen. */
   resolution: { thread_id: string; by: Resolver | null };

@@ -5,7 +5,7 @@ import { type Fold, type FoldedThread, isReply, type Message } from "../../core/
 import type { PostOutline } from "../../store/history/index/queries.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
-import { threadView } from "./views.ts";
+import { draftView, threadView } from "./views.ts";
 
 /** How many posts always show: the first unseen, the first with a question, the last undelivered, and the last of all. */
 const SHOWN = { unseen: 10, asking: 10, undelivered: 10, last: 3 };
@@ -37,8 +37,10 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
   const asking = outline.filter((post) => isAsking(thread, post)).slice(0, SHOWN.asking);
   const undelivered = inbox.index.owedIn(thread.id).slice(-SHOWN.undelivered);
   for (const { id } of [...asking, ...undelivered, thread.lastMessage]) show(id);
-  // A Send holds every pick, so the window has to have them all.
+  // A Send holds every pick, so the window has to have them all, and what its draft was written for.
   for (const id of pickedIn(inbox, thread)) show(id);
+  const { written_for } = draftView(inbox, thread);
+  for (const id of written_for ? [written_for.post, ...written_for.asking] : []) show(id);
   show(outline.find((post) => isUnseen(thread, post))?.id, -1, SHOWN.unseen);
   shown.fill(true, -SHOWN.last);
   for (const [first, last = ""] of wanted.keep) {

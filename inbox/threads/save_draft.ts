@@ -11,7 +11,7 @@ import { draftView } from "./views.ts";
 export function saveDraft(
   inbox: Inbox,
   threadId: string,
-  { revision, text, attachments }: DraftRequest,
+  { revision, text, attachments, written_for }: DraftRequest,
 ): Draft {
   const thread = findThread(inbox, threadId);
   checkTextSize("The draft", text);
@@ -21,7 +21,7 @@ export function saveDraft(
       current_draft: draftView(inbox, thread),
     });
   }
-  const draft = { text, attachments: attach(inbox, attachments), revision: revision + 1 };
+  const draft = { text, attachments: attach(inbox, attachments), written_for, revision: revision + 1 };
   inbox.history.saveUnsent({ kind: "draft", id: thread.id, record: { thread_id: thread.id, ...draft } });
   return draft;
 }

@@ -123,10 +123,10 @@ export function agentStatus(
 }
 
 export function draftView({ history }: Inbox, { id, draftSeq, draftRevision }: ThreadState): wire.Draft {
-  const { text = "", attachments = [] } = draftSeq
+  const { text = "", attachments = [], written_for } = draftSeq
     ? history.read({ threadId: id, kind: "draft", id, seq: draftSeq }).record
     : {};
-  return { text, attachments, revision: draftRevision };
+  return { text, attachments, written_for, revision: draftRevision };
 }
 
 export function threadView(

@@ -3,9 +3,10 @@ import * as z from "zod";
 import { fieldsOf } from "../../core/input.ts";
 import type { Line } from "../../core/thread/records.ts";
 import { format1 } from "./format_1.ts";
+import { format2 } from "./format_2.ts";
 
 /** One schema for each `v`, oldest first. */
-const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1)];
+const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1), z.compile(format2)];
 
 /** Why a text is no line. `cut_off` may be the start of one, as a crash leaves it at the end of a file. */
 export type Unreadable = "cut_off" | "invalid" | "newer";

@@ -55,6 +55,8 @@ function line<Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, reco
   return envelope.extend({ kind: z.literal(kind), id: text, record: z.object(record) });
 }
 
+export const draft1 = line("draft", { thread_id: text, revision: count, text, attachments });
+
 export const format1 = z.discriminatedUnion("kind", [
   line("message", {
     thread_id: text,
@@ -84,7 +86,7 @@ export const format1 = z.discriminatedUnion("kind", [
     thread_id: text,
     picks: z.record(text, z.object({ revision: count, answer: answer.nullable() })),
   }),
-  line("draft", { thread_id: text, revision: count, text, attachments }),
+  draft1,
   line("seen", { thread_id: text, seq: count }),
   line("resolution", { thread_id: text, by: z.enum(["person", "agent"]).nullable() }),
   line("delivery", {

@@ -236,7 +236,7 @@ scenario("a log that cannot be read while it runs is reported, and the others ar
   const [log] = box.logFiles;
   await agent.send("Shown", { project_path: box.repository("other") });
   const whole = read(log);
-  write(log, `{"v":2,"seq":99}\n${whole}`);
+  write(log, `{"v":99,"seq":99}\n${whole}`);
   assert.deepEqual([await subjects(box), (await box.api("threads")).damaged], [["Shown"], [{
     file: log,
     line: 1,

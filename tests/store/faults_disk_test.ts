@@ -124,7 +124,7 @@ scenario("a damaged line is skipped, kept and reported, and stray files are igno
   assert.ok(read(log).includes(two.slice(0, 90)));
 
   await box.ok(["stop"]);
-  write(log, `${read(log)}{"v":2}\n`);
+  write(log, `${read(log)}{"v":99}\n`);
   assert.match((await box.run(["--background"])).stderr, /^inbox: .*newer Inbox\. Upgrade.*\n$/);
 });
 

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
 import assert from "node:assert/strict";
 import axe from "axe-core";
@@ -66,6 +67,13 @@ export const repliesIn = async (box, { thread_id }) =>
 
 /** The window takes a second press within a moment for a slip. Only time tells the two apart, so this lets it pass. */
 export const think = (page) => page.waitForTimeout(900);
+
+/** A GIF of one pixel. A browser ignores what follows its end, which makes each a file of its own. */
+export const gif = (...tail) =>
+  Uint8Array.of(
+    ...Uint8Array.fromBase64("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"),
+    ...tail,
+  );
 
 export const SEND = "Control+Enter";
 

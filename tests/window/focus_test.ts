@@ -52,15 +52,71 @@ for (
   });
 }
 
-scenario("words typed where there is no field are no commands", async (box) => {
-  const asked = await (await box.agent()).send(FORCE);
-  const page = await (await browse(box)).tab({ thread: asked.thread_id });
-  await page.keyboard.type("feature-x 1");
-  await sees(page, "not typed into a field");
-  await think(page);
+for (const words of ["feature-x 1", "actually rebase", "easy, rebase", "see above"]) {
+  scenario(`"${words}", typed where there is no field, changes nothing`, async (box) => {
+    const agent = await box.agent();
+    const threads = [await agent.send(words === "see above" ? QUEUE : FORCE), await agent.send(FORCE)];
+    const page = await (await browse(box)).tab({ thread: threads[0].thread_id });
+    await page.keyboard.type(words, { delay: 120 });
+    await sees(page, "not typed into a field");
+    await think(page);
+    for (const each of threads) await isUntouched(box, each);
+    await press(page, "2");
+    await saved(page);
+  });
+}
+
+scenario("words typed as Send moves on reach the next text question whole", async (box) => {
+  const agent = await box.agent();
+  const [first] = [await agent.send(ask("First?")), await agent.send(ask("What now?", []))];
+  const page = await (await browse(box)).tab({ thread: first.thread_id });
+  const { promise, resolve } = Promise.withResolvers();
+  await page.route("**/reply", (route) => promise.then(() => route.continue()));
+  await press(page, "1", SEND);
+  await page.keyboard.type("do not ");
+  resolve();
+  await page.keyboard.type("drop it", { delay: 30 });
+  await until(async () => `${await outgoing(page)}` === "What now? | do not drop it | to test-agent");
+});
+
+scenario("a text question that is replaced keeps the rest of the sentence", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(ask("Name?", []));
+  const page = await (await browse(box, { failures: /409/ })).tab({ thread: thread_id });
+  await page.keyboard.type("first half");
+  await agent.send(ask("Other name?", []), { reply_to: thread_id, supersedes: [thread_id] });
+  await sees(page, "Withdrawn by the agent");
+  await page.keyboard.type(", and the rest");
+  await sees(page, "Not sent: first half, and the rest");
+  assert.deepEqual(await outgoing(page), []);
+});
+
+scenario(
+  "Space scrolls a long message that ends in a text question, and a letter answers it",
+  async (box) => {
+    const { thread_id } = await (await box.agent()).send(
+      `${"A paragraph.\n\n".repeat(200)}${ask("Name?", [])}`,
+    );
+    const page = await (await browse(box)).tab({ thread: thread_id });
+    await press(page, "ArrowDown", "Space");
+    await page.waitForFunction(() => document.querySelector(".messages").scrollTop > 300);
+    assert.ok((await card(page, "Name?").boundingBox()).y > 2_000);
+    await page.keyboard.type("easy one");
+    assert.deepEqual(await outgoing(page), ["Name? | easy one | to test-agent"]);
+  },
+);
+
+scenario("a double click on a row at phone width only opens it", async (box) => {
+  const asked = await (await box.agent()).send(ask("Pick?", [..."abcdefgh"]));
+  await (await box.agent()).send(QUEUE);
+  const page = await (await browse(box, { viewport: { width: 375, height: 667 } })).tab();
+  const { x, y, height } = await page.locator(".row").last().boundingBox();
+  await page.mouse.click(x + 100, y + height / 2);
+  await showsThread(page, "Pick?");
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  assert.deepEqual(await outgoing(page), []);
   await isUntouched(box, asked);
-  await press(page, "2");
-  await saved(page);
 });
 
 scenario("the highlight is the focus, and Space or Down changes no question that was left", async (box) => {
@@ -99,6 +155,9 @@ for (
       );
     }],
     ["a double click on Send", (page) => button(page, "Send").dblclick({ delay: 100 })],
+    ["mashing Ctrl+Enter", async (page) => {
+      for (let i = 0; i < 5; i++) await page.keyboard.press(SEND, { delay: 300 });
+    }],
     ["a doubled e", (page) => press(page, "e", "e")],
     ["a double click on Resolve", (page) => button(page, "Resolve").dblclick({ delay: 100 })],
   ]
@@ -134,7 +193,7 @@ scenario("keys pressed before the next thread shows do nothing to it", async (bo
   await isUntouched(box, second);
 });
 
-scenario("a held j walks on through a thread with a text question", async (box) => {
+scenario("a held or repeated j walks on through a thread with a text question", async (box) => {
   const agent = await box.agent();
   await agent.send(ask("Name?", []));
   await agent.send(ask("Last?"));
@@ -144,6 +203,11 @@ scenario("a held j walks on through a thread with a text question", async (box) 
   await until(async () =>
     (await page.keyboard.down("j"), await page.locator(".head h2").allTextContents()).includes("Last?")
   );
+  await page.keyboard.up("j");
+  await press(page, "k");
+  await showsThread(page, "Name?");
+  await press(page, "k");
+  assert.deepEqual(await outgoing(page), []);
   assert.equal((await box.rows())[0].questions.picked + (await box.rows())[1].questions.picked, 0);
 });
 

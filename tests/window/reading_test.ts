@@ -1,17 +1,10 @@
 /** What is new, what is folded, and what a search found. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { browse, button, gone, lists, press, sees } from "../support/browser.ts";
+import { browse, button, gif, gone, lists, press, sees } from "../support/browser.ts";
 import { ask, scenario, until, write } from "../support/sandbox.ts";
 
 const LONG = "\n\nA paragraph.".repeat(40);
-
-/** A GIF of one pixel. A browser ignores what follows its end, which makes each a file of its own. */
-const gif = (...tail) =>
-  Uint8Array.of(
-    ...Uint8Array.fromBase64("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"),
-    ...tail,
-  );
 
 const isOnScreen = (locator) =>
   locator.evaluate((each) => {

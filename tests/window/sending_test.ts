@@ -14,6 +14,7 @@ import {
   saved,
   sees,
   SEND,
+  showsThread,
   think,
 } from "../support/browser.ts";
 import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
@@ -47,6 +48,9 @@ scenario("two sessions of one name are told apart, and an arrival does not redir
   await replyBox(page).fill("For the first");
   await b.send("From the second", { agent_name: "Codex", reply_to: thread_id });
   await sees(page, "Codex (bbbb)");
+  await saved(page);
+  await page.reload();
+  await holds(page, "For the first");
   assert.deepEqual(await outgoing(page), ["Your words | to Codex (aaaa)"]);
   await press(page, SEND);
   await sees(page, "Sent: ");
@@ -55,7 +59,14 @@ scenario("two sessions of one name are told apart, and an arrival does not redir
   ]);
 });
 
-for (const when of ["as the person types", "before the tab hears of it", "while the tab is closed"]) {
+for (
+  const when of [
+    "as the person types",
+    "before the tab hears of it",
+    "while the tab is closed",
+    "and seen, before a reload",
+  ]
+) {
   scenario(`a question that is replaced ${when} stops Send once`, async (box) => {
     const agent = await box.agent();
     const asked = await agent.send(ask("Drop staging table?"));
@@ -72,6 +83,11 @@ for (const when of ["as the person types", "before the tab hears of it", "while 
     if (when.endsWith("closed")) page = await browser.tab({ thread: asked.thread_id });
     const warning = /“Drop staging table\?” was replaced .* “Drop PRODUCTION table\?”/;
     if (!when.startsWith("before")) await sees(page.locator(".composer"), warning);
+    if (when.endsWith("reload")) {
+      await until(async () => !(await box.rows())[0].unseen);
+      await page.reload();
+      await holds(page, "Yes, go ahead");
+    }
     await press(page, SEND, SEND);
     await sees(page, "If you still mean it");
     await sees(page.locator(".composer"), warning);
@@ -81,6 +97,29 @@ for (const when of ["as the person types", "before the tab hears of it", "while 
     assert.equal((await agent.wait({})).reply.body, "Yes, go ahead");
   });
 }
+
+scenario("a pick on the question that replaced another goes at the first Send", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(ask("Old?"));
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  await agent.send(ask("New?", ["Sure"]), { reply_to: thread_id, supersedes: [thread_id] });
+  await radio(page, "Sure").check();
+  await press(page, SEND);
+  assert.match((await agent.wait({})).reply.body, /New\?.*Answer: Sure/s);
+});
+
+scenario("a Send that fails after the person has gone elsewhere says so", async (box) => {
+  const agent = await box.agent();
+  const [first] = [await agent.send(ask("First?")), await agent.send(ask("Second?"))];
+  const page = await (await browse(box, { failures })).tab({ thread: first.thread_id });
+  const { promise, resolve } = Promise.withResolvers();
+  await page.route("**/reply", (route) => promise.then(() => route.abort()));
+  await press(page, "1", SEND);
+  await page.locator(".row").last().click();
+  await showsThread(page, "Second?");
+  resolve();
+  await sees(page.locator(".toast"), "First?: The Inbox did not answer.");
+});
 
 scenario("a thread that is resolved meanwhile stops Send once, and the next Send reopens it", async (box) => {
   const agent = await box.agent();

@@ -2,6 +2,7 @@ import { Paperclip, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { count } from "../../core/text.ts";
 import { Attachments } from "../files/attachments.tsx";
+import { focusFoldedQuestions } from "../input/focus.ts";
 import { SEND_KEY } from "../input/key_help.tsx";
 import { send } from "../thread/actions.ts";
 import type { Editor } from "../thread/editor.ts";
@@ -51,8 +52,7 @@ function Warnings({ reading, canSend }: { reading: Reading; canSend: boolean }):
 function FoldedQuestions({ reading }: { reading: Reading }): VNode | null {
   const folded = reading.editor.thread.value.answerable - reading.questions.value.length;
   if (folded <= 0) return null;
-  const show = (): void => document.querySelector<HTMLElement>(".hides-questions .button")?.focus();
-  return <Button look="quiet" label={`${folded} folded away`} run={show} />;
+  return <Button look="quiet" label={`${folded} folded away`} run={focusFoldedQuestions} />;
 }
 
 export function Composer({ reading }: { reading: Reading }): VNode {
@@ -70,7 +70,7 @@ export function Composer({ reading }: { reading: Reading }): VNode {
           retry={problem.canRetry ? () => send(editor) : undefined}
         />
       )}
-      <FieldNotes field={draft} describe={({ text }) => text || "(nothing)"} />
+      <FieldNotes field={draft} describe={({ text }) => text || "nothing, so it was sent or erased there"} />
       <div class="box">
         <OutgoingList reading={reading} outgoing={outgoing} />
         <textarea
@@ -80,11 +80,11 @@ export function Composer({ reading }: { reading: Reading }): VNode {
           aria-label="Reply"
           placeholder={`Reply to ${readers.join(", ")}…`}
           value={text}
-          onInput={({ currentTarget }) => unsent.write(currentTarget.value, TYPING_DELAY)}
+          onInput={({ currentTarget }) => unsent.write({ text: currentTarget.value }, TYPING_DELAY)}
         />
         <Attachments
           files={attachments}
-          remove={(at) => draft.edit({ ...draft.value.peek(), attachments: attachments.toSpliced(at, 1) })}
+          remove={(at) => unsent.write({ attachments: attachments.toSpliced(at, 1) })}
         />
         <UploadList uploads={uploads} />
         <div class="line">

@@ -5,6 +5,7 @@ import { type Draft, isReply, type SendResult } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import type { Editor } from "../thread/editor.ts";
 import { readThread } from "../thread/editors.ts";
+import { setResolved } from "../thread/resolved.ts";
 import { showToast } from "../ui/overlays.ts";
 import { isEmpty, isSame, isStoredAs, type Outgoing, outgoingOf, requestOf } from "./outgoing.ts";
 import { resolvedWarning, type Warning, warningsOf } from "./warnings.ts";
@@ -56,7 +57,7 @@ class Sender {
     editor.thread.subscribe(() => this.sending.peek() || this.#takeLanded());
   }
 
-  /** Resolves with whether all that was shown is on the server's disk. `heeded` had its own button pressed. */
+  /** Resolves with whether all that was shown is on the server's disk. The warning `heeded` does not stop it. */
   async send(heeded?: Warning): Promise<boolean> {
     if (this.sending.peek()) return false;
     if (heeded) this.#stops.set(heeded.id, -Infinity);
@@ -99,12 +100,10 @@ class Sender {
     this.#check(pressed);
     const outgoing = this.outgoing.peek();
     const request = requestOf(this.editor, outgoing, this.#key);
-    const [path, after] = [`messages/${outgoing.replyTo}`, request.known_seq ?? 0];
-    if (resolvedWarning(this.editor)) {
-      await post(`${path}/resolve?fold=true`, { resolved: false, known_seq: after });
-    }
+    const after = request.known_seq ?? 0;
+    if (resolvedWarning(this.editor)) await setResolved(this.editor.id, false, after);
     try {
-      this.#landed(outgoing, (await post<SendResult>(`${path}/reply`, request)).draft);
+      this.#landed(outgoing, (await post<SendResult>(`messages/${outgoing.replyTo}/reply`, request)).draft);
     } catch (error) {
       if (hasCode(error, "inbox_unavailable", "internal_error")) this.#unanswered.push({ outgoing, after });
       throw error;
@@ -155,9 +154,9 @@ class Sender {
     const { editor } = this;
     [this.#key, this.#unanswered] = [crypto.randomUUID(), []];
     batch(() => {
+      editor.beginAfresh();
       editor.unsent.takeOutDraft({ text: sent.text, attachments: sent.files }, stored);
       for (const { question, answer } of sent.remarks) editor.unsent.takeOutRemark(question, answer);
-      editor.beginAfresh();
     });
     showToast(`Sent: ${editor.title}`);
   }

@@ -2,7 +2,7 @@
 import { quotedPrompt } from "../../core/answer.ts";
 import type { Question } from "../../core/wire.ts";
 import type { Editor } from "../thread/editor.ts";
-import { questionId } from "../unsent/savers.ts";
+import { isEmptyDraft, questionId } from "../unsent/savers.ts";
 
 export interface Warning {
   id: string;
@@ -23,8 +23,11 @@ export function resolvedWarning({ thread }: Editor): Warning | null {
   };
 }
 
-function questionWarnings({ lostQuestions, agentMessages, questions }: Editor): Warning[] {
-  return lostQuestions.value.map((lost) => {
+function questionWarnings({ lostQuestions, agentMessages, questions, unsent }: Editor): Warning[] {
+  // A pick is on its own question's card, so with nothing but picks the person has answered what they saw.
+  const hasOnlyPicks = isEmptyDraft(unsent.draft.value.value) &&
+    questions.value.some((each) => unsent.hasPick(each));
+  return lostQuestions.value.filter((lost) => !hasOnlyPicks || unsent.hasPick(lost)).map((lost) => {
     const asking = agentMessages.value.findLast((message) =>
       message.questions.some((each) => each === lost || questions.value.includes(each))
     );

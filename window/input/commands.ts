@@ -2,6 +2,7 @@
 import type { Question } from "../../core/wire.ts";
 import { quoteSelection } from "../composer/quote.ts";
 import { viewed } from "../files/files.ts";
+import { rows } from "../list/list.ts";
 import { go, openId, query } from "../navigation/address.ts";
 import { open, openSelected, step } from "../navigation/navigation.ts";
 import { resolve, send, undoResolve } from "../thread/actions.ts";
@@ -47,7 +48,9 @@ function pick(number: number): Command {
 }
 
 function enter(): Promise<void> | void {
-  if (!openId.peek()) return openSelected();
+  const isBesideSearch = query.peek() && rows.peek()[0] &&
+    !rows.peek().some((row) => row.thread_id === openId.peek());
+  if (!openId.peek() || isBesideSearch) return openSelected();
   const question = currentReading()?.current;
   if (question) focusIn(question, "input, textarea");
   else focusReply();

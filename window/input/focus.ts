@@ -33,10 +33,20 @@ export function noteFocus(): void {
   if (id && reading) reading.currentId.value = id;
 }
 
-/** A text question takes typing at once. A choice takes the focus on its card, where Space and arrows change nothing. */
+function isInView(element: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  const frame = find(".messages")?.getBoundingClientRect();
+  return frame !== undefined && top < frame.bottom && bottom > frame.top;
+}
+
+/**
+ * A text question's field takes the focus. Otherwise the card does, where Space and the arrows only scroll. So it is
+ * for a field that is still out of view, until the first letter is typed.
+ */
 export function focusQuestion(question: Question, { scroll = true } = {}): void {
   const card = cardOf(question);
-  (question.kind === "text" ? card?.querySelector("textarea") : card)?.focus({ preventScroll: true });
+  const field = question.kind === "text" ? card?.querySelector("textarea") : null;
+  (field && (scroll || isInView(field)) ? field : card)?.focus({ preventScroll: true });
   if (scroll) card?.scrollIntoView({ block: "nearest" });
   // A window in the background gets no focus event.
   noteFocus();
@@ -45,6 +55,11 @@ export function focusQuestion(question: Question, { scroll = true } = {}): void 
 /** Goes to a control in a question's card. */
 export function focusIn(question: Question, selector: string): void {
   cardOf(question)?.querySelector<HTMLElement>(selector)?.focus();
+}
+
+/** Goes to the button that unfolds the first question which is not drawn. */
+export function focusFoldedQuestions(): void {
+  find(".hides-questions .button")?.focus();
 }
 
 export function focusSearch(): void {

@@ -1,20 +1,27 @@
 /** The one reader of the keyboard. It decides whether a key is text, a command or a slip. */
 import { selection } from "../composer/quote.ts";
-import { attempt, dialog, showToast, toast } from "../ui/overlays.ts";
+import { attempt, dialog, showToast } from "../ui/overlays.ts";
 import { type Command, COMMANDS, sendCommand } from "./commands.ts";
 import { focusedField, highlightedTextField, leaveField } from "./focus.ts";
 import { awaited, holdKeysFor, noteSurprise, PATIENCE, wasBlind } from "./pace.ts";
+import {
+  followsLetter,
+  isLetter,
+  isStray,
+  noteCommand,
+  noteTyped,
+  takeAsStray,
+  TYPING_GAP,
+} from "./stray_typing.ts";
 
-/** Keys this many milliseconds apart are taken as one run of typing. */
-const TYPING_GAP = 700;
 const MODIFIERS = ["Shift", "Control", "Meta", "Alt", "AltGraph", "CapsLock"];
+/** The keys that go to another thread. */
+const TRAVELLING = ["j", "k", "e"];
 
 /** The keys that came while the window was busy, oldest first. */
 const held: KeyboardEvent[] = [];
-/** The last key that was text, and the field that took it, if one did. */
-let typed: { at: number; field: HTMLElement | null } | undefined;
 /** The key of the last command, until another is pressed. */
-let commandKey: string | undefined;
+let lastCommand: KeyboardEvent | undefined;
 
 function isText({ key }: KeyboardEvent): boolean {
   return [...key].length === 1;
@@ -29,56 +36,55 @@ function isBrowserShortcut(event: KeyboardEvent): boolean {
   return (ctrlKey || metaKey || altKey) && !event.getModifierState("AltGraph") && !isSend(event);
 }
 
-/** Whether the person is in the middle of words that have no field: they never had one, or it has gone. */
-function isStrayTyping({ timeStamp }: KeyboardEvent): boolean {
-  return typed !== undefined && !typed.field?.isConnected && timeStamp - typed.at < TYPING_GAP;
+/** A key that is held down or pressed again stays a command, also when it has led into a text question. */
+function repeatsCommand({ key, repeat, timeStamp }: KeyboardEvent): boolean {
+  if (key !== lastCommand?.key || dialog.peek()) return false;
+  return repeat || (TRAVELLING.includes(key) && timeStamp - lastCommand.timeStamp < TYPING_GAP);
 }
 
-function run(command: Command, { key }: KeyboardEvent): "taken" {
-  [typed, commandKey] = [undefined, key];
+/** The field that takes the key. A highlighted text question takes any letter, wherever in its card the focus is. */
+function fieldFor(event: KeyboardEvent): HTMLElement | null {
+  const answerField = highlightedTextField();
+  const field = focusedField() ?? (isText(event) && event.key !== " " ? answerField : null);
+  const isQuote = event.key === "q" && selection.peek() && field === answerField;
+  return isQuote ? null : field;
+}
+
+function run(command: Command, event: KeyboardEvent): "taken" {
+  lastCommand = event;
+  noteCommand(event);
   let result: unknown;
-  // The keys after one that failed counted on it.
+  // When a command fails, the keys that wait behind it were meant for a screen that never came.
   const done = attempt(() => result = command()).then((worked) => worked || noteSurprise());
   if (result instanceof Promise) void holdKeysFor(done);
   return "taken";
 }
 
-function ignoreAsTyping({ timeStamp }: KeyboardEvent): "taken" {
-  typed = { at: timeStamp, field: null };
-  if (!toast.peek()) {
-    showToast("That was not typed into a field. Press r to write a reply, or ? for all keys.");
-  }
-  return "taken";
-}
-
 /** Acts on a key, or says that it is the browser's to handle. */
 function handle(event: KeyboardEvent): "taken" | "native" {
-  const { key } = event;
-  // A key that is held down stays what it was, also when it has led into a text question.
-  if (event.repeat && key === commandKey) {
-    return key === "j" || key === "k" ? run(COMMANDS.get(key)!, event) : "taken";
+  const { key, repeat } = event;
+  const command = dialog.peek() ? undefined : COMMANDS.get(key);
+  if (command && repeatsCommand(event)) {
+    return repeat && key !== "j" && key !== "k" ? "taken" : run(command, event);
   }
-  commandKey = undefined;
-  if (isSend(event)) return dialog.peek() || event.repeat ? "taken" : run(sendCommand, event);
+  lastCommand = undefined;
+  if (isSend(event)) return dialog.peek() || repeat ? "taken" : run(sendCommand, event);
 
-  const isQuote = key === "q" && selection.peek();
-  if (
-    isText(event) && !isQuote && !focusedField() &&
-    !(key === " " && document.activeElement?.matches("button"))
-  ) {
-    highlightedTextField()?.focus();
-  }
-  const field = focusedField();
-  if (field && !(isQuote && field.matches(".typed:placeholder-shown"))) {
+  const field = fieldFor(event);
+  if (field) {
     if (key === "Escape" || (key === "Enter" && field.id === "search")) return run(leaveField, event);
-    typed = { at: event.timeStamp, field };
+    field.focus();
+    noteTyped(event, field);
     return "native";
   }
-  if (isStrayTyping(event) && (isText(event) || key === "Enter")) return ignoreAsTyping(event);
-  const command = COMMANDS.get(key);
-  if (!command && /^\p{L}$/u.test(key)) return ignoreAsTyping(event);
+  // A word that ends in "e" opens a dialog, and the space after it must not press that dialog's button.
+  const endsWord = key === " " && dialog.peek() && followsLetter(event);
+  if (endsWord || (isLetter(event) && !command) || (isStray(event) && (isText(event) || key === "Enter"))) {
+    takeAsStray(event);
+    return "taken";
+  }
   const isForControl = key === "Enter" && document.activeElement?.matches("button, a:not([aria-current])");
-  return !command || dialog.peek() || isForControl || event.repeat ? "native" : run(command, event);
+  return !command || isForControl || repeat ? "native" : run(command, event);
 }
 
 /** Does for a held key what the browser would have done in a text field. */
@@ -87,12 +93,18 @@ function type(event: KeyboardEvent): void {
   else document.execCommand("insertText", false, event.key === "Enter" ? "\n" : event.key);
 }
 
+/** A key is dropped if its screen is long gone, or was never seen. Undo is about the thread that was left. */
+function isStale(event: KeyboardEvent): boolean {
+  return performance.now() - event.timeStamp > PATIENCE || (wasBlind(event) && event.key !== "z");
+}
+
 function release(): void {
   for (let event; !awaited.peek() && (event = held.shift());) {
-    const staysText = focusedField() === event.target && !isSend(event);
-    // Undo is about the thread that was left, so it needs no look at the next.
-    const isStale = performance.now() - event.timeStamp > PATIENCE || (wasBlind(event) && event.key !== "z");
-    if (isStale && !staysText) continue;
+    // Text is always kept, since the rest of its sentence could mean the opposite without it.
+    const isTyping = fieldFor(event) && !isSend(event) && !repeatsCommand(event) &&
+      (isText(event) || event.key === "Backspace" || event.target === focusedField());
+    const isWord = isLetter(event) && !COMMANDS.has(event.key);
+    if (isStale(event) && !isTyping && !isWord) continue;
     // What a Send holds has to be on screen when it is pressed, so it is never done later.
     if (isSend(event)) showToast("Not sent: the thread was not on screen yet. Check it, then Send.");
     else if (handle(event) === "native" && focusedField()) type(event);
@@ -111,9 +123,4 @@ export function onKey(event: KeyboardEvent): void {
     event.preventDefault();
     if (!event.repeat) held.push(event);
   } else if (handle(event) === "taken") event.preventDefault();
-}
-
-/** The person has turned to the pointer, so their next key is no part of the last words. */
-export function endTyping(): void {
-  typed = undefined;
 }

@@ -36,5 +36,10 @@ export function noteMove(action: string, isThere: () => boolean): void {
 
 /** Whether doing this now would only be the last action once more, on a thread that it was not meant for. */
 export function isRepeat(action: string): boolean {
-  return lastMove?.action === action && performance.now() - lastMove.at < REPEAT && lastMove.isThere();
+  if (lastMove?.action !== action || performance.now() - lastMove.at > REPEAT || !lastMove.isThere()) {
+    return false;
+  }
+  // A run of presses is one repeat, however long it lasts.
+  lastMove.at = performance.now();
+  return true;
 }

@@ -5,6 +5,7 @@ import { forgetContents, viewed } from "../files/files.ts";
 import { holdKeysFor } from "../input/pace.ts";
 import { list, refreshList, rows, sections, showMore } from "../list/list.ts";
 import { OpenThread, openThread } from "../thread/open_thread.ts";
+import { dialog } from "../ui/overlays.ts";
 import { go, hitId, openId, projectId, query } from "./address.ts";
 
 /** The selected row. It stays when the thread is closed. */
@@ -30,6 +31,8 @@ function show(id: string, messageId: string): void {
   const opened = id ? new OpenThread(id, hit) : null;
   batch(() => {
     [openThread.value, viewed.value] = [opened, null];
+    // A question about the thread that is left must not stand over the next.
+    if (typeof dialog.peek() === "object") dialog.value = null;
     selectedId.value = id || selectedId.peek();
   });
   forgetContents();

@@ -1,29 +1,27 @@
 /** The controls with which a question is answered. */
 import type { VNode } from "preact";
-import { useId, useRef } from "preact/hooks";
+import { useId } from "preact/hooks";
 import type { AnswerInput } from "../../core/requests.ts";
 import type { Question } from "../../core/wire.ts";
+import { focusIn } from "../input/focus.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Key } from "../ui/parts.tsx";
 import { TYPING_DELAY } from "../unsent/field.ts";
 import type { Unsent } from "../unsent/unsent.ts";
 
-/**
- * Once a question is locked its text fields turn read-only and stay, since one that lost the focus
- * would turn the rest of the person's sentence into commands.
- */
 export interface Props {
   unsent: Unsent;
   question: Question;
   answer: AnswerInput;
   locked: boolean;
+  /** A field that is being typed in when its question is locked stays open, so that the sentence is not cut off. */
+  readOnly: boolean;
 }
 
-export function Choices({ unsent, question, answer, locked }: Props): VNode {
+export function Choices({ unsent, question, answer, locked, readOnly }: Props): VNode {
   const { selected = [], other = "" } = answer;
   const single = question.kind === "single";
   const control = { type: single ? "radio" : "checkbox", name: useId(), disabled: locked } as const;
-  const otherText = useRef<HTMLInputElement>(null);
   const hint = (number: number): VNode | false => number <= 9 && <Key>{number}</Key>;
   const writeOther = (other: string): void =>
     unsent.change(question, { other, ...(single && other && { selected: [] }) }, TYPING_DELAY);
@@ -60,16 +58,15 @@ export function Choices({ unsent, question, answer, locked }: Props): VNode {
           onClick={(event) => {
             if (other && !single) return writeOther("");
             event.preventDefault();
-            otherText.current?.focus();
+            focusIn(question, ".typed");
           }}
         />
         <input
-          ref={otherText}
           class="typed"
           type="text"
           aria-label="Your own answer"
           placeholder="Other…"
-          readOnly={locked}
+          readOnly={readOnly}
           value={other}
           onInput={({ currentTarget }) => writeOther(currentTarget.value)}
         />
@@ -79,7 +76,9 @@ export function Choices({ unsent, question, answer, locked }: Props): VNode {
   );
 }
 
-export function Typed({ unsent, question, answer, locked, part }: Props & { part: "text" | "note" }): VNode {
+export function Typed(
+  { unsent, question, answer, readOnly, part }: Props & { part: "text" | "note" },
+): VNode {
   const label = part === "text" ? "Your answer" : "Note";
   return (
     <textarea
@@ -88,7 +87,7 @@ export function Typed({ unsent, question, answer, locked, part }: Props & { part
       dir="auto"
       aria-label={label}
       placeholder={`${label}…`}
-      readOnly={locked}
+      readOnly={readOnly}
       value={answer[part] ?? ""}
       onInput={({ currentTarget }) => unsent.change(question, { [part]: currentTarget.value }, TYPING_DELAY)}
     />

@@ -67,7 +67,8 @@ export function QuestionCard({ reading, question }: { reading: Reading; question
       focusedQuestionId.value === id ? "active" : reading.currentId.value === id ? "current" : ""
     ).value;
   const answer = question.state === "sent" ? question.answer ?? {} : unsent.answerTo(question);
-  const props = { unsent, question, answer, locked };
+  const readOnly = locked && (standing !== "active" || question.state === "sent");
+  const props = { unsent, question, answer, locked, readOnly };
   const noting = useSignal(false);
   const promptId = useId();
   useLayoutEffect(() => {

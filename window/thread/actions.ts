@@ -2,7 +2,7 @@
 import { hasCode } from "../../core/errors.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
 import type { Question } from "../../core/wire.ts";
-import { isSame } from "../composer/outgoing.ts";
+import { isEmpty, isSame } from "../composer/outgoing.ts";
 import { senderOf } from "../composer/sender.ts";
 import type { Warning } from "../composer/warnings.ts";
 import { post } from "../connection/api.ts";
@@ -13,6 +13,7 @@ import { dialog, showToast, toast } from "../ui/overlays.ts";
 import { isEmptyDraft } from "../unsent/savers.ts";
 import type { Editor } from "./editor.ts";
 import { currentReading, openThread } from "./open_thread.ts";
+import { setResolved } from "./resolved.ts";
 
 /** The threads that this tab resolved, newest last. */
 const undoable = new Set<string>();
@@ -31,7 +32,13 @@ async function moveOn(from: Editor, action: "send" | "resolve"): Promise<void> {
 }
 
 async function sendAndMoveOn(editor: Editor, heeded?: Warning): Promise<boolean> {
-  if (!await senderOf(editor).send(heeded)) return false;
+  const sender = senderOf(editor);
+  if (!await sender.send(heeded)) {
+    const problem = sender.problem.peek();
+    // The composer that says why is not on screen if the person has gone elsewhere.
+    if (problem && currentReading()?.editor !== editor) showToast(`${editor.title}: ${problem.message}`);
+    return false;
+  }
   const isStillWriting = !isEmptyDraft(editor.unsent.draft.value.peek());
   await (isStillWriting ? openThread.peek()?.refresh() : moveOn(editor, "send"));
   return true;
@@ -43,11 +50,15 @@ export async function send(editor: Editor, heeded?: Warning): Promise<boolean> {
 }
 
 export async function reopen(id: string): Promise<void> {
-  await post(`messages/${id}/resolve?fold=true`, { resolved: false });
+  await setResolved(id, false);
   undoable.delete(id);
   if (toast.peek()?.undo) toast.value = null;
   await refreshList();
   await (currentReading()?.editor.id === id ? openThread.peek()?.refresh() : open(id));
+}
+
+export function isUndoable(id: string): boolean {
+  return undoable.has(id);
 }
 
 /** Reopens the last thread that was resolved and still exists. */
@@ -62,14 +73,9 @@ export async function undoResolve(): Promise<void> {
   }
 }
 
-/** The server refuses if a message has come after `knownSeq`, so nothing is closed unread. */
-async function postResolve({ id }: Editor, knownSeq: number): Promise<void> {
-  await post(`messages/${id}/resolve?fold=true`, { known_seq: knownSeq });
-  undoable.delete(id);
-}
-
 async function resolveOnly(editor: Editor, knownSeq: number): Promise<void> {
-  await postResolve(editor, knownSeq);
+  await setResolved(editor.id, true, knownSeq);
+  undoable.delete(editor.id);
   undoable.add(editor.id);
   showToast(`Resolved: ${editor.title}`, () => reopen(editor.id));
   await moveOn(editor, "resolve");
@@ -89,7 +95,8 @@ async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Questio
     questions,
   });
   try {
-    await postResolve(editor, knownSeq);
+    await setResolved(editor.id, true, knownSeq);
+    undoable.delete(editor.id);
   } catch (error) {
     if (!hasCode(error, "thread_changed")) throw error;
     return showToast("The agent was told. A new message came meanwhile, so the thread stays open.");
@@ -106,6 +113,9 @@ export async function resolve(editor: Editor): Promise<void> {
   dialog.value = {
     title: "An agent is stopped on this",
     text: "It cannot go on until it hears from you. Tell it that no answer is coming? That cannot be undone.",
+    warning: isEmpty(senderOf(editor).outgoing.peek())
+      ? undefined
+      : "What you have picked or written here is not sent.",
     actions: [
       { label: "Tell it and resolve", tone: "primary", run: () => tellAndResolve(editor, knownSeq, stopped) },
       { label: "Resolve only", run: () => resolveOnly(editor, knownSeq) },

@@ -1,5 +1,6 @@
 /** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
-import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { LIMITS } from "../../core/limits.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
 import {
@@ -9,11 +10,9 @@ import {
   isReply,
   type Message,
   type Question,
-  type Reply,
 } from "../../core/wire.ts";
 import { reuse } from "../ui/reuse.ts";
 import type { Field } from "../unsent/field.ts";
-import { isEmptyDraft, questionId } from "../unsent/savers.ts";
 import { Unsent } from "../unsent/unsent.ts";
 
 export class Editor {
@@ -22,12 +21,8 @@ export class Editor {
   readonly unsent: Unsent;
   /** The newest message that the person knows of: it was there when they opened the thread, or has been on screen. */
   readonly knownSeq: Signal<number> = signal(0);
-  /** The reply that the draft corrects. */
-  readonly corrected: Signal<Reply | null> = signal(null);
-  /** `knownSeq` as it was when the draft was begun, so that an arrival cannot redirect it. */
-  readonly #addressedSeq = signal(0);
-  /** The ids of the questions that the person may have had in mind for what they have not sent. */
-  readonly #inMind = signal<ReadonlySet<string>>(new Set());
+  /** The messages that had a question to answer while the person was at work here, by id. */
+  readonly #asking = signal<ReadonlySet<string>>(new Set());
 
   readonly agentMessages: ReadonlySignal<AgentMessage[]> = computed(() =>
     this.thread.value.messages.filter((each): each is AgentMessage => !isReply(each))
@@ -41,18 +36,21 @@ export class Editor {
   );
 
   /** The questions that were withdrawn or closed while the person was answering. */
-  readonly lostQuestions: ReadonlySignal<Question[]> = computed(() =>
-    this.#allQuestions.filter((question) =>
-      this.#inMind.value.has(questionId(question)) &&
-      (question.state === "superseded" || (question.state === "closed" && !this.thread.value.resolved_by))
-    )
+  readonly lostQuestions: ReadonlySignal<Question[]> = computed(() => {
+    const inMind = this.#asking.value.union(new Set(this.#writtenFor.value?.asking));
+    return this.#allQuestions.filter(({ message_id, state }) =>
+      inMind.has(message_id) &&
+      (state === "superseded" || (state === "closed" && !this.thread.value.resolved_by))
+    );
+  });
+
+  /** The post that the draft is written to. An arrival does not change it once the draft is begun. */
+  readonly target: ReadonlySignal<Message> = computed(() =>
+    this.thread.value.messages.find(({ message_id }) => message_id === this.#writtenFor.value?.post) ??
+      this.agentMessages.value.findLast(({ seq }) => seq <= this.knownSeq.value) ?? this.lastMessage
   );
 
-  /** The post that the draft is written to. */
-  readonly target: ReadonlySignal<Message> = computed(() =>
-    this.corrected.value ?? this.agentMessages.value.findLast(({ seq }) => seq <= this.#addressedSeq.value) ??
-      this.lastMessage
-  );
+  readonly #writtenFor = computed(() => this.unsent.draft.value.value.written_for);
 
   readonly #sessionsByName = computed(() => {
     const byName = Map.groupBy(this.agentMessages.value, ({ author }) => author.name);
@@ -64,19 +62,12 @@ export class Editor {
   constructor(thread: FoldedThread) {
     this.id = thread.thread_id;
     this.thread = signal(thread);
-    this.unsent = new Unsent(thread);
-    this.knownSeq.value = this.#addressedSeq.value = this.lastMessage.seq;
-    // Text from before this tab was written for what the person had seen, whatever has replaced that since.
-    const seen = this.agentMessages.peek().filter(({ seq }) => seq <= thread.seen_seq);
-    if (this.lastMessage.seq > thread.seen_seq) {
-      this.#inMind.value = new Set(seen.flatMap(({ questions }) => questions).map(questionId));
-    }
+    this.unsent = new Unsent(thread, () => ({
+      post: this.target.peek().message_id,
+      asking: [...this.#asking.peek()].slice(-LIMITS.questions),
+    }));
+    this.knownSeq.value = this.lastMessage.seq;
     this.update(thread);
-    effect(() => {
-      if (!isEmptyDraft(this.unsent.draft.value.value)) return;
-      this.#addressedSeq.value = this.knownSeq.value;
-      this.corrected.value = null;
-    });
   }
 
   /** A folded thread always has its last message. */
@@ -103,9 +94,9 @@ export class Editor {
   /** The posts that the unsent text depends on, which therefore have to stay unfolded. */
   get neededIds(): string[] {
     const picked = this.#allQuestions.filter((question) => this.unsent.hasPick(question));
-    if (isEmptyDraft(this.unsent.draft.value.peek())) return picked.map(({ message_id }) => message_id);
-    const inMind = this.#allQuestions.filter((question) => this.#inMind.peek().has(questionId(question)));
-    return [this.target.peek(), ...picked, ...inMind].map(({ message_id }) => message_id);
+    const { post, asking = [] } = this.#writtenFor.peek() ?? {};
+    const forDraft = post ? [post, ...asking, ...this.#asking.peek()] : [];
+    return [...picked.map(({ message_id }) => message_id), ...forDraft];
   }
 
   update(thread: FoldedThread): void {
@@ -113,7 +104,7 @@ export class Editor {
       const messages = reuse(this.thread.peek().messages, thread.messages, ({ message_id }) => message_id);
       this.thread.value = { ...thread, messages };
       this.unsent.adopt(thread);
-      this.#inMind.value = this.#inMind.peek().union(new Set(this.questions.peek().map(questionId)));
+      this.#asking.value = this.#asking.peek().union(this.#askingNow);
     });
   }
 
@@ -125,7 +116,11 @@ export class Editor {
 
   /** Nothing that was written for an earlier question is left. */
   beginAfresh(): void {
-    this.#inMind.value = new Set(this.questions.peek().map(questionId));
+    this.#asking.value = this.#askingNow;
+  }
+
+  get #askingNow(): Set<string> {
+    return new Set(this.questions.peek().map(({ message_id }) => message_id));
   }
 
   get #allQuestions(): Question[] {

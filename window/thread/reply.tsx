@@ -59,7 +59,7 @@ function correct(editor: Editor, reply: Reply): void {
     editor,
     `Correction to my reply:\n${blockQuote(oneLine(said.filter(Boolean).join("; "), 200))}`,
   );
-  editor.corrected.value = reply;
+  editor.unsent.write({ written_for: { ...editor.unsent.inView(), post: reply.message_id } });
 }
 
 export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): VNode {

@@ -1,7 +1,7 @@
 /** How picks and drafts are saved. */
 import { isBlank } from "../../core/answer.ts";
 import { hasCode } from "../../core/errors.ts";
-import type { AnswerInput } from "../../core/requests.ts";
+import type { AnswerInput, WrittenFor } from "../../core/requests.ts";
 import type { Draft, Question } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import type { Shown } from "../files/files.ts";
@@ -11,6 +11,7 @@ import type { Saved, Saver } from "./field.ts";
 export interface DraftValue {
   text: string;
   attachments: Shown[];
+  written_for?: WrittenFor;
 }
 
 const saving = new Set<Promise<unknown>>();

@@ -1,8 +1,9 @@
 /** All that the person has typed, picked and attached in one thread, and has not sent. */
 import { isBlank } from "../../core/answer.ts";
-import type { AnswerInput } from "../../core/requests.ts";
+import type { AnswerInput, WrittenFor } from "../../core/requests.ts";
 import { isAnswerable } from "../../core/states.ts";
 import type { Draft, Question, Thread } from "../../core/wire.ts";
+import type { Shown } from "../files/files.ts";
 import { Field } from "./field.ts";
 import {
   answerKey,
@@ -24,10 +25,11 @@ export class Unsent {
   readonly #threadId: string;
   readonly #picks = new Map<string, Field<AnswerInput>>();
 
-  constructor({ thread_id, draft }: Thread) {
+  /** `inView` says what a draft that is begun now is for. */
+  constructor({ thread_id, draft }: Thread, readonly inView: () => WrittenFor) {
     this.#threadId = thread_id;
     this.draft = new Field(savedDraft(draft), draftSaver(thread_id));
-    this.uploads = new Uploads(this.draft);
+    this.uploads = new Uploads(this);
   }
 
   pick(question: Question): Field<AnswerInput> {
@@ -90,8 +92,17 @@ export class Unsent {
     field.edit({ ...field.value.peek(), skipped: !field.value.peek().skipped });
   }
 
-  write(text: string, delay = 0): void {
-    this.draft.edit({ ...this.draft.value.peek(), text }, delay);
+  get files(): Shown[] {
+    return this.draft.value.value.attachments;
+  }
+
+  /** A draft stays written for what it was begun for, until it is sent or emptied. */
+  write(change: Partial<DraftValue>, delay = 0): void {
+    this.draft.edit(this.#addressed({ ...this.draft.value.peek(), ...change }), delay);
+  }
+
+  #addressed(draft: DraftValue): DraftValue {
+    return { ...draft, written_for: isEmptyDraft(draft) ? undefined : draft.written_for ?? this.inView() };
   }
 
   /** Takes what was sent out of the draft. What was typed or attached since starts the next one. */
@@ -106,7 +117,7 @@ export class Unsent {
     const saved = savedDraft(stored);
     this.draft.restart(
       saved,
-      isEmptyDraft(rest) && saved.revision > this.draft.revision ? saved.value : rest,
+      isEmptyDraft(rest) && saved.revision > this.draft.revision ? saved.value : this.#addressed(rest),
     );
   }
 
@@ -117,6 +128,7 @@ export class Unsent {
 
   /** Adds a paragraph to the draft, and an empty one to go on in. */
   append(paragraph: string): void {
-    this.write(`${[this.draft.value.peek().text.trimEnd(), paragraph].filter(Boolean).join("\n\n")}\n\n`);
+    const paragraphs = [this.draft.value.peek().text.trimEnd(), paragraph].filter(Boolean);
+    this.write({ text: `${paragraphs.join("\n\n")}\n\n` });
   }
 }

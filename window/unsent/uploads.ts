@@ -4,8 +4,7 @@ import { attachmentName } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
 import { checkAttachmentCount, checkAttachmentSize } from "../../core/limits.ts";
 import { upload } from "../connection/api.ts";
-import type { Field } from "./field.ts";
-import type { DraftValue } from "./savers.ts";
+import type { Shown } from "../files/files.ts";
 
 export interface Upload {
   name: string;
@@ -28,11 +27,11 @@ export class Uploads {
   readonly queue: Signal<Upload[]> = signal([]);
   #work: Promise<void> = Promise.resolve();
 
-  constructor(readonly draft: Field<DraftValue>) {}
+  constructor(readonly draft: { files: Shown[]; write(change: { attachments: Shown[] }): void }) {}
 
   add(files: File[]): void {
     checkAttachmentCount(
-      this.draft.value.peek().attachments.length + this.queue.peek().length + files.length,
+      this.draft.files.length + this.queue.peek().length + files.length,
     );
     for (const { name, size } of files) checkAttachmentSize(`“${name}”`, size);
     const added = files.map((file): Upload => (
@@ -77,10 +76,9 @@ export class Uploads {
     await checkReadable(file);
     const stored = !signal.aborted && await upload(file, signal, (share) => progress.value = share);
     if (!stored || signal.aborted) return;
-    const { text, attachments } = this.draft.value.peek();
     batch(() => {
       this.queue.value = this.queue.peek().slice(1);
-      this.draft.edit({ text, attachments: [...attachments, { ...stored, name }] });
+      this.draft.write({ attachments: [...this.draft.files, { ...stored, name }] });
     });
   }
 }

@@ -1,0 +1,6 @@
+import { post } from "../connection/api.ts";
+
+/** Resolves a thread, or reopens it. The server refuses if a message has come after `knownSeq`. */
+export async function setResolved(id: string, resolved: boolean, knownSeq?: number): Promise<void> {
+  await post(`messages/${id}/resolve?fold=true`, { resolved, known_seq: knownSeq });
+}
