@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { browse, gif } from "../tests/support/browser.ts";
-import { ask, Sandbox, write } from "../tests/support/sandbox.ts";
+import { Sandbox, write } from "../tests/support/sandbox.ts";
 import { interleaved, report, type Summary } from "./measure.ts";
 import { BODY } from "./small.ts";
 
@@ -27,13 +27,11 @@ async function keyToPaint(page: Page, key: string, selector: string): Promise<nu
   return timer.evaluate(({ painted }) => painted);
 }
 
-/** A window on an Inbox with one thread of that many unread messages, the last with a question. */
+/** A window on an Inbox with one thread of that many unread messages, each with a question. */
 async function windowOn(box: Sandbox, messages: number): Promise<Page> {
   const agent = await box.agent();
   let reply_to: string | undefined;
-  for (let i = 1; i <= messages; i++) {
-    reply_to = (await agent.send(i < messages ? BODY : `${BODY}\n${ask("Go?")}`, { reply_to })).thread_id;
-  }
+  for (let i = 0; i < messages; i++) reply_to = (await agent.send(BODY, { reply_to })).thread_id;
   return (await browse(box)).tab();
 }
 

@@ -7,8 +7,13 @@ import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
 import { draftView, threadView } from "./views.ts";
 
-/** How many posts always show: the first unseen, the first with a question, the last undelivered, and the last of all. */
-const SHOWN = { unseen: 10, asking: 10, undelivered: 10, last: 3 };
+/** How many of the last posts always show, and how many of the last undelivered replies. */
+const SHOWN = { last: 3, undelivered: 10 };
+
+/** Of the posts that need the person, all show while one could read them in a sitting, and otherwise the first few. */
+function firstOf(posts: PostOutline[]): PostOutline[] {
+  return posts.length <= 30 ? posts : posts.slice(0, 4);
+}
 
 /** The posts that are wanted beside those, by id. */
 export interface Unfolded {
@@ -34,14 +39,14 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
     const at = places.get(id ?? "");
     if (at !== undefined) shown.fill(true, Math.max(0, at + start), at + end);
   }
-  const asking = outline.filter((post) => isAsking(thread, post)).slice(0, SHOWN.asking);
+  const asking = firstOf(outline.filter((post) => isAsking(thread, post)));
   const undelivered = inbox.index.owedIn(thread.id).slice(-SHOWN.undelivered);
   for (const { id } of [...asking, ...undelivered, thread.lastMessage]) show(id);
   // A Send holds every pick, so the window has to have them all, and what its draft was written for.
   for (const id of pickedIn(inbox, thread)) show(id);
   const { written_for } = draftView(inbox, thread);
   for (const id of written_for ? [written_for.post, ...written_for.asking] : []) show(id);
-  show(outline.find((post) => isUnseen(thread, post))?.id, -1, SHOWN.unseen);
+  for (const { id } of firstOf(outline.filter((post) => isUnseen(thread, post)))) show(id, -1);
   shown.fill(true, -SHOWN.last);
   for (const [first, last = ""] of wanted.keep) {
     show(first, 0, (places.get(last) ?? outline.length) - (places.get(first) ?? 0) + 1);

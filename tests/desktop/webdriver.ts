@@ -71,7 +71,7 @@ class Tab {
       type: "pointerMove",
       x: Math.round(x),
       y: Math.round(y),
-      duration: 20,
+      duration: 0,
     }));
     const stroke = [{ type: "pointerDown", button: 0 }, ...rest, { type: "pointerUp", button: 0 }];
     const actions = [first, ...Array(times).fill(stroke).flat()];

@@ -43,13 +43,13 @@ scenario("a search names the message that it found, with an excerpt", async (box
 scenario("a folded thread accounts for every post, and unfolds what is asked for", async (box) => {
   const agent = await (await box.start()).direct();
   const ids = [];
-  for (let i = 0; i < 30; i++) ids.push((await agent.send(`Step ${i}`, { reply_to: ids[0] })).message_id);
+  for (let i = 0; i < 40; i++) ids.push((await agent.send(`Step ${i}`, { reply_to: ids[0] })).message_id);
   async function read(query) {
     const { messages, folds } = await box.thread(`${ids[0]}?fold=true${query}`);
-    assert.equal(folds.reduce((sum, { posts }) => sum + posts, messages.length), 30);
+    assert.equal(folds.reduce((sum, { posts }) => sum + posts, messages.length), 40);
     return messages.map(({ message_id }) => ids.indexOf(message_id));
   }
-  assert.deepEqual(await read(""), [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 27, 28, 29]);
+  assert.deepEqual(await read(""), [0, 1, 2, 3, 37, 38, 39]);
   await box.api(`threads/${ids[0]}/seen`, { seq: 999 });
   assert.deepEqual(await read(`&keep=${ids[3]}..${ids[5]},${ids[20]},msg_unknown`), [
     3,
@@ -60,8 +60,8 @@ scenario("a folded thread accounts for every post, and unfolds what is asked for
     28,
     29,
   ]);
-  assert.equal((await read(`&before=${ids[27]}`)).length, 30);
-  assert.equal((await box.thread(ids[0])).messages.length, 30);
+  assert.equal((await read(`&before=${ids[37]}`)).length, 40);
+  assert.equal((await box.thread(ids[0])).messages.length, 40);
 });
 
 scenario("a Send or a resolve that did not know of a newer message is refused", async (box) => {

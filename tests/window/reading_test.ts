@@ -66,10 +66,10 @@ scenario(
       "Open?",
       "Show 5 earlier messages",
       "New",
-      "Show 100 of 120 new messages",
+      "Show 100 of 126 new messages",
     ]);
-    await button(page, "Show 100 of 120 new messages").click();
-    await sees(page, "Show 20 new messages");
+    await button(page, "Show 100 of 126 new messages").click();
+    await sees(page, "Show 26 new messages");
     await button(page, "Show 5 earlier messages").click();
     await page.getByText("Step 4", { exact: true }).waitFor();
     await button(page, "Mark as read").click();

@@ -7,7 +7,7 @@ import * as fc from "fast-check";
 import { browse, press, repliesIn, SEND } from "../support/browser.ts";
 import { ask, scenario } from "../support/sandbox.ts";
 
-const SEEDS = (Deno.env.get("INBOX_WALK_SEEDS") ?? "1,2").split(",").map(Number);
+const SEEDS = [0, 1].map((i) => Number(Deno.env.get("INBOX_TEST_SEED") ?? 1) + i);
 const STEPS = 250;
 
 /** Runs in the page before the window does, and notes the composer as it is at each press of Send. */

@@ -6,6 +6,9 @@ import { ageText } from "../../core/text.ts";
 import type { AgentStatus } from "../../core/wire.ts";
 import { attempt, copy } from "./overlays.ts";
 
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short", dateStyle: "medium" });
+
 const now = signal(Date.now());
 setInterval(() => now.value = Date.now(), 30_000);
 
@@ -13,10 +16,8 @@ setInterval(() => now.value = Date.now(), 30_000);
 export function Time({ at, clock }: { at: string; clock?: boolean }): VNode {
   const date = new Date(at);
   const today = date.toDateString() === new Date(now.value).toDateString();
-  const text = clock
-    ? date.toLocaleString(undefined, { timeStyle: "short", dateStyle: today ? undefined : "medium" })
-    : ageText(date, now.value);
-  return <time dateTime={at} title={date.toLocaleString()}>{text}</time>;
+  const text = clock ? (today ? TIME : DATE_AND_TIME).format(date) : ageText(date, now.value);
+  return <time dateTime={at} title={DATE_AND_TIME.format(date)}>{text}</time>;
 }
 
 export function Key({ children }: { children: ComponentChildren }): VNode {
