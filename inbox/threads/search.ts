@@ -77,8 +77,8 @@ async function mayHoldAll(read: Reader, terms: Term[]): Promise<boolean> {
 /** The posts in a piece of a log that may hold any of the terms. */
 function postsIn(text: string, terms: Term[]): PostLine[] {
   return text.split("\n").flatMap((stored) => {
-    const folded = foldText(stored);
-    const line = terms.some(({ inStored }) => inStored.test(folded)) && decodeLine(stored);
+    const mayHoldAny = (text: string): boolean => terms.some(({ inStored }) => inStored.test(text));
+    const line = (mayHoldAny(stored) || mayHoldAny(foldText(stored))) && decodeLine(stored);
     return typeof line === "object" && (line.kind === "message" || line.kind === "reply") ? [line] : [];
   });
 }
@@ -90,11 +90,14 @@ function advance(threads: Map<string, Progress>, line: PostLine, terms: Term[]):
     bestId: line.id,
     bestCount: 0,
   });
-  const [said, names] = [foldText(saidIn(line)), foldText(namesIn(line))];
+  if (progress.bestCount === terms.length) return false;
+  const said = foldText(saidIn(line));
   const held = terms.filter(({ inText }) => inText.test(said));
   if (held.length > progress.bestCount) [progress.bestId, progress.bestCount] = [line.id, held.length];
   if (!progress.lacking.length) return false;
-  progress.lacking = progress.lacking.filter((term) => !held.includes(term) && !term.inText.test(names));
+  progress.lacking = progress.lacking.filter((term) =>
+    !held.includes(term) && !term.inText.test(foldText(namesIn(line)))
+  );
   return !progress.lacking.length;
 }
 

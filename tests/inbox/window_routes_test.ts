@@ -56,9 +56,9 @@ scenario("a folded thread accounts for every post, and unfolds what is asked for
     4,
     5,
     20,
-    27,
-    28,
-    29,
+    37,
+    38,
+    39,
   ]);
   assert.equal((await read(`&before=${ids[37]}`)).length, 40);
   assert.equal((await box.thread(ids[0])).messages.length, 40);

@@ -153,7 +153,7 @@ scenario(
       await promptly(`show ${subject}`, async () => {
         await page.evaluate((id) => location.hash = `thread=${id}`, thread_id);
         await showsThread(page, subject);
-        await press(page, "r", "x");
+        await page.locator("#reply").press("x");
       });
       assert.equal(await page.locator("#reply").inputValue(), "x");
       await saved(page);
