@@ -2,6 +2,7 @@
 import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
 import type { Channel, Due, Membership, Report, ServerMethods } from "../core/connection.ts";
 import { messageOf } from "../core/errors.ts";
+import type { SessionReport, ShimMethods } from "../core/sessions/report.ts";
 import { Watch } from "../core/watch.ts";
 
 /** The pauses between tries while the Inbox is away, in milliseconds. */
@@ -23,8 +24,12 @@ export interface Dialer {
 export class Connection {
   /** Told what is due to a session, for each session that is joined with `wakes`. */
   onDue?: (due: Due) => void;
+  served?: {
+    [Method in keyof ShimMethods]: (params: ShimMethods[Method][0]) => Promise<ShimMethods[Method][1]>;
+  };
   readonly #watch = new Watch();
   readonly #members = new Map<string, Membership>();
+  readonly #descriptions = new Map<string, SessionReport>();
   /** In order, until a server has each on its disk. `accept` is called once one has heard of it. */
   readonly #reports = new Map<Report, { accept(): void; accepted: boolean }>();
   #logLines: string[] = [];
@@ -73,7 +78,15 @@ export class Connection {
     if (!this.#members.has(session)) this.join(session, { wakes: false });
   }
 
+  /** Says how a joined session stands, now and after every restart. */
+  describe(report: SessionReport): void {
+    if (JSON.stringify(this.#descriptions.get(report.session)) === JSON.stringify(report)) return;
+    this.#descriptions.set(report.session, structuredClone(report));
+    this.notify("describe", report);
+  }
+
   leave(session: string): void {
+    this.#descriptions.delete(session);
     if (this.#members.delete(session)) this.notify("leave", { session });
   }
 
@@ -125,6 +138,8 @@ export class Connection {
     const client = new JSONRPCClient((message) => channel.send(JSON.stringify(message)));
     const rpc = new JSONRPCServerAndClient(new JSONRPCServer(options), client, options);
     rpc.addMethod("due", (due: Due) => this.onDue?.(due));
+    rpc.addMethod("answer", (params) => this.served?.answer(params));
+    rpc.addMethod("jump", (params) => this.served?.jump(params));
     channel.listen({
       message: (text) => void rpc.receiveAndSend(JSON.parse(text)),
       closed: () => {
@@ -138,6 +153,7 @@ export class Connection {
     // First, so that the server offers nothing that this process has already delivered.
     for (const report of this.#reports.keys()) void this.#sendReport(report);
     for (const [session, membership] of this.#members) this.notify("join", { session, ...membership });
+    for (const report of this.#descriptions.values()) this.notify("describe", report);
     for (const text of this.#logLines.splice(0)) this.notify("log", { text });
     this.#watch.changed();
   }

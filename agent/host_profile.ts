@@ -19,6 +19,7 @@ export interface SessionHints {
 export interface HostProfile {
   /** Also the start of the name that the host's MCP client gives. */
   id: string;
+  title: string;
   limits: HostLimits;
   /** The environment variable in which the host passes its session's id to an MCP server. */
   sessionVariable?: string;

@@ -93,7 +93,11 @@ export class Shim {
     };
     const protocolVersion = PROTOCOL_VERSIONS.find((version) => version === asked) ?? PROTOCOL_VERSIONS[0]!;
     this.#peer.takesBatches = protocolVersion <= LAST_WITH_BATCHES;
-    this.#startTimer ??= setTimeout(async () => (await this.#toolCalls()).start(), START_DELAY);
+    this.#startTimer ??= setTimeout(async () => {
+      const calls = await this.#toolCalls();
+      calls.start();
+      if (!this.adapter) await calls.presumeSession();
+    }, START_DELAY);
     const serverInfo = { name: "inbox", version: VERSION };
     return {
       result: { protocolVersion, capabilities: { tools: {} }, serverInfo, instructions: INSTRUCTIONS },

@@ -14,6 +14,8 @@ import { Couriers } from "./delivery/couriers.ts";
 import type { SessionEvent, WakeHost } from "./delivery/protocol.ts";
 import type { HostProfile, SessionHints } from "./host_profile.ts";
 import type { RequestId } from "./lines.ts";
+import { LiveSessions } from "./sessions/live_sessions.ts";
+import type { About, DialogOpened } from "./sessions/protocol.ts";
 import type { Incoming, Peer } from "./stdio.ts";
 import type { Workspaces } from "./workspace.ts";
 
@@ -47,9 +49,13 @@ export class ToolCalls {
   readonly #connection: Connection;
   readonly #agent: AgentClient;
   readonly #couriers?: Couriers;
+  readonly #sessions: LiveSessions;
+  /** Stands for a client's session in the list, until a call names another. */
+  #presumed?: string;
   readonly #open = new Map<RequestId, OpenCall>();
   readonly #recent = new Map<RequestId, Handed[]>();
   readonly #watch = new Watch();
+  #hasCalled = false;
   #ownSession?: Promise<string>;
   #folder?: Promise<string>;
 
@@ -63,11 +69,26 @@ export class ToolCalls {
     const connection = this.#connection = connectionTo(dir);
     this.#agent = new AgentClient(dir, connection);
     this.#couriers = host && new Couriers({ dir, connection, host, hostId: client.host?.id ?? "agent" });
+    const hostId = client.host?.id ?? null;
+    this.#sessions = new LiveSessions({
+      connection,
+      workspaces,
+      host,
+      hostId,
+      name: client.host?.title ?? client.name,
+    });
   }
 
   /** Starts the Inbox, so that a reply which was sent while the session was closed can arrive. */
   start(): void {
     this.#connection.open().catch((error) => this.#connection.log(messageOf(error)));
+  }
+
+  /** A client without an adapter says nothing of its session until it calls a tool. It is listed all the same. */
+  async presumeSession(): Promise<void> {
+    const session = await this.#defaultSession();
+    if (this.#hasCalled) return;
+    this.#sessions.about(this.#presumed = session, { cwd: await (this.#folder ??= this.#findFolder()) });
   }
 
   async serve(id: RequestId, { params, respond }: Incoming): Promise<void> {
@@ -106,9 +127,17 @@ export class ToolCalls {
     const session = textOf(params.session);
     if (method === "notifications/cancelled") this.#cancel(params.requestId as RequestId);
     if (method === "notifications/roots/list_changed") this.#folder = undefined;
-    if (method !== "session/event" || !session) return;
-    this.#couriers?.hear(session, params.event as SessionEvent);
-    if (params.event !== "end") return;
+    if (method === "dialog/close") this.#sessions.close(`${params.key}`);
+    if (!session) return;
+    if (method === "session/about") this.#sessions.about(session, params as About);
+    if (method === "dialog/open") this.#sessions.open(params as unknown as DialogOpened);
+    if (method === "session/event") this.#hear(session, params.event as SessionEvent);
+  }
+
+  #hear(session: string, event: SessionEvent): void {
+    this.#couriers?.hear(session, event);
+    this.#sessions.hear(session, event);
+    if (event !== "end") return;
     this.#connection.leave(session);
     for (const call of this.#open.values().filter((each) => each.session === session && each.isWait)) {
       call.cancel.abort(new InboxError("inbox_unavailable", "The session has ended."));
@@ -142,9 +171,8 @@ export class ToolCalls {
     }
     const input = fieldsOf(params.arguments);
     const { name, host } = this.client;
-    const session = textOf(input.agent_session) ?? hostSession ??
-      textOf(host?.sessionVariable && Deno.env.get(host.sessionVariable)) ??
-      await (this.#ownSession ??= newSessionId());
+    this.#hasCalled = true;
+    const session = textOf(input.agent_session) ?? hostSession ?? await this.#defaultSession();
     if (session.length > LIMITS.name) {
       throw invalid("agent_session", "agent_session is too long. Leave it out.");
     }
@@ -155,6 +183,9 @@ export class ToolCalls {
     if (!courier) this.#connection.joinWithoutWakes(session);
 
     const folder = textOf(fieldsOf(params._meta).cwd) ?? await (this.#folder ??= this.#findFolder());
+    if (this.#presumed && this.#presumed !== session) this.#hear(this.#presumed, "end");
+    this.#presumed = undefined;
+    if (!this.#sessions.has(session)) this.#sessions.about(session, { cwd: folder });
     return await this.#agent.callTool(
       `${params.name}`,
       input,
@@ -171,6 +202,11 @@ export class ToolCalls {
       receive,
       signal,
     );
+  }
+
+  async #defaultSession(): Promise<string> {
+    const variable = this.client.host?.sessionVariable;
+    return textOf(variable && Deno.env.get(variable)) ?? await (this.#ownSession ??= newSessionId());
   }
 
   /** Desktop apps start their servers in the home folder or `/`, which is nobody's project. */

@@ -38,7 +38,11 @@ export const COMMANDS: Record<string, CommandSpec> = {
   connect: {
     summary: `Connect agents, or list them: ${HOSTS.map(({ id }) => id).join(", ")}, other`,
     positionals: ["[HOST…]", 0, Infinity],
-    options: DRY_RUN,
+    options: {
+      "--watch-only": "Show its prompts, and never let Inbox answer them",
+      "--answer-prompts": "Undo --watch-only",
+      ...DRY_RUN,
+    },
     load: () => import("./connect.ts"),
   },
   disconnect: {
@@ -67,6 +71,12 @@ export const COMMANDS: Record<string, CommandSpec> = {
     options: JSON_OUTPUT,
     startsInbox: true,
     load: () => import("./list.ts"),
+  },
+  agents: {
+    summary: "List the live sessions",
+    options: JSON_OUTPUT,
+    startsInbox: true,
+    load: () => import("./agents.ts"),
   },
   show: {
     summary: "Print a thread",

@@ -2,7 +2,7 @@ import { hostStates } from "../hosts/host_states.ts";
 import { hostNamed, HOSTS } from "../hosts/hosts.ts";
 import { launchOf } from "../hosts/setup.ts";
 import { warmUp } from "../system/program.ts";
-import { type Args, type Ending, EXIT, print, say } from "./command.ts";
+import { type Args, type Ending, EXIT, print, say, UsageError } from "./command.ts";
 import { changeHosts, hostLines } from "./host_changes.ts";
 import { hasTerminal, loadPrompts } from "./prompts.ts";
 
@@ -10,8 +10,7 @@ const NEXT = `
 Restart the agent, then try this prompt:
   Ask me in the Inbox whether this works, and tell me what I answer.
 
-So that agents ask there by themselves, add this line to AGENTS.md or CLAUDE.md:
-  When you need my decision, ask with the Inbox's send_message tool and keep working on something else.`;
+Whoever has your Inbox key can answer a prompt, and so allow a command. --watch-only switches that off.`;
 
 function printSnippet(): void {
   const { command: [command, ...args], env } = launchOf("mcp");
@@ -38,13 +37,15 @@ async function offer(): Promise<string[]> {
 }
 
 export async function run(args: Args): Promise<Ending> {
+  const [watches, answers] = [args.flag("watch-only"), args.flag("answer-prompts")];
+  if (watches && answers) throw new UsageError("Give --watch-only or --answer-prompts, not both.");
   const names = args.positionals.length ? args.positionals : await offer();
   if (!names.length) return EXIT.ok;
   const dryRun = args.flag("dry-run");
   const worked = await changeHosts(
     HOSTS.filter((host) => names.some((name) => hostNamed(name) === host)),
     "connected",
-    { dryRun },
+    { dryRun, prompts: watches ? "watch" : answers ? "answer" : undefined },
   );
   const others = names.filter((name) => !hostNamed(name));
   const unknown = others.filter((name) => name !== "other");

@@ -1,5 +1,6 @@
 /** What a shim and the server say to each other on their one connection: JSON-RPC, one message a line. */
 import type { Attempt, ReportedStep } from "./delivery/machine.ts";
+import type { SessionReport } from "./sessions/report.ts";
 import type { ShimFacts, ToolResult } from "./tools/call.ts";
 
 /**
@@ -47,6 +48,8 @@ export interface ServerMethods {
   cancel: [{ callId: number }, void];
   /** Sent again whenever the membership changes. */
   join: [{ session: string } & Membership, void];
+  /** Sent again whenever any of it changes. It holds until the session is left, or the connection ends. */
+  describe: [SessionReport, void];
   leave: [{ session: string }, void];
   /** The courier holds these claims. It gets the wakes that are still due. */
   take: [{ attempts: Attempt[] }, Wake[]];
@@ -67,4 +70,6 @@ export interface Due {
   attempts: Attempt[];
   /** Another process can wake the session too, so the lease has to be kept up. */
   shared: boolean;
+  /** The person wants one of them in the running turn. */
+  now?: boolean;
 }

@@ -14,6 +14,9 @@ export const LIMITS = {
   name: 500,
   path: 4096,
   waitSeconds: 50,
+  /** Of one session: its open dialogs, and the characters of its last words. */
+  dialogs: 20,
+  lastWords: 4_000,
   /** Posts that one request unfolds. */
   unfolded: 100,
 } as const;

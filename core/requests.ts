@@ -41,8 +41,26 @@ export const sendRequest = z.object({
   also_to: z.array(name).optional(),
   /** The newest post that the sender knew of. The Send is refused if the thread has a newer one. */
   known_seq: z.int().optional(),
+  /** Into the running turn, where the host can. */
+  now: z.boolean().optional(),
 });
 export type SendRequest = z.infer<typeof sendRequest>;
+
+export const writeFirstRequest = sendRequest.pick({
+  idempotency_key: true,
+  words: true,
+  attachments: true,
+  now: true,
+});
+export type WriteFirstRequest = z.infer<typeof writeFirstRequest>;
+
+export const resendRequest = z.object({ now: z.boolean().optional(), to: name.optional() });
+export type ResendRequest = z.infer<typeof resendRequest>;
+
+export const promptAnswerRequest = z.object({
+  questions: z.array(z.object({ key: name, answer })).max(LIMITS.questions),
+});
+export type PromptAnswerRequest = z.infer<typeof promptAnswerRequest>;
 
 /** What a draft was begun for: the post that it replies to, and the messages that had a question to answer. */
 const writtenFor = z.object({ post: name, asking: z.array(name).max(LIMITS.questions) });

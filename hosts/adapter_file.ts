@@ -32,13 +32,13 @@ export function adapterSetup(files: AdapterFiles): Setup {
       const json = isOurs() && /^const INBOX = (.*);\r?$/m.exec(installed() ?? "")?.[1];
       return json ? JSON.parse(json) : undefined;
     },
-    async connected() {
+    async connected(prompts) {
       const taken = !isOurs() &&
         [script, ...Object.keys(others), ...foreign].map(path).find(readText);
       if (taken) throw new Error(`${taken} is not Inbox's. Move it away, then try again.`);
       const code = (await loadAssets("adapters"))[asset];
       return new Map([
-        [path(script), `${HEADER}\nconst INBOX = ${JSON.stringify(launchOf("link"))};\n${code}`],
+        [path(script), `${HEADER}\nconst INBOX = ${JSON.stringify(launchOf("link", prompts))};\n${code}`],
         ...Object.entries(others).map(([name, json]) => [path(name), `${JSON.stringify(json)}\n`] as const),
       ]);
     },

@@ -1,9 +1,10 @@
 import type { HostProfile } from "../agent/host_profile.ts";
+import type { Abilities } from "../core/sessions/abilities.ts";
 import type { Setup } from "./setup.ts";
 
 /** A host's descriptor: all that code outside the host's own folder knows of it. */
 export interface Host extends HostProfile {
-  title: string;
+  abilities: Abilities;
   /** The name of its program. */
   program: string;
   /** The oldest that Inbox was tested with, and the oldest that can work where that is known. */

@@ -2,11 +2,12 @@
 import { join } from "node:path";
 import { onPath } from "../system/on_path.ts";
 import { messageOf } from "../core/errors.ts";
+import { abilitiesText } from "../core/sessions/abilities.ts";
 import { listDir } from "../system/files.ts";
 import type { Host } from "./host.ts";
 import { HOSTS } from "./hosts.ts";
 import { checkVersion } from "./host_version.ts";
-import { differences, missingFile } from "./setup.ts";
+import { differences, missingFile, promptsModeOf } from "./setup.ts";
 
 export interface HostState {
   host: string;
@@ -29,7 +30,10 @@ async function inspect(host: Host): Promise<[HostState["state"], string]> {
   }
   const missing = missingFile(launch);
   if (missing) return ["moved", `points at ${missing}, which has moved; ${mend}`];
-  if (!differences(await setup.connected()).size) return ["connected", "connected"];
+  const mode = promptsModeOf(setup);
+  if (!differences(await setup.connected(mode)).size) {
+    return ["connected", `connected; ${abilitiesText(host.abilities, mode)}`];
+  }
   return ["outdated", `out of date, or set up for another copy or data folder; ${mend}`];
 }
 

@@ -1,5 +1,6 @@
 /** What connecting means for any host: which files hold what, and whether they do now. */
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { PROMPTS_VARIABLE, type PromptsMode } from "../agent/sessions/protocol.ts";
 import { SELF } from "../system/program.ts";
 import { dataDir, homeDir } from "../system/folders.ts";
 import { ifExists, readText, remove, replaceFile } from "../system/files.ts";
@@ -13,7 +14,7 @@ export interface Setup {
   folder(): string;
   /** How the host starts Inbox now, if it is connected. */
   launch(): Launch | undefined;
-  connected(): Promise<Changes>;
+  connected(prompts: PromptsMode): Promise<Changes>;
   disconnected(): Changes;
 }
 
@@ -23,13 +24,19 @@ export function settingsFolder(variable: string, ...usual: string[]): string {
 }
 
 /** How a host starts this very program. Hosts strip the environment, so what matters of it is written down. */
-export function launchOf(command: "link" | "mcp", carried: string[] = []): Launch {
+export function launchOf(command: "link" | "mcp", prompts?: PromptsMode, carried: string[] = []): Launch {
   const env: Record<string, string> = Deno.env.get("INBOX_DATA_DIR") ? { INBOX_DATA_DIR: dataDir() } : {};
   for (const name of [...carried, ...(Deno.build.standalone ? [] : ["DENO_DIR"])]) {
     const folder = Deno.env.get(name);
     if (folder) env[name] = resolve(folder);
   }
+  if (prompts) env[PROMPTS_VARIABLE] = prompts;
   return { command: [...SELF, command], env };
+}
+
+/** What connecting again would set: a host that only watches goes on doing so. */
+export function promptsModeOf(setup: Setup): PromptsMode {
+  return setup.launch()?.env[PROMPTS_VARIABLE] === "watch" ? "watch" : "answer";
 }
 
 /** The first file of a launch that is no longer there. */

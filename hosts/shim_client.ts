@@ -1,5 +1,7 @@
 /** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
 import { createJSONRPCRequest, JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
+import type { About, DialogOpened } from "../agent/sessions/protocol.ts";
+import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import type { PutOutcome, SessionEvent, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
 
@@ -21,7 +23,7 @@ export interface Pipe {
   close(): void;
 }
 
-export interface Platform extends WakeHost {
+export interface Platform extends Pick<WakeHost, "put" | "find"> {
   /** The host's name in the Inbox, and the agent's name as the person sees it. */
   info: { name: string; title: string };
   open(handlers: { data(text: string): void; closed(): void }): Pipe;
@@ -51,13 +53,21 @@ export function textOf({ content }: ToolResult): string {
   return content.flatMap((part) => part.type === "text" ? part.text : []).join("\n");
 }
 
+/** Gives the person's answer to the host's dialog. */
+export type Answerer = (answer: DialogAnswer) => Promise<AnswerOutcome>;
+
 export class ShimClient {
+  /** What every model is told of the Inbox. It is there once the tools are. */
+  instructions = "";
   #connection?: Connection;
   #lastId = 0;
   /** The wake that is on its way into each session. */
   readonly #expected = new Map<string, { replyId: string; resolve(outcome: PutOutcome): void }>();
   /** For a shim that is started again in mid-turn. */
   readonly #busy = new Set<string>();
+  readonly #about = new Map<string, About>();
+  readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
+  #lastDialog = 0;
 
   constructor(readonly platform: Platform) {}
 
@@ -105,9 +115,26 @@ export class ShimClient {
   tell(session: string, event: SessionEvent): void {
     if (event === "busy") this.#busy.add(session);
     if (event === "idle" || event === "end") this.#busy.delete(session);
+    if (event === "end") this.#about.delete(session);
     // Only use starts a shim again, so that a broken one is not started at every event.
     if (event === "start" || event === "input") this.#connect();
     this.#connection?.rpc.notify("session/event", { session, event });
+  }
+
+  /** Lists the session for the person, or changes what is said of it. */
+  describe(session: string, about: About): void {
+    this.#about.set(session, { ...this.#about.get(session), ...about });
+    this.#connection?.rpc.notify("session/about", { session, ...about });
+  }
+
+  /** Shows a dialog in the Inbox, until the returned function is called. Without `answer` it needs `onlyShown`. */
+  showDialog(session: string, dialog: Dialog, answer?: Answerer): () => void {
+    const opened = { ...dialog, session, key: `${++this.#lastDialog}` };
+    this.#dialogs.set(opened.key, { opened, answer });
+    this.#connection?.rpc.notify("dialog/open", opened);
+    return () => {
+      if (this.#dialogs.delete(opened.key)) this.#connection?.rpc.notify("dialog/close", { key: opened.key });
+    };
   }
 
   /** Resolves once `saw` is given the wake's text. */
@@ -145,6 +172,9 @@ export class ShimClient {
     );
     rpc.addMethod("wake/put", async (wake) => ({ value: await platform.put(wake) }));
     rpc.addMethod("wake/find", async (wake) => ({ value: await platform.find(wake) }));
+    rpc.addMethod("dialog/answer", async ({ key, answer }) => (
+      { value: await this.#dialogs.get(key)?.answer?.(answer) ?? "gone" }
+    ));
 
     let rest = "";
     const receive = async (line: string): Promise<void> => await rpc.receiveAndSend(JSON.parse(line));
@@ -161,11 +191,13 @@ export class ShimClient {
       },
     });
     const connection = this.#connection = { pipe, rpc };
-    this.#request("initialize", {
+    this.#request<{ instructions: string }>("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
       clientInfo: { ...platform.info, version: "1" },
-    });
+    }).result.then((result) => this.instructions = result?.instructions ?? this.instructions);
+    for (const [session, about] of this.#about) this.describe(session, about);
+    for (const { opened } of this.#dialogs.values()) rpc.notify("dialog/open", opened);
     for (const session of this.#busy) this.tell(session, "busy");
     return connection;
   }

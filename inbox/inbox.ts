@@ -6,6 +6,7 @@ import { History } from "../store/history/history.ts";
 import type { Index } from "../store/history/index/queries.ts";
 import type { Writer } from "../store/writer.ts";
 import { Holds } from "./delivery/holds.ts";
+import { Live } from "./sessions/live.ts";
 import { Presence } from "./sessions/presence.ts";
 
 /** The part of a row that has to be read from the log, since the index holds no text. */
@@ -16,6 +17,9 @@ export class Inbox implements Disposable {
   /** Its topics are the ids of threads and of sessions. */
   readonly watch: Watch = new Watch();
   readonly presence: Presence = new Presence(this.watch);
+  readonly live: Live = new Live(this.watch);
+  /** The replies that the person wants in a running turn. After a restart they wait for its end again. */
+  readonly urgent: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   readonly holds: Holds = new Holds(this.watch);
   /** The steps of deliveries that a full disk kept from being written, by the id of their line. */
   readonly unsavedDeliveries: Map<string, { reply: ReplyState; facts: DeliveryFacts }> = new Map();

@@ -11,6 +11,7 @@ import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { pageRoutes } from "./routes/page.ts";
+import { sessionRoutes } from "./routes/sessions.ts";
 import { settingRoutes } from "./routes/settings.ts";
 import { signInRoutes } from "./routes/sign_in.ts";
 import { threadRoutes } from "./routes/threads.ts";
@@ -40,7 +41,9 @@ export function createApp(instance: Instance): Hono {
   app.use(`${API}/*`, personOnly(instance));
   app.route(API, uploadRoutes(instance));
   app.use(`${API}/*`, limitBody);
-  for (const routes of [threadRoutes, messageRoutes, eventRoutes, settingRoutes, downloadRoutes]) {
+  for (
+    const routes of [threadRoutes, messageRoutes, sessionRoutes, eventRoutes, settingRoutes, downloadRoutes]
+  ) {
     app.route(API, routes(instance));
   }
   app.route(API, signIn.issue);

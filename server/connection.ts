@@ -8,8 +8,13 @@ import { attempt, name } from "../core/requests.ts";
 import { oneLine } from "../core/text.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
+import type { Reporter } from "../inbox/sessions/live.ts";
 import { GRACE } from "../inbox/sessions/presence.ts";
 import { callTool, type Service, shimFacts } from "../mcp/call_tool.ts";
+import { sessionReport } from "./session_report.ts";
+
+/** How long a shim may take over a request, in milliseconds. */
+const REQUEST_TIMEOUT = 8_000;
 
 const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method][0]> } = {
   call: z.object({
@@ -25,6 +30,7 @@ const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method]
     ownOnly: z.boolean().optional(),
     fault: z.string().optional(),
   }),
+  describe: sessionReport,
   leave: z.object({ session: name }),
   take: z.object({ attempts: z.array(attempt) }),
   report: attempt.extend({ step: z.enum(REPORTED_STEPS) }),
@@ -33,10 +39,13 @@ const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method]
 
 export function serveConnection(service: Service, channel: Channel): void {
   const { inbox, explain } = service;
-  const { presence, holds, watch } = inbox;
+  const { presence, live, holds, watch } = inbox;
   const options = { errorListener: (_: string, error: unknown): void => void explain(error) };
   const client = new JSONRPCClient((message) => channel.send(JSON.stringify(message)));
   const rpc = new JSONRPCServerAndClient(new JSONRPCServer(options), client, options);
+  const reporter: Reporter = {
+    request: async (method, params) => await rpc.timeout(REQUEST_TIMEOUT).request(method, params),
+  };
   /** The sessions that this process has joined, each with what ends the watch on its wakes. */
   const sessions = new Map<string, AbortController>();
   const calls = new Map<number, AbortController>();
@@ -64,6 +73,7 @@ export function serveConnection(service: Service, channel: Channel): void {
   function part(session: string, grace: number): void {
     sessions.get(session)?.abort();
     sessions.delete(session);
+    live.remove(reporter, session);
     presence.part(session, channel, grace);
   }
 
@@ -87,6 +97,9 @@ export function serveConnection(service: Service, channel: Channel): void {
     presence.join(session, channel, { ...membership, fault: fault && oneLine(fault, 500) });
     if (membership.wakes) announceWakes(session, joined.signal).catch(explain);
   });
+  serve("describe", (report) => {
+    if (sessions.has(report.session)) live.describe(reporter, report);
+  });
   serve("leave", ({ session }) => part(session, 0));
   serve("take", ({ attempts }) => takeWakes(inbox, attempts, channel));
   serve("report", (params) => ({ saved: report(inbox, params, channel) }));
@@ -98,6 +111,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     closed() {
       for (const call of calls.values()) call.abort();
       for (const session of [...sessions.keys()]) part(session, GRACE.drop);
+      rpc.rejectAllPendingRequests("The connection ended.");
       holds.endAllOf(channel);
     },
   });

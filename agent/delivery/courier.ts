@@ -38,6 +38,7 @@ export class Courier implements Disposable {
   readonly #route: Route;
   #due: Attempt[] = [];
   #shared = false;
+  #now = false;
   #busy = false;
   /** Tool calls, and inputs whose turn is yet to start. The session is not idle while there is one. */
   readonly #holdUps = new Set<"input" | object>();
@@ -53,7 +54,7 @@ export class Courier implements Disposable {
       put: (wake) => this.#put(wake),
       find: (wake) => this.#ask(() => surroundings.host.find(wake)),
     };
-    this.#route = { dir, session, connection, host, isIdle: () => this.#idle };
+    this.#route = { dir, session, connection, host, isReady: () => this.#ready };
     this.#join();
     void this.#keepLease();
     void this.#run();
@@ -91,7 +92,8 @@ export class Courier implements Disposable {
     this.#release("input");
   }
 
-  set due({ attempts, shared }: Due) {
+  set due({ attempts, shared, now = false }: Due) {
+    this.#now = now;
     this.#due = attempts;
     this.#shared = shared;
     this.#watch.changed();
@@ -108,8 +110,9 @@ export class Courier implements Disposable {
     }
   }
 
-  get #idle(): boolean {
-    return !this.#busy && !this.#holdUps.size && !this.#ended.signal.aborted;
+  /** The session is idle, or the person wants the reply in its running turn. */
+  get #ready(): boolean {
+    return (!this.#busy || this.#now) && !this.#holdUps.size && !this.#ended.signal.aborted;
   }
 
   #release(holdUp: "input" | object): void {
@@ -160,7 +163,7 @@ export class Courier implements Disposable {
 
   async #run(): Promise<void> {
     const { signal } = this.#ended;
-    while (await this.#watch.until(() => this.#due.length && this.#idle, { signal })) {
+    while (await this.#watch.until(() => this.#due.length && this.#ready, { signal })) {
       const touches = this.#touches;
       const { settled, outcome } = await this.#try();
       const done = new Set(settled.map(attemptKey));
@@ -173,7 +176,7 @@ export class Courier implements Disposable {
   }
 
   async #try(): Promise<Result> {
-    if (!this.#idle || !this.#renew()) return { settled: [] };
+    if (!this.#ready || !this.#renew()) return { settled: [] };
     try {
       const result = await deliver(this.#route, this.#due.slice(0, MOST_AT_ONCE));
       this.#setFault("claim");
@@ -200,7 +203,8 @@ export class Courier implements Disposable {
   async #put(wake: SessionWake): Promise<PutOutcome | undefined> {
     const answered = new AbortController();
     const { signal } = answered;
-    const answer = this.#ask(() => this.surroundings.host.put(wake)).finally(() => answered.abort());
+    const answer = this.#ask(() => this.surroundings.host.put({ ...wake, now: this.#busy && this.#now }))
+      .finally(() => answered.abort());
     do await this.#watch.until(() => !this.#busy, { signal }); while (
       await this.#watch.until(() => this.#busy, { signal, timeout: TIMES.silence })
     );

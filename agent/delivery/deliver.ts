@@ -11,7 +11,7 @@ export interface Route {
   session: string;
   connection: Connection;
   host: WakeHost;
-  isIdle(): boolean;
+  isReady(): boolean;
 }
 
 export interface Result {
@@ -40,7 +40,7 @@ async function recover({ session, host }: Route, claims: Claims, wake: Wake): Pr
 }
 
 async function deliverClaimed(route: Route, claims: Claims, claimed: Attempt[]): Promise<Result> {
-  const { session, connection, host, isIdle } = route;
+  const { session, connection, host, isReady } = route;
   const settled: Attempt[] = [];
   const reports: Promise<void>[] = [];
   function settle(wakes: Wake[], state: StoredState): void {
@@ -58,7 +58,7 @@ async function deliverClaimed(route: Route, claims: Claims, claimed: Attempt[]):
     else settle([wake], state);
   }
   let outcome: PutOutcome | undefined;
-  if (fresh.length && isIdle()) {
+  if (fresh.length && isReady()) {
     const wake = together(session, fresh);
     claims.set(wake.attempts, "in_flight", { sync: true });
     outcome = await host.put(wake);

@@ -1,5 +1,6 @@
 /** What an adapter and its shim say to each other, beside the MCP requests that the shim serves. */
 import type { Attempt, StoredState } from "../../core/delivery/machine.ts";
+import type { DialogHost } from "../sessions/protocol.ts";
 
 /**
  * The notification `session/event`. `start`: this process opened the session. `input`: the person typed
@@ -12,6 +13,8 @@ export interface SessionWake extends Attempt {
   text: string;
   /** Every reply in the text. */
   attempts: Attempt[];
+  /** It is to go into the turn that is running. Only a session that `steers` gets such a put. */
+  now?: boolean;
 }
 
 /**
@@ -27,7 +30,7 @@ export const STATE_AFTER = {
 export type PutOutcome = keyof typeof STATE_AFTER;
 
 /** What a shim needs of a host. Undefined, or an error, means that the host cannot tell. */
-export interface WakeHost {
+export interface WakeHost extends Partial<DialogHost> {
   /** Puts the text in as a user message, and resolves on the host's own word. */
   put(wake: SessionWake): Promise<PutOutcome | undefined>;
   /** Whether the session's transcript holds the reply as a user message. */

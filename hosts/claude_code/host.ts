@@ -9,5 +9,10 @@ export const claudeCode: Host = {
   limits: { result: { bytes: 40_000 }, callSeconds: 35 },
   // The mod needs `$.process.open`.
   version: { tested: "2.1.358", least: "2.1.350" },
+  abilities: {
+    prompts: { question: "answer", permission: "answer", plan: "answer" },
+    steers: true,
+    resume: ["claude", "--resume"],
+  },
   loadSetup: () => import("./setup.ts"),
 };

@@ -12,5 +12,11 @@ export const codex: Host = {
   version: { tested: "0.177.3" },
   readMeta,
   wakeHost: codexHost,
+  abilities: {
+    prompts: { question: "answer", permission: "answer", plan: "answer" },
+    steers: true,
+    condition: "with its daemon",
+    resume: ["codex", "resume"],
+  },
   loadSetup: () => import("./setup.ts"),
 };

@@ -1,6 +1,7 @@
 /** Codex is connected by one table in its config.toml. The rest of that file is never rewritten. */
 import { parse, parseDocument, patch } from "@decimalturn/toml-patch";
 import { join } from "node:path";
+import type { PromptsMode } from "../../agent/sessions/protocol.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import { ifExists } from "../../system/files.ts";
@@ -96,9 +97,9 @@ function launchIn({ entry, isOurs }: Config): Launch | undefined {
   };
 }
 
-function connectedText(config: Config): string {
+function connectedText(config: Config, prompts: PromptsMode): string {
   const { path, text, settings, entry } = config;
-  const launch = launchOf("mcp", ["CODEX_HOME"]);
+  const launch = launchOf("mcp", prompts, ["CODEX_HOME"]);
   const current = launchIn(config);
   if (text === undefined) return `${table(launch).join("\n")}\n`;
   if (current) {
@@ -126,9 +127,9 @@ function connectedText(config: Config): string {
 export const setup: Setup = {
   folder,
   launch: () => launchIn(readConfig()),
-  connected() {
+  connected(prompts) {
     const config = readConfig();
-    return Promise.resolve(new Map([[config.path, connectedText(config)]]));
+    return Promise.resolve(new Map([[config.path, connectedText(config, prompts)]]));
   },
   disconnected() {
     const { path, text = "", isOurs } = readConfig();

@@ -7,5 +7,10 @@ export const openCode: Host = {
   // It cuts a result at 50 KB or 2,000 lines.
   limits: { result: { bytes: 40_000, lines: 1_800 } },
   version: { tested: "1.19.5" },
+  abilities: {
+    prompts: { question: "answer", permission: "answer" },
+    steers: true,
+    resume: ["opencode", "-s"],
+  },
   loadSetup: () => import("./setup.ts"),
 };

@@ -37,9 +37,14 @@ function recordClaim(inbox: Inbox, delivery: Delivery): void {
   }
 }
 
-export function takeOver(inbox: Inbox, threadId: string, heir: Agent): void {
-  for (const delivery of orphans(inbox, threadId, heir.session)) recordClaim(inbox, delivery);
-  for (const delivery of orphans(inbox, threadId, heir.session)) passOn(inbox, delivery, heir);
+/** Passes on what a thread owes to sessions that have gone, or only one reply of that. It says whether there was any. */
+export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: string): boolean {
+  const found = (): Delivery[] =>
+    orphans(inbox, threadId, heir.session).filter(({ reply_id }) => reply_id === (replyId ?? reply_id));
+  for (const delivery of found()) recordClaim(inbox, delivery);
+  const passed = found();
+  for (const delivery of passed) passOn(inbox, delivery, heir);
+  return passed.length > 0;
 }
 
 /** A post or a Send would have gone to the heir, had it not come while the session was away and still counted as here. */

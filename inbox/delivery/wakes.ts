@@ -23,7 +23,10 @@ export function dueDeliveries(inbox: Inbox, session: string): Delivery[] {
 
 export function dueTo(inbox: Inbox, session: string): Due {
   const couriers = inbox.presence.members(session).filter(({ wakes }) => wakes);
-  return { session, attempts: dueDeliveries(inbox, session).map(attemptOf), shared: couriers.length > 1 };
+  const attempts = dueDeliveries(inbox, session).map(attemptOf);
+  const now = attempts.some(({ reply_id }) => inbox.urgent.has(reply_id)) &&
+    inbox.live.latest(session)?.steers;
+  return { session, attempts, shared: couriers.length > 1, now: now || undefined };
 }
 
 export function wakeOf(inbox: Inbox, delivery: Delivery): Wake {

@@ -105,9 +105,21 @@ function withdrawn(
 }
 
 export function postMessage(inbox: Inbox, input: NewMessage): Posted {
+  return store(inbox, input, readBody(input.body));
+}
+
+/** Starts a thread for the person to write in first. */
+export function postOpening(inbox: Inbox, input: Omit<NewMessage, "body">): MessageState {
+  return store(inbox, { ...input, body: "" }, { questions: [], warnings: [] }).message;
+}
+
+function store(
+  inbox: Inbox,
+  input: NewMessage,
+  { questions, warnings }: Pick<Posted, "questions" | "warnings">,
+): Posted {
   const { history, index } = inbox;
   const { author, body, subject, reply_to, thread: name, supersedes = [], attachments = [] } = input;
-  const { questions, warnings } = readBody(body);
   const parent = reply_to ? threadOf(inbox, findPost(inbox, reply_to)) : undefined;
   const root = parent ? projectOf(inbox, parent.id).root : input.root();
   const folder = (parent && index.folderOf(parent.id)) ?? history.folderAt(root);

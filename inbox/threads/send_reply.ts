@@ -111,6 +111,7 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
     ...words || attachments.length ? [target, ...others].flatMap((post) => readersOf(inbox, post)) : [],
   ]);
   const id = newId("msg");
+  if (request.now) inbox.urgent.set(id, true);
   inbox.history.append({
     kind: "reply",
     id,
@@ -127,5 +128,6 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
       body,
     },
   });
+  for (const { session } of to) inbox.live.settleTurn(session);
   return result(inbox, justWritten(inbox, id), false);
 }

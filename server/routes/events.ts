@@ -17,7 +17,13 @@ const start = z.object({ cursor: z.coerce.number().int().min(0).optional() });
 
 /** Changes whenever something that the window shows does, without a record. */
 function stateOf({ inbox, update, notice }: Instance): string {
-  return [inbox.presence.version, inbox.history.indexer.version, update?.version, notice?.code].join(" ");
+  return [
+    inbox.presence.version,
+    inbox.live.version,
+    inbox.history.indexer.version,
+    update?.version,
+    notice?.code,
+  ].join(" ");
 }
 
 async function follow(

@@ -1,13 +1,13 @@
 /** The person's routes for picks, Send and resolve. */
 import { Hono } from "hono";
-import { picksRequest, resolveRequest, sendRequest } from "../../core/requests.ts";
-import { resend } from "../../inbox/delivery/steps.ts";
+import { picksRequest, resendRequest, resolveRequest, sendRequest } from "../../core/requests.ts";
+import { resendReply } from "../../inbox/delivery/resend.ts";
 import { findReply } from "../../inbox/threads/find.ts";
 import { resolveThread } from "../../inbox/threads/resolve.ts";
 import { savePicks } from "../../inbox/threads/save_picks.ts";
 import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { replyView } from "../../inbox/threads/views.ts";
-import { nothing, readBody } from "../body.ts";
+import { readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
 import { askedView } from "../thread_query.ts";
 
@@ -28,9 +28,9 @@ export function messageRoutes(instance: Instance): Hono {
       async (c) => c.json(sendReply(inbox, c.req.param("id"), await readBody(instance, c, sendRequest))),
     )
     .post("/messages/:id/resend", async (c) => {
-      await readBody(instance, c, nothing);
+      const request = await readBody(instance, c, resendRequest);
       const id = c.req.param("id");
-      resend(inbox, findReply(inbox, id));
+      resendReply(inbox, findReply(inbox, id), request);
       return c.json({ reply: replyView(inbox, findReply(inbox, id)) });
     })
     .post("/messages/:id/resolve", async (c) => {

@@ -1,0 +1,148 @@
+/** The sessions of one shim as the person sees them. Only this decides whether a prompt may be answered. */
+import { messageOf } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { OpenDialog, SessionReport, ShimMethods } from "../../core/sessions/report.ts";
+import { oneLine } from "../../core/text.ts";
+import { showPane } from "../../system/tmux.ts";
+import type { Connection } from "../connection.ts";
+import type { SessionEvent } from "../delivery/protocol.ts";
+import type { Workspaces } from "../workspace.ts";
+import { type About, type DialogHost, type DialogOpened, PROMPTS_VARIABLE } from "./protocol.ts";
+import { withinLimits } from "./within_limits.ts";
+
+const WATCH_ONLY =
+  'This host is connected to watch only. "inbox connect HOST --answer-prompts" changes that.';
+
+const ANSWERED = "Your answer was handed over, and is not confirmed. Look at its terminal.";
+
+interface Live
+  extends Pick<SessionReport, "title" | "state" | "since" | "lastWords" | "typedAt" | "steers" | "lacks"> {
+  cwd: string;
+  tmux?: About["tmux"];
+  /** By the host's key. */
+  dialogs: Map<string, OpenDialog>;
+}
+
+interface Surroundings {
+  connection: Connection;
+  workspaces: Workspaces;
+  name: string;
+  hostId: string | null;
+  host?: Partial<DialogHost>;
+}
+
+export class LiveSessions {
+  readonly #sessions = new Map<string, Live>();
+  readonly #mayAnswer = Deno.env.get(PROMPTS_VARIABLE) === "answer";
+
+  constructor(readonly surroundings: Surroundings) {
+    surroundings.connection.served = {
+      answer: (params) => this.#answer(params),
+      jump: ({ session }) => this.#jump(session),
+    };
+  }
+
+  has(session: string): boolean {
+    return this.#sessions.has(session);
+  }
+
+  /** Lists the session, if it is not yet. */
+  about(session: string, { cwd, title, lastWords, steers, tmux, lacks }: About = {}): void {
+    this.#change(session, (live) => {
+      Object.assign(live, { cwd: cwd ?? live.cwd, steers: steers ?? live.steers, tmux: tmux ?? live.tmux });
+      if (title !== undefined) live.title = oneLine(title, 120) || null;
+      if (lastWords !== undefined) {
+        live.lastWords = lastWords.trim().slice(-LIMITS.lastWords).toWellFormed() || null;
+      }
+      if (lacks) live.lacks = [...new Set([...live.lacks, oneLine(lacks, 300)])].slice(0, 10);
+    });
+  }
+
+  /** Only `start` and `input` list a session, since a host also tells of its subagents' turns. */
+  hear(session: string, event: SessionEvent): void {
+    if (event === "end") return void this.#sessions.delete(session);
+    if (event !== "start" && event !== "input" && !this.has(session)) return;
+    this.#change(session, (live) => {
+      const now = new Date().toISOString();
+      const state = event === "busy"
+        ? "working"
+        : event === "idle" || live.state === "unknown"
+        ? "idle"
+        : live.state;
+      if (event === "input") live.typedAt = now;
+      if (state === live.state) return;
+      Object.assign(live, { state, since: now }, state === "working" && { lastWords: null });
+    });
+  }
+
+  open({ session, key, ...dialog }: DialogOpened): void {
+    this.#change(session, ({ dialogs }) => {
+      if (dialogs.has(key) || dialogs.size >= LIMITS.dialogs) return;
+      const onlyShown = dialog.onlyShown ?? (this.#mayAnswer ? undefined : WATCH_ONLY);
+      dialogs.set(key, {
+        ...withinLimits({ ...dialog, onlyShown }),
+        id: crypto.randomUUID(),
+        at: new Date().toISOString(),
+      });
+    });
+  }
+
+  close(key: string): void {
+    this.#changeDialog(key, (dialogs) => dialogs.delete(key));
+  }
+
+  #changeDialog(key: string, change: (dialogs: Live["dialogs"]) => unknown): void {
+    for (const [session, { dialogs }] of this.#sessions) {
+      if (dialogs.has(key)) this.#change(session, () => change(dialogs));
+    }
+  }
+
+  #change(session: string, change: (live: Live) => unknown): void {
+    const { connection, workspaces, name, hostId } = this.surroundings;
+    const live = this.#sessions.getOrInsertComputed(session, () => ({
+      cwd: workspaces.startFolder,
+      title: null,
+      state: "unknown",
+      since: new Date().toISOString(),
+      lastWords: null,
+      typedAt: null,
+      steers: false,
+      lacks: [],
+      dialogs: new Map(),
+    }));
+    change(live);
+    const { cwd, tmux, dialogs, ...facts } = live;
+    connection.joinWithoutWakes(session);
+    connection.describe({
+      ...facts,
+      ...workspaces.of(cwd),
+      session,
+      name: oneLine(name, 120),
+      host: hostId,
+      hasPane: tmux !== undefined,
+      dialogs: [...dialogs.values()],
+    });
+  }
+
+  async #answer({ id, answer, expires }: ShimMethods["answer"][0]): Promise<ShimMethods["answer"][1]> {
+    const { host, connection, hostId } = this.surroundings;
+    const [key, dialog] =
+      this.#sessions.values().flatMap(({ dialogs }) => dialogs).find(([, each]) => each.id === id) ?? [];
+    if (!key || !dialog || dialog.onlyShown === ANSWERED || Date.now() > expires) return "gone";
+    if (dialog.onlyShown || !host?.answer) return "not_answerable";
+    // A dialog takes one answer. If the host does not close it for that, it stays in sight.
+    dialog.onlyShown = ANSWERED;
+    const outcome = await host.answer(key, answer).catch((error): "unconfirmed" => {
+      connection.log(`${hostId} failed at a prompt's answer: ${messageOf(error)}`);
+      return "unconfirmed";
+    });
+    this.#changeDialog(key, (dialogs) => outcome === "unconfirmed" || dialogs.delete(key));
+    return outcome;
+  }
+
+  async #jump(session: string): Promise<void> {
+    const tmux = this.#sessions.get(session)?.tmux;
+    if (!tmux) throw new Error("Its pane is not known.");
+    await showPane(tmux.server, tmux.pane);
+  }
+}

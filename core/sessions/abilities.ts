@@ -1,0 +1,22 @@
+/** What Inbox can do with a host. Each host's descriptor says it once, and the server, `inbox status` and the docs follow that. */
+import type { PromptKind } from "./report.ts";
+
+export interface Abilities {
+  /** The kinds of dialog that it has, and whether each can be answered from Inbox or is only shown. */
+  prompts: Partial<Record<PromptKind, "answer" | "show">>;
+  /** A reply can go into a running turn. */
+  steers: boolean;
+  /** What these depend on, such as "with its daemon". */
+  condition?: string;
+  /** The command that reopens a session, without the session's id at its end. */
+  resume: string[];
+}
+
+/** Such as "Inbox can answer its question and permission prompts". */
+export function abilitiesText({ prompts, condition }: Abilities, mode: "answer" | "watch"): string {
+  const kinds = new Intl.ListFormat("en-GB").format(Object.keys(prompts));
+  const answers = mode === "answer" && Object.values(prompts).includes("answer");
+  return `Inbox ${answers ? "can answer" : "only shows"} its ${kinds} prompts${
+    condition ? `, ${condition}` : ""
+  }`;
+}

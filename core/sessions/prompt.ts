@@ -1,0 +1,85 @@
+/** A host's dialog as a prompt, and the person's answer to it as the host takes it. */
+import { toAnswer } from "../answer.ts";
+import { invalid } from "../errors.ts";
+import { questionKey } from "../questions/key.ts";
+import type { PromptAnswerRequest } from "../requests.ts";
+import type { Question } from "../wire.ts";
+import type { DialogAnswer, DialogQuestion, OpenDialog } from "./report.ts";
+import type { Prompt } from "./wire.ts";
+
+export const ALLOW = "Allow";
+export const DENY = "Deny";
+
+const TITLES = { question: "A dialog is open", permission: "Allow this?", plan: "Go ahead with this plan?" };
+
+function questionOf(id: string, { prompt, choices, multi }: DialogQuestion, i: number): Question {
+  const kind = !choices.length ? "text" : multi ? "multi" : "single";
+  return {
+    // A dialog can ask the same twice.
+    key: `${questionKey(kind, prompt)}-${i + 1}`,
+    position: i + 1,
+    kind,
+    prompt,
+    context: "",
+    choices: choices.map(({ label, description }) => (
+      { label, description: description || null, recommended: false, settled: false }
+    )),
+    recommendation: null,
+    suggested_text: null,
+    stopped: null,
+    holds_up: [],
+    line: 1,
+    first_line: 1,
+    last_line: 1,
+    message_id: id,
+    state: "open",
+    answer: null,
+    revision: 0,
+    sent_revision: null,
+  };
+}
+
+export function promptOf({ id, at, kind, title, detail = "", questions, onlyShown }: OpenDialog): Prompt {
+  const choices = kind === "question" ? [] : [{ label: ALLOW }, { label: DENY }];
+  const asked = kind === "question" && questions?.length
+    ? questions
+    : [{ prompt: title || TITLES[kind], choices }];
+  return {
+    id,
+    kind,
+    at,
+    detail,
+    answerable: !onlyShown,
+    only_shown: onlyShown ?? null,
+    questions: asked.map((question, i) => questionOf(id, question, i)),
+  };
+}
+
+/** A dialog closes with its answer, so that has to settle every question. */
+export function dialogAnswerOf(
+  { kind, questions }: Prompt,
+  given: PromptAnswerRequest["questions"],
+): DialogAnswer {
+  if (given.length !== questions.length) {
+    throw invalid("questions", "Give one answer for each question of the prompt.");
+  }
+  const answers = questions.map((question) => {
+    const at = given.findIndex(({ key }) => key === question.key);
+    if (at < 0) throw invalid("questions", `Question ${question.position} has no answer.`);
+    const field = `questions.${at}.answer`;
+    const { selected, other, text, note } = toAnswer(question, given[at]!.answer, field);
+    const typed = other ?? text;
+    if (kind !== "question" && !selected.length) throw invalid(field, `Choose ${ALLOW} or ${DENY}.`);
+    if (!selected.length && !typed) {
+      throw invalid(field, "A prompt cannot be skipped. Choose, or write an answer.");
+    }
+    return { selected, typed, note };
+  });
+  if (kind === "question") return { answers };
+  const allow = answers[0]?.selected[0] === ALLOW;
+  // No host passes on words with an Allow, and a condition that is dropped would change what was meant.
+  if (allow && answers[0]?.note) {
+    throw invalid("questions.0.answer.note", `A note goes only with ${DENY}, as its reason.`);
+  }
+  return { allow, reason: answers[0]?.note?.trim() ?? "" };
+}

@@ -1,0 +1,11 @@
+import { InboxError } from "../../core/errors.ts";
+import type { SessionReport } from "../../core/sessions/report.ts";
+import { shortHash } from "../../store/ids.ts";
+import type { Inbox } from "../inbox.ts";
+
+/** The live session with that `id`. */
+export function findSession({ live }: Inbox, id: string): SessionReport {
+  const report = live.latest(live.sessions.find((session) => shortHash(session) === id) ?? "");
+  if (report) return report;
+  throw new InboxError("session_not_found", "That session has closed. Resume it, or write to another.");
+}

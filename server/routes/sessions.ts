@@ -1,0 +1,34 @@
+/** The person's routes for live sessions and their prompts. */
+import { Hono } from "hono";
+import { promptAnswerRequest, writeFirstRequest } from "../../core/requests.ts";
+import { answerPrompt } from "../../inbox/sessions/answer_prompt.ts";
+import { findSession } from "../../inbox/sessions/find_session.ts";
+import { jumpTo } from "../../inbox/sessions/jump.ts";
+import { listSessions } from "../../inbox/sessions/list_sessions.ts";
+import { writeFirst } from "../../inbox/sessions/write_first.ts";
+import { nothing, readBody } from "../body.ts";
+import type { Instance } from "../instance.ts";
+
+export function sessionRoutes(instance: Instance): Hono {
+  const { inbox } = instance;
+  return new Hono()
+    .get("/sessions", (c) => c.json({ sessions: listSessions(inbox) }))
+    .post("/sessions/:id/message", async (c) => {
+      const request = await readBody(instance, c, writeFirstRequest);
+      return c.json({ reply: writeFirst(inbox, c.req.param("id"), request) });
+    })
+    .post("/sessions/:id/dismiss", async (c) => {
+      await readBody(instance, c, nothing);
+      inbox.live.settleTurn(findSession(inbox, c.req.param("id")).session);
+      return c.json({ ok: true });
+    })
+    .post("/sessions/:id/jump", async (c) => {
+      await readBody(instance, c, nothing);
+      await jumpTo(inbox, c.req.param("id"));
+      return c.json({ ok: true });
+    })
+    .post("/prompts/:id/answer", async (c) => {
+      const request = await readBody(instance, c, promptAnswerRequest);
+      return c.json({ ok: true, confirmed: await answerPrompt(inbox, c.req.param("id"), request) });
+    });
+}
