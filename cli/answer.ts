@@ -1,14 +1,17 @@
 import { callAsPerson } from "../client/person.ts";
 import { isDecided } from "../core/answer.ts";
 import { hasCode } from "../core/errors.ts";
+import { type SessionWait, waitsOf } from "../core/sessions/wire.ts";
 import { isAnswerable } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { SendRequest } from "../core/requests.ts";
 import { isReply, type Question, type Thread, type ThreadList } from "../core/wire.ts";
 import { dataDir } from "../system/folders.ts";
+import { answerWait } from "./answer_session.ts";
 import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
 import { type Args, type Ending, EXIT, say, UsageError } from "./command.ts";
 import { hasTerminal } from "./prompts.ts";
+import { readSessions } from "./session_text.ts";
 import { headText, messageText, readThread } from "./thread_text.ts";
 
 /** Each pick is saved as it is made, so that Ctrl+C keeps it. */
@@ -24,7 +27,7 @@ async function pick(dir: string, question: Question): Promise<Question> {
 
 /** Resolves with false when the person wants to stop. */
 async function answerThread(dir: string, thread: Thread): Promise<boolean> {
-  const last = thread.messages.findLast((message) => !isReply(message));
+  const last = thread.messages.findLast((message) => !isReply(message)) ?? thread.messages.at(-1);
   const shown = thread.messages.filter((message) =>
     message === last || message.questions.some(isAnswerable) ||
     (!isReply(message) && message.seq > thread.seen_seq)
@@ -75,10 +78,14 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
   }
 }
 
-async function nextWaiting(dir: string, done: Set<string>): Promise<string | undefined> {
+/** A thread's id, or what a session waits on. In each section the sessions come first. */
+async function nextWaiting(dir: string, done: Set<string>): Promise<string | SessionWait | undefined> {
   const { sections } = await callAsPerson<ThreadList>(dir, `threads?order=wait&limit=${done.size + 200}`);
-  return sections.flatMap(({ threads }) => threads)
-    .find(({ thread_id, waiting_on_person }) => waiting_on_person && !done.has(thread_id))?.thread_id;
+  const waits = waitsOf(await readSessions(dir));
+  return sections.flatMap(({ id, threads }) => [
+    ...waits.filter(({ section, key }) => section === id && !done.has(key)),
+    ...threads.filter((row) => row.waiting_on_person && !done.has(row.thread_id)).map((row) => row.thread_id),
+  ])[0];
 }
 
 export async function run(args: Args): Promise<Ending> {
@@ -90,10 +97,15 @@ export async function run(args: Args): Promise<Ending> {
   const done = new Set<string>();
   try {
     if (named) await answerThread(dir, (await readThread(dir, named)).thread);
-    for (let id; !named && (id = await nextWaiting(dir, done));) {
+    for (let next; !named && (next = await nextWaiting(dir, done));) {
+      if (typeof next !== "string") {
+        await answerWait(dir, next);
+        done.add(next.key);
+        continue;
+      }
       try {
-        if (!await answerThread(dir, (await readThread(dir, id)).thread)) return EXIT.ok;
-        done.add(id);
+        if (!await answerThread(dir, (await readThread(dir, next)).thread)) return EXIT.ok;
+        done.add(next);
       } catch (error) {
         if (
           !hasCode(

@@ -36,24 +36,28 @@ const OTHER = -1;
 const SKIP = -2;
 const LATER = -3;
 
-async function askText(message: string, { answer, suggested_text }: Question): Promise<AnswerInput | null> {
+async function askText(
+  message: string,
+  { answer, suggested_text }: Question,
+  canSkip: boolean,
+): Promise<AnswerInput | null> {
   // A pick of several lines, from the window, does not fit this prompt and so stays as it is.
   const saved = answer?.text ?? "";
   const text = await line(message, saved === oneLine(saved, Infinity) ? saved : "");
   if (text.trim()) return { text };
   const then = await menu("No answer?", {
     later: answer ? "Keep my earlier pick" : "Leave it open",
-    skip: "Skip it",
+    skip: canSkip && "Skip it",
     suggested: suggested_text !== null && `Take the recommendation: ${oneLine(suggested_text, 60)}`,
   });
   return then === "later" ? null : then === "skip" ? { skipped: true } : { text: suggested_text ?? "" };
 }
 
 /** The person's answer, or null to leave the question as it is. */
-export async function askQuestion(question: Question): Promise<AnswerInput | null> {
+export async function askQuestion(question: Question, { canSkip = true } = {}): Promise<AnswerInput | null> {
   const { kind, choices, answer } = question;
   const message = plainLine(question.prompt, 200);
-  if (kind === "text") return askText(message, question);
+  if (kind === "text") return askText(message, question, canSkip);
   const options = [
     ...choices.map(({ label, description, recommended }, value) => ({
       value,
@@ -61,7 +65,7 @@ export async function askQuestion(question: Question): Promise<AnswerInput | nul
       hint: description ? plainLine(description, 100) : undefined,
     })),
     { value: OTHER, label: "Other…" },
-    { value: SKIP, label: "Skip" },
+    ...canSkip ? [{ value: SKIP, label: "Skip" }] : [],
   ];
   const before = choices.flatMap(({ label }, i) => answer?.selected.includes(label) ? [i] : [])
     .concat(answer?.other ? OTHER : [], answer?.skipped ? SKIP : []);

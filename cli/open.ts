@@ -1,4 +1,5 @@
 import { ensureRunning, spawnServer } from "../client/lifecycle.ts";
+import { HOST_ABILITIES } from "../hosts/hosts.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, say } from "./command.ts";
 import { chosenPort } from "./port.ts";
@@ -10,7 +11,9 @@ export async function run(args: Args): Promise<Ending> {
   const background = args.flag("background");
   const { registry } = await ensureRunning(dir, {
     launch: async () =>
-      background ? spawnServer(dir, port) : (await import("../server/supervisor.ts")).supervise(dir, port),
+      background
+        ? spawnServer(dir, port)
+        : (await import("../server/supervisor.ts")).supervise(dir, HOST_ABILITIES, port),
   });
   if (port && port !== registry.port) {
     throw new Error(

@@ -1,7 +1,14 @@
 /** Live sessions for the terminal. */
 import { callAsPerson } from "../client/person.ts";
-import type { Session } from "../core/sessions/wire.ts";
+import { type Session, sessionLabel } from "../core/sessions/wire.ts";
+import { oneLine } from "../core/text.ts";
+import { paint } from "./screen.ts";
 
 export async function readSessions(dir: string): Promise<Session[]> {
   return (await callAsPerson<{ sessions: Session[] }>(dir, "sessions")).sessions;
+}
+
+export function sessionHead(session: Session): string {
+  const place = [session.project.name, session.branch].filter(Boolean).join(" on ");
+  return `${paint("bold", oneLine(sessionLabel(session), 100))}  ${paint("dim", oneLine(place, 80))}`;
 }

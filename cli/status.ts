@@ -1,5 +1,6 @@
 import { type Absent, busyError, inspect } from "../client/find.ts";
 import { callAsPerson } from "../client/person.ts";
+import { waitsOf } from "../core/sessions/wire.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { ThreadList } from "../core/wire.ts";
@@ -7,6 +8,7 @@ import { hostStates } from "../hosts/host_states.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
 import { hostLines } from "./host_changes.ts";
+import { readSessions } from "./session_text.ts";
 
 function whyNot(dir: string, { state, reason, registry }: Absent): string {
   if (state === "busy") return busyError(dir).message;
@@ -41,6 +43,9 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     (sum, { total }) => sum + total,
     0,
   );
+  const sessions = await readSessions(dir);
+  const waits = waitsOf(sessions).length;
+  const lacks = [...new Set(sessions.flatMap(({ name, lacks }) => lacks.map((lack) => `${name}: ${lack}`)))];
   const facts = {
     running: true,
     state: found.state,
@@ -54,10 +59,12 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     update,
     damaged,
     faults,
+    lacks,
   };
   const lines = [
     `The Inbox is running at ${url} (version ${version}, pid ${pid}).`,
-    `Waiting on you: ${count(waiting, "thread")}`,
+    `Waiting on you: ${count(waiting, "thread")}${waits ? `, and ${waits} in live sessions` : ""}`,
+    ...lacks,
     ...(update ? [`Version ${update.version} is installed. Run "inbox restart" to use it.`] : []),
     ...faults.map((fault) => `Agents cannot be woken. ${fault}`),
     ...damaged.map(({ file, line }) => `Damaged and skipped: line ${line} of ${file}`),

@@ -50,7 +50,12 @@ export function messageText(dir: string, message: Message): string {
     ).join("\n"),
     ...deliveries.map((each) =>
       NEEDS_TAKE_OVER.includes(each.status)
-        ? paint("yellow", `${deliveryText(each)}\n${takeOverLine(message.thread_id)}`)
+        ? paint(
+          "yellow",
+          `${deliveryText(each)}\n${takeOverLine(message.thread_id)}${
+            each.resume ? `\nTo resume it: ${each.resume}` : ""
+          }`,
+        )
         : paint("dim", deliveryText(each))
     ),
   ].filter(Boolean).join("\n\n");

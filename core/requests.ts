@@ -74,8 +74,12 @@ export const draftRequest = z.object({
 });
 export type DraftRequest = z.infer<typeof draftRequest>;
 
-export const settingsRequest = z.object({ desktop_notifications: z.boolean() });
-export type Settings = z.infer<typeof settingsRequest>;
+const settings = z.object({ desktop_notifications: z.boolean(), finished_turn_notifications: z.boolean() });
+export type Settings = z.infer<typeof settings>;
+export const settingsRequest = settings.partial().refine(
+  (given) => Object.keys(given).length,
+  "Name a setting.",
+);
 
 export const resolveRequest = z.object({
   resolved: z.boolean().default(true),

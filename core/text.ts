@@ -10,6 +10,14 @@ export function printable(text: string): string {
   return splitLines(text).join("\n").replace(UNPRINTABLE, "\ufffd").toWellFormed();
 }
 
+/** Text in which every character that would not show, or would reorder others, is spelled out, such as ⟨U+202E⟩. */
+export function spelledOut(text: string): string {
+  return text.replace(
+    /(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu,
+    (character) => `⟨U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}⟩`,
+  );
+}
+
 let graphemes: Intl.Segmenter | undefined;
 
 /** The start of a text, at most `units` UTF-16 code units long, cut between graphemes. */

@@ -76,6 +76,10 @@ export interface Delivery {
   at: string;
   /** What keeps the session from being woken, if that is a fault. */
   fault?: string;
+  /** The turn that it waits for is stuck at a prompt. */
+  blocked?: boolean;
+  /** Only when the session has gone: the command that reopens it. */
+  resume?: string | null;
 }
 
 export interface Blob {
@@ -120,6 +124,11 @@ export function isReply(message: Message): message is Reply {
   return message.author.kind === "person";
 }
 
+/** The message with no body that stands before a reply which the person wrote first. */
+export function isOpening(message: Message): boolean {
+  return !isReply(message) && !message.body;
+}
+
 export interface Draft {
   text: string;
   attachments: Attachment[];
@@ -141,6 +150,8 @@ export interface ThreadHead {
 
 export interface Thread extends ThreadHead {
   agent_status: AgentStatus;
+  /** When the person typed into the asking session's own terminal, if its question was open by then and still is. */
+  typed_at?: string;
   seen_seq: number;
   draft: Draft;
   messages: Message[];
@@ -180,6 +191,8 @@ export interface Row extends ThreadHead {
   short_id?: string;
   section: SectionId;
   author: AgentAuthor;
+  /** Of the author's session, while that is live and has one. */
+  session_title?: string;
   agent_status: AgentStatus;
   last_at: string;
   last_seq: number;

@@ -1,4 +1,5 @@
 /** The one list of the hosts that Inbox can connect. */
+import type { HostAbilities } from "../core/sessions/abilities.ts";
 import { claudeCode } from "./claude_code/host.ts";
 import { codex } from "./codex/host.ts";
 import type { Host } from "./host.ts";
@@ -6,6 +7,8 @@ import { openCode } from "./opencode/host.ts";
 import { pi } from "./pi/host.ts";
 
 export const HOSTS: readonly Host[] = [claudeCode, codex, openCode, pi];
+
+export const HOST_ABILITIES: HostAbilities = new Map(HOSTS.map(({ id, abilities }) => [id, abilities]));
 
 /** The host that a person means by a name, however they spell it. */
 export function hostNamed(name: string): Host | undefined {

@@ -1,5 +1,6 @@
 import QuickLRU from "quick-lru";
 import type { DeliveryFacts, ReplyState } from "../core/thread/state.ts";
+import type { HostAbilities } from "../core/sessions/abilities.ts";
 import { Watch } from "../core/watch.ts";
 import type { Row } from "../core/wire.ts";
 import { History } from "../store/history/history.ts";
@@ -31,7 +32,11 @@ export class Inbox implements Disposable {
   readonly index: Index;
 
   /** `log` writes to inbox.log, so it is never given anybody's text. */
-  constructor(readonly writer: Writer, readonly log: (text: string) => void) {
+  constructor(
+    readonly writer: Writer,
+    readonly log: (text: string) => void,
+    readonly hosts: HostAbilities = new Map(),
+  ) {
     this.history = new History(writer, {
       log,
       changed: (threadId, sessions = []) => {

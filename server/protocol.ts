@@ -1,4 +1,5 @@
 /** What the supervisor and its Worker say to each other. No command line and no path goes up. */
+import type { HostAbilities } from "../core/sessions/abilities.ts";
 import type { Update } from "../core/wire.ts";
 
 export type Assets = Record<string, string>;
@@ -10,7 +11,14 @@ export type Assets = Record<string, string>;
 export type ExitReason = "stop" | "restart" | "evicted" | "deaf";
 
 export type ToWorker =
-  | { type: "start"; dir: string; port: number | undefined; pid: number; version: string }
+  | {
+    type: "start";
+    dir: string;
+    port: number | undefined;
+    pid: number;
+    version: string;
+    hosts: HostAbilities;
+  }
   | { type: "assets"; assets: Assets | null }
   | { type: "update"; update: Update | null };
 

@@ -1,5 +1,6 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
+import type { HostAbilities } from "../core/sessions/abilities.ts";
 import { loadAssets, orphanCommand, VERSION, WORKER_URL } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
@@ -34,7 +35,7 @@ function restart(dir: string): void {
 }
 
 /** Runs the server in this process, and resolves once it listens, or with false if another server has the data folder. */
-export function supervise(folder: string, port?: number): Promise<boolean> {
+export function supervise(folder: string, hosts: HostAbilities, port?: number): Promise<boolean> {
   const dir = Deno.realPathSync(folder);
   const { promise, resolve, reject } = Promise.withResolvers<boolean>();
   // Deno would listen there, whatever address it is given.
@@ -88,6 +89,6 @@ export function supervise(folder: string, port?: number): Promise<boolean> {
         return writeLog(dir, data.text);
     }
   };
-  send({ type: "start", dir, port, pid: Deno.pid, version: VERSION });
+  send({ type: "start", dir, port, pid: Deno.pid, version: VERSION, hosts });
   return promise;
 }

@@ -8,6 +8,7 @@ import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
 import { Writer } from "../store/writer.ts";
 import { announceMessages } from "./announce.ts";
+import { announceSessions } from "./announce_sessions.ts";
 import { createApp } from "./app.ts";
 import { acceptConnections } from "./connection_listener.ts";
 import { explain, type Instance, serviceOf } from "./instance.ts";
@@ -28,10 +29,10 @@ function windowAssets(): Promise<Assets> {
 }
 
 function start(
-  { dir, port: chosen, pid, version }: Extract<ToWorker, { type: "start" }>,
+  { dir, port: chosen, pid, version, hosts }: Extract<ToWorker, { type: "start" }>,
   lock: Lock,
 ): Instance {
-  const inbox = new Inbox(new Writer(dir, lock), (text) => tell({ type: "log", text }));
+  const inbox = new Inbox(new Writer(dir, lock), (text) => tell({ type: "log", text }), hosts);
   // No request is handled before this function returns, so `app` is there by then.
   const { port, notice, server } = listen(
     { chosen, last: readRegistry(dir)?.port },
@@ -62,6 +63,7 @@ function start(
     tell({ type: "exit", why: "deaf" })
   );
   void announceMessages(started);
+  void announceSessions(started);
   return started;
 }
 

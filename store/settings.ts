@@ -3,7 +3,11 @@ import { readFields, replaceFile } from "../system/files.ts";
 import type { Settings } from "../core/requests.ts";
 
 export function readSettings(dir: string): Settings {
-  return { desktop_notifications: readFields(pathIn(dir, "settings")).desktop_notifications !== false };
+  const stored = readFields(pathIn(dir, "settings"));
+  return {
+    desktop_notifications: stored.desktop_notifications !== false,
+    finished_turn_notifications: stored.finished_turn_notifications !== false,
+  };
 }
 
 export function writeSettings(dir: string, settings: Settings): void {

@@ -7,10 +7,24 @@ import { list, listFailure } from "./list/list.ts";
 import { List } from "./list/list_view.tsx";
 import { projects } from "./list/projects.ts";
 import { Sidebar } from "./list/sidebar.tsx";
+import { openId, view } from "./navigation/address.ts";
 import { Banners } from "./notices/banners.tsx";
+import { openPrompt } from "./sessions/open_prompt.ts";
+import { openSession } from "./sessions/open_session.ts";
+import { PromptView } from "./sessions/prompt_view.tsx";
+import { AgentList } from "./sessions/session_rows.tsx";
+import { SessionView } from "./sessions/session_view.tsx";
+import { sessions } from "./sessions/sessions.ts";
 import { openThread } from "./thread/open_thread.ts";
 import { ThreadView } from "./thread/thread_view.tsx";
 import { Dialog, Toast } from "./ui/dialogs.tsx";
+
+function Pane(): VNode {
+  const [thread, prompt, session] = [openThread.value, openPrompt.value, openSession.value];
+  if (thread) return <ThreadView key={thread} opened={thread} />;
+  if (prompt) return <PromptView key={prompt} opened={prompt} />;
+  return session ? <SessionView key={session} opened={session} /> : <NothingOpen />;
+}
 
 export function App(): VNode {
   if (!key.value) {
@@ -20,8 +34,9 @@ export function App(): VNode {
       </main>
     );
   }
-  const opened = openThread.value;
-  const firstRun = list.value && !listFailure.value && !projects.value.length && !opened;
+  const opened = openId.value;
+  const firstRun = list.value && !listFailure.value && !projects.value.length && !sessions.value.length &&
+    !opened;
   return (
     <div class="app">
       <Banners />
@@ -36,9 +51,9 @@ export function App(): VNode {
             <Sidebar />
             <main>
               <h1 class="unseen">Inbox</h1>
-              <List />
+              {view.value ? <AgentList /> : <List />}
               <section class="pane" aria-label="Thread">
-                {opened ? <ThreadView key={opened} opened={opened} /> : <NothingOpen />}
+                <Pane />
               </section>
               {viewed.value && <Viewer key={viewed.value.sha256} file={viewed.value} />}
             </main>

@@ -1,11 +1,11 @@
 /** The screens with no thread to show. */
-import { CheckCheck, Inbox, KeyRound, type LucideIcon, SearchX, Trash2, Unplug } from "lucide-preact";
+import { Bot, CheckCheck, Inbox, KeyRound, type LucideIcon, SearchX, Trash2, Unplug } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { count } from "../core/text.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
-import { list, listFailure } from "./list/list.ts";
+import { list, listFailure, sections } from "./list/list.ts";
 import { waitingCount } from "./list/projects.ts";
-import { go } from "./navigation/address.ts";
+import { go, view } from "./navigation/address.ts";
 import { open } from "./navigation/navigation.ts";
 import { Button, Snippet } from "./ui/parts.tsx";
 
@@ -67,15 +67,19 @@ export function NothingOpen(): VNode {
       </Empty>
     );
   }
-  const listed = list.value.sections.filter(({ id }) => WAITING_SECTIONS.includes(id))
+  const listed = sections.value.filter(({ id }) => WAITING_SECTIONS.includes(id))
     .reduce((sum, { total }) => sum + total, 0);
   const elsewhere = waitingCount.value - listed;
   return (
     <Empty
       icon={Inbox}
-      title={listed ? `${count(listed, "thread")} waiting on you` : "Nothing waits in this list"}
+      title={listed
+        ? `${
+          count(listed, sections.value.some(({ waits }) => waits.length) ? "thing" : "thread")
+        } waiting on you`
+        : "Nothing waits in this list"}
     >
-      {listed > 0 && (
+      {listed > 0 && !view.value && (
         <p>
           Press <kbd>Enter</kbd> to start, or <kbd>?</kbd> for all keys.
         </p>
@@ -83,7 +87,7 @@ export function NothingOpen(): VNode {
       {elsewhere > 0 && (
         <Button
           label={`Show all: ${elsewhere} waiting elsewhere`}
-          run={() => go({ project: "", q: "" })}
+          run={() => go({ view: "", project: "", q: "" })}
         />
       )}
     </Empty>
@@ -118,6 +122,23 @@ export function MissingThread(): VNode {
     <Empty icon={Trash2} title="No such thread">
       <p>It was deleted, or the link is for another Inbox.</p>
       <Button label="Back to the list" run={() => open(null)} />
+    </Empty>
+  );
+}
+
+export function Closed({ what }: { what: "prompt" | "session" }): VNode {
+  return (
+    <Empty icon={CheckCheck} title={`This ${what} has closed`}>
+      <Button label="Back to the list" run={() => open(null)} />
+    </Empty>
+  );
+}
+
+export function NoAgents(): VNode {
+  return (
+    <Empty icon={Bot} title="No agent is running">
+      <p>A session shows here from its start, once its host is connected:</p>
+      <Snippet text="inbox connect" />
     </Empty>
   );
 }

@@ -15,10 +15,10 @@ export function deliveryStatus(state: DeliveryState, reach: Reach): DeliveryStat
 /** The statuses whose text leads up to the line that hands the thread to an agent. */
 export const NEEDS_TAKE_OVER: readonly DeliveryStatus[] = ["gone", "no_wake"];
 
-export function deliveryText({ status, to: { name }, fault }: Delivery): string {
+export function deliveryText({ status, to: { name }, fault, blocked }: Delivery): string {
   return {
     delivered: `Delivered to ${name}`,
-    turn: `Waiting for ${name}'s turn to end`,
+    turn: `Waiting for ${name}'s turn to end${blocked ? ". It is stuck at a prompt" : ""}`,
     queued: `Queued in ${name}, which runs it when the session is idle`,
     no_wake: `${name} cannot be woken. ${fault ? `${fault} ` : ""}` +
       "It gets this when it next checks the Inbox, or when you paste this into it:",

@@ -1,4 +1,6 @@
 /** Live sessions and their prompts, as the routes send them. Fields are only ever added. */
+import { plainLine } from "../prose.ts";
+import { oneLine, spelledOut } from "../text.ts";
 import type { Question } from "../wire.ts";
 import type { PromptKind, SessionState } from "./report.ts";
 
@@ -33,13 +35,10 @@ export interface Session {
   /** "Send now" reaches its running turn. */
   steers: boolean;
   has_pane: boolean;
+  /** The command that reopens it once it has closed. */
+  resume: string | null;
   lacks: string[];
   prompts: Prompt[];
-}
-
-/** How many things of these sessions wait on the person. */
-export function waitingIn(sessions: Session[]): number {
-  return sessions.reduce((sum, { prompts, asks }) => sum + prompts.length + Number(asks), 0);
 }
 
 /** The name by which the person tells a session from others. */
@@ -47,6 +46,55 @@ export function sessionLabel({ name, title }: Pick<Session, "name" | "title">): 
   return title ? `${name}: ${title}` : name;
 }
 
-export function promptTitle({ questions }: Prompt): string {
-  return questions[0]?.prompt ?? "A dialog is open";
+/** One line for a list. */
+export function promptTitle({ kind, questions, detail }: Prompt): string {
+  return oneLine(
+    `${questions[0]?.prompt} ${kind === "permission" ? spelledOut(detail.slice(0, 200)) : ""}`,
+    200,
+  );
+}
+
+/** The line of its last words that is most likely to hold their point. */
+export function lastLine({ last_words }: Session): string {
+  return plainLine(last_words?.split("\n").at(-1) ?? "", 200);
+}
+
+/** A prompt, or a finished turn that asks, as a row of the list. */
+export interface SessionWait {
+  /** Names this one wait. */
+  key: string;
+  section: "stopped" | "waiting";
+  session: Session;
+  prompt?: Prompt;
+  subject: string;
+  at: string;
+}
+
+/** The longest wait first. */
+export function waitsOf(sessions: Session[]): SessionWait[] {
+  return sessions.flatMap((session): SessionWait[] =>
+    session.asks
+      ? [{
+        key: `${session.id} ${session.since}`,
+        section: "waiting",
+        session,
+        subject: lastLine(session),
+        at: session.since,
+      }]
+      : session.prompts.map((prompt) => ({
+        key: prompt.id,
+        section: "stopped",
+        session,
+        prompt,
+        subject: promptTitle(prompt),
+        at: prompt.at,
+      }))
+  ).sort((a, b) => a.at.localeCompare(b.at));
+}
+
+/** What the person is told once their answer to a prompt has been handed over. */
+export function outcomeText({ name }: Session, confirmed: boolean): string {
+  return confirmed
+    ? `${name} took your answer.`
+    : `Handed to ${name}, which has not confirmed it. Look at its terminal.`;
 }

@@ -1,5 +1,6 @@
 /** The live sessions as the person sees them. */
 import { basename } from "node:path";
+import { resumeCommand } from "../../core/sessions/abilities.ts";
 import { promptOf } from "../../core/sessions/prompt.ts";
 import type { SessionReport } from "../../core/sessions/report.ts";
 import type { Session } from "../../core/sessions/wire.ts";
@@ -9,7 +10,7 @@ import type { Inbox } from "../inbox.ts";
 /** A question mark in Latin, CJK or Arabic script, with whatever emphasis, quote, bracket or emoji closes the sentence. */
 const ENDS_IN_QUESTION = /[?？؟][^\p{L}\p{N}`]{0,12}$/u;
 
-export function sessionView({ live, history, presence }: Inbox, report: SessionReport): Session {
+function sessionView({ live, history, presence, hosts }: Inbox, report: SessionReport): Session {
   const { session, host, name, title, root, worktree, branch, lastWords, steers, hasPane, lacks } = report;
   const prompts = live.reportsOf(session).flatMap(([, { dialogs }]) => dialogs).map(promptOf)
     .sort((a, b) => a.at.localeCompare(b.at));
@@ -31,6 +32,7 @@ export function sessionView({ live, history, presence }: Inbox, report: SessionR
     wakes,
     steers: steers && wakes,
     has_pane: hasPane,
+    resume: resumeCommand(hosts.get(host), session, worktree),
     lacks,
     prompts,
   };

@@ -35,6 +35,10 @@ export class Live {
     return this.reportsOf(session).at(-1)?.[1];
   }
 
+  isBlocked(session: string): boolean {
+    return this.reportsOf(session).some(([, { dialogs }]) => dialogs.length);
+  }
+
   describe(reporter: Reporter, report: SessionReport): void {
     this.#reports.getOrInsert(report.session, new Map()).set(reporter, report);
     this.#changed(report.session);

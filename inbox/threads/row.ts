@@ -48,6 +48,7 @@ export function rowView(inbox: Inbox, thread: ThreadState): Row {
     ...threadHead(inbox, thread),
     section: sectionOf(thread),
     author: text.author,
+    session_title: inbox.live.latest(text.author.session)?.title ?? undefined,
     agent_status: agentStatus(inbox, thread),
     last_at: thread.lastAt,
     last_seq: thread.lastSeq,

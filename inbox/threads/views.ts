@@ -1,13 +1,16 @@
 /** A thread and its posts as wire shapes: their states from the index, and their text from their lines. */
 import { deliveryStatus } from "../../core/delivery/status.ts";
+import { resumeCommand } from "../../core/sessions/abilities.ts";
 import {
   type MessageState,
   type PostState,
   questionState,
   type ReplyState,
   type ThreadState,
+  total,
 } from "../../core/thread/state.ts";
 import type * as wire from "../../core/wire.ts";
+import { isOpening } from "../../core/wire.ts";
 import { deliveriesOf, type Delivery } from "../delivery/delivery.ts";
 import type { Inbox } from "../inbox.ts";
 import { projectOf, threadOf } from "./find.ts";
@@ -61,12 +64,24 @@ export function messageView(
   };
 }
 
-function deliveryView(
-  { presence }: Inbox,
-  { reply, session, state, facts: { to, at } }: Delivery,
-): wire.Delivery {
+/** A session is resumed in the folder that it last wrote from. */
+function resumeOf(inbox: Inbox, { reply, facts: { to, answers } }: Delivery): string | null {
+  const { author } = inbox.history.message(answers.at(-1) ?? threadOf(inbox, reply).lastMessage.id).record;
+  return resumeCommand(inbox.hosts.get(to.host), to.session, author.worktree);
+}
+
+function deliveryView(inbox: Inbox, delivery: Delivery): wire.Delivery {
+  const { presence, live } = inbox;
+  const { reply, session, state, facts: { to, at } } = delivery;
   const status = deliveryStatus(state, presence.reach(session, reply.threadId));
-  return { to, status, at, fault: status === "no_wake" ? presence.faultOf(session) : undefined };
+  return {
+    to,
+    status,
+    at,
+    fault: status === "no_wake" ? presence.faultOf(session) : undefined,
+    blocked: status === "turn" && live.isBlocked(session) || undefined,
+    resume: status === "gone" ? resumeOf(inbox, delivery) : undefined,
+  };
 }
 
 export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
@@ -129,16 +144,20 @@ export function draftView({ history }: Inbox, { id, draftSeq, draftRevision }: T
   return { text, attachments, written_for, revision: draftRevision };
 }
 
-export function threadView(
-  inbox: Inbox,
-  thread: ThreadState,
-  posts: PostState[] = inbox.index.posts(thread.id),
-): wire.Thread {
+function typedAt({ live }: Inbox, { answerable, lastMessage, lastAt }: ThreadState): string | undefined {
+  const at = live.latest(lastMessage.session)?.typedAt;
+  return total(answerable) && at && at > lastAt ? at : undefined;
+}
+
+/** Without `posts`, it has all but an opening. */
+export function threadView(inbox: Inbox, thread: ThreadState, posts?: PostState[]): wire.Thread {
+  const messages = (posts ?? inbox.index.posts(thread.id)).map((post) => postView(inbox, post, thread));
   return {
     ...threadHead(inbox, thread),
     agent_status: agentStatus(inbox, thread),
+    typed_at: typedAt(inbox, thread),
     seen_seq: thread.seenSeq,
     draft: draftView(inbox, thread),
-    messages: posts.map((post) => postView(inbox, post, thread)),
+    messages: posts ? messages : messages.filter((message) => !isOpening(message)),
   };
 }

@@ -5,7 +5,7 @@ import { count } from "../../core/text.ts";
 import { type PostState, type ThreadState, total } from "../../core/thread/state.ts";
 import type { Outcome } from "../../core/tools/call.ts";
 import type { READ_THREAD } from "../../core/tools/specs.ts";
-import { isReply, type Message } from "../../core/wire.ts";
+import { isOpening, isReply, type Message } from "../../core/wire.ts";
 import { findDeliveries } from "../../inbox/delivery/delivery.ts";
 import { handOver, handOverPage } from "../../inbox/delivery/hand_over.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
@@ -64,7 +64,7 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
   const { inbox, url, way, shim } = context;
   const { limit = DEFAULT_LIMIT, offset = 0 } = input;
   const { posts, inRange } = nearestPosts(inbox, thread, input);
-  const nearest = posts.map((post) => postView(inbox, post, thread));
+  const nearest = posts.map((post) => postView(inbox, post, thread)).filter((each) => !isOpening(each));
   const [head, all, open] = [
     threadHead(inbox, thread),
     inbox.index.countPosts(thread.id),
@@ -99,7 +99,7 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
           questions: room === Infinity ? questions.map(briefQuestion) : [],
         }
       ));
-      const notWhole = inRange - shown.length;
+      const notWhole = inRange - shown.length - (posts.length - nearest.length);
       return {
         data: { ...(more && { more }), thread: { ...head, messages, summaries, total: all }, url: link },
         text: [

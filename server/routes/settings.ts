@@ -10,7 +10,8 @@ export function settingRoutes(instance: Instance): Hono {
   return new Hono()
     .get("/settings", (c) => c.json(readSettings(inbox.dir)))
     .post("/settings", async (c) => {
-      const chosen = await readBody(instance, c, settingsRequest);
+      const changes = await readBody(instance, c, settingsRequest);
+      const chosen = { ...readSettings(inbox.dir), ...changes };
       inbox.writer.write(() => writeSettings(inbox.dir, chosen));
       return c.json(chosen);
     })

@@ -60,16 +60,14 @@ scenario(
     const { thread_id, seqs, seenUpTo } = await threadOf(box, await box.direct(), bodies);
     await box.api(`threads/${thread_id}/seen`, { seq: seqs[9] });
     const page = await (await browse(box)).tab({ thread: thread_id });
-    const outline = () => page.locator(".fold, .prompt, .divider").allTextContents();
-    assert.deepEqual(await outline(), [
-      "Show 3 earlier messages",
-      "Open?",
-      "Show 5 earlier messages",
-      "New",
-      "Show 100 of 126 new messages",
-    ]);
-    await button(page, "Show 100 of 126 new messages").click();
-    await sees(page, "Show 26 new messages");
+    const outline = await page.locator(".fold, .prompt, .divider").allTextContents();
+    // The next few new ones unfold by themselves as the first are seen.
+    assert.match(
+      `${outline}`,
+      /^Show 3 earlier messages,Open\?,Show 5 earlier messages,New,Show 100 of 1[23]\d new messages$/,
+    );
+    await page.getByRole("button", { name: "Show 100 of" }).click();
+    await sees(page, /Show [23]\d new messages/);
     await button(page, "Show 5 earlier messages").click();
     await page.getByText("Step 4", { exact: true }).waitFor();
     await button(page, "Mark as read").click();

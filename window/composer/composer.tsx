@@ -4,10 +4,11 @@ import { count } from "../../core/text.ts";
 import { Attachments } from "../files/attachments.tsx";
 import { focusFoldedQuestions } from "../input/focus.ts";
 import { SEND_KEY } from "../input/key_help.tsx";
+import { canSteer } from "../sessions/sessions.ts";
 import { send } from "../thread/actions.ts";
 import type { Editor } from "../thread/editor.ts";
 import type { Reading } from "../thread/reading.ts";
-import { Button, Failure } from "../ui/parts.tsx";
+import { Button, Failure, Time } from "../ui/parts.tsx";
 import { type Safety, TYPING_DELAY } from "../unsent/field.ts";
 import { FieldNotes } from "../unsent/field_notes.tsx";
 import { chooseFiles, useDroppedFiles } from "./attaching.ts";
@@ -41,7 +42,12 @@ function Warnings({ reading, canSend }: { reading: Reading; canSend: boolean }):
         <div key={warning.id} class="warning">
           <span>{warning.text}</span>
           {warning.instead && <Button label="Show it" run={() => showQuestion(reading, warning.instead!)} />}
-          {warning.reopens && canSend && <Button label="Reopen and Send" run={() => send(editor, warning)} />}
+          {warning.reopens && canSend && (
+            <Button
+              label="Reopen and Send"
+              run={() => send(editor, { heeded: warning })}
+            />
+          )}
         </div>
       ))}
     </div>
@@ -63,6 +69,14 @@ export function Composer({ reading }: { reading: Reading }): VNode {
   useDroppedFiles(uploads);
   return (
     <div class="composer">
+      {editor.thread.value.typed_at && (
+        <p class="warning">
+          <span>
+            You typed in this session's terminal at{" "}
+            <Time at={editor.thread.value.typed_at} clock />, so this may be settled.
+          </span>
+        </p>
+      )}
       <Warnings reading={reading} canSend={!isEmpty(outgoing)} />
       {problem && (
         <Failure
@@ -100,6 +114,12 @@ export function Composer({ reading }: { reading: Reading }): VNode {
             />
           )}
           <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
+          {canSteer(isEmpty(outgoing) ? [] : outgoing.to) && (
+            <Button
+              label="Send now"
+              run={() => send(editor, { now: true })}
+            />
+          )}
           <Button look="primary" label="Send" hint={SEND_KEY} run={() => send(editor)} />
         </div>
       </div>

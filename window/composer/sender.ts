@@ -39,6 +39,13 @@ class Problem extends Error {
   }
 }
 
+export interface SendOptions {
+  /** A warning whose own button was pressed, and which therefore does not stop this Send. */
+  heeded?: Warning;
+  /** Into the running turn. */
+  now?: boolean;
+}
+
 class Sender {
   readonly outgoing: ReadonlySignal<Outgoing> = computed(() => outgoingOf(this.editor));
   readonly sending: Signal<boolean> = signal(false);
@@ -57,13 +64,13 @@ class Sender {
     editor.thread.subscribe(() => this.sending.peek() || this.#takeLanded());
   }
 
-  /** Resolves with whether all that was shown is on the server's disk. The warning `heeded` does not stop it. */
-  async send(heeded?: Warning): Promise<boolean> {
+  /** Resolves with whether all that was shown is on the server's disk. */
+  async send({ heeded, now }: SendOptions = {}): Promise<boolean> {
     if (this.sending.peek()) return false;
     if (heeded) this.#stops.set(heeded.id, -Infinity);
     [this.sending.value, this.problem.value] = [true, null];
     try {
-      return await this.#deliver(this.outgoing.peek());
+      return await this.#deliver(this.outgoing.peek(), now);
     } catch (error) {
       if (this.#takeLanded()) return !this.#hasContent();
       this.problem.value = this.#problemOf(error);
@@ -73,19 +80,19 @@ class Sender {
     }
   }
 
-  async #deliver(pressed: Outgoing): Promise<boolean> {
+  async #deliver(pressed: Outgoing, now?: boolean): Promise<boolean> {
     const { unsent } = this.editor;
     if (isEmpty(pressed)) throw new Problem(TEXTS.empty, () => !this.#hasContent());
     if (this.#unanswered.length && await this.#catchUp()) return !this.#hasContent();
     await unsent.uploads.run();
     await unsent.flush();
     try {
-      await this.#post(pressed);
+      await this.#post(pressed, now);
     } catch (error) {
       if (!hasCode(error, ...BEHIND)) throw error;
       // Once this tab has caught up, the checks decide whether what it missed matters.
       if (await this.#catchUp()) return !this.#hasContent();
-      await this.#post(pressed);
+      await this.#post(pressed, now);
     }
     return true;
   }
@@ -96,10 +103,10 @@ class Sender {
     return this.#takeLanded();
   }
 
-  async #post(pressed: Outgoing): Promise<void> {
+  async #post(pressed: Outgoing, now?: boolean): Promise<void> {
     this.#check(pressed);
     const outgoing = this.outgoing.peek();
-    const request = requestOf(this.editor, outgoing, this.#key);
+    const request = { ...requestOf(this.editor, outgoing, this.#key), now };
     const after = request.known_seq ?? 0;
     if (resolvedWarning(this.editor)) await setResolved(this.editor.id, false, after);
     try {

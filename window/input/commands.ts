@@ -5,6 +5,11 @@ import { viewed } from "../files/files.ts";
 import { rows } from "../list/list.ts";
 import { go, openId, query } from "../navigation/address.ts";
 import { open, openSelected, step } from "../navigation/navigation.ts";
+import { currentSet } from "../questions/current_set.ts";
+import type { QuestionSet } from "../questions/question_set.ts";
+import { dismiss, sendAnswer, sendMessage } from "../sessions/actions.ts";
+import { openPrompt } from "../sessions/open_prompt.ts";
+import { openSession } from "../sessions/open_session.ts";
 import { resolve, send, undoResolve } from "../thread/actions.ts";
 import { deleteThread } from "../thread/delete.ts";
 import { currentReading } from "../thread/open_thread.ts";
@@ -21,29 +26,30 @@ function inThread(run: (reading: Reading) => unknown): Command {
   };
 }
 
-/** A key that answers brings its question into view, so that nothing is answered unseen. */
-function onQuestion(run: (question: Question, reading: Reading) => unknown): Command {
-  return inThread((reading) => {
-    const question = reading.current;
-    if (!question) return;
-    if (question.kind === "text") cardOf(question)?.scrollIntoView({ block: "nearest" });
-    else focusQuestion(question);
-    return run(question, reading);
-  });
-}
-
-function move(reading: Reading, by: 1 | -1): void {
-  const question = reading.neighbour(by);
+function move(by: 1 | -1): void {
+  const question = currentSet()?.neighbour(by);
   if (question) focusQuestion(question);
 }
 
+/** A key that answers brings its question into view, so that nothing is answered unseen. */
+function onQuestion(run: (question: Question, set: QuestionSet) => unknown): Command {
+  return () => {
+    const set = currentSet();
+    const question = set?.current;
+    if (!question || !set.takesKeys) return;
+    if (question.kind === "text") cardOf(question)?.scrollIntoView({ block: "nearest" });
+    else focusQuestion(question);
+    return run(question, set);
+  };
+}
+
 function pick(number: number): Command {
-  return onQuestion((question, reading) => {
+  return onQuestion((question, { picks }) => {
     const choice = question.choices[number - 1];
     if (number - 1 === question.choices.length) focusIn(question, ".typed");
     if (!choice) return;
-    reading.editor.unsent.choose(question, choice.label);
-    if (question.kind === "single") move(reading, 1);
+    picks.choose(question, choice.label);
+    if (question.kind === "single") move(1);
   });
 }
 
@@ -51,7 +57,7 @@ function enter(): Promise<void> | void {
   const isBesideSearch = query.peek() && rows.peek()[0] &&
     !rows.peek().some((row) => row.thread_id === openId.peek());
   if (!openId.peek() || isBesideSearch) return openSelected();
-  const question = currentReading()?.current;
+  const question = currentSet()?.current;
   if (question) focusIn(question, "input, textarea");
   else focusReply();
 }
@@ -62,7 +68,19 @@ function escape(): Promise<void> | void {
   else if (query.peek()) go({ q: "" });
 }
 
-export const sendCommand: Command = inThread(({ editor }) => send(editor));
+/** With `now`, into the running turn. */
+export function sendCommand(now: boolean): Command {
+  return () => {
+    const [reading, prompt, session] = [currentReading(), openPrompt.peek(), openSession.peek()];
+    if (reading) return send(reading.editor, { now });
+    return prompt ? prompt.takesKeys && sendAnswer(prompt) : session && sendMessage(session, now);
+  };
+}
+
+function resolveOrDismiss(): Promise<void> | undefined {
+  const [reading, session] = [currentReading(), openSession.peek()];
+  return reading ? resolve(reading.editor) : session ? dismiss(session) : undefined;
+}
 
 export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ["j", () => step(1)],
@@ -70,13 +88,13 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ["Enter", enter],
   ["Escape", escape],
   ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((number): [string, Command] => [`${number}`, pick(number)]),
-  ["n", inThread((reading) => move(reading, 1))],
-  ["p", inThread((reading) => move(reading, -1))],
-  ["a", onQuestion((_, reading) => reading.takeRecommendations())],
-  ["s", onQuestion((question, { editor }) => editor.unsent.toggleSkip(question))],
+  ["n", () => move(1)],
+  ["p", () => move(-1)],
+  ["a", onQuestion(() => currentReading()?.takeRecommendations())],
+  ["s", onQuestion((question, { picks, takes }) => takes.skip ? picks.toggleSkip(question) : undefined)],
   ["r", focusReply],
   ["q", inThread(({ editor }) => quoteSelection(editor))],
-  ["e", inThread(({ editor }) => resolve(editor))],
+  ["e", resolveOrDismiss],
   ["z", undoResolve],
   ["#", inThread(({ editor }) => deleteThread(editor))],
   ["/", focusSearch],

@@ -1,7 +1,7 @@
 /** The one owner of the focus. A question is highlighted exactly while the focus is in its card. */
 import { type Signal, signal } from "@preact/signals";
 import type { Question } from "../../core/wire.ts";
-import { currentReading } from "../thread/open_thread.ts";
+import { currentSet } from "../questions/current_set.ts";
 import { questionId } from "../unsent/savers.ts";
 
 const TEXT_FIELD = "textarea, select, input:not([type=radio], [type=checkbox])";
@@ -29,8 +29,8 @@ export function highlightedTextField(): HTMLElement | null {
 export function noteFocus(): void {
   const card = document.activeElement?.closest<HTMLElement>(".question:not(.locked)");
   const id = focusedQuestionId.value = card?.dataset.question ?? null;
-  const reading = currentReading();
-  if (id && reading) reading.currentId.value = id;
+  const set = currentSet();
+  if (id && set) set.currentId.value = id;
 }
 
 function isInView(element: Element): boolean {
@@ -87,7 +87,7 @@ export function enterThread(question?: Question): void {
 /** Leaves a text field for a place where keys are commands. */
 export function leaveField(): void {
   focusedField()?.blur();
-  const question = currentReading()?.current;
+  const question = currentSet()?.current;
   enterThread(question?.kind === "text" ? undefined : question);
 }
 

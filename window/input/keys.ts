@@ -68,7 +68,7 @@ function handle(event: KeyboardEvent): "taken" | "native" {
     return repeat && key !== "j" && key !== "k" ? "taken" : run(command, event);
   }
   lastCommand = undefined;
-  if (isSend(event)) return dialog.peek() || repeat ? "taken" : run(sendCommand, event);
+  if (isSend(event)) return dialog.peek() || repeat ? "taken" : run(sendCommand(event.shiftKey), event);
 
   const field = fieldFor(event);
   if (field) {

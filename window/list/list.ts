@@ -1,9 +1,11 @@
 /** The sectioned list, for the project and the search in the address. */
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import type { Session, SessionWait } from "../../core/sessions/wire.ts";
 import type { ProjectSummary, Row, Section, SectionId, ThreadList } from "../../core/wire.ts";
 import { coalesced, get, serverSession } from "../connection/api.ts";
-import { go, openId, projectId, query } from "../navigation/address.ts";
+import { go, openId, projectId, query, view } from "../navigation/address.ts";
+import { rowIdOf, sessions, waits } from "../sessions/sessions.ts";
 import { reuse } from "../ui/reuse.ts";
 import { projects } from "./projects.ts";
 
@@ -33,7 +35,7 @@ effect(() => {
   if (pinnedId.peek() !== id) pinnedId.value = fresh?.threads.some((row) => row.thread_id === id) ? id : "";
 });
 
-export const sections: ReadonlySignal<Section[]> = computed(() => {
+const threadSections = computed((): Section[] => {
   const all = list.value?.sections ?? [];
   const row = all.flatMap(({ id, threads }) => id === "sent" || id === "quiet" ? threads : [])
     .find(({ thread_id }) => thread_id === pinnedId.value);
@@ -52,8 +54,30 @@ export const sections: ReadonlySignal<Section[]> = computed(() => {
       total: total + 1,
       threads: [...threads, row].sort((a, b) => b.last_seq - a.last_seq),
     };
-  }).filter(({ total }) => total > 0);
+  });
 });
+
+function isListed({ project }: Session): boolean {
+  return !listedQuery.value && (!listedProject.value || project.id === listedProject.value);
+}
+
+/** What live sessions wait on stands at the top of its section. A search has only threads. */
+export const sections: ReadonlySignal<(Section & { waits: SessionWait[] })[]> = computed(() =>
+  threadSections.value.map((section) => {
+    const own = waits.value.filter((wait) => wait.section === section.id && isListed(wait.session));
+    return { ...section, waits: own, total: section.total + own.length };
+  }).filter(({ total }) => total > 0)
+);
+
+/** Every row that the list shows, in order. */
+export const entries: ReadonlySignal<{ id: string; waiting: boolean }[]> = computed(() =>
+  view.value
+    ? sessions.value.map((session) => ({ id: rowIdOf({ session }), waiting: session.asks }))
+    : sections.value.flatMap(({ waits, threads }) => [
+      ...waits.map((wait) => ({ id: rowIdOf(wait), waiting: true })),
+      ...threads.map((row) => ({ id: row.thread_id, waiting: row.waiting_on_person })),
+    ])
+);
 
 export const rows: ReadonlySignal<Row[]> = computed(() => sections.value.flatMap(({ threads }) => threads));
 
@@ -75,12 +99,14 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
   const filter = { project: projectId.peek(), q: query.peek().trim() };
   if (filter.project !== listedProject.peek() || filter.q !== listedQuery.peek()) extents.clear();
   try {
-    const [fresh, summary] = await Promise.all([
+    const [fresh, summary, live] = await Promise.all([
       readList(filter),
       get<{ projects: ProjectSummary[] }>("projects"),
+      get<{ sessions: Session[] }>("sessions"),
     ]);
     batch(() => {
       serverSession.value = fresh.serverSession;
+      sessions.value = reuse(sessions.peek(), live.sessions, ({ id }) => id);
       [list.value, listFailure.value, projects.value] = [fresh, null, summary.projects];
       [listedProject.value, listedQuery.value] = [filter.project, filter.q];
     });
@@ -96,5 +122,5 @@ export function showMore(section: SectionId): Promise<void> {
 }
 
 export function forgetList(): void {
-  batch(() => [list.value, projects.value] = [null, []]);
+  batch(() => [list.value, projects.value, sessions.value] = [null, [], []]);
 }

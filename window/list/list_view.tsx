@@ -6,6 +6,7 @@ import { patternOf, termsOf } from "../../core/search.ts";
 import { NoResults } from "../empty_screens.tsx";
 import { go, projectId, query } from "../navigation/address.ts";
 import { noteOrder } from "../navigation/navigation.ts";
+import { WaitRow } from "../sessions/session_rows.tsx";
 import { deleteProject } from "../thread/delete.ts";
 import { Found } from "../ui/marks.tsx";
 import { Button, Failure, Key } from "../ui/parts.tsx";
@@ -55,18 +56,21 @@ export function List(): VNode {
       <SearchBar />
       {listFailure.value && <Failure text={`${failure} ${listFailure.value}`} retry={refreshList} />}
       <div class="scroll" ref={scroller}>
-        {sections.value.map(({ id, label, total, threads, next }) => (
+        {sections.value.map(({ id, label, total, waits, threads, next }) => (
           <div key={id} class={`section ${id}`}>
             <h2>
               {label} <span class="count">{total}</span>
             </h2>
             <Found.Provider value={found}>
-              <ul>{threads.map((row) => <ThreadRow key={row.thread_id} row={row} />)}</ul>
+              <ul>
+                {waits.map((wait) => <WaitRow key={wait.key} wait={wait} />)}
+                {threads.map((row) => <ThreadRow key={row.thread_id} row={row} />)}
+              </ul>
             </Found.Provider>
             {next && (
               <Button
                 look="quiet"
-                label={`Show more (${total - threads.length} left)`}
+                label={`Show more (${total - waits.length - threads.length} left)`}
                 run={() => showMore(id).then(noteOrder)}
               />
             )}

@@ -1,13 +1,19 @@
 /** The projects, and what each is called. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { Project, ProjectSummary } from "../../core/wire.ts";
+import type { Session } from "../../core/sessions/wire.ts";
+import type { ProjectSummary } from "../../core/wire.ts";
+import { waits } from "../sessions/sessions.ts";
 
 export const projects: Signal<ProjectSummary[]> = signal([]);
 
-/** How many threads wait in all projects. */
+/** How many threads, prompts and finished turns wait in all projects. */
 export const waitingCount: ReadonlySignal<number> = computed(() =>
-  projects.value.reduce((sum, { waiting }) => sum + waiting, 0)
+  projects.value.reduce((sum, { waiting }) => sum + waiting, waits.value.length)
 );
+
+export function waitingIn({ id, waiting }: ProjectSummary): number {
+  return waiting + waits.value.filter(({ session }) => session.project.id === id).length;
+}
 
 /** The shortest end of a path that none of the others has, and at least its last two folders. */
 function distinctEnd(root: string, others: string[]): string {
@@ -31,6 +37,6 @@ const labels = computed(() =>
 );
 
 /** A project's name, or where several have that name, enough of its path to tell it from them. */
-export function labelOf({ id, name }: Project): string {
-  return labels.value.get(id) ?? name;
+export function labelOf({ id, name }: Session["project"]): string {
+  return labels.value.get(id ?? "") ?? name;
 }

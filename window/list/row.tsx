@@ -1,15 +1,13 @@
 import { useComputed } from "@preact/signals";
 import { Check, GitBranch, Hourglass } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { sessionLabel } from "../../core/sessions/wire.ts";
 import { count } from "../../core/text.ts";
 import type { Row } from "../../core/wire.ts";
-import { linkTo } from "../navigation/address.ts";
-import { open, selectedId } from "../navigation/navigation.ts";
 import { Marked } from "../ui/marks.tsx";
 import { Presence, Time } from "../ui/parts.tsx";
-import { listedProject, listedQuery } from "./list.ts";
 import { labelOf } from "./projects.ts";
+import { RowLink } from "./row_link.tsx";
 
 function Tags({ row }: { row: Row }): VNode | null {
   const { open, picked, holds_up } = row.questions;
@@ -34,59 +32,34 @@ function Tags({ row }: { row: Row }): VNode | null {
   );
 }
 
-/** Opens the thread in the click's own turn, so that no key comes between. Other clicks are the browser's. */
-function onClick(event: MouseEvent, id: string): void {
-  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  event.preventDefault();
-  void open(id);
-}
-
 export function ThreadRow({ row }: { row: Row }): VNode {
-  const selected = useComputed(() => selectedId.value === row.thread_id).value;
-  const link = useRef<HTMLAnchorElement>(null);
-  useLayoutEffect(() => {
-    if (selected) link.current?.scrollIntoView({ block: "nearest" });
-  }, [selected]);
-  const { thread_id: thread, author, project, match } = row;
+  const { thread_id, author, project, match, session_title: title = null } = row;
   const label = useComputed(() => labelOf(project)).value;
   return (
-    <li>
-      <a
-        ref={link}
-        class={`row ${row.unseen ? "fresh" : ""}`}
-        href={linkTo({
-          project: listedProject.value,
-          q: listedQuery.value,
-          thread,
-          message: match?.message_id ?? "",
-        })}
-        onClick={(event) => onClick(event, thread)}
-        aria-current={selected || undefined}
-      >
-        <span class="line">
-          {row.unseen && <span class="unseen">Unread:</span>}
-          {row.resolved_at && <Check role="img" aria-label="Resolved" />}
-          <bdi class="subject clip">
-            <Marked text={row.subject} />
-          </bdi>
-          <Time at={row.waiting_since ?? row.last_at} />
-        </span>
-        <span class="line about">
-          <bdi class="project clip">{label}</bdi>
-          {author.branch && (
-            <span class="clip">
-              <GitBranch /> {author.branch}
-            </span>
-          )}
-          <bdi class="clip">{author.name}</bdi>
-        </span>
-        {match && (
-          <bdi class="excerpt">
-            <Marked text={match.excerpt} />
-          </bdi>
+    <RowLink id={thread_id} isFresh={row.unseen} message={match?.message_id}>
+      <span class="line">
+        {row.unseen && <span class="unseen">Unread:</span>}
+        {row.resolved_at && <Check role="img" aria-label="Resolved" />}
+        <bdi class="subject clip">
+          <Marked text={row.subject} />
+        </bdi>
+        <Time at={row.waiting_since ?? row.last_at} />
+      </span>
+      <span class="line about">
+        <bdi class="project clip">{label}</bdi>
+        {author.branch && (
+          <span class="clip">
+            <GitBranch /> {author.branch}
+          </span>
         )}
-        <Tags row={row} />
-      </a>
-    </li>
+        <bdi class="clip">{sessionLabel({ name: author.name, title })}</bdi>
+      </span>
+      {match && (
+        <bdi class="excerpt">
+          <Marked text={match.excerpt} />
+        </bdi>
+      )}
+      <Tags row={row} />
+    </RowLink>
   );
 }

@@ -1,9 +1,10 @@
-import { Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
+import { Bot, Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
 import type { VNode } from "preact";
-import { go, projectId } from "../navigation/address.ts";
+import { go, projectId, view } from "../navigation/address.ts";
+import { SessionLinks } from "../sessions/session_rows.tsx";
 import { dialog } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
-import { labelOf, projects, waitingCount } from "./projects.ts";
+import { labelOf, projects, waitingCount, waitingIn } from "./projects.ts";
 
 interface Place {
   id: string;
@@ -15,7 +16,15 @@ interface Place {
 
 function places(): Place[] {
   const all = { id: "", name: "All projects", waiting: waitingCount.value, icon: Layers };
-  return [all, ...projects.value.map((project) => ({ ...project, name: labelOf(project), icon: Folder }))];
+  return [
+    all,
+    ...projects.value.map((project) => ({
+      ...project,
+      name: labelOf(project),
+      waiting: waitingIn(project),
+      icon: Folder,
+    })),
+  ];
 }
 
 export function Sidebar(): VNode {
@@ -24,14 +33,14 @@ export function Sidebar(): VNode {
       <p class="brand">
         <Inbox /> Inbox
       </p>
-      <ul>
+      <ul class="places">
         {places().map(({ id, name, root, waiting, icon: Icon }) => (
           <li key={id}>
             <button
               type="button"
               title={root}
-              aria-current={id === projectId.value}
-              onClick={() => go({ project: id })}
+              aria-current={!view.value && id === projectId.value}
+              onClick={() => go({ view: "", project: id })}
             >
               <Icon />
               <span class="clip">{name}</span>
@@ -48,13 +57,21 @@ export function Sidebar(): VNode {
       <select
         aria-label="Project"
         value={projectId.value}
-        onChange={({ currentTarget }) => go({ project: currentTarget.value })}
+        onChange={({ currentTarget }) => go({ view: "", project: currentTarget.value })}
       >
         {places().map(({ id, name, waiting }) => (
           <option key={id} value={id}>{waiting ? `${name} (${waiting})` : name}</option>
         ))}
       </select>
+      <SessionLinks />
       <div class="tools">
+        <Button
+          look="icon"
+          icon={Bot}
+          label="Agents"
+          pressed={view.value !== ""}
+          run={() => go({ view: view.peek() ? "" : "agents" })}
+        />
         <Button look="icon" icon={Settings} label="Settings" run={() => dialog.value = "settings"} />
         <Button look="icon" icon={Keyboard} label="Keys" run={() => dialog.value = "help"} />
       </div>

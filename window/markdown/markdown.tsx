@@ -2,7 +2,7 @@
 import { effect, useSignal } from "@preact/signals";
 import { type Context, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { cut } from "../../core/text.ts";
+import { cut, spelledOut } from "../../core/text.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { contentOf, viewed } from "../files/files.ts";
 import { Found, markInside } from "../ui/marks.tsx";
@@ -43,9 +43,25 @@ function showImages(root: HTMLElement, files: Attachment[]): () => void {
   return () => stops.forEach((stop) => stop());
 }
 
-export function Markdown({ text, inline }: { text: string; inline?: boolean }): VNode {
+/** Below this, a text is no Markdown and shows character for character. */
+export const Literal: Context<boolean> = createContext(false);
+
+interface Props {
+  text: string;
+  inline?: boolean;
+  /** None of it waits behind a button. */
+  whole?: boolean;
+}
+
+export function Markdown(props: Props): VNode {
+  return useContext(Literal)
+    ? <span class="as-typed">{spelledOut(props.text)}</span>
+    : <Rendered {...props} />;
+}
+
+function Rendered({ text, inline, whole: isWhole }: Props): VNode {
   const [files, found] = [useContext(MessageFiles), useContext(Found)];
-  const whole = useSignal(found !== null);
+  const whole = useSignal(isWhole || found !== null);
   const shown = whole.value ? text : cut(text, SHOWN_AT_FIRST);
   const html = useMemo(() => renderMarkdown(shown, files, inline), [shown, inline, files]);
   const root = useRef<HTMLDivElement>(null);

@@ -1,8 +1,8 @@
 /** Where the window is. It stands in the page's address, so that Back, a reload and a bookmark return to it. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 
-/** `message` is the one that the search `q` found in `thread`. */
-const FIELDS = ["project", "q", "thread", "message"] as const;
+/** `message` is the one that the search `q` found in `thread`. With the `view` "agents", the list has the sessions. */
+const FIELDS = ["view", "project", "q", "thread", "message", "prompt", "session"] as const;
 
 /** A field that is not set is empty. */
 export type Address = Record<(typeof FIELDS)[number], string>;
@@ -16,14 +16,25 @@ const address: Signal<Address> = signal(readAddress());
 
 export const projectId: ReadonlySignal<string> = computed(() => address.value.project);
 export const query: ReadonlySignal<string> = computed(() => address.value.q);
-export const openId: ReadonlySignal<string> = computed(() => address.value.thread);
+export const view: ReadonlySignal<string> = computed(() => address.value.view);
+/** The id of the row that is open: a thread's own, or "prompt/" or "session/" and that one's. */
+export const openId: ReadonlySignal<string> = computed(() => {
+  const { thread, prompt, session } = address.value;
+  return thread || prompt && `prompt/${prompt}` || session && `session/${session}`;
+});
 export const hitId: ReadonlySignal<string> = computed(() => address.value.message);
+
+/** The fields of the address at which a row is open. */
+export function placeOf(rowId: string): Pick<Address, "thread" | "prompt" | "session"> {
+  const [, kind = "thread", id = rowId] = /^(prompt|session)\/(.*)/.exec(rowId) ?? [];
+  return { thread: "", prompt: "", session: "", [kind]: id };
+}
 
 export function followAddress(): void {
   address.value = readAddress();
 }
 
-export function linkTo(place: Address): string {
+export function linkTo(place: Partial<Address>): string {
   const fields = `${new URLSearchParams(FIELDS.flatMap((name) => place[name] ? [[name, place[name]]] : []))}`;
   return fields ? `#${fields}` : location.pathname;
 }

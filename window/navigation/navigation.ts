@@ -3,10 +3,12 @@ import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
 import { patternOf, termsOf } from "../../core/search.ts";
 import { forgetContents, viewed } from "../files/files.ts";
 import { holdKeysFor } from "../input/pace.ts";
-import { list, refreshList, rows, sections, showMore } from "../list/list.ts";
+import { entries, list, refreshList, rows, sections, showMore } from "../list/list.ts";
+import { OpenPrompt, openPrompt } from "../sessions/open_prompt.ts";
+import { openSession, sessionWith } from "../sessions/open_session.ts";
 import { OpenThread, openThread } from "../thread/open_thread.ts";
 import { dialog } from "../ui/overlays.ts";
-import { go, hitId, openId, projectId, query } from "./address.ts";
+import { go, hitId, openId, placeOf, projectId, query, view } from "./address.ts";
 
 /** The selected row. It stays when the thread is closed. */
 export const selectedId: Signal<string | null> = signal(null);
@@ -15,7 +17,7 @@ export const selectedId: Signal<string | null> = signal(null);
 let order: string[] = [];
 
 export function noteOrder(): void {
-  order = rows.peek().map((row) => row.thread_id);
+  order = entries.peek().map(({ id }) => id);
 }
 
 effect(() => {
@@ -28,9 +30,12 @@ let opening: Promise<void> = Promise.resolve();
 function show(id: string, messageId: string): void {
   const q = query.peek().trim();
   const hit = messageId && q ? { messageId, pattern: patternOf(termsOf(q)) } : null;
-  const opened = id ? new OpenThread(id, hit) : null;
+  const { thread, prompt, session } = placeOf(id);
+  const opened = thread ? new OpenThread(thread, hit) : null;
   batch(() => {
     [openThread.value, viewed.value] = [opened, null];
+    openPrompt.value = prompt ? new OpenPrompt(prompt) : null;
+    openSession.value = session ? sessionWith(session) : null;
     // A question about the thread that is left must not stand over the next.
     if (typeof dialog.peek() === "object") dialog.value = null;
     selectedId.value = id || selectedId.peek();
@@ -54,20 +59,21 @@ export function showAddress(): () => void {
     }),
     projectId.subscribe(showFiltered),
     query.subscribe(showFiltered),
+    view.subscribe(showFiltered),
   ];
   return () => stops.forEach((stop) => stop());
 }
 
-/** Opens a thread, at what the search found in it, or with null closes the open one. Resolves once it is read. */
+/** Opens a row, a thread at what the search found in it, or with null closes the open one. Resolves once it is read. */
 export function open(id: string | null): Promise<void> {
   const match = rows.peek().find(({ thread_id }) => thread_id === id)?.match;
-  go({ thread: id ?? "", message: match?.message_id ?? "" });
+  go({ ...placeOf(id ?? ""), message: match?.message_id ?? "" });
   return opening;
 }
 
 /** The listed threads in key order: those that arrived since the last action come last. */
 function targets(): string[] {
-  const listed = new Set(rows.peek().map((row) => row.thread_id));
+  const listed = new Set(entries.peek().map(({ id }) => id));
   return [...new Set([...order.filter((id) => listed.has(id) || id === selectedId.peek()), ...listed])];
 }
 
@@ -93,7 +99,7 @@ export function openSelected(): Promise<void> {
 
 /** The thread to go to when the person is done with this one: the next that waits, if any. */
 export function nextWaiting(from: string): string | null {
-  const waiting = new Set(rows.peek().filter((row) => row.waiting_on_person).map((row) => row.thread_id));
+  const waiting = new Set(entries.peek().filter(({ waiting }) => waiting).map(({ id }) => id));
   const ids = targets();
   const known = new Set(order);
   const at = ids.indexOf(from);

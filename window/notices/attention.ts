@@ -1,11 +1,15 @@
 /** The title, the favicon and the browser's notifications. */
 import { effect, type Signal, signal } from "@preact/signals";
 import { NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
+import type { Settings } from "../../core/requests.ts";
+import { noticeOf, watchOverdue } from "../../core/sessions/overdue.ts";
+import type { SessionWait } from "../../core/sessions/wire.ts";
 import { throttle } from "../../core/throttle.ts";
-import { isReply, type Thread } from "../../core/wire.ts";
+import { type AgentMessage, isOpening, isReply, type Thread } from "../../core/wire.ts";
 import { get } from "../connection/api.ts";
 import { waitingCount } from "../list/projects.ts";
 import { open } from "../navigation/navigation.ts";
+import { rowIdOf, sessions } from "../sessions/sessions.ts";
 
 const STORED_CHOICE = "inbox.notify";
 /** Held by whichever tab has the focus, so that the tab which notifies can tell. */
@@ -27,22 +31,34 @@ export async function setNotifying(on: boolean): Promise<void> {
   }
 }
 
-async function notify(threadIds: string[]): Promise<void> {
+/** Shows a notification that opens a row, unless a tab has the focus. Tabs that show the same one share its tag. */
+async function show(rowId: string, { title, body }: { title: string; body: string }): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   if (held.some(({ name }) => name === FOCUS_LOCK)) return;
-  const { thread } = await get<{ thread: Thread }>(`threads/${threadIds.at(-1)}?fold=true`);
-  const agent = thread.messages.flatMap((message) => isReply(message) ? [] : message.author.name).at(-1) ??
-    "";
-  const { title, body } = notificationText(
-    { agent, project: thread.project.name, subject: thread.subject },
-    threadIds.length,
-  );
-  const notification = new Notification(title, { body });
+  const notification = new Notification(title, { body, tag: rowId });
   notification.onclick = () => {
     globalThis.focus();
     notification.close();
-    void open(thread.thread_id);
+    void open(rowId);
   };
+}
+
+async function notify(threadIds: string[]): Promise<void> {
+  const { thread } = await get<{ thread: Thread }>(`threads/${threadIds.at(-1)}?fold=true`);
+  const { thread_id, project, subject, messages } = thread;
+  const last = messages.findLast((message): message is AgentMessage => !isReply(message));
+  if (!last || isOpening(last)) return;
+  await show(
+    thread_id,
+    notificationText({ agent: last.author.name, project: project.name, subject }, threadIds.length),
+  );
+}
+
+async function notifyOfWait(wait: SessionWait): Promise<void> {
+  if (!isAllowed() || (!wait.prompt && !(await get<Settings>("settings")).finished_turn_notifications)) {
+    return;
+  }
+  await show(rowIdOf(wait), notificationText(noticeOf(wait), 1));
 }
 
 // The thread may be deleted, or the Inbox stopped, by the time its turn comes.
@@ -79,6 +95,7 @@ export function keepAttention(): void {
     document.title = waiting ? `(${waiting}) Inbox` : "Inbox";
     document.querySelector("link[rel=icon]")?.setAttribute("href", favicon(waiting));
   });
+  sessions.subscribe(watchOverdue((wait) => notifyOfWait(wait).catch(reportError)));
   holdFocusLock();
   addEventListener("focus", holdFocusLock);
 }

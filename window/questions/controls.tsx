@@ -7,10 +7,10 @@ import { focusIn } from "../input/focus.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Key } from "../ui/parts.tsx";
 import { TYPING_DELAY } from "../unsent/field.ts";
-import type { Unsent } from "../unsent/unsent.ts";
+import type { Picks } from "../unsent/picks.ts";
 
 export interface Props {
-  unsent: Unsent;
+  picks: Picks;
   question: Question;
   answer: AnswerInput;
   locked: boolean;
@@ -18,13 +18,15 @@ export interface Props {
   readOnly: boolean;
 }
 
-export function Choices({ unsent, question, answer, locked, readOnly }: Props): VNode {
+export function Choices(
+  { picks, question, answer, locked, readOnly, takesOther }: Props & { takesOther: boolean },
+): VNode {
   const { selected = [], other = "" } = answer;
   const single = question.kind === "single";
   const control = { type: single ? "radio" : "checkbox", name: useId(), disabled: locked } as const;
   const hint = (number: number): VNode | false => number <= 9 && <Key>{number}</Key>;
   const writeOther = (other: string): void =>
-    unsent.change(question, { other, ...(single && other && { selected: [] }) }, TYPING_DELAY);
+    picks.change(question, { other, ...(single && other && { selected: [] }) }, TYPING_DELAY);
   return (
     <div class="choices">
       {question.choices.map(({ label, description, recommended, settled }, i) => (
@@ -33,7 +35,7 @@ export function Choices({ unsent, question, answer, locked, readOnly }: Props): 
             {...control}
             checked={selected.includes(label)}
             onChange={() =>
-              unsent.choose(question, label)}
+              picks.choose(question, label)}
           />
           <span class="words">
             <span class="label">
@@ -50,34 +52,36 @@ export function Choices({ unsent, question, answer, locked, readOnly }: Props): 
           {hint(i + 1)}
         </label>
       ))}
-      <div class="choice other">
-        <input
-          {...control}
-          aria-label="Other"
-          checked={other !== ""}
-          onClick={(event) => {
-            if (other && !single) return writeOther("");
-            event.preventDefault();
-            focusIn(question, ".typed");
-          }}
-        />
-        <input
-          class="typed"
-          type="text"
-          aria-label="Your own answer"
-          placeholder="Other…"
-          readOnly={readOnly}
-          value={other}
-          onInput={({ currentTarget }) => writeOther(currentTarget.value)}
-        />
-        {hint(question.choices.length + 1)}
-      </div>
+      {takesOther && (
+        <div class="choice other">
+          <input
+            {...control}
+            aria-label="Other"
+            checked={other !== ""}
+            onClick={(event) => {
+              if (other && !single) return writeOther("");
+              event.preventDefault();
+              focusIn(question, ".typed");
+            }}
+          />
+          <input
+            class="typed"
+            type="text"
+            aria-label="Your own answer"
+            placeholder="Other…"
+            readOnly={readOnly}
+            value={other}
+            onInput={({ currentTarget }) => writeOther(currentTarget.value)}
+          />
+          {hint(question.choices.length + 1)}
+        </div>
+      )}
     </div>
   );
 }
 
 export function Typed(
-  { unsent, question, answer, readOnly, part }: Props & { part: "text" | "note" },
+  { picks, question, answer, readOnly, part }: Props & { part: "text" | "note" },
 ): VNode {
   const label = part === "text" ? "Your answer" : "Note";
   return (
@@ -89,7 +93,7 @@ export function Typed(
       placeholder={`${label}…`}
       readOnly={readOnly}
       value={answer[part] ?? ""}
-      onInput={({ currentTarget }) => unsent.change(question, { [part]: currentTarget.value }, TYPING_DELAY)}
+      onInput={({ currentTarget }) => picks.change(question, { [part]: currentTarget.value }, TYPING_DELAY)}
     />
   );
 }

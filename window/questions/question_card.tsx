@@ -7,12 +7,12 @@ import type { AnswerInput } from "../../core/requests.ts";
 import type { Question, QuestionState } from "../../core/wire.ts";
 import { focusedQuestionId, focusIn, releaseClicked } from "../input/focus.ts";
 import { Markdown } from "../markdown/markdown.tsx";
-import type { Reading } from "../thread/reading.ts";
 import { Button } from "../ui/parts.tsx";
 import type { Field } from "../unsent/field.ts";
 import { FieldNotes } from "../unsent/field_notes.tsx";
 import { questionId } from "../unsent/savers.ts";
 import { Choices, type Props, Typed } from "./controls.tsx";
+import type { QuestionSet } from "./question_set.ts";
 
 const STATE_LABELS: Partial<Record<QuestionState, string>> = {
   sent: "Sent",
@@ -20,7 +20,7 @@ const STATE_LABELS: Partial<Record<QuestionState, string>> = {
   closed: "Closed",
 };
 
-function Advice({ unsent, question, locked }: Props): VNode | null {
+function Advice({ picks, question, locked }: Props): VNode | null {
   const { recommendation, suggested_text, choices } = question;
   // A recommendation that is only a label is already marked on its choice.
   if (!recommendation || choices.some(({ label }) => label === recommendation)) return null;
@@ -33,7 +33,7 @@ function Advice({ unsent, question, locked }: Props): VNode | null {
         <Button
           look="quiet"
           label="Use it"
-          run={() => unsent.change(question, { selected: [], ...recommendedAnswer(question) })}
+          run={() => picks.change(question, { selected: [], ...recommendedAnswer(question) })}
         />
       )}
     </p>
@@ -57,18 +57,17 @@ function Leftover({ field }: { field: Field<AnswerInput> }): VNode | null {
   );
 }
 
-export function QuestionCard({ reading, question }: { reading: Reading; question: Question }): VNode {
-  const { questions, unsent } = reading.editor;
+export function QuestionCard({ set, question }: { set: QuestionSet; question: Question }): VNode {
+  const { questions, picks, takes } = set;
   const id = questionId(question);
-  const field = unsent.pick(question);
+  const field = picks.pick(question);
   const locked = !questions.value.some((each) => questionId(each) === id);
   const standing =
-    useComputed(() =>
-      focusedQuestionId.value === id ? "active" : reading.currentId.value === id ? "current" : ""
-    ).value;
-  const answer = question.state === "sent" ? question.answer ?? {} : unsent.answerTo(question);
+    useComputed(() => focusedQuestionId.value === id ? "active" : set.currentId.value === id ? "current" : "")
+      .value;
+  const answer = question.state === "sent" ? question.answer ?? {} : picks.answerTo(question);
   const readOnly = locked && (standing !== "active" || question.state === "sent");
-  const props = { unsent, question, answer, locked, readOnly };
+  const props = { picks, question, answer, locked, readOnly };
   const noting = useSignal(false);
   const promptId = useId();
   useLayoutEffect(() => {
@@ -88,7 +87,7 @@ export function QuestionCard({ reading, question }: { reading: Reading; question
           <Markdown inline text={question.prompt} />
         </span>
         {question.kind === "multi" && !locked && <span class="tag">Pick any</span>}
-        {locked && (
+        {locked && STATE_LABELS[question.state] && (
           <span class="tag state">
             {answer.skipped && question.state === "sent" ? "Skipped" : STATE_LABELS[question.state]}
           </span>
@@ -109,7 +108,9 @@ export function QuestionCard({ reading, question }: { reading: Reading; question
           <span>Holds up: {question.holds_up.join("; ")}</span>
         </p>
       )}
-      {question.kind === "text" ? <Typed {...props} part="text" /> : <Choices {...props} />}
+      {question.kind === "text"
+        ? <Typed {...props} part="text" />
+        : <Choices {...props} takesOther={takes.other} />}
       <Advice {...props} />
       {(noting.value || answer.note) && (
         <div onFocusIn={() => noting.value = true}>
@@ -122,16 +123,18 @@ export function QuestionCard({ reading, question }: { reading: Reading; question
           {!noting.value && !answer.note && (
             <Button
               look="quiet"
-              label="Add a note"
+              label={takes.other ? "Add a note" : "Give a reason to deny"}
               run={() => noting.value = true}
             />
           )}
-          <Button
-            look="quiet"
-            label={answer.skipped ? "Skipped" : "Skip"}
-            pressed={answer.skipped ?? false}
-            run={() => unsent.toggleSkip(question)}
-          />
+          {takes.skip && (
+            <Button
+              look="quiet"
+              label={answer.skipped ? "Skipped" : "Skip"}
+              pressed={answer.skipped ?? false}
+              run={() => picks.toggleSkip(question)}
+            />
+          )}
           {!isBlank(answer) && <Button look="quiet" label="Clear" run={() => field.edit({})} />}
         </div>
       )}

@@ -7,6 +7,20 @@ import { get, post } from "../connection/api.ts";
 import { notifying, setNotifying } from "../notices/attention.ts";
 import { Failure } from "../ui/parts.tsx";
 
+/** The settings that the server keeps. */
+const STORED: { name: keyof Settings; label: string; text: string }[] = [
+  {
+    name: "desktop_notifications",
+    label: "Desktop notifications",
+    text: "While no window is open, on Linux and macOS.",
+  },
+  {
+    name: "finished_turn_notifications",
+    label: "Finished turns",
+    text: "Also notify of a turn that ended in a question.",
+  },
+];
+
 interface SwitchProps {
   label: string;
   text: string;
@@ -60,14 +74,14 @@ export function SettingsForm(): VNode {
         on={notifying.value}
         set={setNotifying}
       />
-      {settings.value && (
+      {settings.value && STORED.map(({ name, ...words }) => (
         <Switch
-          label="Desktop notifications"
-          text="While no window is open, on Linux and macOS."
-          on={settings.value.desktop_notifications}
-          set={async (on) => settings.value = await post<Settings>("settings", { desktop_notifications: on })}
+          key={name}
+          {...words}
+          on={settings.value![name]}
+          set={async (on) => settings.value = await post<Settings>("settings", { [name]: on })}
         />
-      )}
+      ))}
       {failure.value && <Failure text={failure.value} retry={read} />}
     </div>
   );

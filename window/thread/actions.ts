@@ -2,13 +2,13 @@
 import { hasCode } from "../../core/errors.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
 import type { Question } from "../../core/wire.ts";
-import { isEmpty, isSame } from "../composer/outgoing.ts";
-import { senderOf } from "../composer/sender.ts";
-import type { Warning } from "../composer/warnings.ts";
+import { isEmpty } from "../composer/outgoing.ts";
+import { senderOf, type SendOptions } from "../composer/sender.ts";
 import { post } from "../connection/api.ts";
-import { holdKeysFor, isRepeat, noteMove } from "../input/pace.ts";
+import { holdKeysFor, isRepeat } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
-import { nextWaiting, open, selectedId } from "../navigation/navigation.ts";
+import { moveOn } from "../navigation/move_on.ts";
+import { open } from "../navigation/navigation.ts";
 import { dialog, showToast, toast } from "../ui/overlays.ts";
 import { isEmptyDraft } from "../unsent/savers.ts";
 import type { Editor } from "./editor.ts";
@@ -18,35 +18,22 @@ import { setResolved } from "./resolved.ts";
 /** The threads that this tab resolved, newest last. */
 const undoable = new Set<string>();
 
-async function moveOn(from: Editor, action: "send" | "resolve"): Promise<void> {
-  await refreshList();
-  // The person may have gone elsewhere meanwhile.
-  if (currentReading()?.editor !== from) return;
-  await open(nextWaiting(from.id));
-  const reading = currentReading();
-  // With nothing left, Enter is for the next thread to arrive.
-  if (!reading) selectedId.value = null;
-  const outgoing = reading && senderOf(reading.editor).outgoing;
-  const found = outgoing?.peek();
-  noteMove(action, () => currentReading() === reading && (!outgoing || isSame(found!, outgoing.peek())));
-}
-
-async function sendAndMoveOn(editor: Editor, heeded?: Warning): Promise<boolean> {
+async function sendAndMoveOn(editor: Editor, options?: SendOptions): Promise<boolean> {
   const sender = senderOf(editor);
-  if (!await sender.send(heeded)) {
+  if (!await sender.send(options)) {
     const problem = sender.problem.peek();
     // The composer that says why is not on screen if the person has gone elsewhere.
     if (problem && currentReading()?.editor !== editor) showToast(`${editor.title}: ${problem.message}`);
     return false;
   }
   const isStillWriting = !isEmptyDraft(editor.unsent.draft.value.peek());
-  await (isStillWriting ? openThread.peek()?.refresh() : moveOn(editor, "send"));
+  await (isStillWriting ? openThread.peek()?.refresh() : moveOn(editor.id, "send"));
   return true;
 }
 
 /** Sends, and goes on to the next waiting thread. Resolves with whether it did. */
-export async function send(editor: Editor, heeded?: Warning): Promise<boolean> {
-  return !isRepeat("send") && await holdKeysFor(sendAndMoveOn(editor, heeded));
+export async function send(editor: Editor, options?: SendOptions): Promise<boolean> {
+  return !isRepeat("send") && await holdKeysFor(sendAndMoveOn(editor, options));
 }
 
 export async function reopen(id: string): Promise<void> {
@@ -78,7 +65,7 @@ async function resolveOnly(editor: Editor, knownSeq: number): Promise<void> {
   undoable.delete(editor.id);
   undoable.add(editor.id);
   showToast(`Resolved: ${editor.title}`, () => reopen(editor.id));
-  await moveOn(editor, "resolve");
+  await moveOn(editor.id, "resolve");
 }
 
 /** A reply cannot be taken back, so this has no undo. */
@@ -102,7 +89,7 @@ async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Questio
     return showToast("The agent was told. A new message came meanwhile, so the thread stays open.");
   }
   showToast(`Told the agent, and resolved: ${editor.title}`);
-  await moveOn(editor, "resolve");
+  await moveOn(editor.id, "resolve");
 }
 
 export async function resolve(editor: Editor): Promise<void> {

@@ -3,8 +3,12 @@ import { BellOff, CheckCheck, CircleHelp, Clock, ListEnd, type LucideIcon, UserX
 import type { VNode } from "preact";
 import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
 import { takeOverLine } from "../../core/reply_text.ts";
+import type { ResendRequest } from "../../core/requests.ts";
+import { sessionLabel } from "../../core/sessions/wire.ts";
+import { oneLine } from "../../core/text.ts";
 import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
+import { canSteer, sessions } from "../sessions/sessions.ts";
 import { copy } from "../ui/overlays.ts";
 import { Button, Snippet, Time } from "../ui/parts.tsx";
 
@@ -20,7 +24,9 @@ const ICONS: Record<DeliveryStatus, LucideIcon> = {
 export function DeliveryView(
   { reply, delivery }: { reply: Reply; delivery: Delivery },
 ): VNode {
-  const { to, status, at } = delivery;
+  const { to, status, at, resume } = delivery;
+  const resend = (request?: ResendRequest): Promise<unknown> =>
+    post(`messages/${reply.message_id}/resend`, request);
   const Icon = ICONS[status];
   return (
     <div class={`delivery ${status}`}>
@@ -34,14 +40,33 @@ export function DeliveryView(
             </>
           )}
         </span>
+        {status === "turn" && canSteer([to]) && (
+          <Button
+            look="quiet"
+            label="Send now"
+            run={() => resend({ now: true })}
+          />
+        )}
         {(status === "unconfirmed" || status === "queued") && (
           <>
-            <Button look="quiet" label="Resend" run={() => post(`messages/${reply.message_id}/resend`)} />
+            <Button look="quiet" label="Resend" run={() => resend()} />
             <Button look="quiet" label="Copy" run={() => copy(reply.body)} />
           </>
         )}
       </p>
       {NEEDS_TAKE_OVER.includes(status) && <Snippet text={takeOverLine(reply.thread_id)} />}
+      {resume && <Snippet text={resume} />}
+      {status === "gone" && (
+        <p>
+          {sessions.value.filter(({ wakes }) => wakes).map((session) => (
+            <Button
+              key={session.id}
+              label={`Send to ${oneLine(sessionLabel(session), 30)}`}
+              run={() => resend({ to: session.id })}
+            />
+          ))}
+        </p>
+      )}
     </div>
   );
 }

@@ -27,7 +27,7 @@ export function MessageView({ reading, message }: { reading: Reading; message: A
         {drawn.map((part, i) =>
           typeof part === "string"
             ? <Markdown key={i} text={part} />
-            : <QuestionCard key={part.key} reading={reading} question={part} />
+            : <QuestionCard key={part.key} set={reading} question={part} />
         )}
       </MessageFiles.Provider>
       {!isWhole && (

@@ -4,7 +4,7 @@ import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
 import { count } from "../../core/text.ts";
-import { type Fold, isReply } from "../../core/wire.ts";
+import { type Fold, isOpening, isReply } from "../../core/wire.ts";
 import { enterThread } from "../input/focus.ts";
 import { Found } from "../ui/marks.tsx";
 import { Button } from "../ui/parts.tsx";
@@ -57,7 +57,7 @@ export function Posts({ reading }: { reading: Reading }): VNode {
 
   return (
     <div class="scroll messages" ref={scroller} tabIndex={0} role="group" aria-label="Messages">
-      {messages.map((post) => {
+      {messages.filter((post) => !isOpening(post)).map((post) => {
         const fold = foldsBefore.get(post.message_id);
         const isHit = post.message_id === hit?.messageId;
         return (

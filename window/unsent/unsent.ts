@@ -1,10 +1,10 @@
 /** All that the person has typed, picked and attached in one thread, and has not sent. */
-import { isBlank } from "../../core/answer.ts";
 import type { AnswerInput, WrittenFor } from "../../core/requests.ts";
 import { isAnswerable } from "../../core/states.ts";
 import type { Draft, Question, Thread } from "../../core/wire.ts";
 import type { Shown } from "../files/files.ts";
 import { Field } from "./field.ts";
+import { Picks } from "./picks.ts";
 import {
   answerKey,
   draftSaver,
@@ -13,38 +13,20 @@ import {
   inEffect,
   isEmptyDraft,
   pickSaver,
-  questionId,
   savedDraft,
   savedPick,
 } from "./savers.ts";
 import { Uploads } from "./uploads.ts";
 
-export class Unsent {
+export class Unsent extends Picks {
   readonly draft: Field<DraftValue>;
   readonly uploads: Uploads;
-  readonly #threadId: string;
-  readonly #picks = new Map<string, Field<AnswerInput>>();
 
   /** `inView` says what a draft that is begun now is for. */
   constructor({ thread_id, draft }: Thread, readonly inView: () => WrittenFor) {
-    this.#threadId = thread_id;
+    super((question) => pickSaver(thread_id, question));
     this.draft = new Field(savedDraft(draft), draftSaver(thread_id));
     this.uploads = new Uploads(this);
-  }
-
-  pick(question: Question): Field<AnswerInput> {
-    const id = questionId(question);
-    const field = this.#picks.get(id) ?? new Field(savedPick(question), pickSaver(this.#threadId, question));
-    this.#picks.set(id, field);
-    return field;
-  }
-
-  answerTo(question: Question): AnswerInput {
-    return inEffect(this.pick(question).value.value);
-  }
-
-  hasPick(question: Question): boolean {
-    return question.state !== "sent" && !isBlank(this.answerTo(question));
   }
 
   /** Takes what the server has. A pick that was refused while its question was closed gets another try. */
@@ -62,34 +44,13 @@ export class Unsent {
   }
 
   async flush(): Promise<void> {
-    await Promise.all([this.draft, ...this.#picks.values()].map((field) => field.flush()));
+    await Promise.all([this.draft, ...this.picks.values()].map((field) => field.flush()));
   }
 
   /** Whether closing the tab now would lose something. */
   get needsTab(): boolean {
     return this.uploads.queue.peek().length > 0 ||
-      [this.draft, ...this.#picks.values()].some(({ safety }) => safety.peek() === "tab");
-  }
-
-  /** Changes part of an answer. Choosing or writing ends a skip, and a note does not. */
-  change(question: Question, change: AnswerInput, delay = 0): void {
-    const field = this.pick(question);
-    const before = "note" in change ? field.value.peek() : { ...this.answerTo(question), skipped: false };
-    field.edit({ ...before, ...change }, delay);
-  }
-
-  choose(question: Question, label: string): void {
-    if (question.kind === "single") return this.change(question, { selected: [label], other: "" });
-    const { selected = [] } = this.answerTo(question);
-    const labels = question.choices.map((choice) => choice.label);
-    this.change(question, {
-      selected: labels.filter((each) => selected.includes(each) !== (each === label)),
-    });
-  }
-
-  toggleSkip(question: Question): void {
-    const field = this.pick(question);
-    field.edit({ ...field.value.peek(), skipped: !field.value.peek().skipped });
+      [this.draft, ...this.picks.values()].some(({ safety }) => safety.peek() === "tab");
   }
 
   get files(): Shown[] {

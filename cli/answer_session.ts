@@ -1,0 +1,69 @@
+/** The part of `inbox answer` that is about live sessions: a host's prompt, or a turn that ended in a question. */
+import { callAsPerson } from "../client/person.ts";
+import { hasCode } from "../core/errors.ts";
+import type { AnswerInput } from "../core/requests.ts";
+import { ALLOW, DENY } from "../core/sessions/prompt.ts";
+import { outcomeText, type Prompt, type Session, type SessionWait } from "../core/sessions/wire.ts";
+import { spelledOut } from "../core/text.ts";
+import type { Question } from "../core/wire.ts";
+import { askQuestion, line, menu } from "./ask_person.ts";
+import { say } from "./command.ts";
+import { paint } from "./screen.ts";
+import { sessionHead } from "./session_text.ts";
+
+/** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
+async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
+  const verdict = await menu(spelledOut(prompt), { later: "Leave it for later", deny: DENY, allow: ALLOW });
+  if (verdict === "later") return null;
+  return verdict === "allow"
+    ? { selected: [ALLOW] }
+    : { selected: [DENY], note: await line("Why? The model reads this") };
+}
+
+async function answerPrompt(dir: string, session: Session, prompt: Prompt): Promise<void> {
+  if (prompt.detail) console.log(`${spelledOut(prompt.detail)}\n`);
+  if (!prompt.answerable) {
+    console.log(prompt.questions.map((question) => paint("bold", question.prompt)).join("\n"));
+    return say(`Answer it in its terminal. ${paint(null, prompt.only_shown ?? "")}`);
+  }
+  const questions = [];
+  for (const question of prompt.questions) {
+    const answer =
+      await (prompt.kind === "question" ? askQuestion(question, { canSkip: false }) : askVerdict(question));
+    if (!answer) return;
+    questions.push({ key: question.key, answer });
+  }
+  const { confirmed } = await callAsPerson<{ confirmed: boolean }>(dir, `prompts/${prompt.id}/answer`, {
+    questions,
+  });
+  say(outcomeText(session, confirmed));
+}
+
+async function answerTurn(dir: string, { id, last_words }: Session): Promise<void> {
+  console.log(`${paint(null, last_words ?? "")}\n`);
+  const choice = await menu("What now?", {
+    words: "Reply in words",
+    dismiss: "Dismiss it",
+    later: "Leave it for later",
+  });
+  if (choice === "dismiss") await callAsPerson(dir, `sessions/${id}/dismiss`, {});
+  const words = choice === "words" ? await line("Your reply") : "";
+  if (!words.trim()) return;
+  await callAsPerson(dir, `sessions/${id}/message`, { idempotency_key: crypto.randomUUID(), words }).catch(
+    (error) => {
+      say(`Not sent. Your words were: ${words}`);
+      throw error;
+    },
+  );
+  say("Sent.");
+}
+
+export async function answerWait(dir: string, { session, prompt }: SessionWait): Promise<void> {
+  console.log(`\n${sessionHead(session)}\n`);
+  try {
+    await (prompt ? answerPrompt(dir, session, prompt) : answerTurn(dir, session));
+  } catch (error) {
+    if (!hasCode(error, "prompt_gone", "prompt_not_answerable", "session_not_found")) throw error;
+    say(paint(null, error.message));
+  }
+}

@@ -1,0 +1,28 @@
+/** When a session's prompt or finished turn is worth a notification: only once nobody at its terminal has answered it. */
+import { type Session, sessionLabel, type SessionWait, waitsOf } from "./wire.ts";
+
+/** In milliseconds. */
+const NOTIFY_AFTER = 15_000;
+
+/** A notification outlives its dialog and passes through a command line, so it never holds a command or last words. */
+export function noticeOf(
+  { session, prompt }: SessionWait,
+): { agent: string; project: string; subject: string } {
+  const subject = prompt ? `Stopped at a ${prompt.kind} prompt` : "Ended its turn with a question";
+  return { agent: sessionLabel(session), project: session.project.name, subject };
+}
+
+/** Returns the function that takes the sessions whenever they change. `tell` hears of each wait once. */
+export function watchOverdue(tell: (wait: SessionWait) => void): (sessions: Session[]) => void {
+  let timers = new Map<string, ReturnType<typeof setTimeout>>();
+  return (sessions) => {
+    const before = timers;
+    timers = new Map(
+      waitsOf(sessions).map((wait) => [
+        wait.key,
+        before.get(wait.key) ?? setTimeout(() => tell(wait), Date.parse(wait.at) + NOTIFY_AFTER - Date.now()),
+      ]),
+    );
+    for (const [key, timer] of before) if (!timers.has(key)) clearTimeout(timer);
+  };
+}

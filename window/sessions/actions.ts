@@ -1,0 +1,77 @@
+/** What the person does to a prompt or a session, by key or by button. */
+import type { Signal } from "@preact/signals";
+import { messageOf } from "../../core/errors.ts";
+import { outcomeText } from "../../core/sessions/wire.ts";
+import type { Reply } from "../../core/wire.ts";
+import { post } from "../connection/api.ts";
+import { holdKeysFor, isRepeat } from "../input/pace.ts";
+import { openId } from "../navigation/address.ts";
+import { moveOn } from "../navigation/move_on.ts";
+import { open } from "../navigation/navigation.ts";
+import { showToast } from "../ui/overlays.ts";
+import type { OpenPrompt } from "./open_prompt.ts";
+import type { OpenSession } from "./open_session.ts";
+
+interface Sending {
+  sending: Signal<boolean>;
+  problem: Signal<string | null>;
+}
+
+/** Runs one Send at a time, and resolves with whether it went. */
+async function sendOnce({ sending, problem }: Sending, run: () => Promise<void>): Promise<boolean> {
+  if (sending.peek() || isRepeat("send")) return false;
+  const pressedAt = openId.peek();
+  [sending.value, problem.value] = [true, null];
+  try {
+    await holdKeysFor(run());
+    return true;
+  } catch (error) {
+    problem.value = messageOf(error);
+    if (openId.peek() !== pressedAt) showToast(messageOf(error));
+    return false;
+  } finally {
+    sending.value = false;
+  }
+}
+
+export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
+  return sendOnce(prompt, async () => {
+    const { id, picks, questions, wait } = prompt;
+    if (!questions.peek().length) throw new Error("This prompt cannot be answered from here.");
+    if (!prompt.isComplete) throw new Error("Answer each question first.");
+    const answers = questions.peek().map((question) => ({
+      key: question.key,
+      answer: picks.answerTo(question),
+    }));
+    const { confirmed } = await post<{ confirmed: boolean }>(`prompts/${id}/answer`, { questions: answers });
+    showToast(outcomeText(wait.peek()!.session, confirmed));
+    if (confirmed) await moveOn(`prompt/${id}`, "send");
+  });
+}
+
+/** Starts a thread. After a reply to a finished turn the next wait opens, and otherwise that thread. */
+export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean> {
+  return sendOnce(opened, async () => {
+    const { id, uploads, draft, session } = opened;
+    const [{ text: words }, wasWaiting] = [draft.peek(), session.peek()?.asks];
+    await uploads.run();
+    if (uploads.failed) throw new Error(`Not sent: “${uploads.failed.name}” did not upload.`);
+    const attachments = opened.files.map(({ sha256, name }) => ({ sha256, name }));
+    const request = { idempotency_key: opened.idempotencyKey, words, attachments, now };
+    const { reply } = await post<{ reply: Reply }>(`sessions/${id}/message`, request);
+    const { text } = draft.peek();
+    opened.write({
+      text: text.startsWith(words) ? text.slice(words.length).trimStart() : text,
+      attachments: [],
+    });
+    showToast(`Sent to ${session.peek()?.name}`);
+    if (wasWaiting) await moveOn(`session/${id}`, "send");
+    else if (openId.peek() === `session/${id}`) await open(reply.thread_id);
+  });
+}
+
+export async function dismiss({ id, live }: OpenSession): Promise<void> {
+  if (!live.peek()?.asks || isRepeat("resolve")) return;
+  await post(`sessions/${id}/dismiss`);
+  await moveOn(`session/${id}`, "resolve");
+}

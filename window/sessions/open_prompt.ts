@@ -1,0 +1,67 @@
+/** The prompt that the address names. Its picks stay in this page, since a prompt often holds secrets. */
+import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { SessionWait } from "../../core/sessions/wire.ts";
+import type { Question } from "../../core/wire.ts";
+import { list } from "../list/list.ts";
+import { QuestionSet } from "../questions/question_set.ts";
+import { Picks } from "../unsent/picks.ts";
+import { waits } from "./sessions.ts";
+
+/** A prompt that has appeared or moved takes no key for this many milliseconds: that key was meant for something else. */
+const SETTLING = 700;
+
+/** Each prompt's place among the others, and since when it has had that. */
+let places = new Map<string, { index: number; at: number }>();
+
+effect(() => {
+  const prompts = waits.value.filter(({ prompt }) => prompt);
+  places = new Map(prompts.map(({ key }, index) => {
+    const known = places.get(key);
+    return [key, known?.index === index ? known : { index, at: performance.now() }];
+  }));
+});
+
+export class OpenPrompt extends QuestionSet {
+  /** As it was last seen, so that it stays on screen once it has closed. */
+  #last?: SessionWait;
+  #heldAt = -Infinity;
+  readonly sending: Signal<boolean> = signal(false);
+  readonly problem: Signal<string | null> = signal(null);
+
+  readonly #live = computed(() => waits.value.find(({ key }) => key === this.id));
+  readonly wait: ReadonlySignal<SessionWait | undefined> = computed(() =>
+    this.#last = this.#live.value ?? this.#last
+  );
+  readonly questions: ReadonlySignal<Question[]> = computed(() => {
+    const prompt = this.#live.value?.prompt;
+    return prompt?.answerable ? prompt.questions : [];
+  });
+
+  constructor(readonly id: string) {
+    // Every value counts as saved, so none is sent anywhere or copied.
+    super(new Picks(() => ({ threadId: id, name: "", same: () => true, save: () => Promise.resolve(null) })));
+  }
+
+  get takes(): { skip: boolean; other: boolean } {
+    return { skip: false, other: this.wait.value?.prompt?.kind === "question" };
+  }
+
+  get isClosed(): boolean {
+    return list.value !== null && !this.#live.value;
+  }
+
+  get isComplete(): boolean {
+    return this.questions.value.length > 0 && !this.undecided.length;
+  }
+
+  override get takesKeys(): boolean {
+    return performance.now() - Math.max(this.#heldAt, places.get(this.id)?.at ?? -Infinity) > SETTLING;
+  }
+
+  /** It has come on screen without the person asking for it. */
+  holdBack(): void {
+    this.#heldAt = performance.now();
+  }
+}
+
+export const openPrompt: Signal<OpenPrompt | null> = signal(null);

@@ -1,0 +1,56 @@
+/** The session that the address names, with the message that the person is writing to it. */
+import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Session } from "../../core/sessions/wire.ts";
+import type { Shown } from "../files/files.ts";
+import type { DraftValue } from "../unsent/savers.ts";
+import { Uploads } from "../unsent/uploads.ts";
+import { sessions } from "./sessions.ts";
+
+const EMPTY: DraftValue = { text: "", attachments: [] };
+
+export class OpenSession {
+  /** As it was last seen, so that a closed one can offer its resume command. */
+  #last?: Session;
+  readonly live: ReadonlySignal<Session | undefined> = computed(() =>
+    sessions.value.find(({ id }) => id === this.id)
+  );
+  readonly session: ReadonlySignal<Session | undefined> = computed(() =>
+    this.#last = this.live.value ?? this.#last
+  );
+  /** It has no thread yet for the server to keep it in, so the browser keeps it. */
+  readonly draft: Signal<DraftValue>;
+  readonly uploads: Uploads = new Uploads(this);
+  readonly sending: Signal<boolean> = signal(false);
+  readonly problem: Signal<string | null> = signal(null);
+  /** It changes with the draft, so that a second try at the same message is stored once. */
+  idempotencyKey: string = crypto.randomUUID();
+
+  constructor(readonly id: string) {
+    this.draft = signal(JSON.parse(localStorage.getItem(this.#storedAs) ?? "null") ?? EMPTY);
+  }
+
+  get files(): Shown[] {
+    return this.draft.value.attachments;
+  }
+
+  write(change: Partial<DraftValue>): void {
+    const draft = this.draft.value = { ...this.draft.peek(), ...change };
+    [this.idempotencyKey, this.problem.value] = [crypto.randomUUID(), null];
+    if (draft.text || draft.attachments.length) localStorage.setItem(this.#storedAs, JSON.stringify(draft));
+    else localStorage.removeItem(this.#storedAs);
+  }
+
+  get #storedAs(): string {
+    return `inbox.message.${this.id}`;
+  }
+}
+
+const known = new Map<string, OpenSession>();
+
+/** It lasts as long as the tab, so that leaving it loses no upload. */
+export function sessionWith(id: string): OpenSession {
+  if (!known.has(id)) known.set(id, new OpenSession(id));
+  return known.get(id)!;
+}
+
+export const openSession: Signal<OpenSession | null> = signal(null);

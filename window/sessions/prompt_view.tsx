@@ -1,0 +1,91 @@
+/** A host's own dialog, on the same cards as any question. */
+import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { answerSummary } from "../../core/answer.ts";
+import type { PromptKind } from "../../core/sessions/report.ts";
+import { type Prompt, type Session, sessionLabel } from "../../core/sessions/wire.ts";
+import { oneLine, spelledOut } from "../../core/text.ts";
+import { Closed, Loading } from "../empty_screens.tsx";
+import { enterThread } from "../input/focus.ts";
+import { SEND_KEY } from "../input/key_help.tsx";
+import { Literal, Markdown } from "../markdown/markdown.tsx";
+import { QuestionCard } from "../questions/question_card.tsx";
+import { Button, Failure } from "../ui/parts.tsx";
+import { sendAnswer } from "./actions.ts";
+import type { OpenPrompt } from "./open_prompt.ts";
+import { SessionHead } from "./session_head.tsx";
+
+const TITLES: Record<PromptKind, string> = {
+  question: "has a question",
+  permission: "needs your permission",
+  plan: "has a plan",
+};
+
+/** What the person allows is shown whole, and wrapped, so that no part of it lies off to the side. */
+function Detail({ prompt: { kind, detail } }: { prompt: Prompt }): VNode {
+  const text = spelledOut(detail);
+  if (kind === "plan") return <Markdown text={text} whole />;
+  if (!/^(@@|\+\+\+) /m.test(text)) return <pre class="detail">{text}</pre>;
+  const classes: Record<string, string> = { "+": "hljs-addition", "-": "hljs-deletion" };
+  return (
+    <pre class="detail">{text.split(/(?<=\n)/).map((line, i) => <span key={i} class={classes[line[0] ?? ""]}>{line}</span>)}</pre>
+  );
+}
+
+function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Session; prompt: Prompt }): VNode {
+  const { isClosed, isComplete, picks, questions, problem, sending } = opened;
+  useLayoutEffect(() => {
+    opened.begin();
+    enterThread(opened.current);
+  }, []);
+  const answers = isComplete
+    ? questions.value.map((question) => answerSummary(picks.answerTo(question)))
+    : [];
+  return (
+    <>
+      <SessionHead
+        session={session}
+        title={`${session.name} ${TITLES[prompt.kind]}`}
+        agent={sessionLabel(session)}
+        isLive={!isClosed}
+      />
+      <div class="scroll messages" tabIndex={0} role="group" aria-label="Prompt">
+        <article class="message">
+          {prompt.detail && <Detail prompt={prompt} />}
+          <Literal.Provider value>
+            {prompt.questions.map((question) => (
+              <QuestionCard key={question.key} set={opened} question={question} />
+            ))}
+          </Literal.Provider>
+        </article>
+      </div>
+      <div class="composer">
+        {problem.value && <Failure text={problem.value} />}
+        {isClosed || !prompt.answerable
+          ? (
+            <p class="warning" role="status">
+              {isClosed ? "This prompt has closed." : `Answer it in its terminal. ${prompt.only_shown}`}
+            </p>
+          )
+          : (
+            <div class="box line">
+              <span class="progress">
+                {sending.value
+                  ? "Sending…"
+                  : isComplete
+                  ? `${oneLine(answers.join("; "), 200)}, to ${session.name}`
+                  : "Its terminal can answer too. The first answer wins."}
+              </span>
+              <Button look="primary" label="Send" hint={SEND_KEY} run={() => sendAnswer(opened)} />
+            </div>
+          )}
+      </div>
+    </>
+  );
+}
+
+export function PromptView({ opened }: { opened: OpenPrompt }): VNode {
+  const { session, prompt } = opened.wait.value ?? {};
+  if (session && prompt) return <Shown opened={opened} session={session} prompt={prompt} />;
+  return opened.isClosed ? <Closed what="prompt" /> : <Loading />;
+}

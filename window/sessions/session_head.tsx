@@ -1,0 +1,65 @@
+import { ArrowLeft, GitBranch, SquareTerminal } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import type { Session } from "../../core/sessions/wire.ts";
+import { post } from "../connection/api.ts";
+import { labelOf } from "../list/projects.ts";
+import { open } from "../navigation/navigation.ts";
+import { Button } from "../ui/parts.tsx";
+
+export function Standing({ session: { state, asks } }: { session: Session }): VNode {
+  return (
+    <span class={`presence ${asks ? "asks" : state}`}>
+      {asks ? "asks you" : state === "unknown" ? "connected" : state}
+    </span>
+  );
+}
+
+/** Where a session works, and what it is. */
+export function SessionAbout(
+  { session: { project, branch, name }, agent = name }: { session: Session; agent?: string },
+): VNode {
+  return (
+    <>
+      <bdi class="project clip" title={project.root}>{labelOf(project)}</bdi>
+      {branch && (
+        <span class="clip">
+          <GitBranch /> {branch}
+        </span>
+      )}
+      <bdi class="clip">{agent}</bdi>
+    </>
+  );
+}
+
+interface Props {
+  session: Session;
+  title: string;
+  agent?: string;
+  isLive: boolean;
+  children?: ComponentChildren;
+}
+
+export function SessionHead({ session, title, agent, isLive, children }: Props): VNode {
+  return (
+    <header class="head">
+      <span class="back">
+        <Button look="icon" icon={ArrowLeft} label="Back to the list" run={() => open(null)} />
+      </span>
+      <div class="titles">
+        <h2 dir="auto">{title}</h2>
+        <p class="line about">
+          <SessionAbout session={session} agent={agent} />
+          {isLive && <Standing session={session} />}
+        </p>
+      </div>
+      {children}
+      {isLive && session.has_pane && (
+        <Button
+          icon={SquareTerminal}
+          label="Go to its pane"
+          run={() => post(`sessions/${session.id}/jump`)}
+        />
+      )}
+    </header>
+  );
+}
