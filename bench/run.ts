@@ -4,6 +4,7 @@ import { installHosts } from "../tests/hosts/install.ts";
 import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { HEAD } from "./measure.ts";
 import { idling, starting, wakingPi, writing } from "./small.ts";
+import { showingDialogs } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
 
 const PARTS = {
@@ -15,6 +16,7 @@ const PARTS = {
   deleting,
   idling,
   longThread,
+  showingDialogs,
   heavyContent,
 };
 

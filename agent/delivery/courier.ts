@@ -93,7 +93,8 @@ export class Courier implements Disposable {
   }
 
   set due({ attempts, shared, now = false }: Due) {
-    this.#now = now;
+    // Replies are no longer due once they are taken, and the try that took them still needs to know this.
+    if (attempts.length) this.#now = now;
     this.#due = attempts;
     this.#shared = shared;
     this.#watch.changed();

@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { QUEUE, until } from "./sandbox.ts";
 
-export async function adapter(box, session = "s/1", { command = box.command } = {}) {
-  const shim = box.exec([...command, "link"]);
+export async function adapter(box, session = "s/1", { command = box.command, env, cwd, name = "pi" } = {}) {
+  const shim = box.exec([...command, "link"], { env, cwd });
   const send = (message) => shim.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const answered = new Set();
   const initialize = {
     protocolVersion: "2025-06-18",
     capabilities: {},
-    clientInfo: { name: "pi", title: "Pi", version: "1" },
+    clientInfo: { name, title: "Pi", version: "1" },
   };
   await send({ id: 0, method: "initialize", params: initialize });
   async function call(name, input, threadId = session) {
@@ -25,6 +25,7 @@ export async function adapter(box, session = "s/1", { command = box.command } = 
   return {
     shim,
     tell: (event) => send({ method: "session/event", params: { session, event } }),
+    notify: (method, params) => send({ method, params: { session, ...params } }),
     call,
     ask: (subject) => call("send_message", { body: QUEUE, subject }),
     /** The shim's requests so far. */

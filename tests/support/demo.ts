@@ -72,5 +72,5 @@ export async function seedDemo(box) {
   const stopped = await claude.send(MIGRATION, { subject: "Backfill 12M orders with a currency" });
   void claude.wait({ thread_id: stopped.thread_id });
   await box.untilWaiting(stopped.thread_id);
-  return { stopped, holding, answered, undelivered, claude };
+  return { stopped, holding, answered, undelivered, claude, codex, pi };
 }

@@ -1,0 +1,44 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
+/** A live session whose scripted adapter raises dialogs. */
+import { adapter } from "./adapter.ts";
+import { until } from "./sandbox.ts";
+
+export const PERMISSION = { kind: "permission", title: "Run this command?", detail: "rm -rf build" };
+
+export const sessionsOf = async (box) => (await box.api("sessions")).sessions;
+
+export async function liveSession(box, session = "s/1", { prompts = "answer", about, ...options } = {}) {
+  const host = await adapter(box, session, { env: prompts ? { INBOX_PROMPTS: prompts } : {}, ...options });
+  await host.notify("session/about", { steers: true, ...about });
+  await host.tell("start");
+  const listed = (isSo = () => true) =>
+    until(async () =>
+      (await sessionsOf(box).catch(() => [])).find((each) => each.session === session && isSo(each))
+    );
+  let keys = 0;
+  return {
+    ...host,
+    id: (await listed(({ wakes }) => wakes)).id,
+    listed,
+    /** Opens a dialog, and returns its prompt with the adapter's key. */
+    async raise(dialog = PERMISSION) {
+      const known = (await listed()).prompts.map(({ id }) => id);
+      const isNew = ({ id }) => !known.includes(id);
+      const key = `${++keys}`;
+      await host.notify("dialog/open", { key, ...dialog });
+      return { ...(await listed(({ prompts }) => prompts.some(isNew))).prompts.find(isNew), key };
+    },
+    async finishTurn(lastWords) {
+      await host.tell("busy");
+      await host.notify("session/about", { lastWords });
+      await host.tell("idle");
+      return listed(({ last_words, state }) => last_words === lastWords && state === "idle");
+    },
+  };
+}
+
+export function answerPrompt(box, { id, questions }, ...answers) {
+  return box.api(`prompts/${id}/answer`, {
+    questions: answers.map((answer, i) => ({ key: questions[i]?.key ?? "", answer })),
+  });
+}

@@ -1,0 +1,147 @@
+/** Prompts, finished turns and the Agents view in the window. */
+import assert from "node:assert/strict";
+import {
+  browse,
+  button,
+  checkAccessible,
+  gone,
+  lists,
+  press,
+  radio,
+  replyBox,
+  sees,
+  SEND,
+  showsThread,
+  think,
+} from "../support/browser.ts";
+import { liveSession, PERMISSION } from "../support/live_session.ts";
+import { scenario, until } from "../support/sandbox.ts";
+
+const ASKS = "Pi needs your permission";
+
+scenario(
+  "a prompt tops the list and the count, shows whole, and is answered by the usual keys",
+  async (box) => {
+    const host = await liveSession(box);
+    await host.ask("A thread");
+    const page = await (await browse(box)).tab();
+    const detail = `cat __a__ \u202e*b*\u200b\n${"x".repeat(60_000)} && rm -rf /`;
+    await host.raise({ ...PERMISSION, title: "Edit __init__.py?", detail });
+    await until(async () => await page.title() === "(2) Inbox");
+    await page.locator(".section.stopped .row").first().click();
+    await showsThread(page, ASKS);
+    assert.equal(
+      await page.locator(".detail").textContent(),
+      detail.replace("\u202e", "⟨U+202E⟩").replace("\u200b", "⟨U+200B⟩"),
+    );
+    assert.equal(await page.locator(".prompt").textContent(), "Edit __init__.py?");
+    await think(page);
+    await press(page, "a", "s", SEND);
+    await sees(page, "Answer each question first.");
+    await press(page, "2");
+    await button(page, "Give a reason to deny").click();
+    await page.keyboard.type("hunter2");
+    assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /hunter2/);
+    await press(page, SEND);
+    assert.deepEqual((await host.next("dialog/answer", "taken")).answer, { allow: false, reason: "hunter2" });
+    await sees(page, "Pi took your answer.");
+    await showsThread(page, "A thread");
+  },
+);
+
+scenario("a prompt that follows another takes no key at first, and one that closes says so", async (box) => {
+  const host = await liveSession(box);
+  await host.raise();
+  const second = await host.raise({ ...PERMISSION, detail: "git push --force" });
+  const page = await (await browse(box)).tab();
+  await press(page, "Enter");
+  await think(page);
+  await press(page, "1", SEND);
+  await page.evaluate(() =>
+    new MutationObserver((_, observer) => {
+      if (document.querySelector(".detail")?.textContent !== "git push --force") return;
+      observer.disconnect();
+      setTimeout(() => {
+        for (const init of [{ key: "1" }, { key: "Enter", ctrlKey: true }]) {
+          dispatchEvent(new KeyboardEvent("keydown", init));
+        }
+      });
+    }).observe(document.body, { subtree: true, childList: true })
+  );
+  await host.next("dialog/answer", "taken");
+  await sees(page.locator(".detail"), "git push --force");
+  await think(page);
+  assert.deepEqual([await radio(page, "Allow").isChecked(), host.requests().length], [false, 1]);
+
+  await host.notify("dialog/close", { key: second.key });
+  await sees(page, "This prompt has closed.");
+  await host.raise({ ...PERMISSION, detail: "git push --force" });
+  await page.locator(".row").waitFor();
+  await think(page);
+  await press(page, "1", SEND);
+  await sees(page, "This prompt cannot be answered from here.");
+  assert.equal(host.requests().length, 1);
+});
+
+scenario("a finished turn waits until it is replied to or dismissed", async (box) => {
+  const [a, b] = [await liveSession(box, "a"), await liveSession(box, "b")];
+  await a.finishTurn("Shall I deploy?");
+  await b.finishTurn("Anything else?");
+  const page = await (await browse(box)).tab();
+  await lists(page, "Shall I deploy?", "Anything else?");
+  await press(page, "Enter", "r");
+  await page.keyboard.type("Yes, to staging");
+  await page.reload();
+  assert.equal(await page.getByRole("textbox", { name: "Message" }).inputValue(), "Yes, to staging");
+  await button(page, "Send").click();
+  assert.match((await a.next("wake/put", "delivered")).text, /Yes, to staging$/);
+  await sees(page.locator(".messages"), "Anything else?");
+  await press(page, "e");
+  await sees(page, "All answered");
+  await page.locator(".row").click();
+  await sees(page, "Delivered to Pi");
+  assert.equal(await page.locator(".message").count(), 1);
+});
+
+scenario(
+  "Send now is offered while a turn runs, and a reply says that it is stuck at a prompt",
+  async (box) => {
+    const host = await liveSession(box);
+    const { thread_id } = await host.ask("Queue");
+    await host.tell("busy");
+    await host.raise();
+    await box.reply(thread_id, "Later");
+    const page = await (await browse(box)).tab({ thread: thread_id });
+    await sees(page, "It is stuck at a prompt");
+    await button(page, "Send now").click();
+    assert.equal((await host.next("wake/put", "delivered")).now, true);
+    await gone(page, "It is stuck at a prompt");
+    await replyBox(page).fill("STOP");
+    await button(page, "Send now").click();
+    assert.match((await host.next("wake/put", "delivered")).text, /STOP$/);
+  },
+);
+
+for (const colorScheme of ["light", "dark"]) {
+  scenario(
+    `the Agents view lists every session, and a closed one offers its resume command, in ${colorScheme}`,
+    async (box) => {
+      const host = await liveSession(box, "abc", { about: { title: "Fix the importer" } });
+      await host.raise({ ...PERMISSION, detail: "--- a\n+++ b\n@@ -1 +1 @@\n-old\n+new\n" });
+      const page = await (await browse(box, { colorScheme })).tab();
+      await button(page, "Agents").click();
+      await lists(page, "Fix the importer");
+      await checkAccessible(page, "the sessions");
+      await press(page, "j");
+      await showsThread(page, "Fix the importer");
+      await checkAccessible(page, "a session");
+      await button(page, "Open the prompt").click();
+      await showsThread(page, ASKS);
+      await checkAccessible(page, "a prompt");
+      await page.goBack();
+      await host.tell("end");
+      await sees(page, "pi --session abc");
+      await sees(page, "No agent is running");
+    },
+  );
+}
