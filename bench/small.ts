@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { pi } from "../tests/hosts/drivers.ts";
 import { callWords, Model } from "../tests/hosts/model.ts";
-import { adapter } from "../tests/support/adapter.ts";
+import { liveSession } from "../tests/support/live_session.ts";
 import { ask, memoryOf, read, Sandbox, sleep, until, write } from "../tests/support/sandbox.ts";
 import { interleaved, report, summary, timed } from "./measure.ts";
 import { type Connected, reference, shim } from "./stdio_server.ts";
@@ -123,8 +123,8 @@ function cpuOf(pid: number): number {
 export async function idling(): Promise<void> {
   await using box = await new Sandbox().start();
   const pids = [box.registry.pid];
-  for (let i = 0; i < 20; i++) {
-    const idle = await adapter(box, `session-${i}`);
+  for (let i = 0; i < 50; i++) {
+    const idle = await liveSession(box, `session-${i}`);
     await idle.ask("Idle");
     pids.push(idle.shim.pid);
   }
@@ -134,7 +134,7 @@ export async function idling(): Promise<void> {
   const before = total();
   const took = await timed(() => sleep(60_000));
   report(
-    "CPU of an idle server and its 20 shims",
+    "CPU of an idle server and its 50 sessions",
     summary([(total() - before) / took / 1e4]),
     "one core",
     summary([100]),
