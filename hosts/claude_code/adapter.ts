@@ -1,99 +1,112 @@
-/** Claude Code's mod. All its I/O goes through `$`. */
-import { type Launch, type Pipe, ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
-
-declare const INBOX: Launch;
-
-interface Engine {
-  clock: {
-    sleep(milliseconds: number): Promise<void>;
-    after(milliseconds: number, run: () => unknown): void;
-  };
-  prompt: { submit(prompt: { text: string; asUser: true }): Promise<{ drop?: string }> };
-  tool: { register(tool: ToolSpec & { isDeferred: boolean }): Promise<{ tool: string }> };
-  session: {
-    id(): Promise<string>;
-    cwd(): Promise<string>;
-    messages(): Promise<{ role: string; text: string }[]>;
-  };
-  process: {
-    open(request: { argv: string[]; env: Record<string, string> }): Promise<{ token: unknown }>;
-    send(request: { token: unknown; text: string }): Promise<void>;
-    read(request: { token: unknown }): Promise<{ stream?: string; text?: string; exit?: object }>;
-    end(request: { token: unknown }): Promise<void>;
-  };
-}
-
-interface Event {
-  tool?: string;
-  agentId?: string;
-  origin?: { kind: string };
-  sessionId?: string;
-  reason?: string;
-  isInteractive?: boolean;
-  [argument: string]: unknown;
-}
-
-type Next = ((event: Event) => Promise<unknown>) & { signal: AbortSignal };
-type On = (name: string, hook: ($: Engine, event: Event, next: Next) => Promise<unknown>) => void;
+/**
+ * Claude Code's mod. All its I/O goes through `$`. Claude Code refuses a whole mod that names an event it does not
+ * have, so events that only one ability needs are hooked by a glob, with a matcher that keeps the others away.
+ */
+import { type ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
+import { askInbox } from "./ask_inbox.ts";
+import { connect } from "./connect.ts";
+import { describeSession } from "./describe_session.ts";
+import type { Engine, Event, On } from "./engine.ts";
+import { PendingCalls } from "./pending_calls.ts";
 
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
 const PERSON = ["composer", "bridge", "sdk"];
+/** How long after a session's end the next has its id, and after a wait's start its dialog is known, in milliseconds. */
+const SETTLE_TIME = 1_000;
+const NO_INSTRUCTIONS = "This version of Claude Code does not let Inbox tell the model when to use it.";
+const UNKNOWN_DIALOG = "Claude Code does not tell Inbox what this dialog asks.";
 
-function connect($: Engine): ShimClient {
-  const shim: ShimClient = new ShimClient({
-    info: { name: "claude-code", title: "Claude Code" },
-    sleep: (milliseconds) => $.clock.sleep(milliseconds),
-    open({ data, closed }): Pipe {
-      const child = $.process.open({ argv: INBOX.command, env: INBOX.env });
-      child.then(async ({ token }) => {
-        for (let piece; !(piece = await $.process.read({ token })).exit;) {
-          if (piece.stream === "stdout") data(piece.text ?? "");
-        }
-      }).then(closed, closed);
-      return {
-        send: (text) => void child.then(({ token }) => $.process.send({ token, text })).catch(() => {}),
-        close: () => void child.then(({ token }) => $.process.end({ token })).catch(() => {}),
-      };
-    },
-    async put({ session, text }) {
-      if (await $.session.id() !== session) return "dropped";
-      // No `turn.start` comes for the mod's own prompt.
-      shim.tell(session, "busy");
-      const { drop } = await $.prompt.submit({ text, asUser: true }).catch(() => ({ drop: "failed" }));
-      if (drop === undefined) return "delivered";
-      shim.tell(session, "idle");
-      return "dropped";
-    },
-    // This process does not see another's turns, so finding nothing proves nothing.
-    find: async ({ reply_id }) =>
-      (await $.session.messages()).some(({ role, text }) => role === "user" && text.includes(reply_id)) ||
-      undefined,
-  });
-  return shim;
+/** What the hooks share. */
+interface Mod {
+  shim?: ShimClient;
+  /** The session that is listed. */
+  session?: string;
+  /** Titles by session. At a resume one is told before the session starts. */
+  titles: Map<string, string>;
+}
+
+/** The session's id, which `/clear` and `/resume` change with no new `session.start`. A new one is listed. */
+async function currentSession($: Engine, mod: Mod): Promise<string> {
+  const session = await $.session.id();
+  if (mod.shim && session !== mod.session) {
+    mod.session = session;
+    mod.shim.tell(session, "start");
+    mod.shim.describe(session, { title: mod.titles.get(session) });
+    await describeSession($, mod.shim, session);
+  }
+  return session;
+}
+
+function noteTitle(mod: Mod, { session_id, session_title: title }: Event): void {
+  if (!title || !session_id) return;
+  mod.titles.set(session_id, title);
+  if (session_id === mod.session) mod.shim?.describe(session_id, { title });
 }
 
 export function register(on: On): void {
-  let shim: ShimClient | undefined;
+  const mod: Mod = { titles: new Map() };
   /** Without a terminal, a session that is fed on stdin looks the same as a one-shot run. */
-  let lasting: true | undefined;
+  let interactive: true | undefined;
+  let instructed = false;
+  /** The session's latest state, and what closes the dialog that stands for it. */
+  let state: { close?: () => void } = {};
   /** The server's tools, by the name that Claude Code gave each. */
   const tools = new Map<unknown, ToolSpec>();
+  const calls = new PendingCalls();
 
   on("session.start", async ($, event, next) => {
-    shim ??= connect($);
-    lasting = event.isInteractive || undefined;
-    await shim.registerTools(async (listed) => {
+    mod.shim ??= connect($);
+    interactive = event.isInteractive || undefined;
+    await mod.shim.registerTools(async (listed) => {
       for (const spec of listed) {
         const { tool } = await $.tool.register({ ...spec, name: TOOL_PREFIX + spec.name, isDeferred: false });
         tools.set(tool, spec);
       }
     });
-    shim.tell(await $.session.id(), "start");
+    await currentSession($, mod);
     return next(event);
   });
+  on("session.end", ($, event, next) => {
+    mod.shim?.tell(event.sessionId ?? "", "end");
+    if (event.reason === "resume" || event.reason === "clear") {
+      mod.session = undefined;
+      $.clock.after(SETTLE_TIME, () => currentSession($, mod));
+    }
+    return next(event);
+  });
+
+  on("prompt.*", { promptModel: /^/ }, async (_, event, next) => {
+    const result = await next(event);
+    const text = mod.shim?.instructions;
+    if (next.event !== "prompt.compose" || !text || !Array.isArray(result.sections)) return result;
+    instructed = true;
+    return { ...result, sections: [...result.sections, { id: "inbox:rules", text, scope: "session" }] };
+  });
+  on("prompt.submit", async ($, event, next) => {
+    if (PERSON.includes(event.origin?.kind ?? "")) mod.shim?.tell(await currentSession($, mod), "input");
+    return next(event);
+  });
+  on("turn.start", async ($, event, next) => {
+    if (!event.agentId) mod.shim?.tell(await currentSession($, mod), "busy");
+    return next(event);
+  });
+  on("turn.complete", async ($, event, next) => {
+    if (event.agentId) return next(event);
+    const session = await currentSession($, mod);
+    const lastWords = typeof event.answer === "string" ? event.answer : "";
+    mod.shim?.describe(session, { lastWords, ...lastWords && !instructed && { lacks: NO_INSTRUCTIONS } });
+    mod.shim?.tell(session, "idle");
+    return next(event);
+  });
+
   on("tool.call", async ($, event, next) => {
     const spec = tools.get(event.tool);
-    if (!spec || !shim) return next(event);
+    if (!spec || !mod.shim) {
+      const refused = (): void => calls.decide(event.tool_use_id);
+      calls.add(event);
+      next.signal.addEventListener("abort", refused);
+      return next(event).finally(refused);
+    }
     const {
       tool: _tool,
       tool_use_id: _id,
@@ -102,27 +115,41 @@ export function register(on: On): void {
       consent: _consent,
       ...input
     } = event;
-    const where = { session: await $.session.id(), cwd: await $.session.cwd(), lasting, signal: next.signal };
-    const result = await shim.call(spec.name, input, where);
+    const [session, cwd] = [await $.session.id(), await $.session.cwd()];
+    const where = { session, cwd, lasting: interactive, signal: next.signal };
+    const result = await mod.shim.call(spec.name, input, where);
     return result.isError ? { deny: textOf(result) } : { result: textOf(result) };
   });
-  // `/clear` changes the session's id with no new `session.start`, so it is read each time.
-  on("prompt.submit", async ($, event, next) => {
-    if (PERSON.includes(event.origin?.kind ?? "")) shim?.tell(await $.session.id(), "input");
+  // Nothing else tells which dialog was allowed in the terminal, and no glob hears this event.
+  on("tool.run", (_, event, next) => {
+    calls.decide(event.tool_use_id, event);
     return next(event);
   });
-  on("turn.start", async ($, event, next) => {
-    if (!event.agentId) shim?.tell(await $.session.id(), "busy");
-    return next(event);
-  });
-  on("turn.complete", async ($, event, next) => {
-    if (!event.agentId) shim?.tell(await $.session.id(), "idle");
-    return next(event);
-  });
-  on("session.end", ($, event, next) => {
-    shim?.tell(event.sessionId ?? "", "end");
-    if (event.reason === "resume") {
-      $.clock.after(1_000, async () => shim?.tell(await $.session.id(), "start"));
+  on(
+    "classic.*",
+    { hook_event_name: /^(SessionStart|UserPromptSubmit|PermissionRequest)$/ },
+    async ($, event, next) => {
+      noteTitle(mod, event);
+      if (next.event !== "classic.PermissionRequest") return next(event);
+      // The person's own hooks come first. A headless run has no dialog, so waiting would only delay its refusal.
+      const result = await next(event);
+      const call = interactive && !result?.decision && calls.claim(event);
+      if (!call || !mod.shim) return result;
+      state.close?.();
+      const decision = await askInbox($, mod.shim, event, call);
+      return decision ? { ...result, decision } : result;
+    },
+  );
+  // Some dialogs raise no permission request, such as an MCP server's form. The session still waits at them.
+  on("session.*", { status: /^(busy|waiting|idle)$/ }, ($, event, next) => {
+    state.close?.();
+    const current: typeof state = state = {};
+    // "dialog open" is a menu that the person opened.
+    if (interactive && event.waitingFor && event.waitingFor !== "dialog open") {
+      $.clock.after(SETTLE_TIME, () => {
+        if (state !== current || calls.hasDialog || !mod.session) return;
+        current.close = mod.shim?.showDialog(mod.session, { kind: "question", onlyShown: UNKNOWN_DIALOG });
+      });
     }
     return next(event);
   });

@@ -1,0 +1,63 @@
+/** Shows a dialog in the Inbox beside the terminal's own, until either has answered it. */
+import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
+import type { ShimClient } from "../shim_client.ts";
+import { startShim } from "./connect.ts";
+import { type Decision, decisionOf } from "./decision_of.ts";
+import { dialogOf } from "./dialog_of.ts";
+import type { Engine, Event } from "./engine.ts";
+import type { PendingCall } from "./pending_calls.ts";
+
+/** How long Claude Code may take to act on an answer, in milliseconds. */
+const CONFIRM_TIMEOUT = 4_000;
+const SUBAGENT = "A subagent asks this, and Claude Code would hide its dialog while Inbox waited.";
+const NOT_HELD = "Claude Code has stopped waiting for an answer from Inbox.";
+
+/**
+ * Waits for `work`, or gives up with undefined. Claude Code ends a hook after 10 to 40 s, but stops that clock while
+ * the hook reads from a child. A shim that is sent nothing is a silent child that exists on every system.
+ */
+async function hold<T>($: Engine, work: Promise<T>): Promise<T | undefined> {
+  const ended = Promise.withResolvers<undefined>();
+  const child = startShim($, () => {}, () => ended.resolve(undefined));
+  const result = await Promise.race([work, ended.promise]);
+  child.close();
+  return result;
+}
+
+/** Claude Code ignores a late decision in silence, so what became of the call tells whose answer it took. */
+function outcomeOf({ behavior, updatedInput }: Decision, allowed?: Event): AnswerOutcome {
+  const agrees = allowed
+    ? behavior === "allow" && JSON.stringify(allowed.answers) === JSON.stringify(updatedInput?.answers)
+    : behavior === "deny";
+  return agrees ? "taken" : "gone";
+}
+
+/** Resolves with the person's decision in the Inbox, or with nothing when it is left to the terminal. */
+export async function askInbox(
+  $: Engine,
+  shim: ShimClient,
+  { tool_name = "a tool", tool_input = {}, agent_id }: Event,
+  { decided }: PendingCall,
+): Promise<Decision | undefined> {
+  const session = await $.session.id();
+  const dialog = await dialogOf($, tool_name, tool_input);
+  const onlyShow = (onlyShown: string): undefined =>
+    void decided.then(shim.showDialog(session, { ...dialog, onlyShown }));
+  const onlyShown = agent_id ? SUBAGENT : dialog.onlyShown;
+  if (onlyShown) return onlyShow(onlyShown);
+
+  const answered = Promise.withResolvers<Decision>();
+  const close = shim.showDialog(session, dialog, (answer: DialogAnswer): Promise<AnswerOutcome> => {
+    const decision = decisionOf(dialog.kind, tool_input, answer);
+    answered.resolve(decision);
+    return Promise.race([
+      decided.then((allowed) => outcomeOf(decision, allowed)),
+      shim.platform.sleep(CONFIRM_TIMEOUT).then(() => "unconfirmed" as const),
+    ]);
+  });
+  const closed = decided.then(close).then(() => "closed" as const);
+  const result = await hold($, Promise.race([answered.promise, closed]));
+  if (result) return result === "closed" ? undefined : result;
+  close();
+  return onlyShow(NOT_HELD);
+}

@@ -1,0 +1,36 @@
+/** The person's answer as the result of Claude Code's `PermissionRequest` hook. */
+import { answerStrings, type DialogAnswer, type PromptKind } from "../../core/sessions/report.ts";
+import type { Asked } from "./dialog_of.ts";
+import type { Fields } from "./engine.ts";
+
+export interface Decision {
+  behavior: "allow" | "deny";
+  message?: string;
+  updatedInput?: Fields;
+  updatedPermissions?: Fields[];
+}
+
+export function decisionOf(kind: PromptKind, input: Fields, answer: DialogAnswer): Decision {
+  if ("answers" in answer) {
+    const answers = answer.answers.map(({ selected, ...words }, i) => {
+      // The terminal quotes a label that holds a comma, since commas join the labels.
+      const labels = selected.map((label) =>
+        selected.length > 1 && label.includes(",") ? `"${label}"` : label
+      );
+      const asked = (input.questions as Asked[])[i];
+      return [asked?.question, answerStrings({ ...words, selected: labels }).join(", ")];
+    });
+    return { behavior: "allow", updatedInput: { ...input, answers: Object.fromEntries(answers) } };
+  }
+  if (!answer.allow) {
+    const reason = answer.reason && ` Their reason: ${answer.reason}`;
+    return { behavior: "deny", message: `The person denied this in their Inbox.${reason}` };
+  }
+  if (kind !== "plan") return { behavior: "allow" };
+  // A plan's dialog ignores an allow without `updatedInput`. Without a mode, the session would go on to accept edits.
+  return {
+    behavior: "allow",
+    updatedInput: {},
+    updatedPermissions: [{ type: "setMode", mode: "default", destination: "session" }],
+  };
+}
