@@ -7,6 +7,7 @@ import { askInbox } from "./ask_inbox.ts";
 import { connect } from "./connect.ts";
 import { describeSession } from "./describe_session.ts";
 import type { Engine, Event, On } from "./engine.ts";
+import { runJobs } from "./outside_hooks.ts";
 import { PendingCalls } from "./pending_calls.ts";
 
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
@@ -55,6 +56,7 @@ export function register(on: On): void {
   const calls = new PendingCalls();
 
   on("session.start", async ($, event, next) => {
+    if (!mod.shim) void runJobs();
     mod.shim ??= connect($);
     interactive = event.isInteractive || undefined;
     await mod.shim.registerTools(async (listed) => {

@@ -1,11 +1,12 @@
 /** Shows a dialog in the Inbox beside the terminal's own, until either has answered it. */
+import { withinLimits } from "../../agent/sessions/within_limits.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import type { ShimClient } from "../shim_client.ts";
-import { startShim } from "./connect.ts";
 import { type Decision, decisionOf } from "./decision_of.ts";
 import { dialogOf } from "./dialog_of.ts";
 import type { Engine, Event } from "./engine.ts";
 import type { PendingCall } from "./pending_calls.ts";
+import { startShim } from "./start_shim.ts";
 
 /** How long Claude Code may take to act on an answer, in milliseconds. */
 const CONFIRM_TIMEOUT = 4_000;
@@ -17,9 +18,8 @@ const NOT_HELD = "Claude Code has stopped waiting for an answer from Inbox.";
  * the hook reads from a child. A shim that is sent nothing is a silent child that exists on every system.
  */
 async function hold<T>($: Engine, work: Promise<T>): Promise<T | undefined> {
-  const ended = Promise.withResolvers<undefined>();
-  const child = startShim($, () => {}, () => ended.resolve(undefined));
-  const result = await Promise.race([work, ended.promise]);
+  const child = startShim($);
+  const result = await Promise.race([work, child.read().then(() => undefined)]);
   child.close();
   return result;
 }
@@ -40,7 +40,8 @@ export async function askInbox(
   { decided }: PendingCall,
 ): Promise<Decision | undefined> {
   const session = await $.session.id();
-  const dialog = await dialogOf($, tool_name, tool_input);
+  // The shim checks this too, but Claude Code sends a child at most 4 MiB at once.
+  const dialog = withinLimits(await dialogOf($, tool_name, tool_input));
   const onlyShow = (onlyShown: string): undefined =>
     void decided.then(shim.showDialog(session, { ...dialog, onlyShown }));
   const onlyShown = agent_id ? SUBAGENT : dialog.onlyShown;

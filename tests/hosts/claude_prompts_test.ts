@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { end, filesIn, read, sleep, until, write } from "../support/sandbox.ts";
-import { FULL } from "../support/stress.ts";
+import { FULL, size } from "../support/stress.ts";
 import { parallelModel } from "./claude_model.ts";
 import { claudeTerminal } from "./claude_terminal.ts";
 import { claude } from "./drivers.ts";
@@ -84,6 +84,16 @@ hostScenario(claude, "a dialog that the terminal closed takes no late answer", a
   await host.idle();
   assert.equal(runs(box), answer.confirmed ? 1 : 2, "with both at once, Inbox says which won");
   assert.doesNotMatch(await host.tty.screen(), /inbox:|hook error/i);
+});
+
+hostScenario(claude, "Esc at any moment withdraws the prompt, and leaves no process", async (stage) => {
+  const host = await claudeTerminal(stage);
+  for (let round = 0; round < size(10, 100); round++) {
+    await host.raise("Bash", COUNT);
+    await host.tty.keys("Escape");
+    await host.idle();
+  }
+  await until(() => shimsOf(host.tty.pid).length === 1, "the children that held the hooks to end");
 });
 
 hostScenario(claude, "questions are answered from either side", async (stage) => {

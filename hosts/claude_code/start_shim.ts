@@ -1,0 +1,29 @@
+/** A shim as Claude Code's child. */
+import type { Launch, Pipe } from "../shim_client.ts";
+import type { Engine } from "./engine.ts";
+import { outsideHooks } from "./outside_hooks.ts";
+
+declare const INBOX: Launch;
+
+interface Child extends Pipe {
+  /** Passes on its output, and resolves when that has ended or cannot be read. */
+  read(data?: (text: string) => void): Promise<void>;
+}
+
+export function startShim($: Engine): Child {
+  const child = outsideHooks(() => $.process.open({ argv: INBOX.command, env: INBOX.env }));
+  // A call fails only for a child that has gone or never started, and the end of `read` reports that.
+  const gone = (): void => {};
+  const write = (call: (token: unknown) => Promise<void>): void =>
+    void outsideHooks(() => child.then(({ token }) => call(token))).catch(gone);
+  return {
+    send: (text) => write((token) => $.process.send({ token, text })),
+    close: () => write((token) => $.process.end({ token })),
+    read: (data) =>
+      child.then(async ({ token }) => {
+        for (let piece; !(piece = await $.process.read({ token })).exit;) {
+          if (piece.stream === "stdout") data?.(piece.text ?? "");
+        }
+      }).catch(gone),
+  };
+}
