@@ -2,41 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
 import { nodeChild } from "../node_child.ts";
-
-interface Context {
-  cwd: string;
-  /** False in print and JSON mode, which exit after one turn. */
-  hasUI: boolean;
-  isIdle(): boolean;
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
-}
-
-interface Event {
-  source?: string;
-  message?: { role: string; content: unknown };
-}
-
-interface Pi {
-  on(name: string, handler: (event: Event, context: Context) => unknown): void;
-  sendUserMessage(text: string, options: { deliverAs: "followUp" }): void;
-  registerTool(tool: {
-    name: string;
-    label: string;
-    description: string;
-    parameters: object;
-    execute(
-      id: string,
-      input: object,
-      signal: AbortSignal,
-      update: unknown,
-      context: Context,
-    ): Promise<object>;
-  }): void;
-}
-
-function sessionOf({ sessionManager }: Context): string {
-  return sessionManager.getSessionId();
-}
+import { type Context, type Pi, sessionOf } from "./api.ts";
+import { reportSession } from "./report_session.ts";
 
 export default function (pi: Pi): void {
   let current: Context | undefined;
@@ -44,9 +11,11 @@ export default function (pi: Pi): void {
     ...nodeChild,
     info: { name: "pi", title: "Pi" },
     put(wake) {
-      if (!current?.isIdle() || sessionOf(current) !== wake.session) return Promise.resolve("busy");
+      if (!current || sessionOf(current) !== wake.session || !(wake.now || current.isIdle())) {
+        return Promise.resolve("busy");
+      }
       const arrival = shim.expect(wake);
-      pi.sendUserMessage(wake.text, { deliverAs: "followUp" });
+      pi.sendUserMessage(wake.text, { deliverAs: wake.now ? "steer" : "followUp" });
       return arrival;
     },
     // The file, not this process's memory, has another process's turns.
@@ -79,6 +48,15 @@ export default function (pi: Pi): void {
       }
     });
     if (context.hasUI) shim.tell(sessionOf(context), "start");
+  });
+  reportSession(pi, shim);
+  pi.on("before_agent_start", ({ systemPromptOptions }, context) => {
+    const sections = systemPromptOptions?.sections;
+    if (!sections) {
+      shim.describe(sessionOf(context), {
+        lacks: "This version of Pi does not take Inbox's instructions for the model.",
+      });
+    } else if (shim.instructions) sections.inbox = shim.instructions;
   });
   pi.on("input", ({ source }, context) => {
     if (source !== "extension" && context.hasUI) shim.tell(sessionOf(context), "input");

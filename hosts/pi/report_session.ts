@@ -1,0 +1,41 @@
+/** What the person sees of a Pi session: its name, its last words, and the dialogs of other extensions. */
+import process from "node:process";
+import type { ShimClient } from "../shim_client.ts";
+import { type Event, type Pi, sessionOf } from "./api.ts";
+
+function lastWordsOf({ messages }: Event): string {
+  const content = messages?.findLast(({ role }) => role === "assistant")?.content;
+  return Array.isArray(content) ? content.flatMap(({ text }) => text ?? []).join("\n") : "";
+}
+
+export function reportSession(pi: Pi, shim: ShimClient): void {
+  pi.on("session_start", (_event, context) => {
+    const { TMUX: server, TMUX_PANE: pane } = process.env;
+    shim.describe(sessionOf(context), {
+      cwd: context.cwd,
+      title: pi.getSessionName?.(),
+      steers: context.hasUI,
+      // In any other mode, the pane belongs to the program that started Pi.
+      tmux: context.mode === "tui" && server && pane ? { server, pane } : undefined,
+      lacks: pi.getSessionName ? undefined : "This version of Pi does not tell a session's name.",
+    });
+  });
+  pi.on("session_info_changed", (_event, context) => {
+    shim.describe(sessionOf(context), { title: pi.getSessionName?.() ?? "" });
+  });
+  pi.on("agent_end", (event, context) => {
+    shim.describe(sessionOf(context), { lastWords: lastWordsOf(event) });
+  });
+
+  // Pi reports overlapping dialogs as one.
+  let closeDialog: (() => void) | undefined;
+  pi.on("ui_prompt_start", ({ title }, context) => {
+    closeDialog?.();
+    closeDialog = shim.showDialog(sessionOf(context), {
+      kind: "question",
+      title,
+      onlyShown: "Pi tells only the title of another extension's dialog.",
+    });
+  });
+  pi.on("ui_prompt_end", () => closeDialog?.());
+}

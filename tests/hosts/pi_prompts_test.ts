@@ -1,0 +1,86 @@
+/** Pi's session, and other extensions' dialogs, in its terminal interface. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { end, write } from "../support/sandbox.ts";
+import { terminal } from "../support/terminal.ts";
+import { NODE, PROGRAMS } from "./install.ts";
+import { callWords } from "./model.ts";
+import {
+  answer,
+  assertInstructed,
+  assertWritesArrive,
+  attachFile,
+  idle,
+  listed,
+  shown,
+} from "./pi_sessions.ts";
+import { hostScenario } from "./stage.ts";
+
+const GATE = `export default (pi) => pi.on("tool_call", async ({ toolName }, { ui }) => {
+  if (toolName === "bash" && !await ui.confirm("Run it?", "Gate")) return { block: true, reason: "Gated" };
+});`;
+
+const piTerminal = {
+  title: "Pi",
+  host: "pi",
+  async open(box, model) {
+    const folder = join(box.home, ".pi", "agent");
+    const fake = {
+      baseUrl: `${model.url("A")}/v1`,
+      api: "openai-completions",
+      apiKey: "test",
+      models: [{ id: "m" }],
+    };
+    write(join(folder, "models.json"), JSON.stringify({ providers: { fake } }));
+    write(join(folder, "extensions", "gate.js"), GATE);
+    const tty = await terminal(box, [NODE, PROGRAMS.pi, "--provider", "fake", "--model", "m"], {
+      env: { PI_OFFLINE: "1" },
+    });
+    await idle(box);
+    return { tty, prompt: (text) => tty.paste(text).then(() => tty.keys("Enter")) };
+  },
+};
+
+hostScenario(
+  piTerminal,
+  "a session is listed from its start, and can be written to",
+  async ({ box, model, open }) => {
+    const host = await open();
+    assert.partialDeepStrictEqual(await listed(box), {
+      host: "pi",
+      title: null,
+      project: { root: box.project },
+      steers: true,
+      has_pane: true,
+    });
+    await assertWritesArrive(box, model);
+    assertInstructed(model.requests[0]);
+    await host.prompt("/name Checkout");
+    const { last_words, lacks } = await listed(box, ({ title }) => title === "Checkout");
+    assert.deepEqual([last_words, lacks], ["Done.", []]);
+
+    const path = await attachFile(box, model);
+    await host.prompt(callWords("read", { path }));
+    await model.sees("In the file");
+  },
+);
+
+hostScenario(piTerminal, "another extension's dialog is only shown", async ({ box, model, open }) => {
+  const host = await open();
+  const run = callWords("bash", { command: "echo ran-$((1 + 1))" });
+  await host.prompt(run);
+  const prompt = await shown(box);
+  assert.deepEqual([prompt.answerable, prompt.questions[0].prompt], [false, "Run it?"]);
+  assert.equal((await answer(box, prompt, { text: "Yes" })).code, "prompt_not_answerable");
+  await host.tty.keys("Escape");
+  await model.sees("Gated");
+  await idle(box);
+
+  const { pid } = box.registry;
+  end(pid, "SIGSTOP");
+  box.defer(() => end(pid, "SIGCONT"));
+  await host.prompt(run);
+  await host.tty.shows("Run it?");
+  await host.tty.keys("Enter");
+  await model.sees("ran-2");
+});
