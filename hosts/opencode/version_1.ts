@@ -1,12 +1,26 @@
 /** OpenCode 1's plugin. */
 import process from "node:process";
 import { ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
-import { openCode, rootOf } from "./shared.ts";
+import { Dialogs } from "./dialogs.ts";
+import { type SessionInfo, Sessions } from "./sessions.ts";
+import { openCode } from "./shared.ts";
+import { type ToolInput, ToolInputs } from "./tool_inputs.ts";
+import {
+  type Http,
+  type PermissionAsked,
+  permissionOffer,
+  type QuestionAsked,
+  questionOffer,
+} from "./version_1_dialogs.ts";
 
 interface Part {
   sessionID: string;
   type: string;
   text?: string;
+  /** Only the model's text has an end. */
+  time?: { end?: number };
+  callID?: string;
+  state?: { status: string };
 }
 
 interface Stored {
@@ -17,21 +31,26 @@ interface Stored {
 type Call<T> = (request: { path: { id: string }; body?: object }) => Promise<{ data?: T; error?: unknown }>;
 
 interface Client {
-  session: { get: Call<{ parentID?: string }>; messages: Call<Stored[]>; promptAsync: Call<unknown> };
+  session: { get: Call<SessionInfo>; messages: Call<Stored[]>; promptAsync: Call<unknown> };
+  _client?: Partial<Http>;
 }
 
 interface Event {
   type: string;
-  properties: { sessionID?: string; status?: { type: string }; part?: Part; info?: { id: string } };
+  properties: {
+    sessionID?: string;
+    status?: { type: string };
+    part?: Part;
+    info?: { id: string; title?: string };
+    requestID?: string;
+  };
 }
 
 /** `opencode run` exits after one turn. Under `serve`, it may be what the client is. */
 const LASTING = process.argv[2] === "serve" ? undefined : process.argv[2] !== "run";
 
-export async function server({ client }: { client: Client }): Promise<object> {
+export async function server({ client, directory }: { client: Client; directory: string }): Promise<object> {
   const at = (id: string): { path: { id: string } } => ({ path: { id } });
-  const parentOf = async (id: string): Promise<string | undefined> =>
-    (await client.session.get(at(id))).data?.parentID;
   const prompts = async (id: string): Promise<Stored[] | undefined> =>
     (await client.session.messages(at(id))).data?.filter(({ info }) => info.role === "user");
 
@@ -49,6 +68,56 @@ export async function server({ client }: { client: Client }): Promise<object> {
     find: async ({ session, reply_id }) =>
       (await prompts(session))?.some(({ parts }) => parts.some(({ text }) => text?.includes(reply_id))),
   });
+  const sessions = new Sessions(shim, {
+    cwd: directory,
+    // The terminal interface runs its server in a worker.
+    inTerminal: LASTING === false || /\bworker\.js$/.test(process.argv[1] ?? ""),
+    oneTurn: LASTING === false,
+    lookUp: async (id) => (await client.session.get(at(id))).data,
+  });
+  const dialogs = new Dialogs(sessions);
+  const inputs = new ToolInputs();
+  const http = client._client?.post ? client._client as Http : undefined;
+  if (!http) sessions.lack("answer prompts");
+
+  function hearPart({ sessionID, type, text = "", time, callID, state }: Part): void {
+    if (type === "text") shim.saw(sessionID, text);
+    if (type === "text" && time?.end) sessions.said(sessionID, text);
+    if (state?.status === "completed" || state?.status === "error") inputs.ended(sessionID, callID);
+  }
+
+  function hear({ type, properties }: Event): Promise<void> | void {
+    const { sessionID = "", status, part, info, requestID } = properties;
+    // `opencode run` refuses a permission by itself.
+    if (type === "permission.asked" && LASTING !== false) {
+      const asked = properties as PermissionAsked;
+      return dialogs.open(asked, "permission", () => permissionOffer(asked, inputs, http));
+    }
+    switch (type) {
+      case "question.asked": {
+        const asked = properties as QuestionAsked;
+        return dialogs.open(asked, "question", () => questionOffer(asked, http));
+      }
+      case "permission.replied":
+      case "question.replied":
+      case "question.rejected":
+        return dialogs.close(requestID);
+      case "message.part.updated":
+        return part && hearPart(part);
+      case "session.created":
+        return info && sessions.created(info.id);
+      case "session.updated":
+        return info && sessions.renamed(info.id, info.title);
+      case "session.deleted":
+        return info && sessions.ended(info.id);
+      case "session.status":
+        if (status?.type !== "idle") return sessions.busy(sessionID);
+        dialogs.closeAllOf(sessionID);
+        inputs.turnEnded(sessionID);
+        return sessions.idle(sessionID);
+    }
+  }
+
   let tools: ToolSpec[] = [];
   await shim.registerTools((listed) => tools = listed);
 
@@ -57,7 +126,7 @@ export async function server({ client }: { client: Client }): Promise<object> {
       description,
       args: inputSchema.properties,
       async execute(input: object, context: { sessionID: string; directory: string; abort: AbortSignal }) {
-        const session = await rootOf(context.sessionID, parentOf);
+        const { root: session } = await sessions.rootOf(context.sessionID);
         const result = await shim.call(name, input, {
           session,
           cwd: context.directory,
@@ -73,16 +142,25 @@ export async function server({ client }: { client: Client }): Promise<object> {
       const tool = tools.find(({ name }) => TOOL_PREFIX + name === toolID);
       if (tool) output.jsonSchema = tool.inputSchema;
     },
-    async "chat.message"({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }): Promise<void> {
-      if (LASTING === false || parts.some(({ text = "" }) => shim.isWake(sessionID, text))) return;
-      if (await rootOf(sessionID, parentOf) === sessionID) shim.tell(sessionID, "input");
-    },
-    event({ event: { type, properties: { sessionID, status, part, info } } }: { event: Event }): void {
-      if (type === "session.status" && sessionID) {
-        shim.tell(sessionID, status?.type === "idle" ? "idle" : "busy");
-      }
-      if (type === "session.deleted" && info) shim.tell(info.id, "end");
-      if (type === "message.part.updated" && part?.type === "text") shim.saw(part.sessionID, part.text ?? "");
+    "experimental.chat.system.transform": (_input: unknown, output: { system: string[] }) =>
+      sessions.attempt(
+        "give the model its instructions",
+        () => shim.instructions && output.system.push(shim.instructions),
+      ),
+    "tool.execute.before": (call: { sessionID: string; callID: string }, output: { args?: ToolInput }) =>
+      sessions.attempt(
+        "show a permission whole",
+        () => inputs.began(call.sessionID, call.callID, () => output.args),
+      ),
+    "chat.message": (input: { sessionID: string }, output: { parts: Part[] }) =>
+      sessions.attempt("tell when you type", async () => {
+        const { sessionID } = input;
+        if (!output.parts.some(({ text = "" }) => shim.isWake(sessionID, text))) {
+          await sessions.prompted(sessionID);
+        }
+      }),
+    event({ event }: { event: Event }): void {
+      void sessions.attempt("follow all of a session's events", () => hear(event));
     },
     dispose: () => shim.close(),
   };

@@ -1,7 +1,20 @@
 /** OpenCode 2's plugin. */
+import process from "node:process";
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
 import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
-import { openCode, rootOf } from "./shared.ts";
+import { Dialogs } from "./dialogs.ts";
+import { type SessionInfo, Sessions } from "./sessions.ts";
+import { openCode } from "./shared.ts";
+import { type ToolInput, ToolInputs } from "./tool_inputs.ts";
+import {
+  callKey,
+  type Form,
+  formOffer,
+  type PermissionAsked,
+  permissionOffer,
+  type Permissions,
+  type ToolCall,
+} from "./version_2_dialogs.ts";
 
 interface Tool {
   name: string;
@@ -11,23 +24,45 @@ interface Tool {
   execute(input: object, context: { sessionID: string; signal?: AbortSignal }): Promise<{ content: string }>;
 }
 
+interface Prompt {
+  sessionID: string;
+  messageID: string;
+}
+
+interface ModelRequest {
+  system: { type: "text"; text: string }[];
+}
+
+interface Execution extends ToolCall {
+  sessionID: string;
+  input?: ToolInput;
+}
+
+interface Event {
+  type: string;
+  data?: { sessionID?: string; id?: string; requestID?: string; title?: string; text?: string; form?: Form };
+}
+
 interface Context {
   location: { directory: string };
-  tool: { transform(edit: (editor: { add(tool: Tool): void }) => void): Promise<unknown> };
-  event: {
-    subscribe(
-      options: { signal: AbortSignal },
-    ): AsyncIterable<{ type: string; data: { sessionID?: string } }>;
+  tool: {
+    transform(edit: (editor: { add(tool: Tool): void }) => void): Promise<unknown>;
+    hook(name: "execute.before", hook: (call: Execution) => unknown): Promise<unknown>;
   };
+  event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<Event> };
+  permission?: Partial<Permissions>;
   /** Version 1 calls `setup` too, without this. */
   session?: {
-    get(request: { sessionID: string }): Promise<{ parentID?: string }>;
+    get(request: { sessionID: string }): Promise<SessionInfo & { location?: { directory: string } }>;
     context(request: { sessionID: string }): Promise<{ id: string; type: string; text?: string }[]>;
-    prompt(request: { sessionID: string; id: string; text: string; delivery: "queue" }): Promise<unknown>;
+    prompt(
+      request: { sessionID: string; id: string; text: string; delivery: "queue" | "steer" },
+    ): Promise<unknown>;
     hook(
       name: "prompt",
-      hook: (prompt: { sessionID: string; messageID: string }) => unknown,
+      hook: (prompt: Prompt) => unknown,
     ): Promise<unknown>;
+    hook(name: "context", hook: (request: ModelRequest) => unknown): Promise<unknown>;
   };
 }
 
@@ -37,30 +72,44 @@ function messageId({ reply_id, attempt }: SessionWake): string {
 }
 
 export async function setup(context: Context): Promise<(() => void) | undefined> {
-  const sessions = context.session;
-  if (!sessions) return undefined;
-  const parentOf = async (sessionID: string): Promise<string | undefined> =>
-    (await sessions.get({ sessionID })).parentID;
+  const api = context.session;
+  if (!api) return undefined;
+  const cwd = context.location.directory;
 
   const shim: ShimClient = new ShimClient({
     ...openCode,
     async put(wake) {
       const arrival = shim.expect(wake);
-      await sessions.prompt({
+      await api.prompt({
         sessionID: wake.session,
         id: messageId(wake),
         text: wake.text,
-        delivery: "queue",
+        delivery: wake.now ? "steer" : "queue",
       });
       return arrival;
     },
     // A reply that went in together with an older one is only in that message's text.
     find: async (wake) =>
-      (await sessions.context({ sessionID: wake.session })).some((message) =>
+      (await api.context({ sessionID: wake.session })).some((message) =>
         message.id === messageId(wake) ||
         (message.type === "user" && message.text?.includes(`(${wake.reply_id})`))
       ),
   });
+  const sessions = new Sessions(shim, {
+    cwd,
+    // Under --standalone the server is the terminal's own child. The service has the pane that first started it.
+    inTerminal: process.argv.includes("--stdio"),
+    // The plugin runs once for each folder, and each copy hears of the others' sessions too.
+    async lookUp(sessionID) {
+      const { parentID, title, location } = await api.get({ sessionID });
+      return { parentID, title, elsewhere: location?.directory !== cwd };
+    },
+  });
+  const dialogs = new Dialogs(sessions);
+  const inputs = new ToolInputs();
+  const permissions = context.permission?.reply ? context.permission as Permissions : undefined;
+  if (!permissions) sessions.lack("answer permission prompts");
+
   await shim.registerTools((tools) =>
     context.tool.transform((editor) => {
       for (const { name, description, inputSchema } of tools) {
@@ -71,10 +120,10 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
           // The model does not see the tool otherwise.
           options: { codemode: false },
           async execute(input, { sessionID, signal }) {
-            const session = await rootOf(sessionID, parentOf);
+            const { root: session } = await sessions.rootOf(sessionID);
             return {
               content: textOf(
-                await shim.call(name, input, { session, cwd: context.location.directory, signal }),
+                await shim.call(name, input, { session, cwd, signal }),
               ),
             };
           },
@@ -82,25 +131,75 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
       }
     })
   );
-  await sessions.hook("prompt", async ({ sessionID, messageID }) => {
-    if (!shim.isWake(sessionID, messageID) && await rootOf(sessionID, parentOf) === sessionID) {
-      shim.tell(sessionID, "input");
-    }
-  });
 
-  const closed = new AbortController();
-  async function follow(): Promise<void> {
-    for await (const { type, data } of context.event.subscribe({ signal: closed.signal })) {
-      if (!data?.sessionID) continue;
-      if (type === "session.inbox.delivered") shim.saw(data.sessionID, JSON.stringify(data));
-      else if (type === "session.deleted") shim.tell(data.sessionID, "end");
-      else if (type === "session.execution.started") shim.tell(data.sessionID, "busy");
-      else if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) {
-        shim.tell(data.sessionID, "idle");
+  /** Neither adding a hook nor running it may throw in OpenCode. */
+  function hook<T>(
+    ability: string,
+    add: (run: (event: T) => unknown) => Promise<unknown>,
+    run: (event: T) => unknown,
+  ): Promise<unknown> {
+    return sessions.attempt(
+      ability,
+      () => add(async (event) => void await sessions.attempt(ability, () => run(event))),
+    );
+  }
+  await hook<Prompt>(
+    "tell when you type",
+    (run) => api.hook("prompt", run),
+    ({ sessionID, messageID }) => shim.isWake(sessionID, messageID) || sessions.prompted(sessionID),
+  );
+  await hook<ModelRequest>(
+    "give the model its instructions",
+    (run) => api.hook("context", run),
+    ({ system }) => shim.instructions && system.push({ type: "text", text: shim.instructions }),
+  );
+  await hook<Execution>(
+    "show a permission whole",
+    (run) => context.tool.hook("execute.before", run),
+    (call) => inputs.began(call.sessionID, callKey(call), () => call.input),
+  );
+
+  function hear({ type, data }: Event): Promise<unknown> | void {
+    const { sessionID = "", id, requestID, title, text, form } = data ?? {};
+    switch (type) {
+      case "form.created":
+        return form && dialogs.open(form, "question", () => formOffer(form));
+      case "permission.asked": {
+        const asked = data as PermissionAsked;
+        return dialogs.open(asked, "permission", () => permissionOffer(asked, inputs, permissions));
       }
+      case "form.replied":
+      case "form.cancelled":
+        return dialogs.close(id);
+      case "permission.replied":
+        return dialogs.close(requestID);
+      case "session.inbox.delivered":
+        return shim.saw(sessionID, JSON.stringify(data));
+      case "session.created":
+        return sessions.created(sessionID);
+      case "session.renamed":
+        return sessions.renamed(sessionID, title);
+      case "session.deleted":
+        return sessions.ended(sessionID);
+      case "session.text.ended":
+        return sessions.said(sessionID, text);
+      case "session.execution.started":
+        return sessions.busy(sessionID);
+      case "session.execution.succeeded":
+      case "session.execution.failed":
+      case "session.execution.interrupted":
+        dialogs.closeAllOf(sessionID);
+        inputs.turnEnded(sessionID);
+        return sessions.idle(sessionID);
     }
   }
-  follow().catch(() => {});
+
+  const closed = new AbortController();
+  void sessions.attempt("follow a session's turns and prompts", async () => {
+    for await (const event of context.event.subscribe({ signal: closed.signal })) {
+      void sessions.attempt("follow all of a session's events", () => hear(event));
+    }
+  });
   return () => {
     closed.abort();
     shim.close();

@@ -1,0 +1,116 @@
+/** The sessions of one plugin, as the person sees them. A subagent's is part of the session at its root. */
+import process from "node:process";
+import type { ShimClient } from "../shim_client.ts";
+
+export interface SessionInfo {
+  parentID?: string;
+  title?: string;
+  /** It is another copy of the plugin's to list. */
+  elsewhere?: boolean;
+}
+
+interface Place {
+  cwd: string;
+  /** This process belongs to one terminal, and is not a server for any number of them. */
+  inTerminal: boolean;
+  /** This process exits after one turn. */
+  oneTurn?: boolean;
+  lookUp(session: string): Promise<SessionInfo | undefined>;
+}
+
+/** What OpenCode 1 calls a session until a model has named it. */
+const PLACEHOLDER = /^New session - \d{4}-/;
+
+export class Sessions {
+  readonly #listed = new Set<string>();
+  /** The latest text of each turn that is running. */
+  readonly #turns = new Map<string, string>();
+  readonly #lacks = new Set<string>();
+
+  constructor(readonly shim: ShimClient, readonly place: Place) {}
+
+  /** A subagent's session ends with its task, so what it asks belongs to the session at the root. */
+  async rootOf(session: string): Promise<{ root: string; info?: SessionInfo }> {
+    // A session that cannot be looked up is taken for a root, of which nothing is known.
+    const info = await this.place.lookUp(session).catch(() => undefined);
+    return info?.parentID ? this.rootOf(info.parentID) : { root: session, info };
+  }
+
+  /** Lists the session's root, and resolves with that unless it is not this plugin's. */
+  async list(session: string): Promise<string | undefined> {
+    if (this.#listed.has(session)) return session;
+    const { root, info } = await this.rootOf(session);
+    if (info && !info.elsewhere) this.#describe(root, info);
+    return this.#listed.has(root) ? root : undefined;
+  }
+
+  async created(session: string): Promise<void> {
+    if (await this.list(session) === session && !this.place.oneTurn) this.shim.tell(session, "start");
+  }
+
+  /** A prompt went in that is not a wake. */
+  async prompted(session: string): Promise<void> {
+    const { root, info } = await this.rootOf(session);
+    if (root !== session) return;
+    this.#describe(session, info);
+    if (!this.place.oneTurn) this.shim.tell(session, "input");
+  }
+
+  renamed(session: string, title?: string): void {
+    if (this.#listed.has(session) && title && !PLACEHOLDER.test(title)) {
+      this.shim.describe(session, { title });
+    }
+  }
+
+  busy(session: string): void {
+    if (!this.#turns.has(session)) this.#turns.set(session, "");
+    this.shim.tell(session, "busy");
+  }
+
+  said(session: string, text = ""): void {
+    if (this.#turns.has(session) && text.trim()) this.#turns.set(session, text);
+  }
+
+  idle(session: string): void {
+    const lastWords = this.#turns.get(session);
+    this.#turns.delete(session);
+    if (lastWords && this.#listed.has(session)) this.shim.describe(session, { lastWords });
+    this.shim.tell(session, "idle");
+  }
+
+  ended(session: string): void {
+    this.#listed.delete(session);
+    this.#turns.delete(session);
+    this.shim.tell(session, "end");
+  }
+
+  /** Says of every session, now and later, what this version of OpenCode cannot do. */
+  lack(ability: string): void {
+    const lacks = `With this version of OpenCode, Inbox cannot ${ability}.`;
+    if (this.#lacks.has(lacks)) return;
+    this.#lacks.add(lacks);
+    for (const session of this.#listed) this.shim.describe(session, { lacks });
+  }
+
+  /** Runs what rests on an API of OpenCode's. If that fails, it costs this one ability. */
+  async attempt<T>(ability: string, action: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await action();
+    } catch {
+      this.lack(ability);
+    }
+  }
+
+  #describe(session: string, info?: SessionInfo): void {
+    if (this.#listed.has(session)) return;
+    this.#listed.add(session);
+    const { cwd, inTerminal, oneTurn } = this.place;
+    const { TMUX: server, TMUX_PANE: pane } = process.env;
+    const tmux = inTerminal && server && pane ? { server, pane } : undefined;
+    this.shim.describe(session, { cwd, steers: !oneTurn, tmux });
+    this.renamed(session, info?.title);
+    for (const lacks of this.#lacks) this.shim.describe(session, { lacks });
+    // The shim passes over the turns of a session that it has not listed.
+    if (this.#turns.has(session)) this.shim.tell(session, "busy");
+  }
+}

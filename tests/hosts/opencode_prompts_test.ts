@@ -1,0 +1,183 @@
+/** Both OpenCodes' sessions and dialogs, in their terminal interfaces. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { end, read, until } from "../support/sandbox.ts";
+import { opencode2 } from "./drivers.ts";
+import { callWords } from "./model.ts";
+import { standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
+import {
+  answer,
+  assertInstructed,
+  assertWritesArrive,
+  attachFile,
+  idle,
+  listed,
+  shown,
+} from "./pi_sessions.ts";
+import { hostScenario } from "./stage.ts";
+
+const ALLOW = { selected: ["Allow"] };
+const COMMAND = "cd .\necho ran >> runs # the whole of it";
+const options = ["Redis", "SQS"].map((label) => ({ label, description: `Use ${label}` }));
+const QUEUE = { question: "Which queue?", header: "Queue", options };
+
+const runs = (box) => read(join(box.project, "runs")).split("\n").length - 1;
+const closed = (tty, words) =>
+  until(async () => !(await tty.screen()).includes(words), `"${words}" to close`);
+
+/** Has the model call a tool, and returns the prompt once the terminal has its dialog too. */
+async function raise(box, host, words, onScreen = "Allow once") {
+  await host.prompt(words);
+  await host.tty.shows(onScreen);
+  return shown(box);
+}
+const ask = (box, host, ...questions) => raise(box, host, callWords("question", { questions }), "Use Redis");
+
+for (const driver of [terminal1, terminal2]) {
+  const run = callWords(driver.shell, { command: COMMAND });
+
+  hostScenario(driver, "a permission is answered once, from either side", async ({ box, model, open }) => {
+    const host = await open();
+    const { tty } = host;
+    const first = await raise(box, host, run);
+    assert.partialDeepStrictEqual(first, { kind: "permission", detail: COMMAND, answerable: true });
+    assert.equal((await listed(box)).state, "blocked");
+    assert.equal((await answer(box, first, ALLOW)).confirmed, true);
+    await closed(tty, "Allow once");
+    await idle(box);
+    assert.equal(runs(box), 1);
+
+    const denied = await raise(box, host, run);
+    assert.equal((await answer(box, first, ALLOW)).code, "prompt_gone");
+    assert.equal((await answer(box, denied, { selected: ["Deny"], note: "Not on Friday" })).confirmed, true);
+    await model.sees("Not on Friday");
+    await idle(box);
+
+    const dismissed = await raise(box, host, run);
+    await tty.keys("Escape");
+    await idle(box);
+    assert.equal((await answer(box, dismissed, ALLOW)).code, "prompt_gone");
+    assert.equal(runs(box), 1);
+
+    await raise(box, host, run);
+    await tty.keys("Enter");
+    await idle(box);
+    assert.equal(runs(box), 2);
+
+    const raced = await raise(box, host, run);
+    await Promise.all([tty.keys("Enter"), answer(box, raced, ALLOW)]);
+    assert.deepEqual([(await idle(box)).lacks, runs(box)], [[], 3]);
+
+    const path = join(box.project, "new.txt");
+    const edit = await raise(box, host, callWords("write", { [driver.path]: path, content: "one\ntwo\n" }));
+    assert.match(edit.detail, /new\.txt[^]*\+one\n\+two/);
+    await answer(box, edit, { selected: ["Deny"] });
+    await idle(box);
+    assert.deepEqual([read(path), box.holding("the whole of it")], ["", []]);
+
+    await raise(box, host, run);
+    const { pid } = box.registry;
+    end(pid, "SIGSTOP");
+    box.defer(() => end(pid, "SIGCONT"));
+    await tty.keys("Enter");
+    await until(() => runs(box) === 4);
+    await host.prompt(run);
+    await tty.shows("Allow once");
+    await box.killServer();
+    await tty.keys("Enter");
+    await until(() => runs(box) === 5);
+  });
+
+  hostScenario(
+    driver,
+    "questions, a subagent's permission and messages reach one session",
+    async ({ box, model, open }) => {
+      const host = await open();
+      const asked = await ask(box, host, QUEUE, { ...QUEUE, multiple: true }, QUEUE);
+      assertInstructed(model.requests[0]);
+      const answers = [{ selected: ["SQS"], note: "for now" }, { selected: ["Redis", "SQS"] }, {
+        other: "-d 'Kafka'",
+      }];
+      assert.equal((await answer(box, asked, ...answers)).confirmed, true);
+      assert.match((await model.sees("Kafka")).text, /SQS, Note: for now.*Redis, SQS.*-d 'Kafka'/);
+      await closed(host.tty, "Use Redis");
+      assert.partialDeepStrictEqual(await idle(box), {
+        host: "opencode",
+        title: "Done.",
+        last_words: "Done.",
+        project: { root: box.project },
+        steers: true,
+        has_pane: !driver.service,
+      });
+
+      for (const key of ["Escape", "Enter"]) {
+        const prompt = await ask(box, host, QUEUE);
+        await host.tty.keys(key);
+        await idle(box);
+        assert.equal((await answer(box, prompt, { selected: ["SQS"] })).code, "prompt_gone");
+      }
+
+      const [tool, which] = driver.subagent;
+      const inner = await raise(
+        box,
+        host,
+        callWords(tool, { description: "Run", prompt: run, [which]: "general" }),
+      );
+      assert.equal(inner.detail, COMMAND);
+      await answer(box, inner, ALLOW);
+      await closed(host.tty, "Allow once");
+      await idle(box);
+      assert.equal(runs(box), 1);
+
+      await assertWritesArrive(box, model);
+
+      const path = await attachFile(box, model);
+      await host.prompt(callWords("read", { [driver.path]: path }));
+      if (driver === terminal1) {
+        const outside = await shown(box);
+        assert.equal(outside.questions[0].prompt, "Allow access outside the project?");
+        await answer(box, outside, ALLOW);
+      }
+      await model.sees("In the file");
+    },
+  );
+
+  hostScenario(driver, "connected to watch only, it has no prompt answered", async ({ box, open }) => {
+    await box.ok(["connect", "opencode", "--watch-only"]);
+    const host = await open();
+    const prompt = await raise(box, host, run);
+    assert.equal((await answer(box, prompt, ALLOW)).code, "prompt_not_answerable");
+    await host.tty.keys("Escape");
+    await idle(box);
+    assert.equal(runs(box), 0);
+  });
+}
+
+hostScenario(standalone2, "a question is only shown, and a permission answered", async ({ box, open }) => {
+  const host = await open();
+  assert.equal((await ask(box, host, QUEUE)).answerable, false);
+  await host.tty.keys("Enter");
+  assert.equal((await idle(box)).has_pane, true);
+  await answer(box, await raise(box, host, callWords("shell", { command: COMMAND })), ALLOW);
+  await until(() => runs(box) === 1);
+});
+
+hostScenario(opencode2, "sessions in two folders are each listed once", async ({ box, open, settle }) => {
+  const host = await open();
+  await settle(host);
+  const other = box.repository("other");
+  const { id } = (await host.api("/api/session", { title: "u", location: { directory: other } })).data;
+  await host.api(`/api/session/${id}/prompt`, { text: "Hello" });
+  await host.api(`/api/experimental/session/${id}/wait`, {});
+  await host.api("/api/session", { title: "v", location: { directory: other } });
+  await settle(host);
+  const sessions = await until(async () => {
+    const { sessions } = await box.api("sessions");
+    return sessions.length >= 3 && sessions.every(({ state }) => state === "idle") && sessions;
+  });
+  assert.deepEqual(sessions.map(({ title, project }) => `${title} ${project.name}`).sort(), [
+    "t shop",
+    "u other",
+    "v other",
+  ]);
+});
