@@ -1,10 +1,10 @@
 /** Both OpenCodes' sessions and dialogs, in their terminal interfaces. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { end, read, until } from "../support/sandbox.ts";
-import { opencode2 } from "./drivers.ts";
+import { end, read, until, write } from "../support/sandbox.ts";
+import { opencode1, opencode2 } from "./drivers.ts";
 import { callWords } from "./model.ts";
-import { standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
+import { prepare, standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
 import {
   answer,
   assertInstructed,
@@ -13,8 +13,9 @@ import {
   idle,
   listed,
   shown,
+  writeFirst,
 } from "./pi_sessions.ts";
-import { hostScenario } from "./stage.ts";
+import { adapterFile, hostScenario } from "./stage.ts";
 
 const ALLOW = { selected: ["Allow"] };
 const COMMAND = "cd .\necho ran >> runs # the whole of it";
@@ -32,6 +33,27 @@ async function raise(box, host, words, onScreen = "Allow once") {
   return shown(box);
 }
 const ask = (box, host, ...questions) => raise(box, host, callWords("question", { questions }), "Use Redis");
+
+/** Puts a plugin around Inbox's, which stands for another version of OpenCode. */
+function changeHost(box, methods) {
+  const path = adapterFile(box, { host: "opencode" });
+  const real = write(join(box.root, "real.js"), read(path));
+  write(path, `import real from ${JSON.stringify(real)};\nexport default { ...real, ${methods} };`);
+}
+
+/** No event says that a dialog has closed or a turn has ended, as in the moment before one does. */
+const DEAF = `
+  async server(input) {
+    const hooks = await real.server(input);
+    return { ...hooks, event: (given) => /replied|status/.test(given.event.type) || hooks.event(given) };
+  },
+  setup: (context) => real.setup({ ...context, event: { async *subscribe(options) {
+    for await (const event of context.event.subscribe(options)) if (!/replied|succeeded/.test(event.type)) yield event;
+  } } })`;
+
+const WITHOUT_ANSWERS = `
+  server: (input) => real.server({ ...input, client: { session: input.client.session } }),
+  setup: (context) => real.setup({ ...context, permission: undefined, tool: { transform: context.tool?.transform } })`;
 
 for (const driver of [terminal1, terminal2]) {
   const run = callWords(driver.shell, { command: COMMAND });
@@ -142,6 +164,45 @@ for (const driver of [terminal1, terminal2]) {
     },
   );
 
+  hostScenario(
+    driver,
+    "two permissions at once are each their own, also after a restart",
+    async ({ box, open }) => {
+      const host = await open();
+      await host.prompt(`TWICE ${callWords(driver.shell, { command: "echo 1st >> runs" })}`);
+      const both = ({ prompts }) => prompts.length === 2;
+      await listed(box, both);
+      await box.ok(["restart"]);
+      const [first, second] = (await listed(box, both)).prompts.sort((a, b) =>
+        a.detail.localeCompare(b.detail)
+      );
+      assert.deepEqual([first.detail, second.detail], ["echo 1st >> runs", "echo 2nd >> runs"]);
+      await answer(box, second, ALLOW);
+      await until(() => runs(box));
+      assert.equal((await shown(box)).id, first.id);
+      await host.tty.shows("Allow once");
+      await answer(box, first, { selected: ["Deny"], note: "One will do" });
+      await closed(host.tty, "Allow once");
+      await idle(box);
+      assert.equal(read(join(box.project, "runs")), "2nd\n");
+    },
+  );
+
+  hostScenario(driver, "an answer that OpenCode finds too late gets prompt_gone", async ({ box, open }) => {
+    changeHost(box, DEAF);
+    const host = await open();
+    const late = [[run, "Allow once", ALLOW], [callWords("question", { questions: [QUEUE] }), "Use Redis", {
+      selected: ["SQS"],
+    }]];
+    for (const [words, onScreen, given] of late) {
+      const prompt = await raise(box, host, words, onScreen);
+      await host.tty.keys("Enter");
+      await closed(host.tty, onScreen);
+      assert.equal((await answer(box, prompt, given)).code, "prompt_gone");
+    }
+    assert.deepEqual([(await listed(box)).lacks, runs(box)], [[], 1]);
+  });
+
   hostScenario(driver, "connected to watch only, it has no prompt answered", async ({ box, open }) => {
     await box.ok(["connect", "opencode", "--watch-only"]);
     const host = await open();
@@ -181,3 +242,28 @@ hostScenario(opencode2, "sessions in two folders are each listed once", async ({
     "v other",
   ]);
 });
+
+for (
+  const [server, shell, interrupt] of [[opencode1, "bash", "/session/ID/abort"], [
+    opencode2,
+    "shell",
+    "/api/session/ID/interrupt",
+  ]]
+) {
+  hostScenario(
+    { ...server, prepare },
+    "a missing API costs one ability, and an interrupt withdraws a prompt",
+    async (stage) => {
+      const { box, model } = stage;
+      changeHost(box, WITHOUT_ANSWERS);
+      const host = await stage.open();
+      await host.prompt(callWords(shell, { command: COMMAND }));
+      assert.match((await shown(box)).only_shown, /takes no answer/);
+      assert.match(`${(await listed(box)).lacks}`, /Inbox cannot answer/);
+      await host.api(interrupt.replace("ID", host.session), {});
+      await idle(box);
+      await model.woken(await writeFirst(box, "Still there?"));
+      assert.equal(runs(box), 0);
+    },
+  );
+}
