@@ -151,7 +151,7 @@ for (const driver of [terminal1, terminal2]) {
       await idle(box);
       assert.equal(runs(box), 1);
 
-      await assertWritesArrive(box, model);
+      await assertWritesArrive(box, model, host);
 
       const path = await attachFile(box, model);
       await host.prompt(callWords("read", { [driver.path]: path }));

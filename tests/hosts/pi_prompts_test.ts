@@ -53,7 +53,7 @@ hostScenario(
       steers: true,
       has_pane: true,
     });
-    await assertWritesArrive(box, model);
+    await assertWritesArrive(box, model, host);
     assertInstructed(model.requests[0]);
     await host.prompt("/name Checkout");
     const { last_words, lacks } = await listed(box, ({ title }) => title === "Checkout");

@@ -1,7 +1,7 @@
 /** The person's side of one live session, for the tests of Pi and OpenCode. */
 import assert from "node:assert/strict";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
-import { read, sleep, until } from "../support/sandbox.ts";
+import { read, until } from "../support/sandbox.ts";
 import { join } from "node:path";
 import { callWords } from "./model.ts";
 
@@ -45,7 +45,7 @@ export function assertInstructed({ body, tools }) {
 }
 
 /** Writes to the idle session, and then into the turn which that starts. */
-export async function assertWritesArrive(box, model) {
+export async function assertWritesArrive(box, model, { tty }) {
   const first = await writeFirst(
     box,
     `Read it\nHOLD ${callWords("read", { path: "none", filePath: "none" })}`,
@@ -53,8 +53,7 @@ export async function assertWritesArrive(box, model) {
   await model.held();
   await listed(box, ({ state }) => state === "working");
   const now = await writeFirst(box, "Stop that", { now: true });
-  // No host confirms a put until its turn goes on, so this is time for it to arrive.
-  await sleep(1_500);
+  await tty.shows("Stop that");
   model.release();
   assert.match((await model.sees("Stop that")).text, /tool_call_id/, "it comes with the tool's result");
   await box.untilDeliveries(now.thread_id, "delivered");
