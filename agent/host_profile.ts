@@ -1,6 +1,7 @@
 /** What a shim needs to know of the host that started it. hosts/ has one for each. */
 import type { ResultLimit } from "../core/tools/call.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
+import type { Following, SessionFeed } from "./sessions/feed.ts";
 
 export interface HostLimits {
   /** With room to spare below where the host cuts a result. */
@@ -27,6 +28,8 @@ export interface HostProfile {
   readMeta?(meta: Record<string, unknown>): SessionHints;
   /** How its sessions are woken without an adapter, where that can be done. */
   wakeHost?(): WakeHost | undefined;
+  /** Follows the shim's session without an adapter. `wakeHost` is the one above, to fall back on. */
+  follow?(feed: SessionFeed, wakeHost: WakeHost | undefined): Promise<Following>;
 }
 
 export function profileOf(hosts: readonly HostProfile[], clientName: string): HostProfile | undefined {

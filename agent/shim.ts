@@ -8,6 +8,7 @@ import { leaveWorkingFolder } from "../system/folders.ts";
 import { VERSION } from "../system/program.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import { type HostProfile, profileOf } from "./host_profile.ts";
+import { PROCESS_RESOURCE } from "./sessions/feed.ts";
 import { type Incoming, Peer, RPC_ERRORS, type RpcOutcome } from "./stdio.ts";
 import type { Client, ToolCalls } from "./tool_calls.ts";
 import { Workspaces } from "./workspace.ts";
@@ -65,6 +66,9 @@ export class Shim {
   }
 
   #answer(method: string, params: Record<string, unknown>): RpcOutcome {
+    if (method === "resources/read" && params.uri === PROCESS_RESOURCE) {
+      return { result: { contents: [{ uri: PROCESS_RESOURCE, text: `${Deno.pid}` }] } };
+    }
     switch (method) {
       case "initialize":
         return this.#initialize(params);
@@ -96,7 +100,7 @@ export class Shim {
     this.#startTimer ??= setTimeout(async () => {
       const calls = await this.#toolCalls();
       calls.start();
-      if (!this.adapter) await calls.presumeSession();
+      if (!this.adapter) await calls.findSession();
     }, START_DELAY);
     const serverInfo = { name: "inbox", version: VERSION };
     return {

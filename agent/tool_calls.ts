@@ -14,6 +14,7 @@ import { Couriers } from "./delivery/couriers.ts";
 import type { SessionEvent, WakeHost } from "./delivery/protocol.ts";
 import type { HostProfile, SessionHints } from "./host_profile.ts";
 import type { RequestId } from "./lines.ts";
+import type { Following } from "./sessions/feed.ts";
 import { LiveSessions } from "./sessions/live_sessions.ts";
 import type { About, DialogOpened } from "./sessions/protocol.ts";
 import type { Incoming, Peer } from "./stdio.ts";
@@ -55,6 +56,8 @@ export class ToolCalls {
   readonly #open = new Map<RequestId, OpenCall>();
   readonly #recent = new Map<RequestId, Handed[]>();
   readonly #watch = new Watch();
+  readonly #ended = new AbortController();
+  #following: Following = {};
   #hasCalled = false;
   #ownSession?: Promise<string>;
   #folder?: Promise<string>;
@@ -64,8 +67,13 @@ export class ToolCalls {
     readonly peer: Peer,
     readonly client: Client,
     readonly workspaces: Workspaces,
-    host?: WakeHost,
+    readonly wakeHost?: WakeHost,
   ) {
+    const host: WakeHost | undefined = wakeHost && {
+      put: (wake) => (this.#following.host ?? wakeHost).put(wake),
+      find: (wake) => (this.#following.host ?? wakeHost).find(wake),
+      answer: async (key, answer) => await (this.#following.host ?? wakeHost).answer?.(key, answer) ?? "gone",
+    };
     const connection = this.#connection = connectionTo(dir);
     this.#agent = new AgentClient(dir, connection);
     this.#couriers = host && new Couriers({ dir, connection, host, hostId: client.host?.id ?? "agent" });
@@ -85,10 +93,22 @@ export class ToolCalls {
   }
 
   /** A client without an adapter says nothing of its session until it calls a tool. It is listed all the same. */
-  async presumeSession(): Promise<void> {
+  async findSession(): Promise<void> {
+    this.#following = await this.client.host?.follow?.({
+      hear: (session, event) => this.#hear(session, event),
+      about: (session, about) => this.#sessions.about(session, about),
+      open: (dialog) => this.#sessions.open(dialog),
+      close: (key) => this.#sessions.close(key),
+      log: (text) => this.#connection.log(text),
+      ended: this.#ended.signal,
+    }, this.wakeHost).catch((error): undefined => {
+      this.#connection.log(`failed to follow the session: ${messageOf(error)}`);
+    }) ?? {};
+    const { host, elsewhere, lacks } = this.#following;
     const session = await this.#defaultSession();
-    if (this.#hasCalled) return;
-    this.#sessions.about(this.#presumed = session, { cwd: await (this.#folder ??= this.#findFolder()) });
+    if (this.#hasCalled || host || elsewhere || this.#ended.signal.aborted) return;
+    const cwd = await (this.#folder ??= this.#findFolder());
+    this.#sessions.about(this.#presumed = session, { cwd, lacks });
   }
 
   async serve(id: RequestId, { params, respond }: Incoming): Promise<void> {
@@ -146,6 +166,7 @@ export class ToolCalls {
 
   /** The client has closed stdin. */
   async end(): Promise<void> {
+    this.#ended.abort();
     for (const { cancel, isWait } of this.#open.values()) if (isWait) cancel.abort();
     this.#couriers?.[Symbol.dispose]();
     await this.#watch.until(() => !this.#open.size, { timeout: DRAIN_TIMEOUT });
@@ -178,14 +199,16 @@ export class ToolCalls {
     }
 
     // Only the session that the host named can be woken, and a one-shot run is over before any wake.
-    const courier = session === hostSession && lasting !== false ? this.#couriers?.of(session) : undefined;
+    const canWake = session === hostSession && lasting !== false;
+    const { elsewhere = false, lacks } = this.#following;
+    const courier = canWake && !elsewhere ? this.#couriers?.of(session) : undefined;
     using _call = courier?.call();
     if (!courier) this.#connection.joinWithoutWakes(session);
 
     const folder = textOf(fieldsOf(params._meta).cwd) ?? await (this.#folder ??= this.#findFolder());
     if (this.#presumed && this.#presumed !== session) this.#hear(this.#presumed, "end");
     this.#presumed = undefined;
-    if (!this.#sessions.has(session)) this.#sessions.about(session, { cwd: folder });
+    if (!elsewhere && !this.#sessions.has(session)) this.#sessions.about(session, { cwd: folder, lacks });
     return await this.#agent.callTool(
       `${params.name}`,
       input,
@@ -195,7 +218,7 @@ export class ToolCalls {
         host: textOf(input.agent_host) ?? host?.id ?? null,
         workspace: this.workspaces.of(folder, textOf(input.project_path)),
         filesFrom: folder,
-        wakes: courier?.works ?? false,
+        wakes: courier?.works ?? (canWake && elsewhere),
         lasting,
         limits: host?.limits,
       },

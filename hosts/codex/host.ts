@@ -12,6 +12,7 @@ export const codex: Host = {
   version: { tested: "0.177.3" },
   readMeta,
   wakeHost: codexHost,
+  follow: async (feed, queue) => (await import("./follow.ts")).follow(feed, queue),
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
     steers: true,

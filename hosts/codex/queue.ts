@@ -1,4 +1,4 @@
-/** Codex needs no adapter: its own command queues a message for a session, and says no more than that. */
+/** Without its daemon, Codex's own command queues a message for a session, and says no more than that. */
 import { onPath } from "../../system/on_path.ts";
 import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 

@@ -6,7 +6,8 @@ import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Launch } from "../shim_client.ts";
-import { launchOf, settingsFolder, type Setup } from "../setup.ts";
+import { launchOf, type Setup } from "../setup.ts";
+import { codexFolder } from "./folder.ts";
 
 const HEADER = '[mcp_servers.inbox] # Added by "inbox connect"';
 
@@ -16,10 +17,6 @@ const SETTINGS = {
   // The model would otherwise see no tool's description until it searches for the tool.
   omit_tools_from: ["deferred"],
 };
-
-function folder(): string {
-  return settingsFolder("CODEX_HOME", ".codex");
-}
 
 interface Config {
   path: string;
@@ -41,7 +38,7 @@ function parsed(text: string, problem: string): Record<string, unknown> {
 }
 
 function readConfig(): Config {
-  const path = join(folder(), "config.toml");
+  const path = join(codexFolder(), "config.toml");
   const bytes = ifExists(() => Deno.readFileSync(path));
   let text: string | undefined;
   try {
@@ -125,7 +122,7 @@ function connectedText(config: Config, prompts: PromptsMode): string {
 }
 
 export const setup: Setup = {
-  folder,
+  folder: codexFolder,
   launch: () => launchIn(readConfig()),
   connected(prompts) {
     const config = readConfig();

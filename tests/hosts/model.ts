@@ -1,13 +1,16 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /**
  * A scripted model that speaks chat completions, Responses and Anthropic messages. Words in the prompt
- * steer it: `CALL <tool> <hex of JSON>` and `HOLD`. It notes every wake that a request brings anew.
+ * steer it: `CALL <tool> <hex of JSON>`, `HOLD` and, for Codex, `PROPOSE`.
+ * It notes every wake that a request brings anew.
  */
 import { httpServer } from "../support/net.ts";
 import { until } from "../support/sandbox.ts";
 
 export const callWords = (tool, input) =>
   `CALL ${tool} ${new TextEncoder().encode(JSON.stringify(input)).toHex()}`;
+
+const PLAN = "<proposed_plan>\n# Paint it\n</proposed_plan>";
 
 const sse = (events) =>
   events.map((data) => `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`).join(
@@ -29,7 +32,7 @@ const STREAMS = {
       chunk({ delta: {}, finish_reason: call ? "tool_calls" : "stop" }),
     ]) + "data: [DONE]\n\n";
   },
-  responses(call, id) {
+  responses(call, id, words = "Done.") {
     const item = call?.script
       ? {
         type: "custom_tool_call",
@@ -46,7 +49,7 @@ const STREAMS = {
         name: call.name,
         arguments: call.json,
       }
-      : { type: "message", role: "assistant", id, content: [{ type: "output_text", text: "Done." }] };
+      : { type: "message", role: "assistant", id, content: [{ type: "output_text", text: words }] };
     return sse([
       { type: "response.created", response: { id } },
       { type: "response.output_item.done", item },
@@ -93,6 +96,7 @@ function toolsOf({ input = [], tools = input.flatMap((item) => item.tools ?? [])
 function callOf(tools, wanted, json) {
   const exec = tools.find(({ description }) => description?.includes(`mcp__inbox__${wanted}(`));
   if (exec) return { ...exec, script: `text(await tools.mcp__inbox__${wanted}(${json}))` };
+  if (wanted === "exec") return { ...tools.find(({ name }) => name === wanted), script: JSON.parse(json) };
   const tool = tools.find(({ name }) => name?.match(`inbox.${wanted}$`)) ??
     tools.find(({ name }) => name === wanted);
   return { name: wanted, ...tool, json };
@@ -135,7 +139,9 @@ export class Model {
       if (text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
     }
     const id = `id_${crypto.randomUUID().replaceAll("-", "")}`;
-    return new Response(stream(call, id), { headers: { "content-type": "text/event-stream" } });
+    return new Response(stream(call, id, text.includes("PROPOSE") ? PLAN : undefined), {
+      headers: { "content-type": "text/event-stream" },
+    });
   }
 
   held() {

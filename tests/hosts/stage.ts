@@ -62,7 +62,7 @@ export function hostScenario(driver, name, body, { before } = {}) {
         await host.idle();
       },
       /** What the window says of a reply that was handed over. */
-      handedOver: driver.host === "codex" ? "queued" : "delivered",
+      handedOver: driver.flags?.includes("--no-daemon") ? "queued" : "delivered",
     });
   });
 }

@@ -1,0 +1,116 @@
+/** The open dialogs of one thread: the daemon's requests, and a plan that waits for approval. */
+import type { SessionFeed } from "../../agent/sessions/feed.ts";
+import { fieldsOf } from "../../core/input.ts";
+import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
+import { Watch } from "../../core/watch.ts";
+import { type Daemon, type Fields, listOf } from "./daemon.ts";
+import { dialogOf, resultOf } from "./requests.ts";
+
+/** How long the daemon may take to say that a request is settled, in milliseconds. */
+const RESOLVE_TIMEOUT = 3_000;
+
+export function inputOf(text: string): object[] {
+  return [{ type: "text", text }];
+}
+
+export class Dialogs {
+  readonly #watch = new Watch();
+  /** By their dialogs' keys. */
+  readonly #requests = new Map<string, { id: unknown; method: string; params: Fields }>();
+  /** A request for an edit names only its item, which came earlier with the diff. */
+  readonly #changes = new Map<unknown, Fields[]>();
+  #planKey?: string;
+
+  constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly threadId: string) {}
+
+  /** Takes a message about this thread or one of its subagents. */
+  hear(method: string, params: Fields, id: unknown): void {
+    const item = fieldsOf(params.item);
+    if (id !== undefined) this.#open(method, params, id);
+    else if (method === "serverRequest/resolved") this.#close(({ id }) => id === params.requestId);
+    else if (method === "item/started" && item.changes) this.#changes.set(item.id, listOf(item.changes));
+    else if (method === "item/fileChange/patchUpdated") {
+      this.#changes.set(params.itemId, listOf(params.changes));
+    } else if (method === "item/completed") this.#changes.delete(item.id);
+  }
+
+  /** No request outlasts its thread's turn. */
+  turnEnded(threadId: unknown): void {
+    this.#close(({ params }) => params.threadId === threadId);
+  }
+
+  openPlan(detail: string): void {
+    this.closePlan();
+    this.feed.open({
+      session: this.threadId,
+      key: this.#planKey = crypto.randomUUID(),
+      kind: "plan",
+      detail,
+    });
+  }
+
+  closePlan(): void {
+    if (this.#planKey) this.feed.close(this.#planKey);
+    this.#planKey = undefined;
+  }
+
+  async answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
+    if (key === this.#planKey && "allow" in answer) {
+      return await this.#answerPlan(answer.allow, answer.reason);
+    }
+    const request = this.#requests.get(key);
+    if (!request) return "gone";
+    const { id, method, params } = request;
+    if ("allow" in answer && answer.reason) {
+      // A denial has no place for words, but the model reads a message in the same turn together with it.
+      await this.daemon.request("turn/steer", {
+        threadId: this.threadId,
+        expectedTurnId: params.turnId,
+        input: inputOf(answer.reason),
+      });
+      if (!this.#requests.has(key)) return "gone";
+    }
+    this.daemon.send({ id, result: resultOf(method, params, answer) });
+    const isSettled = await this.#watch.until(() => !this.#requests.has(key), { timeout: RESOLVE_TIMEOUT });
+    return isSettled ? "taken" : "unconfirmed";
+  }
+
+  /** Leaving Plan mode changes neither the approval policy nor the sandbox. */
+  async #answerPlan(allow: boolean, reason: string): Promise<AnswerOutcome> {
+    const { daemon, threadId, feed } = this;
+    const key = this.#planKey;
+    const { model, reasoningEffort = null } = fieldsOf(
+      (await daemon.request("thread/read", { threadId })).thread,
+    );
+    if (key !== this.#planKey) return "gone";
+    const settings = { model, reasoning_effort: reasoningEffort, developer_instructions: null };
+    if (allow || reason) {
+      await daemon.request("turn/start", {
+        threadId,
+        input: inputOf(allow ? "Implement the plan." : reason),
+        collaborationMode: allow ? { mode: "default", settings } : undefined,
+      });
+    }
+    feed.close(key!);
+    return "taken";
+  }
+
+  #open(method: string, params: Fields, id: unknown): void {
+    const dialog = dialogOf(method, params, this.#changes.get(params.itemId));
+    // The daemon repeats an open request to a client that subscribes again.
+    if (!dialog || this.#requests.values().some((each) => each.id === id)) return;
+    if (params.threadId !== this.threadId) dialog.onlyShown = "A subagent asks this.";
+    const key = crypto.randomUUID();
+    this.#requests.set(key, { id, method, params });
+    this.feed.open({ ...dialog, session: this.threadId, key });
+  }
+
+  #close(matches: (request: { id: unknown; params: Fields }) => boolean): void {
+    for (const [key, request] of this.#requests) {
+      if (!matches(request)) continue;
+      this.#requests.delete(key);
+      this.feed.close(key);
+    }
+    this.#watch.changed();
+  }
+}

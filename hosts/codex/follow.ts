@@ -1,0 +1,31 @@
+/** Follows this shim's thread through Codex's daemon, where it has one. */
+import { join } from "node:path";
+import type { WakeHost } from "../../agent/delivery/protocol.ts";
+import type { Following, SessionFeed } from "../../agent/sessions/feed.ts";
+import { messageOf } from "../../core/errors.ts";
+import { ifExists } from "../../system/files.ts";
+import { onPath } from "../../system/on_path.ts";
+import { Daemon } from "./daemon.ts";
+import { codexFolder } from "./folder.ts";
+import { ownThread } from "./own_thread.ts";
+import { Thread } from "./thread.ts";
+
+const WITHOUT_DAEMON = {
+  lacks: "Inbox cannot reach it through Codex's daemon, so it sees no prompts or turns.",
+};
+
+export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Promise<Following> {
+  const program = onPath("codex");
+  const socket = join(codexFolder(), "app-server-control", "app-server-control.sock");
+  if (!program || !queue || !ifExists(() => Deno.lstatSync(socket))) return WITHOUT_DAEMON;
+  const daemon = new Daemon(program, feed.log);
+  feed.ended.addEventListener("abort", () => daemon[Symbol.dispose]());
+  const thread = await daemon.initialize().then(() => ownThread(daemon)).catch((error) => {
+    feed.log(`failed to follow Codex's daemon: ${messageOf(error)}`);
+  });
+  if (thread && !thread.parentThreadId && !thread.ephemeral) {
+    return { host: new Thread(daemon, feed, queue, thread) };
+  }
+  daemon[Symbol.dispose]();
+  return thread ? { elsewhere: true } : WITHOUT_DAEMON;
+}

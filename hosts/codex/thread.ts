@@ -1,0 +1,182 @@
+/** One thread of the daemon as a session. It subscribes only during a turn, since a subscriber keeps a thread loaded. */
+import type { PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
+import type { SessionFeed } from "../../agent/sessions/feed.ts";
+import { messageOf } from "../../core/errors.ts";
+import { fieldsOf, textOf } from "../../core/input.ts";
+import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
+import { Watch } from "../../core/watch.ts";
+import { type Daemon, type Fields, listOf, Refused } from "./daemon.ts";
+import { Dialogs, inputOf } from "./dialogs.ts";
+
+/** The first turn cannot be subscribed to until Codex has stored it. In milliseconds. */
+const SUBSCRIBE_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
+const RECENT_ITEMS = 20;
+const OURS = "inbox-";
+
+function clientIdOf({ reply_id, attempt }: SessionWake): string {
+  return `${OURS}${reply_id}-${attempt}`;
+}
+
+export class Thread implements WakeHost {
+  readonly id: string;
+  readonly #watch = new Watch();
+  readonly #dialogs: Dialogs;
+  /** Whether each other thread that was heard of is a subagent of this one. */
+  readonly #isSubagent = new Map<unknown, Promise<boolean>>();
+  /** The client ids of the user messages that are in the thread. */
+  readonly #messages = new Set<unknown>();
+  /** The steps that follow changes of status run one after another. */
+  #steps: Promise<void> = Promise.resolve();
+  #active?: boolean;
+  #endedTurns = 0;
+  #wasInterrupted = false;
+
+  /** `queue` takes over the wakes when the daemon cannot. */
+  constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly queue: WakeHost, thread: Fields) {
+    const id = this.id = `${thread.id}`;
+    this.#dialogs = new Dialogs(daemon, feed, id);
+    feed.about(id, { cwd: textOf(thread.cwd), title: textOf(thread.name), steers: true });
+    feed.hear(id, "start");
+    daemon.onMessage = (method, params, id) => this.#hear(method, params, id);
+    this.#setStatus(thread.status);
+    void daemon.ended.then(() => {
+      feed.hear(id, "end");
+      this.#watch.changed();
+    });
+  }
+
+  answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
+    return this.#dialogs.answer(key, answer);
+  }
+
+  async put(wake: SessionWake): Promise<PutOutcome | undefined> {
+    if (!this.daemon.isOpen) return await this.queue.put(wake);
+    // The last turn's end is read first, so that it is not taken for the end of this one.
+    await this.#steps;
+    if (this.#active && !wake.now) return "busy";
+    const [clientUserMessageId, endedTurns] = [clientIdOf(wake), this.#endedTurns];
+    try {
+      await this.daemon.request("turn/start", {
+        threadId: this.id,
+        clientUserMessageId,
+        input: inputOf(wake.text),
+      });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.#lacks("Its daemon refused a reply, which was queued instead.", error);
+      return await this.queue.put(wake);
+    }
+    const isIn = (): boolean => this.#messages.has(clientUserMessageId);
+    await this.#watch.until(() => isIn() || this.#endedTurns > endedTurns || !this.daemon.isOpen);
+    if (isIn() || await this.find(wake)) return "delivered";
+    // Esc drops a message that was waiting to join the turn.
+    return wake.now && this.#wasInterrupted ? "busy" : undefined;
+  }
+
+  /** Only the end of the thread is read, so a miss proves nothing. */
+  async find(wake: SessionWake): Promise<true | undefined> {
+    return (await this.#items()).some(({ clientId }) => clientId === clientIdOf(wake)) || undefined;
+  }
+
+  #hear(method: string, params: Fields, id: unknown): void {
+    if (params.threadId !== this.id) {
+      if (params.threadId) {
+        this.#hearOther(method, params, id).catch((error) => this.feed.log(messageOf(error)));
+      }
+      return;
+    }
+    this.#dialogs.hear(method, params, id);
+    if (method === "thread/status/changed") this.#setStatus(params.status);
+    if (method === "thread/name/updated") {
+      this.feed.about(this.id, { title: textOf(params.threadName) ?? "" });
+    }
+    if (method === "thread/closed") this.daemon[Symbol.dispose]();
+    if (method === "item/completed") this.#note(fieldsOf(params.item));
+  }
+
+  /** The daemon subscribes its clients to subagents unasked, also to those of other sessions. */
+  async #hearOther(method: string, params: Fields, id: unknown): Promise<void> {
+    const { threadId } = params;
+    if (method === "thread/closed") this.#isSubagent.delete(threadId);
+    if (id === undefined && !/^(turn|item|serverRequest)\//.test(method)) return;
+    const isSubagent = await this.#isSubagent.getOrInsertComputed(threadId, async () => {
+      const { thread } = await this.daemon.request("thread/read", { threadId });
+      return fieldsOf(thread).sessionId === this.id;
+    });
+    if (isSubagent) this.#dialogs.hear(method, params, id);
+    if (method !== "turn/completed") return;
+    this.#dialogs.turnEnded(threadId);
+    await this.daemon.request("thread/unsubscribe", { threadId });
+  }
+
+  #note({ type, clientId }: Fields): void {
+    if (type !== "userMessage" || !clientId || this.#messages.has(clientId)) return;
+    this.#messages.add(clientId);
+    this.#watch.changed();
+    if (`${clientId}`.startsWith(OURS) || !this.#active) return;
+    this.feed.hear(this.id, "input");
+    this.feed.hear(this.id, "busy");
+  }
+
+  #setStatus(status: unknown): void {
+    const [wasActive, active] = [this.#active, fieldsOf(status).type === "active"];
+    if (active === wasActive) return;
+    this.#active = active;
+    if (active) {
+      this.#dialogs.closePlan();
+      this.feed.hear(this.id, "busy");
+    } else this.#dialogs.turnEnded(this.id);
+    if (!active && wasActive === undefined) return;
+    this.#steps = this.#steps.then(() => active ? this.#subscribe() : this.#endTurn());
+  }
+
+  async #subscribe(): Promise<void> {
+    let failure: unknown;
+    for (const timeout of SUBSCRIBE_PAUSES) {
+      if (!this.#active) return;
+      try {
+        await this.daemon.request("thread/resume", { threadId: this.id, excludeTurns: true });
+        // The message that began the turn may have come before the subscription.
+        const message = (await this.#items()).find(({ type }) => type === "userMessage");
+        return this.#note(message ?? {});
+      } catch (error) {
+        failure = error;
+        await this.#watch.until(() => !this.#active, { timeout });
+      }
+    }
+    this.#lacks("Its daemon did not let Inbox follow a turn, so prompts may not show.", failure);
+  }
+
+  async #endTurn(): Promise<void> {
+    const { daemon, feed, id: threadId } = this;
+    try {
+      await daemon.request("thread/unsubscribe", { threadId });
+      const [turn] = listOf((await daemon.request("thread/turns/list", { threadId, limit: 1 })).data);
+      this.#wasInterrupted = turn?.status === "interrupted";
+      const items = await this.#items(turn?.id);
+      const last = (wanted: string): string | undefined =>
+        textOf(items.find(({ type }) => type === wanted)?.text);
+      const plan = last("plan");
+      if (!this.#active) feed.about(threadId, { lastWords: last("agentMessage") ?? "" });
+      if (!this.#active && plan && !this.#wasInterrupted) this.#dialogs.openPlan(plan);
+    } catch (error) {
+      this.#lacks("Its daemon did not tell how a turn ended, so last words and plans may not show.", error);
+    }
+    if (!this.#active) feed.hear(threadId, "idle");
+    this.#endedTurns++;
+    this.#watch.changed();
+  }
+
+  /** The newest first. */
+  async #items(turnId?: unknown): Promise<Fields[]> {
+    const query = { threadId: this.id, turnId, sortDirection: "desc", limit: RECENT_ITEMS };
+    return listOf((await this.daemon.request("thread/items/list", query)).data).map(({ item }) =>
+      fieldsOf(item)
+    );
+  }
+
+  #lacks(lacks: string, error: unknown): void {
+    this.feed.log(`${lacks} ${messageOf(error)}`);
+    if (this.daemon.isOpen) this.feed.about(this.id, { lacks });
+  }
+}
