@@ -32,6 +32,13 @@ export interface HostProfile {
   follow?(feed: SessionFeed, wakeHost: WakeHost | undefined): Promise<Following>;
 }
 
+/** What a client said of itself in `initialize`. */
+export interface Client {
+  name: string;
+  host?: HostProfile;
+  hasRoots: boolean;
+}
+
 export function profileOf(hosts: readonly HostProfile[], clientName: string): HostProfile | undefined {
   return hosts.find(({ id }) => new RegExp(`^${id}(?![a-z])`, "i").test(clientName));
 }

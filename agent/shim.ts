@@ -7,10 +7,10 @@ import { INSTRUCTIONS, TOOL_LIST } from "../core/tools/specs.ts";
 import { leaveWorkingFolder } from "../system/folders.ts";
 import { VERSION } from "../system/program.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
-import { type HostProfile, profileOf } from "./host_profile.ts";
+import { type Client, type HostProfile, profileOf } from "./host_profile.ts";
 import { PROCESS_RESOURCE } from "./sessions/feed.ts";
 import { type Incoming, Peer, RPC_ERRORS, type RpcOutcome } from "./stdio.ts";
-import type { Client, ToolCalls } from "./tool_calls.ts";
+import type { ToolCalls } from "./tool_calls.ts";
 import { Workspaces } from "./workspace.ts";
 
 /** The versions of MCP that the SDK at `/mcp` speaks too, newest first. */

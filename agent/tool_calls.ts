@@ -10,13 +10,10 @@ import { homeDir } from "../system/folders.ts";
 import { AgentClient, newSessionId } from "./agent_client.ts";
 import { connectionTo } from "./connect.ts";
 import type { Connection } from "./connection.ts";
-import { Couriers } from "./delivery/couriers.ts";
-import type { SessionEvent, WakeHost } from "./delivery/protocol.ts";
-import type { HostProfile, SessionHints } from "./host_profile.ts";
+import type { WakeHost } from "./delivery/protocol.ts";
+import type { Client, SessionHints } from "./host_profile.ts";
 import type { RequestId } from "./lines.ts";
-import type { Following } from "./sessions/feed.ts";
-import { LiveSessions } from "./sessions/live_sessions.ts";
-import type { About, DialogOpened } from "./sessions/protocol.ts";
+import { ShimSessions } from "./sessions/shim_sessions.ts";
 import type { Incoming, Peer } from "./stdio.ts";
 import type { Workspaces } from "./workspace.ts";
 
@@ -26,13 +23,6 @@ const ROOTS_TIMEOUT = 2_000;
 const DRAIN_TIMEOUT = 2_000;
 /** A cancellation can cross the result on its way. This many results are remembered for that. */
 const RECENT_RESULTS = 32;
-
-/** What a client said of itself in `initialize`. */
-export interface Client {
-  name: string;
-  host?: HostProfile;
-  hasRoots: boolean;
-}
 
 interface OpenCall {
   cancel: AbortController;
@@ -49,16 +39,10 @@ function readMeta({ host }: Client, meta: Record<string, unknown>): SessionHints
 export class ToolCalls {
   readonly #connection: Connection;
   readonly #agent: AgentClient;
-  readonly #couriers?: Couriers;
-  readonly #sessions: LiveSessions;
-  /** Stands for a client's session in the list, until a call names another. */
-  #presumed?: string;
+  readonly #sessions: ShimSessions;
   readonly #open = new Map<RequestId, OpenCall>();
   readonly #recent = new Map<RequestId, Handed[]>();
   readonly #watch = new Watch();
-  readonly #ended = new AbortController();
-  #following: Following = {};
-  #hasCalled = false;
   #ownSession?: Promise<string>;
   #folder?: Promise<string>;
 
@@ -67,24 +51,12 @@ export class ToolCalls {
     readonly peer: Peer,
     readonly client: Client,
     readonly workspaces: Workspaces,
-    readonly wakeHost?: WakeHost,
+    wakeHost?: WakeHost,
   ) {
-    const host: WakeHost | undefined = wakeHost && {
-      put: (wake) => (this.#following.host ?? wakeHost).put(wake),
-      find: (wake) => (this.#following.host ?? wakeHost).find(wake),
-      answer: async (key, answer) => await (this.#following.host ?? wakeHost).answer?.(key, answer) ?? "gone",
-    };
     const connection = this.#connection = connectionTo(dir);
     this.#agent = new AgentClient(dir, connection);
-    this.#couriers = host && new Couriers({ dir, connection, host, hostId: client.host?.id ?? "agent" });
-    const hostId = client.host?.id ?? null;
-    this.#sessions = new LiveSessions({
-      connection,
-      workspaces,
-      host,
-      hostId,
-      name: client.host?.title ?? client.name,
-    });
+    const onEnd = (session: string): void => this.#endWaitsOf(session);
+    this.#sessions = new ShimSessions({ dir, connection, workspaces, client, wakeHost, onEnd });
   }
 
   /** Starts the Inbox, so that a reply which was sent while the session was closed can arrive. */
@@ -92,23 +64,11 @@ export class ToolCalls {
     this.#connection.open().catch((error) => this.#connection.log(messageOf(error)));
   }
 
-  /** A client without an adapter says nothing of its session until it calls a tool. It is listed all the same. */
-  async findSession(): Promise<void> {
-    this.#following = await this.client.host?.follow?.({
-      hear: (session, event) => this.#hear(session, event),
-      about: (session, about) => this.#sessions.about(session, about),
-      open: (dialog) => this.#sessions.open(dialog),
-      close: (key) => this.#sessions.close(key),
-      log: (text) => this.#connection.log(text),
-      ended: this.#ended.signal,
-    }, this.wakeHost).catch((error): undefined => {
-      this.#connection.log(`failed to follow the session: ${messageOf(error)}`);
-    }) ?? {};
-    const { host, elsewhere, lacks } = this.#following;
-    const session = await this.#defaultSession();
-    if (this.#hasCalled || host || elsewhere || this.#ended.signal.aborted) return;
-    const cwd = await (this.#folder ??= this.#findFolder());
-    this.#sessions.about(this.#presumed = session, { cwd, lacks });
+  /** For a client without an adapter. */
+  findSession(): Promise<void> {
+    return this.#sessions.find(async () => (
+      { session: await this.#defaultSession(), cwd: await (this.#folder ??= this.#findFolder()) }
+    ));
   }
 
   async serve(id: RequestId, { params, respond }: Incoming): Promise<void> {
@@ -143,22 +103,13 @@ export class ToolCalls {
     }
   }
 
-  notified({ method, params }: Incoming): void {
-    const session = textOf(params.session);
-    if (method === "notifications/cancelled") this.#cancel(params.requestId as RequestId);
-    if (method === "notifications/roots/list_changed") this.#folder = undefined;
-    if (method === "dialog/close") this.#sessions.close(`${params.key}`);
-    if (!session) return;
-    if (method === "session/about") this.#sessions.about(session, params as About);
-    if (method === "dialog/open") this.#sessions.open(params as unknown as DialogOpened);
-    if (method === "session/event") this.#hear(session, params.event as SessionEvent);
+  notified(message: Incoming): void {
+    if (message.method === "notifications/cancelled") this.#cancel(message.params.requestId as RequestId);
+    else if (message.method === "notifications/roots/list_changed") this.#folder = undefined;
+    else this.#sessions.notified(message);
   }
 
-  #hear(session: string, event: SessionEvent): void {
-    this.#couriers?.hear(session, event);
-    this.#sessions.hear(session, event);
-    if (event !== "end") return;
-    this.#connection.leave(session);
+  #endWaitsOf(session: string): void {
     for (const call of this.#open.values().filter((each) => each.session === session && each.isWait)) {
       call.cancel.abort(new InboxError("inbox_unavailable", "The session has ended."));
     }
@@ -166,9 +117,8 @@ export class ToolCalls {
 
   /** The client has closed stdin. */
   async end(): Promise<void> {
-    this.#ended.abort();
     for (const { cancel, isWait } of this.#open.values()) if (isWait) cancel.abort();
-    this.#couriers?.[Symbol.dispose]();
+    this.#sessions[Symbol.dispose]();
     await this.#watch.until(() => !this.#open.size, { timeout: DRAIN_TIMEOUT });
     await this.#connection.close();
   }
@@ -192,7 +142,6 @@ export class ToolCalls {
     }
     const input = fieldsOf(params.arguments);
     const { name, host } = this.client;
-    this.#hasCalled = true;
     const session = textOf(input.agent_session) ?? hostSession ?? await this.#defaultSession();
     if (session.length > LIMITS.name) {
       throw invalid("agent_session", "agent_session is too long. Leave it out.");
@@ -200,15 +149,12 @@ export class ToolCalls {
 
     // Only the session that the host named can be woken, and a one-shot run is over before any wake.
     const canWake = session === hostSession && lasting !== false;
-    const { elsewhere = false, lacks } = this.#following;
-    const courier = canWake && !elsewhere ? this.#couriers?.of(session) : undefined;
+    const courier = canWake ? this.#sessions.courierOf(session) : undefined;
     using _call = courier?.call();
     if (!courier) this.#connection.joinWithoutWakes(session);
 
     const folder = textOf(fieldsOf(params._meta).cwd) ?? await (this.#folder ??= this.#findFolder());
-    if (this.#presumed && this.#presumed !== session) this.#hear(this.#presumed, "end");
-    this.#presumed = undefined;
-    if (!elsewhere && !this.#sessions.has(session)) this.#sessions.about(session, { cwd: folder, lacks });
+    this.#sessions.called(session, folder);
     return await this.#agent.callTool(
       `${params.name}`,
       input,
@@ -218,7 +164,7 @@ export class ToolCalls {
         host: textOf(input.agent_host) ?? host?.id ?? null,
         workspace: this.workspaces.of(folder, textOf(input.project_path)),
         filesFrom: folder,
-        wakes: courier?.works ?? (canWake && elsewhere),
+        wakes: courier?.works ?? (canWake && this.#sessions.isElsewhere),
         lasting,
         limits: host?.limits,
       },

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import config from "../deno.json" with { type: "json" };
 import { remove } from "../system/files.ts";
+import { SEPARATE_MODULES } from "../system/program.ts";
 import { ASSET_BUILDERS, bundle, ROOT } from "./assets.ts";
 
 const dist = Deno.args[0] ?? join(ROOT, "dist");
@@ -10,9 +11,9 @@ const { permissions, unstable } = config;
 const files: Record<string, string> = {
   // Split, so that the shim loads none of the other commands.
   ...await bundle(["main.ts"], { codeSplitting: true, platform: "browser", external: ["node:*"] }),
-  ...await bundle(["server/worker.ts"], {}),
   "deno.json": JSON.stringify({ permissions, unstable, lock: false }),
 };
+for (const module of SEPARATE_MODULES) Object.assign(files, await bundle([module], {}));
 for (const [group, build] of Object.entries(ASSET_BUILDERS)) {
   files[`${group}.json`] = JSON.stringify(await build());
 }

@@ -3,11 +3,14 @@ import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import config from "../deno.json" with { type: "json" };
-import { V8_FLAGS } from "../system/program.ts";
+import { bundledName, SEPARATE_MODULES, V8_FLAGS } from "../system/program.ts";
 import { ASSET_BUILDERS, ROOT } from "./assets.ts";
 
 /** What main.js does not import, and so has to be named. */
-const INCLUDED = ["worker.js", ...Object.keys(ASSET_BUILDERS).map((group) => `${group}.json`)];
+const INCLUDED = [
+  ...SEPARATE_MODULES.map(bundledName),
+  ...Object.keys(ASSET_BUILDERS).map((group) => `${group}.json`),
+];
 
 /** An empty list allows everything, and null nothing. */
 const PERMISSIONS: Record<string, unknown> = {

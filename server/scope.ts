@@ -1,5 +1,5 @@
 /** Starts a Worker that can read and write the data folder, use 127.0.0.1, and nothing else. */
-export function scopedWorker(module: URL, dir: string): Worker {
+export function scopedWorker(module: URL | string, dir: string): Worker {
   return new Worker(module, {
     type: "module",
     deno: {

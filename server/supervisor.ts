@@ -1,7 +1,7 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
-import { loadAssets, orphanCommand, VERSION, WORKER_URL } from "../system/program.ts";
+import { loadAssets, moduleUrl, orphanCommand, VERSION } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
 import { writeLog } from "./log_file.ts";
@@ -40,7 +40,7 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
   const { promise, resolve, reject } = Promise.withResolvers<boolean>();
   // Deno would listen there, whatever address it is given.
   Deno.env.delete("DENO_SERVE_ADDRESS");
-  const worker = scopedWorker(WORKER_URL, dir);
+  const worker = scopedWorker(moduleUrl("server/worker.ts"), dir);
   const send = (message: ToWorker): void => worker.postMessage(message);
   let ready = false;
 

@@ -1,5 +1,5 @@
 /** Everything that differs between a run from source, the bundle in dist/ and the compiled binary. */
-import { join, parse } from "node:path";
+import { basename, join, parse } from "node:path";
 import manifest from "../package.json" with { type: "json" };
 
 export const VERSION: string = manifest.version;
@@ -25,7 +25,17 @@ export const VERSION_FILE: string = Deno.build.standalone
   ? EXECUTABLE
   : join(TOP, FROM_SOURCE ? "package.json" : "main.js");
 
-export const WORKER_URL: URL = new URL(FROM_SOURCE ? "../server/worker.ts" : "worker.js", import.meta.url);
+/** The modules that are bundled apart from main.js, since their libraries would cost every shim 5 MiB or more. */
+export const SEPARATE_MODULES = ["server/worker.ts", "hosts/codex/socket.ts"] as const;
+type SeparateModule = (typeof SEPARATE_MODULES)[number];
+
+export function bundledName(module: SeparateModule): string {
+  return `${basename(module, ".ts")}.js`;
+}
+
+export function moduleUrl(module: SeparateModule): string {
+  return new URL(FROM_SOURCE ? `../${module}` : bundledName(module), import.meta.url).href;
+}
 
 export type AssetGroup = "window" | "adapters";
 
@@ -43,7 +53,7 @@ export async function loadAssets(group: AssetGroup): Promise<Record<string, stri
 /** From source, downloads what a first start would: that takes longer than some hosts wait for a server. */
 export async function warmUp(): Promise<void> {
   if (!FROM_SOURCE) return;
-  const args = ["cache", "-q", "--config", join(TOP, "deno.json"), join(TOP, "server", "worker.ts")];
+  const args = ["cache", "-q", "--config", join(TOP, "deno.json"), ...SEPARATE_MODULES.map(moduleUrl)];
   await Promise.all([new Deno.Command(EXECUTABLE, { args }).output(), loadAssets("window")]);
 }
 

@@ -1,11 +1,11 @@
 /** A second client of Codex's daemon. It never answers a request with an error, which would deny the command. */
-import { Buffer } from "node:buffer";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
 import { Watch } from "../../core/watch.ts";
-import { VERSION } from "../../system/program.ts";
-import { frame, handshake, messagesOf, OPCODES } from "./frames.ts";
+import { moduleUrl, VERSION } from "../../system/program.ts";
+import type { openSocket } from "./socket.ts";
 
+type Socket = ReturnType<typeof openSocket>;
 export type Fields = Record<string, unknown>;
 
 /** In milliseconds. */
@@ -33,32 +33,37 @@ export class Daemon implements Disposable {
   /** Resolves when the connection has ended. */
   readonly ended: Promise<void>;
   readonly #watch = new Watch();
-  readonly #child: Deno.ChildProcess;
-  readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #socket: Socket;
   readonly #asked = new Map<unknown, Fields | null>();
-  #state: "opening" | "open" | "ended" = "opening";
   #lastId = 0;
 
-  /** The proxy only connects to a daemon that runs, and starts none. */
-  constructor(program: string, readonly log: (text: string) => void) {
-    this.#child = new Deno.Command(program, {
-      args: ["app-server", "proxy"],
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "null",
-    }).spawn();
-    this.#writer = this.#child.stdin.getWriter();
-    this.#write(handshake());
-    this.ended = this.#read().catch((error) => log(`failed to read Codex's daemon: ${messageOf(error)}`))
-      .finally(() => this[Symbol.dispose]());
+  static async connect(program: string, log: (text: string) => void): Promise<Daemon> {
+    const module: { openSocket: typeof openSocket } = await import(moduleUrl("hosts/codex/socket.ts"));
+    return new Daemon(module.openSocket(program), log);
+  }
+
+  private constructor(socket: Socket, log: (text: string) => void) {
+    this.#socket = socket;
+    socket.on("error", (error) => log(`lost Codex's daemon: ${messageOf(error)}`));
+    socket.on("message", (data) => {
+      try {
+        this.#receive(fieldsOf(JSON.parse(`${data}`)));
+      } catch (error) {
+        log(`failed at a message of Codex's daemon: ${messageOf(error)}`);
+      }
+    });
+    for (const event of ["open", "message", "close"]) socket.on(event, () => this.#watch.changed());
+    this.ended = new Promise((resolve) => socket.on("close", () => resolve()));
   }
 
   get isOpen(): boolean {
-    return this.#state === "open";
+    return this.#socket.readyState === WebSocket.OPEN;
   }
 
   async initialize(): Promise<void> {
-    await this.#watch.until(() => this.#state !== "opening", { timeout: REQUEST_TIMEOUT });
+    await this.#watch.until(() => this.#socket.readyState !== WebSocket.CONNECTING, {
+      timeout: REQUEST_TIMEOUT,
+    });
     await this.request("initialize", {
       clientInfo: { name: "inbox", version: VERSION },
       capabilities: { experimentalApi: true, optOutNotificationMethods: UNWANTED },
@@ -79,34 +84,11 @@ export class Daemon implements Disposable {
   }
 
   send(message: object): void {
-    if (this.isOpen) this.#write(frame(OPCODES.text, Buffer.from(JSON.stringify(message))));
+    if (this.isOpen) this.#socket.send(JSON.stringify(message));
   }
 
   [Symbol.dispose](): void {
-    if (this.#state === "ended") return;
-    this.#state = "ended";
-    this.#watch.changed();
-    try {
-      this.#child.kill();
-    } catch {
-      // It has already exited.
-    }
-  }
-
-  #write(bytes: Uint8Array): void {
-    this.#writer.write(bytes).catch((error) =>
-      this.log(`failed to write to Codex's daemon: ${messageOf(error)}`)
-    );
-  }
-
-  async #read(): Promise<void> {
-    for await (const message of messagesOf(this.#child.stdout)) {
-      if (message === "open") this.#state = "open";
-      else if (message[0] === OPCODES.close) return;
-      else if (message[0] === OPCODES.ping) this.#write(frame(OPCODES.pong, message[1]));
-      else if (message[0] === OPCODES.text) this.#receive(fieldsOf(JSON.parse(message[1].toString())));
-      this.#watch.changed();
-    }
+    this.#socket.terminate();
   }
 
   #receive(message: Fields): void {

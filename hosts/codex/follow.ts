@@ -18,7 +18,7 @@ export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Pr
   const program = onPath("codex");
   const socket = join(codexFolder(), "app-server-control", "app-server-control.sock");
   if (!program || !queue || !ifExists(() => Deno.lstatSync(socket))) return WITHOUT_DAEMON;
-  const daemon = new Daemon(program, feed.log);
+  const daemon = await Daemon.connect(program, feed.log);
   feed.ended.addEventListener("abort", () => daemon[Symbol.dispose]());
   const thread = await daemon.initialize().then(() => ownThread(daemon)).catch((error) => {
     feed.log(`failed to follow Codex's daemon: ${messageOf(error)}`);

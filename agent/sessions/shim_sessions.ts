@@ -1,0 +1,108 @@
+/** The sessions of one shim. What its host says of them steers their couriers, and lists them for the person. */
+import { messageOf } from "../../core/errors.ts";
+import { textOf } from "../../core/input.ts";
+import type { Connection } from "../connection.ts";
+import type { Courier } from "../delivery/courier.ts";
+import { Couriers } from "../delivery/couriers.ts";
+import type { SessionEvent, WakeHost } from "../delivery/protocol.ts";
+import type { Client } from "../host_profile.ts";
+import type { Incoming } from "../stdio.ts";
+import type { Workspaces } from "../workspace.ts";
+import type { Following, SessionFeed } from "./feed.ts";
+import { LiveSessions } from "./live_sessions.ts";
+import type { About, DialogOpened } from "./protocol.ts";
+
+interface Surroundings {
+  dir: string;
+  connection: Connection;
+  workspaces: Workspaces;
+  client: Client;
+  wakeHost?: WakeHost;
+  onEnd(session: string): void;
+}
+
+export class ShimSessions implements Disposable {
+  readonly #live: LiveSessions;
+  readonly #couriers?: Couriers;
+  readonly #ended = new AbortController();
+  #following: Following = {};
+  /** Stands for a client's session in the list, until a call names another. */
+  #presumed?: string;
+  #called?: string;
+
+  constructor(readonly surroundings: Surroundings) {
+    const { dir, connection, workspaces, client, wakeHost } = surroundings;
+    const host: WakeHost | undefined = wakeHost && {
+      put: (wake) => (this.#following.host ?? wakeHost).put(wake),
+      find: (wake) => (this.#following.host ?? wakeHost).find(wake),
+      answer: async (key, answer) => await (this.#following.host ?? wakeHost).answer?.(key, answer) ?? "gone",
+    };
+    const hostId = client.host?.id ?? null;
+    this.#couriers = host && new Couriers({ dir, connection, host, hostId: hostId ?? "agent" });
+    const name = client.host?.title ?? client.name;
+    this.#live = new LiveSessions({ connection, workspaces, host, hostId, name });
+  }
+
+  /** Whether this is a subagent's shim, whose session another process lists and wakes. */
+  get isElsewhere(): boolean {
+    return this.#following.elsewhere ?? false;
+  }
+
+  /** An adapter's notification. */
+  notified({ method, params }: Incoming): void {
+    const session = textOf(params.session);
+    if (method === "dialog/close") this.#live.close(`${params.key}`);
+    if (!session) return;
+    if (method === "session/about") this.#live.about(session, params as About);
+    if (method === "dialog/open") this.#live.open(params as unknown as DialogOpened);
+    if (method === "session/event") this.#hear(session, params.event as SessionEvent);
+  }
+
+  /** A client without an adapter says nothing of its session until it calls a tool. It is listed all the same. */
+  async find(presume: () => Promise<{ session: string; cwd: string }>): Promise<void> {
+    const { client, connection, wakeHost } = this.surroundings;
+    const feed: SessionFeed = {
+      hear: (session, event) => this.#hear(session, event),
+      about: (session, about) => this.#live.about(session, about),
+      open: (dialog) => this.#live.open(dialog),
+      close: (key) => this.#live.close(key),
+      log: (text) => connection.log(text),
+      ended: this.#ended.signal,
+    };
+    this.#following = await client.host?.follow?.(feed, wakeHost).catch((error): undefined => {
+      connection.log(`failed to follow the session: ${messageOf(error)}`);
+    }) ?? {};
+    const { host, elsewhere, lacks } = this.#following;
+    if (host || elsewhere) return;
+    const { session, cwd } = await presume();
+    if (this.#ended.signal.aborted) return;
+    if (!this.#called) this.#live.about(this.#presumed = session, { cwd, lacks });
+    else if (this.#live.has(this.#called)) this.#live.about(this.#called, { lacks });
+  }
+
+  /** Undefined when this shim does not wake the session. */
+  courierOf(session: string): Courier | undefined {
+    return this.isElsewhere ? undefined : this.#couriers?.of(session);
+  }
+
+  /** The session has called a tool, in that folder. */
+  called(session: string, cwd: string): void {
+    if (this.#presumed && this.#presumed !== session) this.#hear(this.#presumed, "end");
+    [this.#presumed, this.#called] = [undefined, session];
+    if (this.isElsewhere || this.#live.has(session)) return;
+    this.#live.about(session, { cwd, lacks: this.#following.lacks });
+  }
+
+  [Symbol.dispose](): void {
+    this.#ended.abort();
+    this.#couriers?.[Symbol.dispose]();
+  }
+
+  #hear(session: string, event: SessionEvent): void {
+    this.#couriers?.hear(session, event);
+    this.#live.hear(session, event);
+    if (event !== "end") return;
+    this.surroundings.connection.leave(session);
+    this.surroundings.onEnd(session);
+  }
+}
