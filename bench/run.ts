@@ -2,6 +2,7 @@
 import { cpus, totalmem } from "node:os";
 import { installHosts } from "../tests/hosts/install.ts";
 import { atHundredThousand, besideReference, deleting } from "./history.ts";
+import { longTurns } from "./long_turn.ts";
 import { HEAD } from "./measure.ts";
 import { idling, starting, wakingPi, writing } from "./small.ts";
 import { showingDialogs } from "./sessions.ts";
@@ -17,10 +18,11 @@ const PARTS = {
   idling,
   longThread,
   showingDialogs,
+  longTurns,
   heavyContent,
 };
 
-await installHosts(["reference", "pi"]);
+await installHosts(["reference", "pi", "opencode1", "opencode2", "claude", "codex"]);
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, ${
     Math.round(totalmem() / 2 ** 30)

@@ -53,7 +53,7 @@ scenario("connect is idempotent, says what it changed, and has a dry run", async
   assert.deepEqual(snapshot(box), before);
   const { stdout, stderr } = await box.run(["connect", "Claude", "CODEX", "opencode", "pi"]);
   assert.equal(stdout.match(/created/g).length, 6);
-  assert.match(stderr, /try this prompt.*AGENTS\.md/s);
+  assert.match(stderr, /try this prompt.*--watch-only/s);
   assert.deepEqual(Object.values(await states(box)), HOSTS.map(() => "connected"));
   assert.equal((await box.ok(["connect", ...HOSTS])).match(/already connected/g).length, 4);
   assert.match(await box.ok(["disconnect", "--dry-run", "pi"]), /would remove/);

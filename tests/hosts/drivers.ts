@@ -17,7 +17,7 @@ function running(child, more) {
   return { child, pid: child.pid, close: () => (child.kill("SIGTERM"), child.process.status), ...more };
 }
 
-function piProvider(box, model, name) {
+export function piProvider(box, model, name) {
   const path = join(box.home, ".pi", "agent", "models.json");
   const provider = {
     baseUrl: `${model.url(name)}/v1`,
@@ -66,16 +66,22 @@ export const pi = {
   },
 };
 
-function openCodeEnv(box, model, name) {
+export function openCodeConfig(model, name) {
   const options = { baseURL: `${model.url(name)}/v1`, apiKey: "test" };
   const provider = { fake: { npm: "@ai-sdk/openai-compatible", options, models: { m: { name: "m" } } } };
-  return {
-    // Each server has its own file, so that the model can tell them apart.
-    OPENCODE_CONFIG: json(join(box.root, `opencode-${name}.json`), { model: "fake/m", provider }),
-    OPENCODE_DISABLE_AUTOUPDATE: "1",
-    OPENCODE_DISABLE_MODELS_FETCH: "1",
-    npm_config_offline: "true",
-  };
+  return { model: "fake/m", provider };
+}
+
+export const OPENCODE_OFFLINE = {
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  npm_config_offline: "true",
+};
+
+function openCodeEnv(box, model, name) {
+  // Each server has its own file, so that the model can tell them apart.
+  const config = json(join(box.root, `opencode-${name}.json`), openCodeConfig(model, name));
+  return { OPENCODE_CONFIG: config, ...OPENCODE_OFFLINE };
 }
 
 async function openCodeServer(box, model, name, program) {
@@ -135,7 +141,7 @@ export const opencode2 = {
   },
 };
 
-function claudeEnv(box, model, name) {
+export function claudeEnv(box, model, name) {
   json(join(box.home, ".claude.json"), {
     hasCompletedOnboarding: true,
     projects: { [box.project]: { hasTrustDialogAccepted: true } },

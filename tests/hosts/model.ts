@@ -1,8 +1,8 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /**
  * A scripted model that speaks chat completions, Responses and Anthropic messages. Words in the prompt
- * steer it: `CALL <tool> <hex of JSON>`, `HOLD` and, for Codex, `PROPOSE`.
- * It notes every wake that a request brings anew.
+ * steer it: `CALL <tool> <hex of JSON>`, `HOLD` and, for Codex, `PROPOSE`. `TWICE a b` makes the call a second
+ * time, with `b` in place of `a`. It notes every wake that a request brings anew.
  */
 import { httpServer } from "../support/net.ts";
 import { until } from "../support/sandbox.ts";
@@ -17,10 +17,14 @@ const sse = (events) =>
     "",
   );
 
+const newId = () => `id_${crypto.randomUUID().replaceAll("-", "")}`;
+
 const STREAMS = {
-  completions(call, id) {
-    const tool_calls = call &&
-      [{ index: 0, id, type: "function", function: { name: call.name, arguments: call.json } }];
+  completions(calls, words) {
+    const id = newId();
+    const tool_calls = calls.map(({ name, json }, index) => (
+      { index, id: newId(), type: "function", function: { name, arguments: json } }
+    ));
     const chunk = (choice) => ({
       id,
       object: "chat.completion.chunk",
@@ -28,57 +32,44 @@ const STREAMS = {
       choices: [{ index: 0, ...choice }],
     });
     return sse([
-      chunk({ delta: { role: "assistant", ...(call ? { tool_calls } : { content: "Done." }) } }),
-      chunk({ delta: {}, finish_reason: call ? "tool_calls" : "stop" }),
+      chunk({ delta: { role: "assistant", ...(calls.length ? { tool_calls } : { content: words }) } }),
+      chunk({ delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }),
     ]) + "data: [DONE]\n\n";
   },
-  responses(call, id, words = "Done.") {
-    const item = call?.script
-      ? {
-        type: "custom_tool_call",
-        call_id: id,
-        namespace: call.namespace,
-        name: call.name,
-        input: call.script,
-      }
-      : call
-      ? {
-        type: "function_call",
-        call_id: id,
-        namespace: call.namespace,
-        name: call.name,
-        arguments: call.json,
-      }
-      : { type: "message", role: "assistant", id, content: [{ type: "output_text", text: words }] };
+  responses(calls, words) {
+    const response = { id: newId() };
+    const items = calls.map(({ namespace, name, script, json }) => ({
+      call_id: newId(),
+      namespace,
+      name,
+      ...(script ? { type: "custom_tool_call", input: script } : { type: "function_call", arguments: json }),
+    }));
+    const content = [{ type: "output_text", text: words }];
+    if (!calls.length) items.push({ type: "message", role: "assistant", id: newId(), content });
     return sse([
-      { type: "response.created", response: { id } },
-      { type: "response.output_item.done", item },
-      { type: "response.completed", response: { id } },
+      { type: "response.created", response },
+      ...items.map((item) => ({ type: "response.output_item.done", item })),
+      { type: "response.completed", response },
     ]);
   },
-  messages(call, id) {
+  messages(calls, words) {
     const usage = { input_tokens: 1, output_tokens: 1 };
+    const blocks = calls.map(({ name, json }) => [
+      { type: "tool_use", id: newId(), name, input: {} },
+      { type: "input_json_delta", partial_json: json },
+    ]);
+    if (!calls.length) blocks.push([{ type: "text", text: "" }, { type: "text_delta", text: words }]);
     return sse([
       {
         type: "message_start",
-        message: { id, type: "message", role: "assistant", model: "m", content: [], usage },
+        message: { id: newId(), type: "message", role: "assistant", model: "m", content: [], usage },
       },
-      {
-        type: "content_block_start",
-        index: 0,
-        content_block: call
-          ? { type: "tool_use", id, name: call.name, input: {} }
-          : { type: "text", text: "" },
-      },
-      {
-        type: "content_block_delta",
-        index: 0,
-        delta: call
-          ? { type: "input_json_delta", partial_json: call.json }
-          : { type: "text_delta", text: "Done." },
-      },
-      { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+      ...blocks.flatMap(([content_block, delta], index) => [
+        { type: "content_block_start", index, content_block },
+        { type: "content_block_delta", index, delta },
+        { type: "content_block_stop", index },
+      ]),
+      { type: "message_delta", delta: { stop_reason: calls.length ? "tool_use" : "end_turn" }, usage },
       { type: "message_stop" },
     ]);
   },
@@ -102,9 +93,20 @@ function callOf(tools, wanted, json) {
   return { name: wanted, ...tool, json };
 }
 
+/** The calls that a prompt asks for. */
+function callsIn(text, tools) {
+  const [, wanted, hex] = /CALL (\w+) (\w+)/.exec(text) ?? [];
+  if (!wanted) return [];
+  const json = new TextDecoder().decode(Uint8Array.fromHex(hex));
+  const [, first, second] = /TWICE (\w+) (\w+)/.exec(text) ?? [];
+  return [json, ...first ? [json.replaceAll(first, second)] : []].map((each) => callOf(tools, wanted, each));
+}
+
 export class Model {
   /** Each request of a turn: which process made it, what is new in it, and the whole of it. */
-  requests = [];
+  requests: { by: string; text: string; body: unknown; tools: unknown[]; at: number }[] = [];
+  /** Words that stand for the prompt in the next requests, one for each, which makes a turn of many calls. */
+  script: string[] = [];
   #hold = null;
 
   constructor(box) {
@@ -130,16 +132,14 @@ export class Model {
     );
     const tools = toolsOf(body);
     const text = JSON.stringify(fresh.filter((item) => !item.tools));
-    let call;
+    let calls = [];
     // A request with no tools asks for a title, and so does one of Codex's that has some.
     if (tools.length && !text.includes("Do not answer the request.")) {
       this.requests.push({ by: path[1], text, body, tools, at: performance.now() });
-      const [, wanted, hex] = /CALL (\w+) (\w+)/.exec(text) ?? [];
-      call = wanted && callOf(tools, wanted, new TextDecoder().decode(Uint8Array.fromHex(hex)));
+      calls = callsIn(this.script.shift() ?? text, tools);
       if (text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
     }
-    const id = `id_${crypto.randomUUID().replaceAll("-", "")}`;
-    return new Response(stream(call, id, text.includes("PROPOSE") ? PLAN : undefined), {
+    return new Response(stream(calls, text.includes("PROPOSE") ? PLAN : "Done."), {
       headers: { "content-type": "text/event-stream" },
     });
   }

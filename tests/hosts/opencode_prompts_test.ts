@@ -1,28 +1,29 @@
 /** Both OpenCodes' sessions and dialogs, in their terminal interfaces. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { answerPrompt } from "../support/live_session.ts";
 import { end, read, until, write } from "../support/sandbox.ts";
 import { opencode1, opencode2 } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import { prepare, standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
 import {
-  answer,
+  ALLOW,
   assertInstructed,
   assertWritesArrive,
   attachFile,
+  deny,
   idle,
   listed,
+  runs,
   shown,
   writeFirst,
-} from "./pi_sessions.ts";
+} from "./person.ts";
 import { adapterFile, hostScenario } from "./stage.ts";
 
-const ALLOW = { selected: ["Allow"] };
 const COMMAND = "cd .\necho ran >> runs # the whole of it";
 const options = ["Redis", "SQS"].map((label) => ({ label, description: `Use ${label}` }));
 const QUEUE = { question: "Which queue?", header: "Queue", options };
 
-const runs = (box) => read(join(box.project, "runs")).split("\n").length - 1;
 const closed = (tty, words) =>
   until(async () => !(await tty.screen()).includes(words), `"${words}" to close`);
 
@@ -64,21 +65,21 @@ for (const driver of [terminal1, terminal2]) {
     const first = await raise(box, host, run);
     assert.partialDeepStrictEqual(first, { kind: "permission", detail: COMMAND, answerable: true });
     assert.equal((await listed(box)).state, "blocked");
-    assert.equal((await answer(box, first, ALLOW)).confirmed, true);
+    assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
     await closed(tty, "Allow once");
     await idle(box);
     assert.equal(runs(box), 1);
 
     const denied = await raise(box, host, run);
-    assert.equal((await answer(box, first, ALLOW)).code, "prompt_gone");
-    assert.equal((await answer(box, denied, { selected: ["Deny"], note: "Not on Friday" })).confirmed, true);
+    assert.equal((await answerPrompt(box, first, ALLOW)).code, "prompt_gone");
+    assert.equal((await answerPrompt(box, denied, deny("Not on Friday"))).confirmed, true);
     await model.sees("Not on Friday");
     await idle(box);
 
     const dismissed = await raise(box, host, run);
     await tty.keys("Escape");
     await idle(box);
-    assert.equal((await answer(box, dismissed, ALLOW)).code, "prompt_gone");
+    assert.equal((await answerPrompt(box, dismissed, ALLOW)).code, "prompt_gone");
     assert.equal(runs(box), 1);
 
     await raise(box, host, run);
@@ -87,13 +88,13 @@ for (const driver of [terminal1, terminal2]) {
     assert.equal(runs(box), 2);
 
     const raced = await raise(box, host, run);
-    await Promise.all([tty.keys("Enter"), answer(box, raced, ALLOW)]);
+    await Promise.all([tty.keys("Enter"), answerPrompt(box, raced, ALLOW)]);
     assert.deepEqual([(await idle(box)).lacks, runs(box)], [[], 3]);
 
     const path = join(box.project, "new.txt");
     const edit = await raise(box, host, callWords("write", { [driver.path]: path, content: "one\ntwo\n" }));
     assert.match(edit.detail, /new\.txt[^]*\+one\n\+two/);
-    await answer(box, edit, { selected: ["Deny"] });
+    await answerPrompt(box, edit, deny());
     await idle(box);
     assert.deepEqual([read(path), box.holding("the whole of it")], ["", []]);
 
@@ -120,7 +121,7 @@ for (const driver of [terminal1, terminal2]) {
       const answers = [{ selected: ["SQS"], note: "for now" }, { selected: ["Redis", "SQS"] }, {
         other: "-d 'Kafka'",
       }];
-      assert.equal((await answer(box, asked, ...answers)).confirmed, true);
+      assert.equal((await answerPrompt(box, asked, ...answers)).confirmed, true);
       assert.match((await model.sees("Kafka")).text, /SQS, Note: for now.*Redis, SQS.*-d 'Kafka'/);
       await closed(host.tty, "Use Redis");
       assert.partialDeepStrictEqual(await idle(box), {
@@ -136,7 +137,7 @@ for (const driver of [terminal1, terminal2]) {
         const prompt = await ask(box, host, QUEUE);
         await host.tty.keys(key);
         await idle(box);
-        assert.equal((await answer(box, prompt, { selected: ["SQS"] })).code, "prompt_gone");
+        assert.equal((await answerPrompt(box, prompt, { selected: ["SQS"] })).code, "prompt_gone");
       }
 
       const [tool, which] = driver.subagent;
@@ -146,7 +147,7 @@ for (const driver of [terminal1, terminal2]) {
         callWords(tool, { description: "Run", prompt: run, [which]: "general" }),
       );
       assert.equal(inner.detail, COMMAND);
-      await answer(box, inner, ALLOW);
+      await answerPrompt(box, inner, ALLOW);
       await closed(host.tty, "Allow once");
       await idle(box);
       assert.equal(runs(box), 1);
@@ -158,7 +159,7 @@ for (const driver of [terminal1, terminal2]) {
       if (driver === terminal1) {
         const outside = await shown(box);
         assert.equal(outside.questions[0].prompt, "Allow access outside the project?");
-        await answer(box, outside, ALLOW);
+        await answerPrompt(box, outside, ALLOW);
       }
       await model.sees("In the file");
     },
@@ -169,7 +170,7 @@ for (const driver of [terminal1, terminal2]) {
     "two permissions at once are each their own, also after a restart",
     async ({ box, open }) => {
       const host = await open();
-      await host.prompt(`TWICE ${callWords(driver.shell, { command: "echo 1st >> runs" })}`);
+      await host.prompt(`TWICE 1st 2nd ${callWords(driver.shell, { command: "echo 1st >> runs" })}`);
       const both = ({ prompts }) => prompts.length === 2;
       await listed(box, both);
       await box.ok(["restart"]);
@@ -177,11 +178,11 @@ for (const driver of [terminal1, terminal2]) {
         a.detail.localeCompare(b.detail)
       );
       assert.deepEqual([first.detail, second.detail], ["echo 1st >> runs", "echo 2nd >> runs"]);
-      await answer(box, second, ALLOW);
+      await answerPrompt(box, second, ALLOW);
       await until(() => runs(box));
       assert.equal((await shown(box)).id, first.id);
       await host.tty.shows("Allow once");
-      await answer(box, first, { selected: ["Deny"], note: "One will do" });
+      await answerPrompt(box, first, deny("One will do"));
       await closed(host.tty, "Allow once");
       await idle(box);
       assert.equal(read(join(box.project, "runs")), "2nd\n");
@@ -198,7 +199,7 @@ for (const driver of [terminal1, terminal2]) {
       const prompt = await raise(box, host, words, onScreen);
       await host.tty.keys("Enter");
       await closed(host.tty, onScreen);
-      assert.equal((await answer(box, prompt, given)).code, "prompt_gone");
+      assert.equal((await answerPrompt(box, prompt, given)).code, "prompt_gone");
     }
     assert.deepEqual([(await listed(box)).lacks, runs(box)], [[], 1]);
   });
@@ -207,7 +208,7 @@ for (const driver of [terminal1, terminal2]) {
     await box.ok(["connect", "opencode", "--watch-only"]);
     const host = await open();
     const prompt = await raise(box, host, run);
-    assert.equal((await answer(box, prompt, ALLOW)).code, "prompt_not_answerable");
+    assert.equal((await answerPrompt(box, prompt, ALLOW)).code, "prompt_not_answerable");
     await host.tty.keys("Escape");
     await idle(box);
     assert.equal(runs(box), 0);
@@ -219,7 +220,7 @@ hostScenario(standalone2, "a question is only shown, and a permission answered",
   assert.equal((await ask(box, host, QUEUE)).answerable, false);
   await host.tty.keys("Enter");
   assert.equal((await idle(box)).has_pane, true);
-  await answer(box, await raise(box, host, callWords("shell", { command: COMMAND })), ALLOW);
+  await answerPrompt(box, await raise(box, host, callWords("shell", { command: COMMAND })), ALLOW);
   await until(() => runs(box) === 1);
 });
 

@@ -1,19 +1,13 @@
 /** Pi's session, and other extensions' dialogs, in its terminal interface. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { answerPrompt } from "../support/live_session.ts";
 import { end, write } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
+import { piProvider } from "./drivers.ts";
 import { NODE, PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
-import {
-  answer,
-  assertInstructed,
-  assertWritesArrive,
-  attachFile,
-  idle,
-  listed,
-  shown,
-} from "./pi_sessions.ts";
+import { assertInstructed, assertWritesArrive, attachFile, idle, listed, shown } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 const GATE = `export default (pi) => pi.on("tool_call", async ({ toolName }, { ui }) => {
@@ -24,16 +18,8 @@ const piTerminal = {
   title: "Pi",
   host: "pi",
   async open(box, model) {
-    const folder = join(box.home, ".pi", "agent");
-    const fake = {
-      baseUrl: `${model.url("A")}/v1`,
-      api: "openai-completions",
-      apiKey: "test",
-      models: [{ id: "m" }],
-    };
-    write(join(folder, "models.json"), JSON.stringify({ providers: { fake } }));
-    write(join(folder, "extensions", "gate.js"), GATE);
-    const tty = await terminal(box, [NODE, PROGRAMS.pi, "--provider", "fake", "--model", "m"], {
+    write(join(box.home, ".pi", "agent", "extensions", "gate.js"), GATE);
+    const tty = await terminal(box, [NODE, PROGRAMS.pi, ...piProvider(box, model, "A")], {
       env: { PI_OFFLINE: "1" },
     });
     await idle(box);
@@ -71,7 +57,7 @@ hostScenario(piTerminal, "another extension's dialog is only shown", async ({ bo
   await host.prompt(run);
   const prompt = await shown(box);
   assert.deepEqual([prompt.answerable, prompt.questions[0].prompt], [false, "Run it?"]);
-  assert.equal((await answer(box, prompt, { text: "Yes" })).code, "prompt_not_answerable");
+  assert.equal((await answerPrompt(box, prompt, { text: "Yes" })).code, "prompt_not_answerable");
   await host.tty.keys("Escape");
   await model.sees("Gated");
   await idle(box);

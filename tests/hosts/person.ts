@@ -1,28 +1,31 @@
-/** The person's side of one live session, for the tests of Pi and OpenCode. */
+/** The person's side of a real host's live session. */
 import assert from "node:assert/strict";
-import { INSTRUCTIONS } from "../../core/tools/specs.ts";
-import { read, until } from "../support/sandbox.ts";
 import { join } from "node:path";
+import { INSTRUCTIONS } from "../../core/tools/specs.ts";
+import { sessionsOf } from "../support/live_session.ts";
+import { read, until } from "../support/sandbox.ts";
 import { callWords } from "./model.ts";
+
+export const ALLOW = { selected: ["Allow"] };
+export const deny = (note?) => ({ selected: ["Deny"], note });
+
+/** How often a command that adds a line to `runs` has run. */
+export const runs = (box) => read(join(box.project, "runs")).split("\n").length - 1;
 
 /** Waits until the only session that is listed fits. */
 export async function listed(box, fits = () => true) {
   let sessions = [];
   await until(async () => {
-    if (read(join(box.dir, "inbox.json"))) ({ sessions } = await box.api("sessions"));
+    if (read(join(box.dir, "inbox.json"))) sessions = await sessionsOf(box);
     return sessions.length === 1 && fits(sessions[0]);
   }, `a session with ${fits}`).catch((error) => assert.fail(`${error.message}: ${JSON.stringify(sessions)}`));
   return sessions[0];
 }
 
 export const idle = (box) => listed(box, ({ state }) => state === "idle");
-export const shown = async (box) => (await listed(box, ({ prompts }) => prompts.length === 1)).prompts[0];
-
-export function answer(box, { id, questions }, ...answers) {
-  return box.api(`prompts/${id}/answer`, {
-    questions: questions.map(({ key }, i) => ({ key, answer: answers[i] })),
-  });
-}
+export const prompts = async (box, count) =>
+  (await listed(box, ({ prompts }) => prompts.length === count)).prompts;
+export const shown = async (box) => (await prompts(box, 1))[0];
 
 export async function writeFirst(box, words, more?) {
   const { id } = await listed(box);
@@ -37,11 +40,10 @@ export async function writeFirst(box, words, more?) {
 
 export function assertInstructed({ body, tools }) {
   const instructions = JSON.stringify(INSTRUCTIONS).slice(1, -1);
-  assert.equal(JSON.stringify(body.messages).split(instructions).length, 2);
-  const own = body.tools.filter((_, i) => tools[i].name.startsWith("inbox_"));
-  const bytes = new TextEncoder().encode(JSON.stringify(own) + instructions).length;
-  console.log(`${own.length} tools and the instructions take ${bytes} bytes`);
-  assert.ok(own.length && bytes < 7_000);
+  assert.equal(JSON.stringify(body).split(instructions).length, 2);
+  const own = tools.filter(({ name }) => name.includes("inbox_"));
+  const bytes = Buffer.byteLength(JSON.stringify(own) + instructions);
+  assert.ok(own.length && bytes < 7_000, `${own.length} tools and the instructions take ${bytes} bytes`);
 }
 
 /** Writes to the idle session, and then into the turn which that starts. */

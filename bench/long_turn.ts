@@ -1,0 +1,63 @@
+/** What watching for prompts costs each real host, in a turn of many tool calls. */
+import { join } from "node:path";
+import { claude, codexDaemon, opencode1, opencode2, pi } from "../tests/hosts/drivers.ts";
+import { callWords, Model } from "../tests/hosts/model.ts";
+import { Sandbox, until, write } from "../tests/support/sandbox.ts";
+import { interleaved, type Probe, report } from "./measure.ts";
+
+const CALLS = 50;
+
+interface Driver {
+  title: string;
+  host: string;
+  prepare?(box: Sandbox, model: Model): void;
+  open(box: Sandbox, model: Model, name: string, earlier?: unknown): Running | Promise<Running>;
+}
+
+interface Running {
+  prompt(text: string): unknown;
+  idle(): unknown;
+}
+
+/** Reading a small file is the quickest call, and so the one in which a fixed cost shows most. */
+const READS: [Driver, (path: string) => string][] = [
+  [claude, (file_path) => callWords("Read", { file_path })],
+  [codexDaemon, (path) => callWords("exec_command", { cmd: `cat ${path}`, login: false })],
+  [opencode1, (filePath) => callWords("read", { filePath })],
+  [opencode2, (path) => callWords("read", { path })],
+  [pi, (path) => callWords("read", { path })],
+];
+
+/** The probe times one turn, from the model's first request to its last. */
+async function turns(box: Sandbox, [driver, read]: (typeof READS)[number], connect: boolean): Promise<Probe> {
+  const model = new Model(box);
+  driver.prepare?.(box, model);
+  if (connect) await (await box.start()).ok(["connect", driver.host]);
+  const host = await driver.open(box, model, "A");
+  return async (round) => {
+    const words = `File ${round}, read`;
+    // Each call is of another file, since hosts stop a model that repeats itself.
+    model.script = Array.from(
+      { length: CALLS },
+      (_, i) => read(write(join(box.project, `${round}_${i}`), words)),
+    );
+    model.requests = [];
+    await host.prompt(`Round ${crypto.randomUUID()}`);
+    const last = await until(() => model.requests[CALLS], `${CALLS} calls`, 120_000);
+    if (!last.text.includes(words)) throw new Error(`${driver.title} did not read the file: ${last.text}`);
+    await host.idle();
+    return last.at - model.requests[0]!.at;
+  };
+}
+
+export async function longTurns(): Promise<void> {
+  for (const each of READS) {
+    await using connected = new Sandbox();
+    await using alone = new Sandbox();
+    const [own, theirs] = await interleaved(7, [
+      await turns(connected, each, true),
+      await turns(alone, each, false),
+    ]);
+    report(`A turn of ${CALLS} tool calls in ${each[0].title}`, own, "the same, not connected", theirs, 1.1);
+  }
+}
