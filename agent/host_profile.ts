@@ -24,6 +24,8 @@ export interface HostProfile {
   limits: HostLimits;
   /** The environment variable in which the host passes its session's id to an MCP server. */
   sessionVariable?: string;
+  /** What the shim declares to this host's MCP client, besides its tools. */
+  serverCapabilities?: object;
   /** For a host whose own MCP client says more than `threadId`. */
   readMeta?(meta: Record<string, unknown>): SessionHints;
   /** How its sessions are woken without an adapter, where that can be done. */

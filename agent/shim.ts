@@ -103,8 +103,7 @@ export class Shim {
       if (!this.adapter) await calls.findSession();
     }, START_DELAY);
     const serverInfo = { name: "inbox", version: VERSION };
-    return {
-      result: { protocolVersion, capabilities: { tools: {} }, serverInfo, instructions: INSTRUCTIONS },
-    };
+    const offered = { tools: {}, ...this.#client.host?.serverCapabilities };
+    return { result: { protocolVersion, capabilities: offered, serverInfo, instructions: INSTRUCTIONS } };
   }
 }

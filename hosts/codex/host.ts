@@ -10,6 +10,8 @@ export const codex: Host = {
   // Its models call tools from a script, and get the turn back without the result after 30 s.
   limits: { result: { bytes: 9_000 }, callSeconds: 28 },
   version: { tested: "0.177.3" },
+  // A daemon that remembers the tools starts a later thread's shim only at its first call, so nothing would follow it.
+  serverCapabilities: { experimental: { "codex/tool-catalog-cache": { cacheable: false } } },
   readMeta,
   wakeHost: codexHost,
   follow: async (feed, queue) => (await import("./follow.ts")).follow(feed, queue),
