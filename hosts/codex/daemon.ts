@@ -23,6 +23,10 @@ const UNWANTED = [
 /** The daemon answered with an error, so it certainly did not do what was asked. */
 export class Refused extends Error {}
 
+export function inputOf(text: string): object[] {
+  return [{ type: "text", text }];
+}
+
 export function listOf(value: unknown): Fields[] {
   return Array.isArray(value) ? value.map(fieldsOf) : [];
 }

@@ -1,17 +1,13 @@
-/** The open dialogs of one thread: the daemon's requests, and a plan that waits for approval. */
+/** The daemon's open requests for one thread, as dialogs. */
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { fieldsOf } from "../../core/input.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
-import { type Daemon, type Fields, listOf } from "./daemon.ts";
+import { type Daemon, type Fields, inputOf, listOf } from "./daemon.ts";
 import { dialogOf, resultOf } from "./requests.ts";
 
 /** How long the daemon may take to say that a request is settled, in milliseconds. */
 const RESOLVE_TIMEOUT = 3_000;
-
-export function inputOf(text: string): object[] {
-  return [{ type: "text", text }];
-}
 
 export class Dialogs {
   readonly #watch = new Watch();
@@ -19,7 +15,6 @@ export class Dialogs {
   readonly #requests = new Map<string, { id: unknown; method: string; params: Fields }>();
   /** A request for an edit names only its item, which came earlier with the diff. */
   readonly #changes = new Map<unknown, Fields[]>();
-  #planKey?: string;
 
   constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly threadId: string) {}
 
@@ -39,25 +34,7 @@ export class Dialogs {
     this.#close(({ params }) => params.threadId === threadId);
   }
 
-  openPlan(detail: string): void {
-    this.closePlan();
-    this.feed.open({
-      session: this.threadId,
-      key: this.#planKey = crypto.randomUUID(),
-      kind: "plan",
-      detail,
-    });
-  }
-
-  closePlan(): void {
-    if (this.#planKey) this.feed.close(this.#planKey);
-    this.#planKey = undefined;
-  }
-
   async answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
-    if (key === this.#planKey && "allow" in answer) {
-      return await this.#answerPlan(answer.allow, answer.reason);
-    }
     const request = this.#requests.get(key);
     if (!request) return "gone";
     const { id, method, params } = request;
@@ -73,26 +50,6 @@ export class Dialogs {
     this.daemon.send({ id, result: resultOf(method, params, answer) });
     const isSettled = await this.#watch.until(() => !this.#requests.has(key), { timeout: RESOLVE_TIMEOUT });
     return isSettled ? "taken" : "unconfirmed";
-  }
-
-  /** Leaving Plan mode changes neither the approval policy nor the sandbox. */
-  async #answerPlan(allow: boolean, reason: string): Promise<AnswerOutcome> {
-    const { daemon, threadId, feed } = this;
-    const key = this.#planKey;
-    const { model, reasoningEffort = null } = fieldsOf(
-      (await daemon.request("thread/read", { threadId })).thread,
-    );
-    if (key !== this.#planKey) return "gone";
-    const settings = { model, reasoning_effort: reasoningEffort, developer_instructions: null };
-    if (allow || reason) {
-      await daemon.request("turn/start", {
-        threadId,
-        input: inputOf(allow ? "Implement the plan." : reason),
-        collaborationMode: allow ? { mode: "default", settings } : undefined,
-      });
-    }
-    feed.close(key!);
-    return "taken";
   }
 
   #open(method: string, params: Fields, id: unknown): void {

@@ -5,8 +5,9 @@ import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
-import { type Daemon, type Fields, listOf, Refused } from "./daemon.ts";
-import { Dialogs, inputOf } from "./dialogs.ts";
+import { type Daemon, type Fields, inputOf, listOf, Refused } from "./daemon.ts";
+import { Dialogs } from "./dialogs.ts";
+import { TurnDialog } from "./turn_dialog.ts";
 
 /** The first turn cannot be subscribed to until Codex has stored it. In milliseconds. */
 const SUBSCRIBE_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
@@ -21,6 +22,7 @@ export class Thread implements WakeHost {
   readonly id: string;
   readonly #watch = new Watch();
   readonly #dialogs: Dialogs;
+  readonly #turnDialog: TurnDialog;
   /** Whether each other thread that was heard of is a subagent of this one. */
   readonly #isSubagent = new Map<unknown, Promise<boolean>>();
   /** The client ids of the user messages that are in the thread. */
@@ -35,6 +37,7 @@ export class Thread implements WakeHost {
   constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly queue: WakeHost, thread: Fields) {
     const id = this.id = `${thread.id}`;
     this.#dialogs = new Dialogs(daemon, feed, id);
+    this.#turnDialog = new TurnDialog(daemon, feed, id);
     feed.about(id, { cwd: textOf(thread.cwd), title: textOf(thread.name), steers: true });
     feed.hear(id, "start");
     daemon.onMessage = (method, params, id) => this.#hear(method, params, id);
@@ -46,7 +49,7 @@ export class Thread implements WakeHost {
   }
 
   answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
-    return this.#dialogs.answer(key, answer);
+    return key === this.#turnDialog.key ? this.#turnDialog.answer(answer) : this.#dialogs.answer(key, answer);
   }
 
   async put(wake: SessionWake): Promise<PutOutcome | undefined> {
@@ -109,7 +112,9 @@ export class Thread implements WakeHost {
     await this.daemon.request("thread/unsubscribe", { threadId });
   }
 
-  #note({ type, clientId }: Fields): void {
+  #note(item: Fields): void {
+    this.#turnDialog.note(item);
+    const { type, clientId } = item;
     if (type !== "userMessage" || !clientId || this.#messages.has(clientId)) return;
     this.#messages.add(clientId);
     this.#watch.changed();
@@ -123,7 +128,7 @@ export class Thread implements WakeHost {
     if (active === wasActive) return;
     this.#active = active;
     if (active) {
-      this.#dialogs.closePlan();
+      this.#turnDialog.close();
       this.feed.hear(this.id, "busy");
     } else this.#dialogs.turnEnded(this.id);
     if (!active && wasActive === undefined) return;
@@ -156,9 +161,10 @@ export class Thread implements WakeHost {
       const items = await this.#items(turn?.id);
       const last = (wanted: string): string | undefined =>
         textOf(items.find(({ type }) => type === wanted)?.text);
-      const plan = last("plan");
+      // A short turn can end before it is subscribed to.
+      for (const item of items.toReversed()) this.#turnDialog.note(item);
       if (!this.#active) feed.about(threadId, { lastWords: last("agentMessage") ?? "" });
-      if (!this.#active && plan && !this.#wasInterrupted) this.#dialogs.openPlan(plan);
+      if (!this.#active && !this.#wasInterrupted) this.#turnDialog.open(last("plan"));
     } catch (error) {
       this.#lacks("Its daemon did not tell how a turn ended, so last words and plans may not show.", error);
     }

@@ -1,0 +1,71 @@
+/**
+ * What an ended turn leaves for the person: a plan, or the questions that the model asked without waiting. Neither is a
+ * request of the daemon, so the answer starts the next turn.
+ */
+import type { SessionFeed } from "../../agent/sessions/feed.ts";
+import { fieldsOf } from "../../core/input.ts";
+import {
+  type AnswerOutcome,
+  answerStrings,
+  type Dialog,
+  type DialogAnswer,
+  type DialogQuestion,
+} from "../../core/sessions/report.ts";
+import { type Daemon, type Fields, inputOf, listOf } from "./daemon.ts";
+
+export class TurnDialog {
+  /** Set while the dialog is open. */
+  key?: string;
+  /** The questions since the last user message, by the id of their item. */
+  readonly #asked = new Map<unknown, DialogQuestion[]>();
+  #shown: DialogQuestion[] = [];
+
+  constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly threadId: string) {}
+
+  /** Takes the thread's items in their order. Taking the latest ones again changes nothing. */
+  note({ type, id, questions }: Fields): void {
+    if (type === "userMessage") this.#asked.clear();
+    if (type !== "agentMessage" || !questions) return;
+    this.#asked.set(
+      id,
+      listOf(questions).map(({ title, options }) => ({
+        prompt: `${title}`,
+        choices: [options ?? []].flat().map((label) => ({ label: `${label}` })),
+      })),
+    );
+  }
+
+  open(plan: string | undefined): void {
+    this.close();
+    const questions = this.#shown = [...this.#asked.values()].flat();
+    if (!plan && !questions.length) return;
+    const dialog: Dialog = plan ? { kind: "plan", detail: plan } : { kind: "question", questions };
+    this.feed.open({ ...dialog, session: this.threadId, key: this.key = crypto.randomUUID() });
+  }
+
+  close(): void {
+    if (this.key) this.feed.close(this.key);
+    this.key = undefined;
+  }
+
+  async answer(answer: DialogAnswer): Promise<AnswerOutcome> {
+    const { daemon, threadId, key } = this;
+    const { model, reasoningEffort = null } = fieldsOf(
+      (await daemon.request("thread/read", { threadId })).thread,
+    );
+    if (key !== this.key) return "gone";
+    const text = this.#textOf(answer);
+    // Leaving Plan mode changes neither the approval policy nor the sandbox.
+    const settings = { model, reasoning_effort: reasoningEffort, developer_instructions: null };
+    const collaborationMode = "allow" in answer && answer.allow ? { mode: "default", settings } : undefined;
+    if (text) await daemon.request("turn/start", { threadId, input: inputOf(text), collaborationMode });
+    this.feed.close(key!);
+    return "taken";
+  }
+
+  #textOf(answer: DialogAnswer): string {
+    if ("allow" in answer) return answer.allow ? "Implement the plan." : answer.reason;
+    return answer.answers.map((each, i) => [this.#shown[i]?.prompt, ...answerStrings(each)].join("\n"))
+      .join("\n\n");
+  }
+}
