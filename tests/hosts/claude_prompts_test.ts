@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { answerPrompt } from "../support/live_session.ts";
-import { end, filesIn, read, sleep, until, write } from "../support/sandbox.ts";
-import { FULL, size } from "../support/stress.ts";
+import { end, filesIn, read, until, write } from "../support/sandbox.ts";
+import { size } from "../support/stress.ts";
 import { claudeTerminal } from "./claude_terminal.ts";
 import { claude } from "./drivers.ts";
 import { callWords } from "./model.ts";
@@ -17,6 +17,7 @@ import {
   prompts,
   runs,
   shown,
+  stayAway,
   writeFirst,
 } from "./person.ts";
 import { adapterFile, hostScenario, shimsOf } from "./stage.ts";
@@ -285,20 +286,18 @@ hostScenario(claude, "an API that has changed costs one ability, and says so", a
   assert.match(`${(await idle(box)).lacks}`, /where a session runs.*tell the model/);
 });
 
-if (FULL) {
-  hostScenario(
-    claude,
-    "dialogs that are left for two minutes can still be answered",
-    async ({ box, model }) => {
-      const host = await claudeTerminal(box, model);
-      const [file_path] = ["north", "south"].map((name) => write(join(box.root, name), `In the ${name}`));
-      await host.type(`TWICE north south ${callWords("Read", { file_path })}`);
-      const both = await prompts(box, 2);
-      await sleep(120_000);
-      const south = both.find(({ detail }) => detail.includes("south"));
-      assert.deepEqual(await answerPrompt(box, south, ALLOW), TAKEN);
-      await host.press("1");
-      assert.match((await model.sees("In the south")).text, /In the north/);
-    },
-  );
-}
+hostScenario(
+  claude,
+  "dialogs that were left open are answered from either side",
+  async ({ box, model }) => {
+    const host = await claudeTerminal(box, model);
+    const [file_path] = ["north", "south"].map((name) => write(join(box.root, name), `In the ${name}`));
+    await host.type(`TWICE north south ${callWords("Read", { file_path })}`);
+    const both = await prompts(box, 2);
+    await stayAway();
+    const south = both.find(({ detail }) => detail.includes("south"));
+    assert.deepEqual(await answerPrompt(box, south, ALLOW), TAKEN);
+    await host.press("1");
+    assert.match((await model.sees("In the south")).text, /In the north/);
+  },
+);

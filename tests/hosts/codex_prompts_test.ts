@@ -1,11 +1,23 @@
 /** Codex in its terminal, followed through its daemon. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
-import { read, until } from "../support/sandbox.ts";
+import { end, INBOX, read, until, write } from "../support/sandbox.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
-import { ALLOW, deny, idle, runs, shown, writeFirst } from "./person.ts";
+import {
+  ALLOW,
+  attachFile,
+  deny,
+  idle,
+  listed,
+  prompts,
+  runs,
+  shown,
+  stayAway,
+  writeFirst,
+} from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 const COMMAND = callWords("exec_command", {
@@ -14,6 +26,20 @@ const COMMAND = callWords("exec_command", {
   justification: "To count",
 });
 
+/** A server whose tools, unlike those of Inbox's own entry, are not approved beforehand. */
+function addOtherServer(box) {
+  const config = join(box.home, ".codex", "config.toml");
+  const [command, ...args] = [...INBOX, "mcp"];
+  const table = [
+    "[mcp_servers.other]",
+    `command = "${command}"`,
+    `args = ${JSON.stringify(args)}`,
+    'env_vars = ["INBOX_DATA_DIR", "DENO_DIR"]',
+    'default_tools_approval_mode = "prompt"',
+  ];
+  write(config, `${read(config)}${table.join("\n")}\n`);
+}
+
 async function opened({ box, open }) {
   await box.start();
   const host = await open();
@@ -21,17 +47,21 @@ async function opened({ box, open }) {
   return host;
 }
 
+/** Has the model ask to run the command, and returns its prompt once the terminal shows it too. */
+async function raise(box, host) {
+  await idle(box);
+  await host.prompt(COMMAND);
+  await host.tty.shows("Yes, proceed");
+  return await shown(box);
+}
+
 hostScenario(codexDaemon, "a command is allowed, denied, or settled in the terminal", async (stage) => {
   const { box, model } = stage;
   const host = await opened(stage);
-  async function ask() {
-    await idle(box);
-    await host.prompt(COMMAND);
-    await host.tty.shows("Yes, proceed");
-    return await shown(box);
-  }
+  const ask = () => raise(box, host);
   const first = await ask();
   assert.match(first.detail, /echo ran >> runs/);
+  await stayAway();
   assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
   assert.partialDeepStrictEqual(await idle(box), { last_words: "Done.", worktree: box.project });
   await answerPrompt(box, await ask(), deny("Not on Fridays"));
@@ -41,16 +71,118 @@ hostScenario(codexDaemon, "a command is allowed, denied, or settled in the termi
   await ask();
   assert.equal((await answerPrompt(box, dismissed, ALLOW)).code, "prompt_gone");
   assert.equal(runs(box), 1);
+  await stayAway();
   await host.tty.keys("y");
   assert.deepEqual((await idle(box)).lacks, []);
   assert.equal(runs(box), 2);
 
-  const patch = `*** Begin Patch\n*** Add File: ${box.home}/note\n+hello\n*** End Patch`;
+  const raced = await ask();
+  await Promise.all([host.tty.keys("y"), answerPrompt(box, raced, ALLOW)]);
+  await idle(box);
+  assert.equal(runs(box), 3, "allowed on both sides at once, it runs once");
+  assert.doesNotMatch(await host.tty.screen(), /Yes, proceed/);
+});
+
+hostScenario(codexDaemon, "an edit and a call of an MCP tool are allowed", async (stage) => {
+  const { box, model } = stage;
+  const host = await opened(stage);
+  // The sandbox lets Codex write all of a temporary folder but this.
+  const path = join(box.project, ".codex", "note");
+  const patch = `*** Begin Patch\n*** Add File: ${path}\n+hello\n*** End Patch`;
   await host.prompt(callWords("exec", `text(await tools.apply_patch(${JSON.stringify(patch)}))`));
   const edit = await shown(box);
   assert.match(edit.detail, /note\nhello/);
   await answerPrompt(box, edit, ALLOW);
-  await until(() => read(join(box.home, "note")));
+  await until(() => read(path));
+  await idle(box);
+
+  await host.prompt(
+    callWords("exec", 'text(await tools.mcp__other__send_message({ body: "By the other" }))'),
+  );
+  const call = await shown(box);
+  assert.match(call.detail, /Server: other[^]*By the other/);
+  assert.equal((await answerPrompt(box, call, ALLOW)).confirmed, true);
+  await model.sees("msg_");
+}, { before: addOtherServer });
+
+hostScenario(codexDaemon, "a subagent's dialog is only shown", async (stage) => {
+  const { box } = stage;
+  const host = await opened(stage);
+  await host.prompt(callWords("spawn_agent", { task_name: "count", message: COMMAND, fork_turns: "none" }));
+  const prompt = await shown(box);
+  assert.match(prompt.detail, /echo ran >> runs/);
+  assert.equal((await answerPrompt(box, prompt, ALLOW)).code, "prompt_not_answerable");
+  await host.tty.shows("Yes, proceed");
+  await host.tty.keys("y");
+  await prompts(box, 0);
+  await until(() => runs(box) === 1);
+});
+
+hostScenario(codexDaemon, "dialogs work with the Inbox paused, killed or stopped", async (stage) => {
+  const { box } = stage;
+  const host = await opened(stage);
+  async function allowInTerminal(count) {
+    await host.tty.shows("Yes, proceed");
+    await host.tty.keys("y");
+    await until(() => runs(box) === count);
+  }
+  const { pid } = box.registry;
+  box.defer(() => end(pid, "SIGCONT"));
+  end(pid, "SIGSTOP");
+  await host.prompt(COMMAND);
+  await allowInTerminal(1);
+  await host.idle();
+  end(pid, "SIGCONT");
+  await listed(box, ({ last_words }) => last_words);
+
+  await raise(box, host);
+  await box.killServer();
+  await allowInTerminal(2);
+  await box.start();
+  await idle(box);
+
+  await box.ok(["stop"]);
+  await host.prompt(COMMAND);
+  await host.tty.shows("Yes, proceed");
+  await box.start();
+  assert.equal((await answerPrompt(box, await shown(box), ALLOW)).confirmed, true);
+  await until(() => runs(box) === 3);
+});
+
+hostScenario(codexDaemon, "a question that did not stop the turn waits after it", async (stage) => {
+  const { box, model } = stage;
+  const host = await opened(stage);
+  const questions = [{ title: "Which colour?", options: ["Red", "Teal"] }];
+  const ask = () => host.prompt(callWords("request_user_input_async", { questions }));
+  await ask();
+  const prompt = await shown(box);
+  assert.partialDeepStrictEqual(prompt.questions, [{ prompt: "Which colour?", choices: [{ label: "Red" }] }]);
+  await answerPrompt(box, prompt, { selected: ["Teal"] });
+  await model.sees("Which colour?\\nTeal");
+  await idle(box);
+
+  await ask();
+  const late = await shown(box);
+  await stage.settle(host);
+  await idle(box);
+  assert.equal((await answerPrompt(box, late, { selected: ["Red"] })).code, "prompt_gone");
+});
+
+hostScenario(codexDaemon, "a reply's file is read without a prompt", async (stage) => {
+  const { box, model } = stage;
+  const host = await opened(stage);
+  const cmd = `cat ${await attachFile(box, model)}`;
+  assert.match((await stage.call(host, "exec_command", { cmd })).text, /In the file/);
+});
+
+hostScenario(codexDaemon, "Inbox keeps no thread alive after its terminal has quit", async (stage) => {
+  const { box } = stage;
+  const host = await opened(stage);
+  await stage.settle(host);
+  await idle(box);
+  await host.tty.close();
+  // The daemon unloads a thread a minute after its last subscriber has left.
+  await until(async () => !(await sessionsOf(box)).length, "the session to go", 90_000);
 });
 
 hostScenario(
@@ -63,7 +195,10 @@ hostScenario(
     const first = await writeFirst(box, "HOLD on");
     await model.held();
     await box.untilDeliveries(first.thread_id, "delivered");
-    assert.match(JSON.stringify(model.requests[0].body), /Inbox is where the person/);
+    // Its tools and instructions are the last section in the description of the script tool.
+    const { description } = model.requests[0].tools.find(({ name }) => name === "exec");
+    const [own] = /## mcp__inbox\n[^]*/.exec(description);
+    assert.ok(own.includes(INSTRUCTIONS) && Buffer.byteLength(JSON.stringify(own)) < 7_000, own);
     const second = await writeFirst(box, "Change course", { now: true });
     model.release();
     await box.untilDeliveries(second.thread_id, "delivered");

@@ -16,6 +16,7 @@ import {
   listed,
   runs,
   shown,
+  stayAway,
   writeFirst,
 } from "./person.ts";
 import { adapterFile, hostScenario } from "./stage.ts";
@@ -65,6 +66,7 @@ for (const driver of [terminal1, terminal2]) {
     const first = await raise(box, host, run);
     assert.partialDeepStrictEqual(first, { kind: "permission", detail: COMMAND, answerable: true });
     assert.equal((await listed(box)).state, "blocked");
+    await stayAway();
     assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
     await closed(tty, "Allow once");
     await idle(box);
@@ -83,6 +85,7 @@ for (const driver of [terminal1, terminal2]) {
     assert.equal(runs(box), 1);
 
     await raise(box, host, run);
+    await stayAway();
     await tty.keys("Enter");
     await idle(box);
     assert.equal(runs(box), 2);

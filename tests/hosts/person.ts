@@ -3,11 +3,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { sessionsOf } from "../support/live_session.ts";
-import { read, until } from "../support/sandbox.ts";
+import { read, sleep, until } from "../support/sandbox.ts";
+import { size } from "../support/stress.ts";
 import { callWords } from "./model.ts";
 
 export const ALLOW = { selected: ["Allow"] };
 export const deny = (note?) => ({ selected: ["Deny"], note });
+
+/** In the full form, the person is away for longer than any host's timeout for a hook or a call. */
+export const stayAway = () => sleep(size(0, 120_000));
 
 /** How often a command that adds a line to `runs` has run. */
 export const runs = (box) => read(join(box.project, "runs")).split("\n").length - 1;

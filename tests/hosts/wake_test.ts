@@ -1,7 +1,7 @@
 /** What holds on every host. */
 import assert from "node:assert/strict";
 import { end, sleep } from "../support/sandbox.ts";
-import { claude, DRIVERS, pi } from "./drivers.ts";
+import { claude, codex, DRIVERS, pi } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import { ended, hostScenario, shimsOf } from "./stage.ts";
 
@@ -71,7 +71,7 @@ for (const driver of DRIVERS) {
       await box.untilDeliveries(thread, "gone");
       await box.ok(["stop"]);
       const host = await stage.open("A", before);
-      if (driver.host === "codex") await stage.call(host, "read_thread", {});
+      if (driver === codex) await stage.call(host, "read_thread", {});
       else if (driver.host === "opencode") await host.prompt("Hello again");
       await model.woken(reply);
       await stage.settle(host);
