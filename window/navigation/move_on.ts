@@ -7,19 +7,23 @@ import { senderOf } from "../composer/sender.ts";
 import { openId } from "./address.ts";
 import { nextWaiting, open, selectedId } from "./navigation.ts";
 
+/** Counts the rows that were opened, since to come back to one is not to be still there. */
+let openings = 0;
+openId.subscribe(() => openings++);
+
 /** Goes from a row that is dealt with to the next that waits. */
 export async function moveOn(from: string, action: "send" | "resolve"): Promise<void> {
   await refreshList();
   // The person may have gone elsewhere meanwhile.
   if ((currentReading()?.editor.id ?? openId.peek()) !== from) return;
   await open(nextWaiting(from));
-  const [id, reading] = [openId.peek(), currentReading()];
+  const [opening, reading] = [openings, currentReading()];
   // With nothing left, Enter is for the next thread to arrive.
-  if (!id) selectedId.value = null;
+  if (!openId.peek()) selectedId.value = null;
   const prompt = openPrompt.peek();
   prompt?.holdBack();
   const outgoing = reading && senderOf(reading.editor).outgoing;
   const found = outgoing?.peek();
   const isUntouched = (): boolean => outgoing ? isSame(found!, outgoing.peek()) : !prompt?.isComplete;
-  noteMove(action, () => openId.peek() === id && isUntouched());
+  noteMove(action, () => openings === opening && isUntouched());
 }
