@@ -39,17 +39,18 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
   say(outcomeText(session, confirmed));
 }
 
-async function answerTurn(dir: string, { id, last_words }: Session): Promise<void> {
+async function answerTurn(dir: string, { id, last_words, since: known_since }: Session): Promise<void> {
   console.log(`${paint(null, last_words ?? "")}\n`);
   const choice = await menu("What now?", {
     words: "Reply in words",
     dismiss: "Dismiss it",
     later: "Leave it for later",
   });
-  if (choice === "dismiss") await callAsPerson(dir, `sessions/${id}/dismiss`, {});
+  if (choice === "dismiss") await callAsPerson(dir, `sessions/${id}/dismiss`, { known_since });
   const words = choice === "words" ? await line("Your reply") : "";
   if (!words.trim()) return;
-  await callAsPerson(dir, `sessions/${id}/message`, { idempotency_key: crypto.randomUUID(), words }).catch(
+  const request = { idempotency_key: crypto.randomUUID(), words, known_since };
+  await callAsPerson(dir, `sessions/${id}/message`, request).catch(
     (error) => {
       say(`Not sent. Your words were: ${words}`);
       throw error;
@@ -63,7 +64,9 @@ export async function answerWait(dir: string, { session, prompt }: SessionWait):
   try {
     await (prompt ? answerPrompt(dir, session, prompt) : answerTurn(dir, session));
   } catch (error) {
-    if (!hasCode(error, "prompt_gone", "prompt_not_answerable", "session_not_found")) throw error;
+    if (!hasCode(error, "prompt_gone", "prompt_not_answerable", "session_not_found", "session_changed")) {
+      throw error;
+    }
     say(paint(null, error.message));
   }
 }

@@ -18,6 +18,7 @@ const STATUS = {
   question_superseded: 409,
   thread_resolved: 409,
   thread_changed: 409,
+  session_changed: 409,
   idempotency_key_reused: 409,
   prompt_gone: 409,
   prompt_not_answerable: 409,

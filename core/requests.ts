@@ -46,12 +46,15 @@ export const sendRequest = z.object({
 });
 export type SendRequest = z.infer<typeof sendRequest>;
 
+/** `known_since` is the `since` of the finished turn that is meant. The request is refused if the session has gone on. */
+export const turnRequest = z.object({ known_since: name.optional() });
+
 export const writeFirstRequest = sendRequest.pick({
   idempotency_key: true,
   words: true,
   attachments: true,
   now: true,
-});
+}).extend(turnRequest.shape);
 export type WriteFirstRequest = z.infer<typeof writeFirstRequest>;
 
 export const resendRequest = z.object({ now: z.boolean().optional(), to: name.optional() });

@@ -9,3 +9,12 @@ export function findSession({ live }: Inbox, id: string): SessionReport {
   if (report) return report;
   throw new InboxError("session_not_found", "That session has closed. Resume it, or write to another.");
 }
+
+/** What the person meant for one finished turn must not settle a later one. */
+export function checkSameTurn({ since }: SessionReport, knownSince: string | undefined): void {
+  if (knownSince === undefined || knownSince === since) return;
+  throw new InboxError(
+    "session_changed",
+    "The session has gone on since that question. Look at it again first.",
+  );
+}

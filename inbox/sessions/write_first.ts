@@ -11,10 +11,11 @@ import type { Inbox } from "../inbox.ts";
 import { attach } from "../threads/attachments.ts";
 import { postOpening } from "../threads/post_message.ts";
 import { sendReply } from "../threads/send_reply.ts";
-import { findSession } from "./find_session.ts";
+import { checkSameTurn, findSession } from "./find_session.ts";
 
 export function writeFirst(inbox: Inbox, id: string, request: WriteFirstRequest): Reply {
-  const { session, name, host, root, worktree, branch } = findSession(inbox, id);
+  const report = findSession(inbox, id);
+  const { session, name, host, root, worktree, branch } = report;
   const { words = "", attachments = [], idempotency_key } = request;
   // All that could refuse the reply is checked first, so that no opening is left without one.
   if (!words.trim() && !attachments.length) {
@@ -27,6 +28,7 @@ export function writeFirst(inbox: Inbox, id: string, request: WriteFirstRequest)
     author: { kind: "agent", session, name, host, worktree, branch },
     subject: words.trim() ? firstLine(words, 120) : file?.name,
     idempotency_key: `${id} ${idempotency_key}`,
+    check: () => checkSameTurn(report, request.known_since),
   });
   return sendReply(inbox, opening.id, request).reply;
 }

@@ -28,6 +28,8 @@ export interface NewMessage {
   reply_to?: string;
   thread?: string;
   idempotency_key?: string;
+  /** Throws to refuse the message. A repeat of one that is stored is not checked. */
+  check?(): void;
   supersedes?: string[];
   attachments?: Upload[];
 }
@@ -128,6 +130,7 @@ function store(
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
   const earlier = idempotency && earlierSend(inbox, folder, idempotency, author.session);
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
+  input.check?.();
 
   const thread = parent ??
     (name

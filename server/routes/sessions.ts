@@ -1,8 +1,8 @@
 /** The person's routes for live sessions and their prompts. */
 import { Hono } from "hono";
-import { promptAnswerRequest, writeFirstRequest } from "../../core/requests.ts";
+import { promptAnswerRequest, turnRequest, writeFirstRequest } from "../../core/requests.ts";
 import { answerPrompt } from "../../inbox/sessions/answer_prompt.ts";
-import { findSession } from "../../inbox/sessions/find_session.ts";
+import { checkSameTurn, findSession } from "../../inbox/sessions/find_session.ts";
 import { jumpTo } from "../../inbox/sessions/jump.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { writeFirst } from "../../inbox/sessions/write_first.ts";
@@ -18,8 +18,10 @@ export function sessionRoutes(instance: Instance): Hono {
       return c.json({ reply: writeFirst(inbox, c.req.param("id"), request) });
     })
     .post("/sessions/:id/dismiss", async (c) => {
-      await readBody(instance, c, nothing);
-      inbox.live.settleTurn(findSession(inbox, c.req.param("id")).session);
+      const { known_since } = await readBody(instance, c, turnRequest);
+      const report = findSession(inbox, c.req.param("id"));
+      checkSameTurn(report, known_since);
+      inbox.live.settleTurn(report.session);
       return c.json({ ok: true });
     })
     .post("/sessions/:id/jump", async (c) => {

@@ -201,6 +201,26 @@ scenario("a turn that ends in a question waits until a reply, typing there or a 
   }
 });
 
+scenario("what was meant for one finished turn does not settle the next", async (box) => {
+  const host = await liveSession(box);
+  const reply = (known_since) =>
+    box.api(`sessions/${host.id}/message`, { idempotency_key: "k", words: "Yes", known_since });
+  const first = await host.finishTurn("Run the tests?");
+  const second = await host.finishTurn("Drop the database?");
+  assert.equal((await reply(first.since)).code, "session_changed");
+  const dismissal = await box.api(`sessions/${host.id}/dismiss`, { known_since: first.since });
+  assert.deepEqual([dismissal.code, (await host.listed()).asks], ["session_changed", true]);
+
+  const sent = await reply(second.since);
+  await host.next("wake/put", "delivered");
+  await host.finishTurn("Dropped.");
+  assert.equal(
+    (await reply(second.since)).reply.message_id,
+    sent.reply.message_id,
+    "a retry is no new reply",
+  );
+});
+
 scenario("a thread says that the person typed in its session while its question was open", async (box) => {
   const host = await liveSession(box);
   await host.tell("input");

@@ -104,6 +104,24 @@ scenario("a finished turn waits until it is replied to or dismissed", async (box
 });
 
 scenario(
+  "Send stops once when the turn that the words were for has been followed by another",
+  async (box) => {
+    const host = await liveSession(box);
+    await host.finishTurn("Run the tests?");
+    const page = await (await browse(box)).tab();
+    await lists(page, "Run the tests?");
+    await press(page, "Enter", "r");
+    await page.keyboard.type("Yes");
+    await host.finishTurn("Drop the database?");
+    await press(page, SEND);
+    await sees(page, "The session has gone on");
+    await page.keyboard.type(" to the tests only");
+    await press(page, SEND);
+    assert.match((await host.next("wake/put", "delivered")).text, /Yes to the tests only$/);
+  },
+);
+
+scenario(
   "Send now is offered while a turn runs, and a reply says that it is stuck at a prompt",
   async (box) => {
     const host = await liveSession(box);

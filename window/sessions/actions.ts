@@ -1,10 +1,11 @@
 /** What the person does to a prompt or a session, by key or by button. */
 import type { Signal } from "@preact/signals";
-import { messageOf } from "../../core/errors.ts";
+import { hasCode, messageOf } from "../../core/errors.ts";
 import { outcomeText } from "../../core/sessions/wire.ts";
 import type { Reply } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import { holdKeysFor, isRepeat } from "../input/pace.ts";
+import { refreshList } from "../list/list.ts";
 import { openId } from "../navigation/address.ts";
 import { moveOn } from "../navigation/move_on.ts";
 import { open } from "../navigation/navigation.ts";
@@ -53,12 +54,17 @@ export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
 export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean> {
   return sendOnce(opened, async () => {
     const { id, uploads, draft, session } = opened;
-    const [{ text: words }, wasWaiting] = [draft.peek(), session.peek()?.asks];
+    const [{ text: words, answers: known_since }, wasWaiting] = [draft.peek(), session.peek()?.asks];
     await uploads.run();
     if (uploads.failed) throw new Error(`Not sent: “${uploads.failed.name}” did not upload.`);
     const attachments = opened.files.map(({ sha256, name }) => ({ sha256, name }));
-    const request = { idempotency_key: opened.idempotencyKey, words, attachments, now };
-    const { reply } = await post<{ reply: Reply }>(`sessions/${id}/message`, request);
+    const request = { idempotency_key: opened.idempotencyKey, words, attachments, now, known_since };
+    const { reply } = await post<{ reply: Reply }>(`sessions/${id}/message`, request).catch(async (error) => {
+      if (!hasCode(error, "session_changed")) throw error;
+      await refreshList();
+      opened.catchUp();
+      throw error;
+    });
     const { text } = draft.peek();
     opened.write({
       text: text.startsWith(words) ? text.slice(words.length).trimStart() : text,
@@ -71,7 +77,8 @@ export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean>
 }
 
 export async function dismiss({ id, live }: OpenSession): Promise<void> {
-  if (!live.peek()?.asks || isRepeat("resolve")) return;
-  await post(`sessions/${id}/dismiss`);
+  const session = live.peek();
+  if (!session?.asks || isRepeat("resolve")) return;
+  await post(`sessions/${id}/dismiss`, { known_since: session.since });
   await moveOn(`session/${id}`, "resolve");
 }

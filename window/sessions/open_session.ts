@@ -6,7 +6,16 @@ import type { DraftValue } from "../unsent/savers.ts";
 import { Uploads } from "../unsent/uploads.ts";
 import { sessions } from "./sessions.ts";
 
-const EMPTY: DraftValue = { text: "", attachments: [] };
+interface Draft extends DraftValue {
+  /** The `since` of the turn whose question it was begun under. */
+  answers?: string;
+}
+
+const EMPTY: Draft = { text: "", attachments: [] };
+
+function hasContent({ text, attachments }: Draft): boolean {
+  return text !== "" || attachments.length > 0;
+}
 
 export class OpenSession {
   /** As it was last seen, so that a closed one can offer its resume command. */
@@ -18,7 +27,7 @@ export class OpenSession {
     this.#last = this.live.value ?? this.#last
   );
   /** It has no thread yet for the server to keep it in, so the browser keeps it. */
-  readonly draft: Signal<DraftValue>;
+  readonly draft: Signal<Draft>;
   readonly uploads: Uploads = new Uploads(this);
   readonly sending: Signal<boolean> = signal(false);
   readonly problem: Signal<string | null> = signal(null);
@@ -34,9 +43,24 @@ export class OpenSession {
   }
 
   write(change: Partial<DraftValue>): void {
-    const draft = this.draft.value = { ...this.draft.peek(), ...change };
+    const before = this.draft.peek();
+    this.#keep({ ...before, ...change, answers: hasContent(before) ? before.answers : this.#askingTurn });
+  }
+
+  /** The person has been told that the session went on, so the draft is now for what it shows. */
+  catchUp(): void {
+    this.#keep({ ...this.draft.peek(), answers: this.#askingTurn });
+  }
+
+  get #askingTurn(): string | undefined {
+    const session = this.live.peek();
+    return session?.asks ? session.since : undefined;
+  }
+
+  #keep(draft: Draft): void {
+    this.draft.value = draft;
     [this.idempotencyKey, this.problem.value] = [crypto.randomUUID(), null];
-    if (draft.text || draft.attachments.length) localStorage.setItem(this.#storedAs, JSON.stringify(draft));
+    if (hasContent(draft)) localStorage.setItem(this.#storedAs, JSON.stringify(draft));
     else localStorage.removeItem(this.#storedAs);
   }
 
