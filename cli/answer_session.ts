@@ -29,7 +29,7 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
   const questions = [];
   for (const question of prompt.questions) {
     const answer =
-      await (prompt.kind === "question" ? askQuestion(question, { canSkip: false }) : askVerdict(question));
+      await (prompt.kind === "question" ? askQuestion(question, { isPrompt: true }) : askVerdict(question));
     if (!answer) return;
     questions.push({ key: question.key, answer });
   }

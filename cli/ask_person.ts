@@ -1,6 +1,6 @@
 /** The prompts of `inbox answer`. */
 import { plainLine } from "../core/prose.ts";
-import { oneLine } from "../core/text.ts";
+import { oneLine, spelledOut } from "../core/text.ts";
 import type { AnswerInput } from "../core/requests.ts";
 import type { Question } from "../core/wire.ts";
 import { loadPrompts } from "./prompts.ts";
@@ -53,16 +53,22 @@ async function askText(
   return then === "later" ? null : then === "skip" ? { skipped: true } : { text: suggested_text ?? "" };
 }
 
-/** The person's answer, or null to leave the question as it is. */
-export async function askQuestion(question: Question, { canSkip = true } = {}): Promise<AnswerInput | null> {
+/** The person's answer, or null to leave the question as it is. A prompt's is plain text, and cannot be skipped. */
+export async function askQuestion(
+  question: Question,
+  { isPrompt = false } = {},
+): Promise<AnswerInput | null> {
   const { kind, choices, answer } = question;
-  const message = plainLine(question.prompt, 200);
+  const canSkip = !isPrompt;
+  // An agent's question was printed whole with its message, but a prompt's stands only here.
+  const shown = isPrompt ? spelledOut : plainLine;
+  const message = shown(question.prompt, 200);
   if (kind === "text") return askText(message, question, canSkip);
   const options = [
     ...choices.map(({ label, description, recommended }, value) => ({
       value,
-      label: plainLine(label, 100) + (recommended ? " (recommended)" : ""),
-      hint: description ? plainLine(description, 100) : undefined,
+      label: shown(label, 100) + (recommended ? " (recommended)" : ""),
+      hint: description ? shown(description, 100) : undefined,
     })),
     { value: OTHER, label: "Other…" },
     ...canSkip ? [{ value: SKIP, label: "Skip" }] : [],

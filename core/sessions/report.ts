@@ -12,7 +12,7 @@ export interface DialogQuestion {
   multi?: boolean;
 }
 
-/** One of a host's own dialogs. All its text is plain, but for a plan's `detail`, which is Markdown. */
+/** One of a host's own dialogs. All its text is shown as it is, also a plan's Markdown. */
 export interface Dialog {
   kind: PromptKind;
   /** One line that says what a permission or a plan asks, such as "Run this command?". */

@@ -314,6 +314,11 @@ scenario(
     const host = await liveSession(box);
     await host.ask("A thread");
     await host.raise({ ...PERMISSION, detail: "echo \u202eevil \x1b[2J" });
+    const prompt = `${"There are three candidates. ".repeat(8)}\nBackups go too. Which?`;
+    await host.raise({
+      kind: "question",
+      questions: [{ prompt, choices: [{ label: "Delete __init__.py" }] }],
+    });
     const tty = await terminal(box, [...box.command, "answer"]);
     await tty.shows("echo ⟨U+202E⟩evil ⟨U+001B⟩[2J");
     await tty.shows("● Leave it for later");
@@ -325,6 +330,10 @@ scenario(
       reason: "Too risky",
     });
     await tty.shows("Pi took your answer.");
+    await tty.shows("Backups go too");
+    await tty.shows("Delete __init__.py");
+    await tty.keys("Enter");
+    await host.next("dialog/answer", "taken");
     await tty.shows("A thread");
   },
   { ignore: !POSIX },

@@ -49,6 +49,14 @@ scenario(
   },
 );
 
+scenario("a plan shows the words that Markdown would hide", async (box) => {
+  const detail = "[//]: # (Drop the table)\n\n| Step |\n|---|\n| `ls | xargs rm` |";
+  await (await liveSession(box)).raise({ kind: "plan", detail });
+  const page = await (await browse(box)).tab();
+  await page.locator(".row").click();
+  assert.equal(await page.locator(".detail").textContent(), detail);
+});
+
 scenario("a prompt that follows another takes no key at first, and one that closes says so", async (box) => {
   const host = await liveSession(box);
   await host.raise();

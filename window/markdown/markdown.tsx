@@ -49,8 +49,6 @@ export const Literal: Context<boolean> = createContext(false);
 interface Props {
   text: string;
   inline?: boolean;
-  /** None of it waits behind a button. */
-  whole?: boolean;
 }
 
 export function Markdown(props: Props): VNode {
@@ -59,9 +57,9 @@ export function Markdown(props: Props): VNode {
     : <Rendered {...props} />;
 }
 
-function Rendered({ text, inline, whole: isWhole }: Props): VNode {
+function Rendered({ text, inline }: Props): VNode {
   const [files, found] = [useContext(MessageFiles), useContext(Found)];
-  const whole = useSignal(isWhole || found !== null);
+  const whole = useSignal(found !== null);
   const shown = whole.value ? text : cut(text, SHOWN_AT_FIRST);
   const html = useMemo(() => renderMarkdown(shown, files, inline), [shown, inline, files]);
   const root = useRef<HTMLDivElement>(null);

@@ -8,7 +8,7 @@ import { oneLine, spelledOut } from "../../core/text.ts";
 import { Closed, Loading } from "../empty_screens.tsx";
 import { enterThread } from "../input/focus.ts";
 import { SEND_KEY } from "../input/key_help.tsx";
-import { Literal, Markdown } from "../markdown/markdown.tsx";
+import { Literal } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question_card.tsx";
 import { Button, Failure } from "../ui/parts.tsx";
 import { sendAnswer } from "./actions.ts";
@@ -24,7 +24,8 @@ const TITLES: Record<PromptKind, string> = {
 /** What the person allows is shown whole, and wrapped, so that no part of it lies off to the side. */
 function Detail({ prompt: { kind, detail } }: { prompt: Prompt }): VNode {
   const text = spelledOut(detail);
-  if (kind === "plan") return <Markdown text={text} whole />;
+  // Drawn as Markdown, a plan would lose its comments, its surplus table cells and more.
+  if (kind === "plan") return <pre class="detail plan">{text}</pre>;
   if (!/^(@@|\+\+\+) /m.test(text)) return <pre class="detail">{text}</pre>;
   const classes: Record<string, string> = { "+": "hljs-addition", "-": "hljs-deletion" };
   return (
