@@ -77,7 +77,7 @@ export class LiveSessions {
 
   open({ session, key, ...dialog }: DialogOpened): void {
     this.#change(session, ({ dialogs }) => {
-      if (dialogs.has(key) || dialogs.size >= LIMITS.dialogs) return;
+      if (dialogs.has(key)) return;
       const onlyShown = dialog.onlyShown ?? (this.#mayAnswer ? undefined : WATCH_ONLY);
       dialogs.set(key, {
         ...withinLimits({ ...dialog, onlyShown }),
@@ -120,7 +120,8 @@ export class LiveSessions {
       name: oneLine(name, 120),
       host: hostId,
       hasPane: tmux !== undefined,
-      dialogs: [...dialogs.values()],
+      // Those past the limit show as earlier ones close.
+      dialogs: [...dialogs.values().take(LIMITS.dialogs)],
     });
   }
 

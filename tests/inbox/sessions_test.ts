@@ -1,6 +1,7 @@
 /** Live sessions and their prompts, through a real shim with a scripted adapter. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { LIMITS } from "../../core/limits.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { answerPrompt, liveSession, PERMISSION, sessionsOf } from "../support/live_session.ts";
 import { ask, POSIX, read, ROOT, scenario, until } from "../support/sandbox.ts";
@@ -199,6 +200,15 @@ scenario("a turn that ends in a question waits until a reply, typing there or a 
     await settle();
     await host.listed(({ asks }) => !asks);
   }
+});
+
+scenario("a dialog past the limit shows when an earlier one closes", async (box) => {
+  const host = await liveSession(box);
+  for (let i = 0; i <= LIMITS.dialogs; i++) {
+    await host.notify("dialog/open", { ...PERMISSION, key: `${i}`, detail: `Step ${i}` });
+  }
+  await host.notify("dialog/close", { key: "0" });
+  await host.listed(({ prompts }) => prompts.some(({ detail }) => detail === `Step ${LIMITS.dialogs}`));
 });
 
 scenario("what was meant for one finished turn does not settle the next", async (box) => {
