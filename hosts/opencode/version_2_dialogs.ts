@@ -75,7 +75,8 @@ function replyToForm({ id, sessionID, fields }: Form, answers: QuestionAnswer[])
     execFile(process.execPath, args, { timeout: API_TIMEOUT, windowsHide: true }, (error, stdout, stderr) => {
       if (!error) resolve("taken");
       else if (CLOSED.test(stdout + stderr)) resolve("gone");
-      else reject(error);
+      // The error's own message quotes the command, and so would put the answer in the log.
+      else reject(new Error(`"opencode api" ended with ${error.code ?? error.signal}.`));
     }).stdin?.end();
   });
 }
