@@ -36,9 +36,10 @@ function outcomeOf({ behavior, updatedInput }: Decision, allowed?: Event): Answe
 export async function askInbox(
   $: Engine,
   shim: ShimClient,
-  { tool_name = "a tool", tool_input = {}, agent_id }: Event,
-  { decided }: PendingCall,
+  event: Event,
+  call: PendingCall,
 ): Promise<Decision | undefined> {
+  const [{ tool_name = "a tool", tool_input = {}, agent_id }, { decided }] = [event, call];
   const session = await $.session.id();
   // The shim checks this too, but Claude Code sends a child at most 4 MiB at once.
   const dialog = withinLimits(await dialogOf($, tool_name, tool_input));
@@ -47,9 +48,16 @@ export async function askInbox(
   const onlyShown = agent_id ? SUBAGENT : dialog.onlyShown;
   if (onlyShown) return onlyShow(onlyShown);
 
-  const answered = Promise.withResolvers<Decision>();
-  const close = shim.showDialog(session, dialog, (answer: DialogAnswer): Promise<AnswerOutcome> => {
+  const answered = Promise.withResolvers<Decision | "changed">();
+  const close = shim.showDialog(session, dialog, async (answer: DialogAnswer): Promise<AnswerOutcome> => {
     const decision = decisionOf(dialog.kind, tool_input, answer);
+    // A plan, or the file that a write replaces, can change on disk while its dialog is open.
+    if (
+      decision.behavior === "allow" && (await dialogOf($, tool_name, tool_input)).detail !== dialog.detail
+    ) {
+      answered.resolve("changed");
+      return "gone";
+    }
     answered.resolve(decision);
     return Promise.race([
       decided.then((allowed) => outcomeOf(decision, allowed)),
@@ -58,7 +66,8 @@ export async function askInbox(
   });
   const closed = decided.then(close).then(() => "closed" as const);
   const result = await hold($, Promise.race([answered.promise, closed]));
-  if (result) return result === "closed" ? undefined : result;
+  if (result === "closed") return undefined;
+  if (typeof result === "object") return result;
   close();
-  return onlyShow(NOT_HELD);
+  return result === "changed" ? await askInbox($, shim, event, call) : onlyShow(NOT_HELD);
 }

@@ -39,8 +39,11 @@ async function knownTool($: Engine, tool: string, input: Fields): Promise<Dialog
   switch (tool) {
     case "AskUserQuestion":
       return { kind: "question", questions: (input.questions as Asked[]).map(questionOf) };
-    case "ExitPlanMode":
-      return { kind: "plan", detail: text(input.plan) };
+    case "ExitPlanMode": {
+      // What Claude Code approves is the file.
+      const { plan, planFilePath } = input;
+      return { kind: "plan", detail: planFilePath ? await $.fs.read(text(planFilePath)) : text(plan) };
+    }
     case "Bash": {
       const { command, ...others } = input;
       return permission("Run this command?", text(command), others);

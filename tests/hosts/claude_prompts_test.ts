@@ -162,7 +162,12 @@ hostScenario(
     assert.deepEqual(await answerPrompt(box, prompt, deny("Add a rollback")), TAKEN);
     await model.sees("Add a rollback");
     await idle(box);
-    assert.deepEqual(await answerPrompt(box, await host.raise("ExitPlanMode", {}), ALLOW), TAKEN);
+    const outdated = await host.raise("ExitPlanMode", {});
+    write(file_path, "# Plan\n\nDrop the queue.");
+    assert.partialDeepStrictEqual(await answerPrompt(box, outdated, ALLOW), GONE);
+    const current = await shown(box);
+    assert.match(current.detail, /Drop the queue/);
+    assert.deepEqual(await answerPrompt(box, current, ALLOW), TAKEN);
     await model.sees("approved your plan");
     await idle(box);
     await host.tty.shows("manual mode on");
