@@ -23,6 +23,11 @@ const UNWANTED = [
 /** The daemon answered with an error, so it certainly did not do what was asked. */
 export class Refused extends Error {}
 
+/** A subagent's thread is none, nor is one that only makes a title. */
+export function isSession(thread: Fields): boolean {
+  return !thread.parentThreadId && !thread.ephemeral;
+}
+
 export function inputOf(text: string): object[] {
   return [{ type: "text", text }];
 }

@@ -5,7 +5,7 @@ import type { Following, SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { ifExists } from "../../system/files.ts";
 import { onPath } from "../../system/on_path.ts";
-import { Daemon } from "./daemon.ts";
+import { Daemon, isSession } from "./daemon.ts";
 import { codexFolder } from "./folder.ts";
 import { ownThread } from "./own_thread.ts";
 import { Thread } from "./thread.ts";
@@ -23,7 +23,7 @@ export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Pr
   const thread = await daemon.initialize().then(() => ownThread(daemon)).catch((error) => {
     feed.log(`failed to follow Codex's daemon: ${messageOf(error)}`);
   });
-  if (thread && !thread.parentThreadId && !thread.ephemeral) {
+  if (thread && isSession(thread)) {
     return { host: new Thread(daemon, feed, queue, thread) };
   }
   daemon[Symbol.dispose]();

@@ -5,7 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
-import { type Daemon, type Fields, inputOf, listOf, Refused } from "./daemon.ts";
+import { type Daemon, type Fields, inputOf, isSession, listOf, Refused } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
 import { TurnDialog } from "./turn_dialog.ts";
 
@@ -20,6 +20,7 @@ function clientIdOf({ reply_id, attempt }: SessionWake): string {
 
 export class Thread implements WakeHost {
   readonly id: string;
+  readonly #cwd: string | undefined;
   readonly #watch = new Watch();
   readonly #dialogs: Dialogs;
   readonly #turnDialog: TurnDialog;
@@ -38,7 +39,8 @@ export class Thread implements WakeHost {
     const id = this.id = `${thread.id}`;
     this.#dialogs = new Dialogs(daemon, feed, id);
     this.#turnDialog = new TurnDialog(daemon, feed, id);
-    feed.about(id, { cwd: textOf(thread.cwd), title: textOf(thread.name), steers: true });
+    this.#cwd = textOf(thread.cwd);
+    feed.about(id, { cwd: this.#cwd, title: textOf(thread.name), steers: true });
     feed.hear(id, "start");
     daemon.onMessage = (method, params, id) => this.#hear(method, params, id);
     this.#setStatus(thread.status);
@@ -82,6 +84,12 @@ export class Thread implements WakeHost {
   }
 
   #hear(method: string, params: Fields, id: unknown): void {
+    if (method === "thread/started") {
+      const thread = fieldsOf(params.thread);
+      if (isSession(thread) && thread.id !== this.id && thread.cwd === this.#cwd) {
+        this.#turnDialog.neighbourStarted();
+      }
+    }
     if (params.threadId !== this.id) {
       if (params.threadId) {
         this.#hearOther(method, params, id).catch((error) => this.feed.log(messageOf(error)));

@@ -13,12 +13,14 @@ import {
 } from "../../core/sessions/report.ts";
 import { type Daemon, type Fields, inputOf, listOf } from "./daemon.ts";
 
+const MAYBE_MOVED = "Another Codex session has begun in this folder, and may be carrying the plan out.";
+
 export class TurnDialog {
   /** Set while the dialog is open. */
   key?: string;
   /** The questions since the last user message, by the id of their item. */
   readonly #asked = new Map<unknown, DialogQuestion[]>();
-  #shown: DialogQuestion[] = [];
+  #shown?: Dialog;
 
   constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly threadId: string) {}
 
@@ -37,10 +39,16 @@ export class TurnDialog {
 
   open(plan: string | undefined): void {
     this.close();
-    const questions = this.#shown = [...this.#asked.values()].flat();
-    if (!plan && !questions.length) return;
-    const dialog: Dialog = plan ? { kind: "plan", detail: plan } : { kind: "question", questions };
-    this.feed.open({ ...dialog, session: this.threadId, key: this.key = crypto.randomUUID() });
+    const questions = [...this.#asked.values()].flat();
+    if (plan) this.#show({ kind: "plan", detail: plan });
+    else if (questions.length) this.#show({ kind: "question", questions });
+  }
+
+  /** The terminal's "clear context and implement" moves a plan to a new thread, and tells the old one nothing. */
+  neighbourStarted(): void {
+    if (!this.key || this.#shown?.kind !== "plan") return;
+    this.close();
+    this.#show({ ...this.#shown, onlyShown: MAYBE_MOVED });
   }
 
   close(): void {
@@ -63,9 +71,16 @@ export class TurnDialog {
     return "taken";
   }
 
+  #show(dialog: Dialog): void {
+    [this.#shown, this.key] = [dialog, crypto.randomUUID()];
+    this.feed.open({ ...dialog, session: this.threadId, key: this.key });
+  }
+
   #textOf(answer: DialogAnswer): string {
     if ("allow" in answer) return answer.allow ? "Implement the plan." : answer.reason;
-    return answer.answers.map((each, i) => [this.#shown[i]?.prompt, ...answerStrings(each)].join("\n"))
+    return answer.answers.map((each, i) =>
+      [this.#shown?.questions?.[i]?.prompt, ...answerStrings(each)].join("\n")
+    )
       .join("\n\n");
   }
 }

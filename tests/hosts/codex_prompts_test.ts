@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
-import { end, INBOX, read, until, write } from "../support/sandbox.ts";
+import { end, INBOX, read, sleep, until, write } from "../support/sandbox.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import {
@@ -64,7 +64,7 @@ hostScenario(codexDaemon, "a command is allowed, denied, or settled in the termi
   await stayAway();
   assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
   assert.partialDeepStrictEqual(await idle(box), { last_words: "Done.", worktree: box.project });
-  await answerPrompt(box, await ask(), deny("Not on Fridays"));
+  assert.equal((await answerPrompt(box, await ask(), deny("Not on Fridays"))).confirmed, true);
   await model.sees("Not on Fridays");
   const dismissed = await ask();
   await host.tty.keys("Escape");
@@ -81,6 +81,16 @@ hostScenario(codexDaemon, "a command is allowed, denied, or settled in the termi
   await idle(box);
   assert.equal(runs(box), 3, "allowed on both sides at once, it runs once");
   assert.doesNotMatch(await host.tty.screen(), /Yes, proceed/);
+
+  for (const lead of [0, 5, 10, 15, 20]) {
+    const [prompt, before] = [await ask(), runs(box)];
+    const denying = sleep(lead).then(() => answerPrompt(box, prompt, deny()));
+    const [, { confirmed }] = await Promise.all([host.tty.keys("y"), denying]);
+    await idle(box);
+    assert.equal(runs(box) - before, confirmed ? 0 : 1, "with both at once, Inbox says which won");
+    // If the Deny won, the key went into the prompt line.
+    await host.tty.keys("C-u");
+  }
 });
 
 hostScenario(codexDaemon, "an edit and a call of an MCP tool are allowed", async (stage) => {
@@ -241,3 +251,20 @@ hostScenario(codexDaemon, "Plan mode's question and plan are answered", async (s
   await answerPrompt(box, plan, ALLOW);
   await model.sees("Implement the plan.");
 });
+
+hostScenario(
+  codexDaemon,
+  "a plan that the terminal moved to a new thread cannot be started again",
+  async (stage) => {
+    const { box } = stage;
+    const host = await opened(stage);
+    await host.tty.keys("BTab");
+    await host.tty.shows("Plan mode");
+    await host.prompt("PROPOSE");
+    const plan = await shown(box);
+    await host.tty.shows("clear context");
+    await host.tty.keys("2");
+    await until(async () => (await sessionsOf(box)).some(({ prompts }) => prompts[0]?.only_shown));
+    assert.equal((await answerPrompt(box, plan, ALLOW)).code, "prompt_gone");
+  },
+);
