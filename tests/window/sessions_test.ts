@@ -116,7 +116,7 @@ scenario(
   async (box) => {
     const host = await liveSession(box);
     await host.finishTurn("Run the tests?");
-    const page = await (await browse(box)).tab();
+    const page = await (await browse(box, { failures: /409/ })).tab();
     await lists(page, "Run the tests?");
     await press(page, "Enter", "r");
     await page.keyboard.type("Yes");

@@ -1,9 +1,9 @@
-import { ArrowLeft, GitBranch, SquareTerminal } from "lucide-preact";
+import { GitBranch, SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import type { Session } from "../../core/sessions/wire.ts";
 import { post } from "../connection/api.ts";
 import { labelOf } from "../list/projects.ts";
-import { open } from "../navigation/navigation.ts";
+import { BackButton } from "../navigation/back_button.tsx";
 import { Button } from "../ui/parts.tsx";
 
 export function Standing({ session: { state, asks } }: { session: Session }): VNode {
@@ -42,9 +42,7 @@ interface Props {
 export function SessionHead({ session, title, agent, isLive, children }: Props): VNode {
   return (
     <header class="head">
-      <span class="back">
-        <Button look="icon" icon={ArrowLeft} label="Back to the list" run={() => open(null)} />
-      </span>
+      <BackButton />
       <div class="titles">
         <h2 dir="auto">{title}</h2>
         <p class="line about">

@@ -1,7 +1,7 @@
-import { ArrowLeft, Check, GitBranch, RotateCcw, Trash2 } from "lucide-preact";
+import { Check, GitBranch, RotateCcw, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { labelOf } from "../list/projects.ts";
-import { open } from "../navigation/navigation.ts";
+import { BackButton } from "../navigation/back_button.tsx";
 import { Button, Presence } from "../ui/parts.tsx";
 import { reopen, resolve } from "./actions.ts";
 import { deleteThread } from "./delete.ts";
@@ -15,9 +15,7 @@ export function Header({ editor }: { editor: Editor }): VNode {
   );
   return (
     <header class="head">
-      <span class="back">
-        <Button look="icon" icon={ArrowLeft} label="Back to the list" run={() => open(null)} />
-      </span>
+      <BackButton />
       <div class="titles">
         <h2 dir="auto">{subject}</h2>
         <p class="line about">
