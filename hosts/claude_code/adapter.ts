@@ -1,6 +1,6 @@
 /**
  * Claude Code's mod. All its I/O goes through `$`. Claude Code refuses a whole mod that names an event it does not
- * have, so events that only one ability needs are hooked by a glob, with a matcher that keeps the others away.
+ * have, so the least version has to have all of these. A glob would be safe from that, but slows each tool call by 10 ms.
  */
 import { type ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { askInbox } from "./ask_inbox.ts";
@@ -77,10 +77,10 @@ export function register(on: On): void {
     return next(event);
   });
 
-  on("prompt.*", { promptModel: /^/ }, async (_, event, next) => {
+  on("prompt.compose", async (_, event, next) => {
     const result = await next(event);
     const text = mod.shim?.instructions;
-    if (next.event !== "prompt.compose" || !text || !Array.isArray(result.sections)) return result;
+    if (!text || !Array.isArray(result.sections)) return result;
     instructed = true;
     return { ...result, sections: [...result.sections, { id: "inbox:rules", text, scope: "session" }] };
   });
@@ -122,28 +122,30 @@ export function register(on: On): void {
     const result = await mod.shim.call(spec.name, input, where);
     return result.isError ? { deny: textOf(result) } : { result: textOf(result) };
   });
-  // Nothing else tells which dialog was allowed in the terminal, and no glob hears this event.
+  // Nothing else tells which dialog was allowed in the terminal.
   on("tool.run", (_, event, next) => {
     calls.decide(event.tool_use_id, event);
     return next(event);
   });
-  on(
-    "classic.*",
-    { hook_event_name: /^(SessionStart|UserPromptSubmit|PermissionRequest)$/ },
-    async ($, event, next) => {
-      noteTitle(mod, event);
-      if (next.event !== "classic.PermissionRequest") return next(event);
-      // The person's own hooks come first. A headless run has no dialog, so waiting would only delay its refusal.
-      const result = await next(event);
-      const call = interactive && !result?.decision && calls.claim(event);
-      if (!call || !mod.shim) return result;
-      state.close?.();
-      const decision = await askInbox($, mod.shim, event, call);
-      return decision ? { ...result, decision } : result;
-    },
-  );
+  on("classic.SessionStart", (_, event, next) => {
+    noteTitle(mod, event);
+    return next(event);
+  });
+  on("classic.UserPromptSubmit", (_, event, next) => {
+    noteTitle(mod, event);
+    return next(event);
+  });
+  on("classic.PermissionRequest", async ($, event, next) => {
+    // The person's own hooks come first. A headless run has no dialog, so waiting would only delay its refusal.
+    const result = await next(event);
+    const call = interactive && !result?.decision && calls.claim(event);
+    if (!call || !mod.shim) return result;
+    state.close?.();
+    const decision = await askInbox($, mod.shim, event, call);
+    return decision ? { ...result, decision } : result;
+  });
   // Some dialogs raise no permission request, such as an MCP server's form. The session still waits at them.
-  on("session.*", { status: /^(busy|waiting|idle)$/ }, ($, event, next) => {
+  on("session.state", ($, event, next) => {
     state.close?.();
     const current: typeof state = state = {};
     // "dialog open" is a menu that the person opened.

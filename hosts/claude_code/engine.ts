@@ -46,10 +46,7 @@ export interface Event extends Fields {
   tool_input?: Fields;
 }
 
-export type Next = ((event: Event) => Promise<Fields>) & { signal: AbortSignal; event: string };
+export type Next = ((event: Event) => Promise<Fields>) & { signal: AbortSignal };
 type Hook = ($: Engine, event: Event, next: Next) => Promise<unknown>;
 
-export interface On {
-  (pattern: string, hook: Hook): void;
-  (pattern: string, matcher: Fields, hook: Hook): void;
-}
+export type On = (name: string, hook: Hook) => void;

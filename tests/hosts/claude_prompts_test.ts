@@ -283,7 +283,8 @@ hostScenario(
 
 hostScenario(claude, "an API that has changed costs one ability, and says so", async ({ box, model }) => {
   const path = adapterFile(box, claude);
-  const changed = read(path).replace("|PermissionRequest", "").replace("promptModel:", "renamed:");
+  const changed = read(path).replace('"classic.PermissionRequest",', "$& { renamed: true },")
+    .replace("isArray(result.sections)", "isArray(result.renamed)");
   write(path, changed.replace("$.env.get(", "$.env.renamed("));
   const host = await claudeTerminal(box, model);
   assert.match((await host.raise("Bash", COUNT)).only_shown, /does not tell Inbox/);
