@@ -113,6 +113,7 @@ scenario("after an agent's resolve, a pick is kept in the browser and says so", 
   await page.reload();
   await until(() => radio(page, "SQS").isChecked());
   await press(page, SEND);
+  await sees(page, "Not sent, since this changed");
   await button(page, "Reopen and Send").click();
   assert.match((await agent.wait({})).reply.body, /Answer: SQS/);
 });
