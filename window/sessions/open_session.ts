@@ -2,7 +2,7 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Session } from "../../core/sessions/wire.ts";
 import type { Shown } from "../files/files.ts";
-import type { DraftValue } from "../unsent/savers.ts";
+import { type DraftValue, isEmptyDraft } from "../unsent/savers.ts";
 import { Uploads } from "../unsent/uploads.ts";
 import { sessions } from "./sessions.ts";
 
@@ -12,10 +12,6 @@ interface Draft extends DraftValue {
 }
 
 const EMPTY: Draft = { text: "", attachments: [] };
-
-function hasContent({ text, attachments }: Draft): boolean {
-  return text !== "" || attachments.length > 0;
-}
 
 export class OpenSession {
   /** As it was last seen, so that a closed one can offer its resume command. */
@@ -44,7 +40,7 @@ export class OpenSession {
 
   write(change: Partial<DraftValue>): void {
     const before = this.draft.peek();
-    this.#keep({ ...before, ...change, answers: hasContent(before) ? before.answers : this.#askingTurn });
+    this.#keep({ ...before, ...change, answers: isEmptyDraft(before) ? this.#askingTurn : before.answers });
   }
 
   /** The person has been told that the session went on, so the draft is now for what it shows. */
@@ -60,8 +56,8 @@ export class OpenSession {
   #keep(draft: Draft): void {
     this.draft.value = draft;
     [this.idempotencyKey, this.problem.value] = [crypto.randomUUID(), null];
-    if (hasContent(draft)) localStorage.setItem(this.#storedAs, JSON.stringify(draft));
-    else localStorage.removeItem(this.#storedAs);
+    if (isEmptyDraft(draft)) localStorage.removeItem(this.#storedAs);
+    else localStorage.setItem(this.#storedAs, JSON.stringify(draft));
   }
 
   get #storedAs(): string {
