@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
-import { end, INBOX, read, sleep, until, write } from "../support/sandbox.ts";
+import { end, read, ROOT, sleep, until, write } from "../support/sandbox.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import {
@@ -29,13 +29,15 @@ const COMMAND = callWords("exec_command", {
 /** A server whose tools, unlike those of Inbox's own entry, are not approved beforehand. */
 function addOtherServer(box) {
   const config = join(box.home, ".codex", "config.toml");
-  const [command, ...args] = [...INBOX, "mcp"];
+  const script = join(import.meta.dirname, "other_server.ts");
+  const args = ["run", "-A", "--cached-only", "--config", join(ROOT, "deno.json"), script];
   const table = [
     "[mcp_servers.other]",
-    `command = "${command}"`,
+    `command = "${Deno.execPath()}"`,
     `args = ${JSON.stringify(args)}`,
-    'env_vars = ["INBOX_DATA_DIR", "DENO_DIR"]',
-    'default_tools_approval_mode = "prompt"',
+    'env_vars = ["DENO_DIR", "NPM_CONFIG_REGISTRY"]',
+    // Codex would otherwise begin a turn without its tools, if it is slow to start.
+    "required = true",
   ];
   write(config, `${read(config)}${table.join("\n")}\n`);
 }
@@ -107,12 +109,12 @@ hostScenario(codexDaemon, "an edit and a call of an MCP tool are allowed", async
   await idle(box);
 
   await host.prompt(
-    callWords("exec", 'text(await tools.mcp__other__send_message({ body: "By the other" }))'),
+    callWords("exec", 'text(await tools.mcp__other__echo({ words: "By the other" }))'),
   );
   const call = await shown(box);
   assert.match(call.detail, /Server: other[^]*By the other/);
   assert.equal((await answerPrompt(box, call, ALLOW)).confirmed, true);
-  await model.sees("msg_");
+  await model.sees("Echoed: By the other");
 }, { before: addOtherServer });
 
 hostScenario(codexDaemon, "a subagent's dialog is only shown", async (stage) => {

@@ -1,0 +1,10 @@
+/** Somebody else's MCP server, whose tool a host asks permission for. */
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { z } from "zod";
+
+const server = new McpServer({ name: "other", version: "1" });
+server.registerTool("echo", { inputSchema: { words: z.string() } }, ({ words }) => (
+  { content: [{ type: "text", text: `Echoed: ${words}` }] }
+));
+await server.connect(new StdioServerTransport());
