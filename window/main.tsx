@@ -1,7 +1,7 @@
 import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { noteSelection } from "./composer/quote.ts";
+import { noteDragging, noteSelection } from "./composer/quote.ts";
 import { key, signInFromLink } from "./connection/api.ts";
 import { follow } from "./connection/follow.ts";
 import { onMouse } from "./input/clicks.ts";
@@ -41,6 +41,9 @@ addEventListener("focus", noteOrder);
 addEventListener("focusin", noteFocus);
 addEventListener("focusout", ({ relatedTarget }) => relatedTarget || noteFocus());
 addEventListener("scroll", noteSelection, { capture: true });
+for (const type of ["pointerdown", "pointerup", "pointercancel"] as const) {
+  addEventListener(type, noteDragging);
+}
 document.addEventListener("selectionchange", noteSelection);
 addEventListener("beforeunload", (event) => {
   saveUnsaved();

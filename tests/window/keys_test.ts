@@ -151,3 +151,16 @@ scenario("a pick by key brings its question into view", async (box) => {
   await press(page, "2");
   await until(isOnScreen);
 });
+
+scenario("the Quote button stays out of the way until a drag has ended", async (box) => {
+  const { thread_id } = await (await box.agent()).send("A line that is long enough to drag over.");
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  const { x, y, height } = await page.locator(".message .markdown p").boundingBox();
+  await page.mouse.move(x + 1, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + 100, y + height / 2, { steps: 5 });
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  assert.equal(await page.locator(".quoting").count(), 0);
+  await page.mouse.up();
+  await page.locator(".quoting").waitFor();
+});

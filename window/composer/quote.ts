@@ -7,6 +7,13 @@ import type { Editor } from "../thread/editor.ts";
 /** The selection, while it lies inside one message or one file. */
 export const selection: Signal<Range | null> = signal(null);
 
+/** A selection may be being dragged. A Quote button that came under the pointer would pull its end away. */
+export const isDragging: Signal<boolean> = signal(false);
+
+export function noteDragging({ type, button, target }: PointerEvent): void {
+  isDragging.value = type === "pointerdown" && button === 0 && !around(target as Node, ".quoting");
+}
+
 function around(node: Node, selector: string): HTMLElement | null {
   return (node instanceof Element ? node : node.parentElement)?.closest(selector) ?? null;
 }

@@ -1,13 +1,13 @@
 import { Quote } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Editor } from "../thread/editor.ts";
-import { quoteSelection, selection } from "./quote.ts";
+import { isDragging, quoteSelection, selection } from "./quote.ts";
 import { Button } from "../ui/parts.tsx";
 
 /** Floats under selected text. */
 export function QuoteButton({ editor }: { editor: Editor }): VNode | null {
   const box = selection.value?.getBoundingClientRect();
-  if (!box) return null;
+  if (!box || isDragging.value) return null;
   const style = {
     top: `${Math.min(box.bottom + 6, innerHeight - 44)}px`,
     left: `${Math.max(8, Math.min(box.left, innerWidth - 120))}px`,
