@@ -97,6 +97,7 @@ export function releaseClicked(card: HTMLElement): void {
     if (card.querySelector(":focus:not(:focus-visible)")) card.focus({ preventScroll: true });
   }
   release();
-  // WebKit focuses the control of a label only after the click.
-  setTimeout(release);
+  // WebKit focuses the control of a label only after the click, and a quick key can come before a timer does.
+  card.addEventListener("focusin", release);
+  setTimeout(() => card.removeEventListener("focusin", release));
 }
