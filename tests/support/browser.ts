@@ -1,6 +1,7 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/test_tools.ts";
@@ -79,6 +80,19 @@ export const SEND = "Control+Enter";
 
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
+}
+
+/** Types at a steady pace. Each key carries the time of its press, as a real keyboard's does however busy the machine is. */
+export async function typeSteadily(page, text, gap) {
+  const session = await page.context().newCDPSession(page);
+  const start = Date.now();
+  for (const [i, key] of [...text].entries()) {
+    const at = start + i * gap;
+    await sleep(Math.max(0, at - Date.now()));
+    for (const type of ["keyDown", "keyUp"]) {
+      await session.send("Input.dispatchKeyEvent", { type, key, text: key, timestamp: at / 1000 });
+    }
+  }
 }
 
 /** axe-core finds nothing and nothing scrolls sideways, on a phone or a desktop. */

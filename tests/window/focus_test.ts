@@ -15,6 +15,7 @@ import {
   SEND,
   showsThread,
   think,
+  typeSteadily,
 } from "../support/browser.ts";
 import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
 
@@ -57,12 +58,28 @@ for (const words of ["feature-x 1", "actually rebase", "easy, rebase", "see abov
     const agent = await box.agent();
     const threads = [await agent.send(words === "see above" ? QUEUE : FORCE), await agent.send(FORCE)];
     const page = await (await browse(box)).tab({ thread: threads[0].thread_id });
-    await page.keyboard.type(words, { delay: 120 });
+    await typeSteadily(page, words, 120);
     await sees(page, "not typed into a field");
     await think(page);
     for (const each of threads) await isUntouched(box, each);
     await press(page, "2");
     await saved(page);
+  });
+}
+
+for (const [when, word] of [["its next letters were dropped", "easy"], ["it took seconds", "easy rebase"]]) {
+  scenario(`a resolve by a stray word's first letter is taken back, also when ${when}`, async (box) => {
+    const agent = await box.agent();
+    const threads = [await agent.send(FORCE), await agent.send(FORCE)];
+    const page = await (await browse(box)).tab({ thread: threads[0].thread_id });
+    const { promise, resolve } = Promise.withResolvers();
+    await page.route("**/resolve*", (route) => promise.then(() => route.continue()));
+    await typeSteadily(page, word, 260);
+    const landed = page.waitForResponse("**/resolve*");
+    resolve();
+    await landed;
+    await sees(page, "not typed into a field");
+    for (const each of threads) await isUntouched(box, each);
   });
 }
 

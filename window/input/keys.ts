@@ -8,8 +8,9 @@ import {
   followsLetter,
   isLetter,
   isStray,
-  noteCommand,
+  noteDropped,
   noteTyped,
+  runNoted,
   takeAsStray,
   TYPING_GAP,
 } from "./stray_typing.ts";
@@ -52,11 +53,12 @@ function fieldFor(event: KeyboardEvent): HTMLElement | null {
 
 function run(command: Command, event: KeyboardEvent): "taken" {
   lastCommand = event;
-  noteCommand(event);
-  let result: unknown;
-  // When a command fails, the keys that wait behind it were meant for a screen that never came.
-  const done = attempt(() => result = command()).then((worked) => worked || noteSurprise());
-  if (result instanceof Promise) void holdKeysFor(done);
+  runNoted(event, () => {
+    let result: unknown;
+    // When a command fails, the keys that wait behind it were meant for a screen that never came.
+    const done = attempt(() => result = command()).then((worked) => worked || noteSurprise());
+    return result instanceof Promise ? holdKeysFor(done) : done;
+  });
   return "taken";
 }
 
@@ -104,9 +106,9 @@ function release(): void {
     const isTyping = fieldFor(event) && !isSend(event) && !repeatsCommand(event) &&
       (isText(event) || event.key === "Backspace" || event.target === focusedField());
     const isWord = isLetter(event) && !COMMANDS.has(event.key);
-    if (isStale(event) && !isTyping && !isWord) continue;
+    if (isStale(event) && !isTyping && !isWord) noteDropped(event);
     // What a Send holds has to be on screen when it is pressed, so it is never done later.
-    if (isSend(event)) showToast("Not sent: the thread was not on screen yet. Check it, then Send.");
+    else if (isSend(event)) showToast("Not sent: the thread was not on screen yet. Check it, then Send.");
     else if (handle(event) === "native" && focusedField()) type(event);
   }
 }

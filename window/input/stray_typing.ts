@@ -31,10 +31,18 @@ function lettersBefore({ timeStamp }: KeyboardEvent): typeof letters {
   return timeStamp - (letters.at(-1)?.at ?? -Infinity) < TYPING_GAP ? letters : [];
 }
 
-/** Call it before the command runs. */
-export function noteCommand(event: KeyboardEvent): void {
+/** Runs a key's command, and keeps the way to take it back once it has ended. */
+export function runNoted(event: KeyboardEvent, command: () => Promise<unknown>): void {
+  const [before, putBack] = [lettersBefore(event), snapshot()];
+  const done = command();
   typed = undefined;
-  letters = isLetter(event) ? [...lettersBefore(event), { at: event.timeStamp, takeBack: snapshot() }] : [];
+  letters = isLetter(event) ? [...before, { at: event.timeStamp, takeBack: () => done.then(putBack) }] : [];
+}
+
+/** A letter that was dropped does nothing, but it keeps its word in one piece. */
+export function noteDropped(event: KeyboardEvent): void {
+  const last = lettersBefore(event).at(-1);
+  if (last && isLetter(event)) last.at = event.timeStamp;
 }
 
 export function noteTyped({ timeStamp }: KeyboardEvent, field: HTMLElement): void {
