@@ -85,11 +85,12 @@ export class AgentClient {
     if (name === "send_message") {
       input.idempotency_key ||= crypto.randomUUID();
       // Most messages name no file, and need none of this loaded.
-      if (input.attachments || textOf(input.body)?.includes("![")) {
-        facts.attachments = await (await import("./upload.ts")).uploadFiles(
+      if (input.attachments || input.diff || textOf(input.body)?.includes("![")) {
+        const { uploadFiles } = await import("./upload.ts");
+        facts.attachments = await uploadFiles(
           this.dir,
           input,
-          caller.filesFrom,
+          { folder: caller.filesFrom, worktree },
           cancel,
         );
       }

@@ -1,5 +1,5 @@
 /** Finds the files that a message names. The agent's side reads them, since the server may not. */
-import { basename, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { localImages } from "../core/attachments.ts";
 import { invalid, messageOf } from "../core/errors.ts";
@@ -7,13 +7,23 @@ import { loosely, textOf } from "../core/input.ts";
 import { checkAttachmentCount, checkAttachmentSize, checkTextSize } from "../core/limits.ts";
 import { oneLine } from "../core/text.ts";
 import { expandHome } from "../system/folders.ts";
-import { ifExists } from "../system/files.ts";
+import { ifExists, listDir } from "../system/files.ts";
 
 export interface LocalFile {
   path: string;
   name: string;
   /** How the body names it, if it does. */
   source?: string;
+}
+
+/** The path, or the only one that looks the same. A macOS screenshot's name has a narrow space, which a model types as a plain one. */
+function lookalike(path: string): string {
+  if (ifExists(() => Deno.statSync(path)) || dirname(path) === path) return path;
+  const [folder, name] = [lookalike(dirname(path)), basename(path)];
+  const [only, other] = listDir(folder).filter((each) =>
+    each.name.normalize("NFKC") === name.normalize("NFKC")
+  );
+  return join(folder, only && !other ? only.name : name);
 }
 
 function locate(written: string, folder: string, source?: string): LocalFile {
@@ -26,6 +36,7 @@ function locate(written: string, folder: string, source?: string): LocalFile {
     if (source && /%[0-9a-f]{2}/i.test(written) && !ifExists(() => Deno.statSync(path))) {
       path = decodeURI(path);
     }
+    path = lookalike(path);
     // Opening a pipe would block, so it is looked at first.
     info = Deno.statSync(path);
     if (info.isFile) Deno.openSync(path).close();

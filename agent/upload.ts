@@ -1,17 +1,26 @@
 /** Sends a message's files to the server. They are streams, so they go by HTTP and not on the connection. */
+import { basename, dirname, join, relative, sep } from "node:path";
 import { requestJson } from "../client/http.ts";
 import { ensureRunning } from "../client/lifecycle.ts";
-import { InboxError } from "../core/errors.ts";
+import { DIFF_NAME } from "../core/attachments.ts";
+import { InboxError, invalid } from "../core/errors.ts";
+import { textOf } from "../core/input.ts";
+import { LIMITS } from "../core/limits.ts";
 import type { Upload } from "../core/requests.ts";
 import type { Blob } from "../core/wire.ts";
 import { filesOf } from "./attachments.ts";
+import { gitDiff } from "./git/diff.ts";
 
 const MOST_TRIES = 5;
 
-async function uploadFile(dir: string, path: string, signal: AbortSignal): Promise<Blob> {
+async function upload(
+  dir: string,
+  open: () => ReadableStream<Uint8Array>,
+  signal: AbortSignal,
+): Promise<Blob> {
   for (let tries = 1;; tries++) {
     const { url, token } = (await ensureRunning(dir, { signal })).registry;
-    const stream = Deno.openSync(path).readable;
+    const stream = open();
     try {
       return await requestJson(`${url}/api/inbox/bridge/blobs`, { secret: token, stream, signal });
     } catch (error) {
@@ -22,15 +31,47 @@ async function uploadFile(dir: string, path: string, signal: AbortSignal): Promi
   }
 }
 
+/** A file's path as its agent would write it. */
+function pathFrom(worktree: string, path: string): string {
+  const inside = relative(worktree, join(Deno.realPathSync(dirname(path)), basename(path)));
+  return inside.startsWith(`..${sep}`) ? path : inside;
+}
+
+async function diffOf(
+  { diff }: Record<string, unknown>,
+  worktree: string,
+  signal: AbortSignal,
+): Promise<Uint8Array | null> {
+  if (!diff) return null;
+  const revision = textOf(diff)?.trim();
+  if (!revision) {
+    throw invalid("diff", "diff is a git revision, such as HEAD, or a range, such as main...HEAD.");
+  }
+  if (revision.length > LIMITS.name || /\p{Cc}/u.test(revision)) {
+    throw invalid(
+      "diff",
+      "diff names a git revision, such as HEAD, and holds no patch. Inbox asks git for that.",
+    );
+  }
+  return await gitDiff(worktree, revision, signal);
+}
+
+/** Relative paths start in `folder`. */
 export async function uploadFiles(
   dir: string,
   input: Record<string, unknown>,
-  folder: string,
+  { folder, worktree }: { folder: string; worktree: string },
   signal: AbortSignal,
 ): Promise<Upload[]> {
+  const [files, diff] = [filesOf(input, folder), await diffOf(input, worktree, signal)];
   const uploaded: Upload[] = [];
-  for (const { path, ...named } of filesOf(input, folder)) {
-    uploaded.push({ ...named, sha256: (await uploadFile(dir, path, signal)).sha256 });
+  for (const { path, ...named } of files) {
+    const { sha256 } = await upload(dir, () => Deno.openSync(path).readable, signal);
+    uploaded.push({ ...named, path: pathFrom(worktree, path), sha256 });
+  }
+  if (diff) {
+    const { sha256 } = await upload(dir, () => ReadableStream.from([diff]), signal);
+    uploaded.push({ name: DIFF_NAME, sha256 });
   }
   return uploaded;
 }

@@ -4,6 +4,7 @@ import { installHosts } from "../tests/hosts/install.ts";
 import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { longTurns } from "./long_turn.ts";
 import { HEAD } from "./measure.ts";
+import { largeDiff } from "./review.ts";
 import { idling, starting, wakingPi, writing } from "./small.ts";
 import { showingDialogs } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
@@ -20,6 +21,7 @@ const PARTS = {
   showingDialogs,
   longTurns,
   heavyContent,
+  largeDiff,
 };
 
 await installHosts(["reference", "pi", "opencode1", "opencode2", "claude", "codex"]);

@@ -28,7 +28,7 @@ async function untilListed(page: Page, text: string, action: () => Promise<unkno
 export async function showingDialogs(): Promise<void> {
   await using box = new Sandbox();
   const [agent, host] = [await box.agent(), await liveSession(box)];
-  const page: Page = await (await browse(box)).tab();
+  const page: Page = await (await browse(box, { realTime: true })).tab();
   const [dialog, message] = await interleaved(40, [
     async () => {
       const key = crypto.randomUUID();

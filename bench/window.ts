@@ -13,7 +13,7 @@ function exactly(value: number): Summary {
 }
 
 /** The milliseconds from a press of the key to the end of the first frame in which `selector` is drawn. */
-async function keyToPaint(page: Page, key: string, selector: string): Promise<number> {
+export async function keyToPaint(page: Page, key: string, selector: string): Promise<number> {
   const timer = await page.evaluateHandle((selector) => ({
     painted: new Promise<number>((done) =>
       addEventListener("keydown", async ({ timeStamp }) => {
@@ -32,7 +32,7 @@ async function windowOn(box: Sandbox, messages: number): Promise<Page> {
   const agent = await box.agent();
   let reply_to: string | undefined;
   for (let i = 0; i < messages; i++) reply_to = (await agent.send(BODY, { reply_to })).thread_id;
-  return (await browse(box)).tab();
+  return (await browse(box, { realTime: true })).tab();
 }
 
 /** Each round starts from a new page, so that nothing of the thread is known. */
@@ -105,7 +105,7 @@ export async function heavyContent(): Promise<void> {
     );
     reply_to = (await agent.send("Pictures", { reply_to, attachments })).thread_id;
   }
-  const page: Page = await (await browse(box)).tab();
+  const page: Page = await (await browse(box, { realTime: true })).tab();
   const urls = await requestsWhile(page, async () => {
     await page.keyboard.press("Enter");
     await page.waitForFunction(() => [...document.images].filter((each) => each.naturalWidth).length === 120);

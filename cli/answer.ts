@@ -32,7 +32,9 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
     message === last || message.questions.some(isAnswerable) ||
     (!isReply(message) && message.seq > thread.seen_seq)
   );
-  console.log(`\n${[headText(thread), ...shown.map((each) => messageText(dir, each))].join("\n\n")}\n`);
+  console.log(
+    `\n${[headText(thread), ...shown.map((each) => messageText(dir, thread, each))].join("\n\n")}\n`,
+  );
   const questions = thread.messages.flatMap((message) => message.questions).filter(isAnswerable);
   const path = `messages/${last?.message_id}`;
   let words = "";

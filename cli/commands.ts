@@ -61,6 +61,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
       "--subject S": "The subject of a new thread",
       "--thread NAME": "Continue the open thread of this name, or start it",
       "--attach FILE": "Attach a file; repeat it for more",
+      "--diff REVISION": "Attach git's diff from it to the working tree, or of A..B",
       ...JSON_OUTPUT,
     },
     startsInbox: true,

@@ -119,7 +119,13 @@ export async function run(args: Args): Promise<Ending> {
   connection.join(session, { wakes: false, ownOnly: true });
   try {
     const attachments = args.all("attach").map((path) => resolve(path));
-    const input = { body, subject: args.text("subject"), thread: args.text("thread"), attachments };
+    const input = {
+      body,
+      subject: args.text("subject"),
+      thread: args.text("thread"),
+      diff: args.text("diff"),
+      attachments,
+    };
     const sent = await call("send_message", input) ?? {};
     for (const warning of [sent.warnings].flat()) say(`Warning: ${warning}`);
     if (args.flag("wait") || seconds) {

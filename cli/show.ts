@@ -7,6 +7,9 @@ export async function run(args: Args): Promise<Ending> {
   const found = await readThread(dir, args.positionals[0] ?? "");
   const { thread } = found;
   if (args.flag("json")) printJson(found);
-  else console.log([headText(thread), ...thread.messages.map((each) => messageText(dir, each))].join("\n\n"));
+  else {console.log([
+      headText(thread),
+      ...thread.messages.map((each) => messageText(dir, thread, each)),
+    ].join("\n\n"));}
   return EXIT.ok;
 }

@@ -26,6 +26,26 @@ export function isText({ media_type }: Blob): boolean {
   return media_type === "text/plain";
 }
 
+/** It shows as an image, where its scripts do not run. */
+export function isSvg(file: Blob & { name: string }): boolean {
+  return isText(file) && /\.svg$/i.test(file.name);
+}
+
+export function isPicture(file: Blob & { name: string }): boolean {
+  return isImage(file) || isSvg(file);
+}
+
+export function isDiff({ name }: { name: string }): boolean {
+  return /\.(?:diff|patch)$/i.test(name);
+}
+
+/** What the diff that git makes for a message is attached as. */
+export const DIFF_NAME = "changes.diff";
+
+export function pathOf({ path, name }: { path?: string; name: string }): string {
+  return path ?? name;
+}
+
 export function attachmentName(given: string): string {
   return oneLine(given, 200) || "file";
 }
@@ -38,18 +58,50 @@ export function sizeText(bytes: number): string {
     : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-const CODE_OR_IMAGE =
-  /\\.|`+[^`]*(?:`+|$)|!\[[^[\]]*\]\((?:<([^<>]*)>[^()]*|((?:[^()]|\([^()]*\)){1,4096}))\)/g;
+const IMAGE = /!\[([^[\]]*)\]\((?:<([^<>]*)>[^()]*|((?:[^()]|\([^()]*\)){1,4096}))\)/y;
+const CODE_OR_IMAGE = /\\.|`+[^`]*(?:`+|$)|!\[([^[\]]*)\](?:\[([^[\]]*)\])?/g;
+const LINK_DEFINITION = /^ {0,3}\[([^[\]^][^[\]]*)\]:\s*(?:<([^<>]*)>|([^\s<]\S*))(?:\s+["'(].*["')])?$/;
+const FOOTNOTE_DEFINITION = /^ {0,3}\[\^[^\s\]]+\]:/;
 /** A scheme, but not a Windows drive or a file's. */
 const REMOTE = /^(?!file:)(?:[a-z][\w+.-]+:|\/\/|#)/i;
+
+/** The inline image that starts at an index, with its address as written. */
+export function imageAt(text: string, index: number): { alt: string; source: string; length: number } | null {
+  IMAGE.lastIndex = index;
+  const [whole, alt = "", angled, bare = ""] = IMAGE.exec(text) ?? [];
+  const source = angled ?? bare.trim().replace(/\s(?:"[^"]*"|'[^']*')$/, "").trim();
+  return whole ? { alt, source, length: whole.length } : null;
+}
+
+/** A body's definitions of links and footnotes, which hold for all of it. */
+export function definitionsIn(body: string): string[] {
+  if (!body.includes("]:")) return [];
+  const definitions: string[] = [];
+  let isInFootnote = false;
+  for (const { text } of findFences(body).lines.filter(({ fenced }) => !fenced)) {
+    const goesOn: boolean = isInFootnote && /^(?:\s|$)/.test(text);
+    isInFootnote = goesOn || FOOTNOTE_DEFINITION.test(text);
+    if (goesOn) definitions.push(`${definitions.pop()}\n${text}`);
+    else if (isInFootnote || LINK_DEFINITION.test(text.trimEnd())) definitions.push(text.trimEnd());
+  }
+  return definitions;
+}
 
 /** The address of each Markdown image that names a local file, as written. Code holds none. */
 export function localImages(body: string): string[] {
   if (!body.includes("![")) return [];
+  const comparable = (label = ""): string => label.trim().replace(/\s+/g, " ").toLowerCase();
+  // Of two definitions of one label, the first counts.
+  const defined = new Map(
+    definitionsIn(body).reverse().map((definition) => {
+      const [, label, angled, bare] = LINK_DEFINITION.exec(definition) ?? [];
+      return [comparable(label), angled ?? bare];
+    }),
+  );
   const found = findFences(body).lines.filter(({ fenced }) => !fenced).flatMap(({ text }) =>
-    [...text.matchAll(CODE_OR_IMAGE)].map(([, angled, bare]) =>
-      angled ?? bare?.trim().replace(/\s(?:"[^"]*"|'[^']*')$/, "").trim()
-    )
+    [...text.matchAll(CODE_OR_IMAGE)].filter(([, alt]) => alt !== undefined).map((
+      { 1: alt, 2: label, index },
+    ) => imageAt(text, index)?.source ?? defined.get(comparable(label || alt)))
   );
   return [...new Set(found)].filter((source): source is string =>
     Boolean(source) && !REMOTE.test(source ?? "")

@@ -10,6 +10,9 @@ export const LIMITS = {
   choices: 100,
   attachments: 20,
   attachmentBytes: 25 * MIB,
+  /** Of a diff or a text that is shown by line. */
+  lines: 500_000,
+  comments: 500,
   /** Characters in a subject, a name, an id, a key or a search. */
   name: 500,
   path: 4096,
@@ -35,9 +38,9 @@ export function checkTextSize(what: string, text: string): void {
   }
 }
 
-export function checkAttachmentSize(what: string, bytes: number): void {
+export function checkAttachmentSize(what: string, bytes: number, advice = "Attach a smaller one."): void {
   if (bytes > LIMITS.attachmentBytes) {
-    throw tooLarge(what, mebibytes(LIMITS.attachmentBytes), "Attach a smaller one.");
+    throw tooLarge(what, mebibytes(LIMITS.attachmentBytes), advice);
   }
 }
 

@@ -1,7 +1,8 @@
 /** The text that an agent reads as the person's reply. */
+import { commentsText } from "./review/comments.ts";
 import { blockQuote, count, oneLine } from "./text.ts";
 import type { Records } from "./thread/records.ts";
-import type { Answer, Question } from "./wire.ts";
+import type { Answer, Question, SentComment } from "./wire.ts";
 
 /** One message's questions as they were before a Send, and that Send's answers by key. */
 export interface Answered {
@@ -65,13 +66,16 @@ export function replyText(
   words: string,
   answered: Answered[],
   attachedLines: string[],
+  comments: SentComment[] = [],
 ): { body: string; wordsAt: [number, number] } {
   const total = answered.reduce((sum, { answers }) => sum + answers.size, 0);
   const lead = total ? `Answered ${count(total, "question")}.` : "";
   const sections = answered.flatMap((message) => section(message, answered.length > 1));
   const start = lead ? lead.length + 2 : 0;
   return {
-    body: [lead, words, attachedLines.join("\n"), ...sections].filter(Boolean).join("\n\n"),
+    body: [lead, words, attachedLines.join("\n"), ...sections, commentsText(comments)].filter(Boolean).join(
+      "\n\n",
+    ),
     wordsAt: [start, start + words.length],
   };
 }

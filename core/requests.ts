@@ -7,9 +7,24 @@ export const name = z.string().max(LIMITS.name);
 export const path = z.string().max(LIMITS.path);
 
 /** An uploaded blob as a message, a draft or a reply names it. */
-const upload = z.object({ sha256: name, name, source: path.optional() });
+const upload = z.object({ sha256: name, name, source: path.optional(), path: path.optional() });
 export const uploads = z.array(upload).optional();
 export type Upload = z.infer<typeof upload>;
+
+/** On lines of an attached text, or of one file in an attached diff. */
+const comment = z.object({
+  sha256: name,
+  /** Which attachment, where several have that content. By default the newest. */
+  attachment_id: name.optional(),
+  path: path.optional(),
+  side: z.enum(["old", "new"]).optional(),
+  from: z.int().min(1),
+  to: z.int().min(1),
+  text: z.string(),
+});
+export type Comment = z.infer<typeof comment>;
+const comments = z.array(comment.refine(({ text }) => text.trim(), "A comment needs a text."))
+  .max(LIMITS.comments).optional();
 
 /** What the person chose or wrote for one question. */
 const answer = z.object({
@@ -35,6 +50,7 @@ export const sendRequest = z.object({
   words: z.string().optional(),
   questions: z.array(sendEntry).optional(),
   attachments: uploads,
+  comments,
   /** The saved draft that this Send uses up. */
   draft_revision: z.int().optional(),
   /** Further messages whose authors get the words. */
@@ -73,6 +89,7 @@ export const draftRequest = z.object({
   revision: z.int(),
   text: z.string(),
   attachments: uploads,
+  comments,
   written_for: writtenFor.optional(),
 });
 export type DraftRequest = z.infer<typeof draftRequest>;

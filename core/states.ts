@@ -23,3 +23,9 @@ export function perSection<T>(value: (id: SectionId) => T): Record<SectionId, T>
 export function isAnswerable({ state }: Question): boolean {
   return state === "open" || state === "picked";
 }
+
+export function isEmptyDraft(
+  { text, attachments, comments }: { text: string; attachments: unknown[]; comments?: unknown[] },
+): boolean {
+  return !text && !attachments.length && !comments?.length;
+}

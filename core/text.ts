@@ -10,12 +10,18 @@ export function printable(text: string): string {
   return splitLines(text).join("\n").replace(UNPRINTABLE, "\ufffd").toWellFormed();
 }
 
+function spelled(character: string): string {
+  return `⟨U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+}
+
 /** Text in which every character that would not show, or would reorder others, is spelled out, such as ⟨U+202E⟩. */
 export function spelledOut(text: string): string {
-  return text.replace(
-    /(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu,
-    (character) => `⟨U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}⟩`,
-  );
+  return text.replace(/(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu, spelled);
+}
+
+/** The same for a line of a file, where emoji and the joiners of other scripts have to stay as they are. */
+export function controlsSpelledOut(line: string): string {
+  return line.replace(/(?![\t\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spelled);
 }
 
 let graphemes: Intl.Segmenter | undefined;
@@ -57,4 +63,9 @@ export function ageText(at: Date, now: number): string {
   if (minutes < 14 * 24 * 60) return `${Math.floor(minutes / (24 * 60))}d`;
   const year = at.getFullYear() === new Date(now).getFullYear() ? undefined : "numeric";
   return at.toLocaleDateString(undefined, { month: "short", day: "numeric", year });
+}
+
+/** Ten at most, and a count of the rest. */
+export function firstWarnings(warnings: string[]): string[] {
+  return warnings.length > 10 ? [...warnings.slice(0, 10), `And ${warnings.length - 10} more.`] : warnings;
 }

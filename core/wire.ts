@@ -1,6 +1,6 @@
 /** The shapes that routes and tools send. Fields are only ever added. */
 import type { StoredState } from "./delivery/machine.ts";
-import type { AnswerInput, WrittenFor } from "./requests.ts";
+import type { AnswerInput, Comment, WrittenFor } from "./requests.ts";
 
 export interface Project {
   id: string;
@@ -94,6 +94,27 @@ export interface Attachment extends Blob {
   name: string;
   /** The address of the Markdown image that it came from. */
   source?: string;
+  /** Where the agent has it, from the top of its worktree if it lies there. Left out when that is its name. */
+  path?: string;
+}
+
+export interface SentComment extends Comment {
+  attachment_id: string;
+  /** The message that has the attachment. */
+  message_id: string;
+  /** The path that the agent was given, and the lines as they are stored. */
+  file: string;
+  lines: string[];
+  /** The thread had a newer version of that attachment by then. */
+  is_outdated?: boolean;
+}
+
+/** What a thread knows of one of its attachments. */
+export interface FileHistory {
+  /** The last version of the same path that had other content. */
+  earlier: (Attachment & { message_id: string }) | null;
+  /** Those that were sent, on either version. */
+  comments: SentComment[];
 }
 
 interface MessageBase {
@@ -115,6 +136,7 @@ export interface Reply extends MessageBase {
   author: { kind: "person" };
   words: string;
   answers: Answer[];
+  comments?: SentComment[];
   deliveries: Delivery[];
 }
 
@@ -132,6 +154,7 @@ export function isOpening(message: Message): boolean {
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  comments?: Comment[];
   written_for?: WrittenFor;
   revision: number;
 }

@@ -3,7 +3,7 @@ import type { Notice, Update } from "../core/wire.ts";
 import type { Registry } from "../store/registry.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Service } from "../mcp/call_tool.ts";
-import type { Assets, ToSupervisor } from "./protocol.ts";
+import type { Assets, PageAssets, ToSupervisor } from "./protocol.ts";
 
 /** One running server, as its routes see it. */
 export interface Instance {
@@ -13,7 +13,7 @@ export interface Instance {
   update: Update | null;
   /** How many event streams are open. */
   windows: number;
-  assets(): Promise<Assets>;
+  assets(group: PageAssets): Promise<Assets>;
   tell(message: ToSupervisor): void;
 }
 

@@ -10,6 +10,8 @@ export type Assets = Record<string, string>;
  */
 export type ExitReason = "stop" | "restart" | "evicted" | "deaf";
 
+export type PageAssets = "window" | "diagrams";
+
 export type ToWorker =
   | {
     type: "start";
@@ -19,7 +21,7 @@ export type ToWorker =
     version: string;
     hosts: HostAbilities;
   }
-  | { type: "assets"; assets: Assets | null }
+  | { type: "assets"; group: PageAssets; assets: Assets | null }
   | { type: "update"; update: Update | null };
 
 export type ToSupervisor =
@@ -27,7 +29,7 @@ export type ToSupervisor =
   /** Another server holds the data folder. */
   | { type: "taken" }
   | { type: "failed"; message: string }
-  | { type: "need_assets" }
+  | { type: "need_assets"; group: PageAssets }
   | { type: "exit"; why: ExitReason }
   | { type: "restart" }
   | { type: "notify"; title: string; body: string }

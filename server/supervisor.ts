@@ -5,7 +5,7 @@ import { loadAssets, moduleUrl, orphanCommand, VERSION } from "../system/program
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
 import { writeLog } from "./log_file.ts";
-import type { ExitReason, ToSupervisor, ToWorker } from "./protocol.ts";
+import type { ExitReason, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { scopedWorker } from "./scope.ts";
 import { watchForUpdates } from "./update.ts";
 
@@ -50,12 +50,12 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
     reject(new Error(`The Inbox could not start: ${message}`));
   }
 
-  async function sendAssets(): Promise<void> {
-    const assets = await loadAssets("window").catch((error) => {
+  async function sendAssets(group: PageAssets): Promise<void> {
+    const assets = await loadAssets(group).catch((error) => {
       writeLog(dir, messageOf(error));
       return null;
     });
-    send({ type: "assets", assets });
+    send({ type: "assets", group, assets });
   }
 
   worker.onerror = (event) => {
@@ -78,7 +78,7 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
       case "failed":
         return fail(data.message);
       case "need_assets":
-        return sendAssets();
+        return sendAssets(data.group);
       case "exit":
         return exit(dir, data.why);
       case "restart":

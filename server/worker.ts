@@ -13,19 +13,19 @@ import { createApp } from "./app.ts";
 import { acceptConnections } from "./connection_listener.ts";
 import { explain, type Instance, serviceOf } from "./instance.ts";
 import { listen } from "./listen.ts";
-import type { Assets, ToSupervisor, ToWorker } from "./protocol.ts";
+import type { Assets, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { startUpkeep } from "./upkeep.ts";
 
 let instance: Instance | undefined;
-let assets: PromiseWithResolvers<Assets> | undefined;
+const assets = new Map<PageAssets, PromiseWithResolvers<Assets>>();
 
 function tell(message: ToSupervisor): void {
   self.postMessage(message);
 }
 
-function windowAssets(): Promise<Assets> {
-  if (!assets) tell({ type: "need_assets" });
-  return (assets ??= Promise.withResolvers()).promise;
+function pageAssets(group: PageAssets): Promise<Assets> {
+  if (!assets.has(group)) tell({ type: "need_assets", group });
+  return assets.getOrInsert(group, Promise.withResolvers()).promise;
 }
 
 function start(
@@ -52,7 +52,7 @@ function start(
     startedAt: new Date().toISOString(),
     connectionPort: listener.addr.port,
   };
-  const started: Instance = { inbox, registry, notice, update: null, windows: 0, assets: windowAssets, tell };
+  const started: Instance = { inbox, registry, notice, update: null, windows: 0, assets: pageAssets, tell };
   const app = createApp(started);
   writeRegistry(dir, registry);
   void acceptConnections(listener, serviceOf(started), registry.token);
@@ -79,14 +79,14 @@ self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
         return tell({ type: "failed", message: messageOf(error) });
       }
     case "assets":
-      if (data.assets) return assets?.resolve(data.assets);
-      assets?.reject(
+      if (data.assets) return assets.get(data.group)?.resolve(data.assets);
+      assets.get(data.group)?.reject(
         new InboxError(
           "inbox_unavailable",
           "The window could not be built. inbox.log in the data folder says why.",
         ),
       );
-      assets = undefined;
+      assets.delete(data.group);
       return;
     case "update":
       if (instance) instance.update = data.update;

@@ -28,6 +28,11 @@ export function openBlob(dir: string, sha256: string): Deno.FsFile {
     missing(sha256);
 }
 
+export function readBlobText(dir: string, sha256: string): string {
+  const bytes = ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256))) ?? missing(sha256);
+  return new TextDecoder().decode(bytes);
+}
+
 /** What a blob is goes by its bytes, never by a name or a claim. */
 export function describeBlob(dir: string, sha256: string): Blob {
   using file = openBlob(dir, sha256);

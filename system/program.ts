@@ -37,7 +37,7 @@ export function moduleUrl(module: SeparateModule): string {
   return new URL(FROM_SOURCE ? `../${module}` : bundledName(module), import.meta.url).href;
 }
 
-export type AssetGroup = "window" | "adapters";
+export type AssetGroup = "window" | "diagrams" | "adapters";
 
 /** Built files by name. A run from source builds them when asked, so that none is committed. */
 export async function loadAssets(group: AssetGroup): Promise<Record<string, string>> {

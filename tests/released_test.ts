@@ -52,6 +52,15 @@ scenario("a data folder of format 1 opens whole, and takes new writes", async (b
   assert.deepEqual((await box.api("threads")).damaged, []);
 });
 
+scenario("a data folder of format 2 opens whole", async (box) => {
+  cpSync(fixture("format_2", "data"), box.dir, { recursive: true });
+  const expected = JSON.parse(read(fixture("format_2", "expected.json")));
+  await box.start();
+  assert.deepEqual(box.lines.map(({ v }) => v), [2, 2]);
+  assert.partialDeepStrictEqual(await box.thread(expected.thread_id), expected);
+  assert.deepEqual((await box.api("threads")).damaged, []);
+});
+
 scenario("every released command, flag, route, tool input and result field is still there", async (box) => {
   const agent = await box.agent();
   const sent = await agent.send(QUEUE);

@@ -55,7 +55,7 @@ export function App(): VNode {
               <section class="pane" aria-label="Thread">
                 <Pane />
               </section>
-              {viewed.value && <Viewer key={viewed.value.sha256} file={viewed.value} />}
+              {viewed.value && <Viewer key={viewed.value.id ?? viewed.value.sha256} file={viewed.value} />}
             </main>
           </div>
         )}

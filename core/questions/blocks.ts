@@ -1,4 +1,4 @@
-/** Finds the `:::question` blocks of a body. */
+/** Finds the `:::question`, `:::review` and `:::chapter` blocks of a body. */
 import { splitLines } from "../text.ts";
 
 export interface BlockLine {
@@ -9,16 +9,19 @@ export interface BlockLine {
 }
 
 export interface Block {
+  name: "question" | "review" | "chapter";
   /** What follows `:::question` with no space, such as `-multi`, in lower case. */
   suffix: string;
   /** The rest of the opening line. */
   title: string;
   first: number;
   last: number;
+  /** Whether its last line is a closer. */
+  isClosed: boolean;
   lines: BlockLine[];
 }
 
-const OPENER = /^(?:(?:[-*+]|\d{1,9}[.)])\s+)?:{3,}\s*question([\w-]*):?(.*)/is;
+const OPENER = /^(?:(?:[-*+]|\d{1,9}[.)])\s+)?:{3,}\s*(question|(?:review|chapter)(?![\w-]))([\w-]*):?(.*)/is;
 const CLOSER = /^:{3,}$/;
 const FENCE = /^(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}(?=[^`]|$)|~{3,})(.*)/s;
 
@@ -45,19 +48,22 @@ export function findBlocks(body: string): { blocks: Block[]; swallowedFrom: numb
   let block: Block | undefined;
   for (const line of lines) {
     const text = line.fenced ? "" : line.text.trim();
-    const [, suffix, title = ""] = OPENER.exec(text) ?? [];
-    if (suffix !== undefined) {
+    const [, name, suffix = "", title = ""] = OPENER.exec(text) ?? [];
+    if (name) {
       block = {
+        name: name.toLowerCase() as Block["name"],
         suffix: suffix.toLowerCase(),
         title: title.trim(),
         first: line.number,
         last: line.number,
+        isClosed: false,
         lines: [],
       };
       blocks.push(block);
     } else if (block) {
       block.last = line.number;
-      if (CLOSER.test(text)) block = undefined;
+      block.isClosed = CLOSER.test(text);
+      if (block.isClosed) block = undefined;
       else block.lines.push(line);
     }
   }

@@ -5,12 +5,13 @@ import type { Choice } from "../wire.ts";
 
 const BOLD_NAME = /^(\*\*|__)([^*]+?)(?::\1|\1:)\s(.*)/s;
 const ALL_BOLD = /^(\*\*|__)([^*]+)\1$/;
-const CODE_OR_DASH = /`[^`]*`|\s[—–-]\s/g;
+/** A dash in code, a link or an image is part of that. */
+const SPAN_OR_DASH = /`[^`]*`|\[[^[\]]*\](?:\([^()]*\)|\[[^[\]]*\])|(\s[—–-]\s)/g;
 
 function splitLabel(text: string): [label: string, description: string] {
   const [, , name, rest = ""] = BOLD_NAME.exec(text) ?? [];
   if (name?.trim()) return [name.trim(), rest.trim()];
-  const dash = text.matchAll(CODE_OR_DASH).find(([match]) => !match.startsWith("`"));
+  const dash = text.matchAll(SPAN_OR_DASH).find(([, dash]) => dash);
   const label = text.slice(0, dash?.index).trim();
   return [ALL_BOLD.exec(label)?.[2] ?? label, dash ? text.slice(dash.index + 3).trim() : ""];
 }
@@ -23,9 +24,10 @@ export function readChoices(items: Item[]): Choice[] {
   for (const { item, whole, parts } of split) {
     const [label, description] = byLabel.get(parts[0])?.length === 1 ? parts : [whole, ""];
     if (!label || choices.has(label)) continue;
+    const words = [description, ...item.more].filter(Boolean).join("; ");
     choices.set(label, {
       label,
-      description: [description, ...item.more].filter(Boolean).join("; ") || null,
+      description: [words, ...item.code].join("\n").trim() || null,
       recommended: false,
       settled: item.settled,
     });

@@ -3,7 +3,7 @@ import { type Block, findBlocks } from "./blocks.ts";
 import { namedChoices, readChoices } from "./choices.ts";
 import { normalText, questionKey } from "./key.ts";
 import { readParts } from "./parts.ts";
-import { oneLine } from "../text.ts";
+import { firstWarnings, oneLine } from "../text.ts";
 import type { ParsedQuestion, QuestionKind } from "../wire.ts";
 
 const KINDS = new Map<string, QuestionKind>([
@@ -13,7 +13,7 @@ const KINDS = new Map<string, QuestionKind>([
   ["-text", "text"],
 ]);
 const NEGATIVE = /^(?:no|none|nothing|n\/a|false|[-–—]*)$/;
-const MOST_WARNINGS = 10;
+const VERDICTS = ["Approve", "Request changes"].map((text) => ({ text, more: [], code: [], settled: false }));
 
 function said(values: string[]): string[] {
   return values.map((value) => value.trim()).filter((value) => !NEGATIVE.test(normalText(value)));
@@ -26,7 +26,14 @@ function readQuestion(block: Block, position: number, warn: (text: string) => vo
     warn(`${opener} is shown as text. Open with :::question, :::question-multi or :::question-text.`);
     return null;
   }
-  const { prompt, items, keywords, context } = readParts(block, { withChoices: asked !== "text" });
+  const parts = readParts(block, { withChoices: block.name === "question" && asked !== "text" });
+  const { prompt, items, keywords, context } = block.name === "review"
+    ? {
+      ...parts,
+      prompt: parts.prompt ?? { text: "Do you approve this?", line: block.first },
+      items: VERDICTS,
+    }
+    : parts;
   if (!prompt) {
     warn("the block has no prompt, so it is shown as text. Put the question on its first line.");
     return null;
@@ -64,7 +71,7 @@ export function parseQuestions(body: string): { questions: ParsedQuestion[]; war
   if (swallowedFrom) {
     warnings.push(`Line ${swallowedFrom}: this code fence never closes, so the rest is shown as code.`);
   }
-  for (const block of blocks) {
+  for (const block of blocks.filter(({ name }) => name !== "chapter")) {
     const question = readQuestion(
       block,
       questions.length + 1,
@@ -77,7 +84,5 @@ export function parseQuestions(body: string): { questions: ParsedQuestion[]; war
     // One over the limit is enough for the refusal.
     if (questions.length > LIMITS.questions) break;
   }
-  const more = warnings.splice(MOST_WARNINGS).length;
-  if (more) warnings.push(`And ${more} more.`);
-  return { questions, warnings };
+  return { questions, warnings: firstWarnings(warnings) };
 }

@@ -5,6 +5,8 @@ export interface Item {
   text: string;
   /** What is nested under the item. */
   more: string[];
+  /** The lines of the code fences that are nested under it. */
+  code: string[];
   settled: boolean;
 }
 
@@ -77,6 +79,8 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
   // The item or keyword line that later lines may continue.
   let last: { indent: number; item?: Item; values?: string[] } | undefined;
   let adjacent = false;
+  // The item that the current code fence is nested under, and how far the fence is indented.
+  let fence: { item?: Item; indent: number } | undefined;
 
   for (const line of block.lines) {
     const text = line.text.trim();
@@ -84,13 +88,17 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
     const keyword = line.fenced || !text ? null : readKeyword(text);
     const bullet = readBullet(line);
     const nested = last !== undefined && indent > last.indent;
-    if (line.fenced || !text) {
+    if (!line.fenced) fence = undefined;
+    else fence ??= { item: nested ? last?.item : undefined, indent };
+    if (fence?.item) {
+      fence.item.code.push(line.text.slice(Math.min(indent, fence.indent)));
+    } else if (line.fenced || !text) {
       context.push(line);
     } else if (keyword) {
       keywords[keyword.keyword].push(keyword.value);
       last = { indent, values: keywords[keyword.keyword] };
     } else if (bullet && choices.has(line)) {
-      const item = { text: bullet.text, more: [], settled: bullet.box?.toLowerCase() === "x" };
+      const item = { text: bullet.text, more: [], code: [], settled: bullet.box?.toLowerCase() === "x" };
       items.push(item);
       last = { indent, item };
     } else if (last?.item && adjacent && !bullet && !last.item.more.length) {

@@ -1,4 +1,5 @@
 /** What each kind of line does to its thread. A thread is its lines folded through `applyLine`, and nothing else. */
+import { isEmptyDraft } from "../states.ts";
 import type { Line, ThreadKind } from "./records.ts";
 import {
   type DeliveryFacts,
@@ -160,10 +161,11 @@ function setPicks({ id, seq, record: { picks } }: Line<"picks">, postOf: PostLoo
 /** A crash can leave the line of a draft that a later reply has used up. That line counts for nothing. */
 function setDraft(
   thread: ThreadState,
-  { seq, record: { revision, text, attachments } }: Line<"draft">,
+  { seq, record }: Line<"draft">,
 ): ThreadState {
+  const { revision } = record;
   if (revision < thread.draftRevision && seq < thread.lastSeq) return thread;
-  return { ...thread, draftRevision: revision, draftSeq: text || attachments.length ? seq : null };
+  return { ...thread, draftRevision: revision, draftSeq: isEmptyDraft(record) ? null : seq };
 }
 
 function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolution">): ThreadState {

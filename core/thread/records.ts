@@ -2,9 +2,18 @@
  * The lines of a history, as the program holds them. One operation is one line, so a crash cannot leave
  * half of it. store/history/format.ts turns every stored version into these.
  */
-import type { WrittenFor } from "../requests.ts";
+import type { Comment, WrittenFor } from "../requests.ts";
 import type { StoredState } from "../delivery/machine.ts";
-import type { Agent, AgentAuthor, Answer, Attachment, ParsedQuestion, Project, Resolver } from "../wire.ts";
+import type {
+  Agent,
+  AgentAuthor,
+  Answer,
+  Attachment,
+  ParsedQuestion,
+  Project,
+  Resolver,
+  SentComment,
+} from "../wire.ts";
 
 export interface SentAnswer {
   message_id: string;
@@ -38,6 +47,7 @@ export interface Records {
     draft_revision: number | null;
     answers: SentAnswer[];
     attachments: Attachment[];
+    comments?: SentComment[];
     /** Where the person's own words start and end in the body. */
     words_at: [number, number];
     body: string;
@@ -49,6 +59,7 @@ export interface Records {
     revision: number;
     text: string;
     attachments: Attachment[];
+    comments?: Comment[];
     written_for?: WrittenFor;
   };
   seen: { thread_id: string; seq: number };

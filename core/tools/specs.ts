@@ -65,6 +65,13 @@ Recommended: Redis
 
 The first line is the prompt. :::question takes one choice, :::question-multi several, :::question-text free text. The person can always write their own answer, so add no "Other". Write Stopped only if you can do nothing else, and Holds up for the work that waits. Show rather than describe: a local image, ![label](path.png), is attached by itself, also as a choice.
 
+For a review, pass diff or attach the plan, and ask with :::review, which offers Approve and Request changes. They comment on lines. Guide them through a diff with chapters, each an explanation and its files:
+
+:::chapter Retries
+Check the upper bound.
+- src/retry.ts
+:::
+
 The result says how the reply reaches you. Meanwhile do work that does not depend on it, and do not guess the answer. If a question gets settled elsewhere, withdraw it with supersedes.`,
   annotations: { readOnlyHint: false, destructiveHint: false },
   fields: {
@@ -82,7 +89,11 @@ The result says how the reply reaches you. Meanwhile do work that does not depen
     attachments: {
       type: "array",
       items: PATH,
-      description: "Paths of screenshots, plans, diffs or other files to show",
+      description: "Paths of screenshots, plans or other files to show",
+    },
+    diff: {
+      ...NAME,
+      description: "A git revision, such as HEAD, to show the working tree's changes since; or a range A..B",
     },
   },
   required: ["body"],

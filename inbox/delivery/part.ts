@@ -1,4 +1,4 @@
-/** What one addressee gets of a Send: the answers to its own questions, and the person's words and files. */
+/** What one addressee gets of a Send: the answers to its own questions, and the person's words, files and comments. */
 import { type Answered, attachedLinesOf, replyText } from "../../core/reply_text.ts";
 import type { Records } from "../../core/thread/records.ts";
 import type { Question } from "../../core/wire.ts";
@@ -22,5 +22,6 @@ export function partOf(inbox: Inbox, { reply, facts }: Delivery): string {
   const { record } = inbox.history.read(reply);
   if (reply.deliveries.length === 1) return record.body;
   const answered = facts.answers.map((id) => answeredBy(inbox, id, reply.seq, record));
-  return replyText(record.body.slice(...record.words_at), answered, attachedLinesOf(record)).body;
+  return replyText(record.body.slice(...record.words_at), answered, attachedLinesOf(record), record.comments)
+    .body;
 }

@@ -16,11 +16,12 @@ const ABANDONED = 3_600_000;
 /** Uploaded blobs as attachments. It refuses one that is not on disk. */
 export function attach({ dir }: Inbox, uploads: Upload[] = []): Attachment[] {
   checkAttachmentCount(uploads.length);
-  return uploads.map(({ sha256, name, source }) => ({
+  return uploads.map(({ sha256, name, source, path }) => ({
     id: newId("att"),
     name: attachmentName(name),
     ...describeBlob(dir, sha256),
     ...(source && { source }),
+    ...(path && path !== name && { path }),
   }));
 }
 

@@ -5,6 +5,7 @@ import { type Fold, type FoldedThread, isReply, type Message } from "../../core/
 import type { PostOutline } from "../../store/history/index/queries.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
+import { fileFinder } from "../reviews/comments.ts";
 import { draftView, threadView } from "./views.ts";
 
 /** How many of the last posts always show, and how many of the last undelivered replies. */
@@ -42,10 +43,11 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
   const asking = firstOf(outline.filter((post) => isAsking(thread, post)));
   const undelivered = inbox.index.owedIn(thread.id).slice(-SHOWN.undelivered);
   for (const { id } of [...asking, ...undelivered, thread.lastMessage]) show(id);
-  // A Send holds every pick, so the window has to have them all, and what its draft was written for.
+  // A Send holds every pick, so the window has to have them all, and what its draft was written for or comments on.
   for (const id of pickedIn(inbox, thread)) show(id);
-  const { written_for } = draftView(inbox, thread);
+  const { written_for, comments = [] } = draftView(inbox, thread);
   for (const id of written_for ? [written_for.post, ...written_for.asking] : []) show(id);
+  for (const file of comments.map(fileFinder(inbox, thread.id))) show(file?.messageId);
   for (const { id } of firstOf(outline.filter((post) => isUnseen(thread, post)))) show(id, -1);
   shown.fill(true, -SHOWN.last);
   for (const [first, last = ""] of wanted.keep) {

@@ -11,6 +11,7 @@ import { isUnsettled, type MessageState, type ThreadState } from "../../core/thr
 import type { AgentAuthor, ParsedQuestion } from "../../core/wire.ts";
 import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
+import { guideWarnings } from "../reviews/guide_warnings.ts";
 import { anonymousSession } from "../sessions/anonymous.ts";
 import { attach } from "./attachments.ts";
 import { findPost, justWritten, projectOf, threadOf } from "./find.ts";
@@ -126,7 +127,9 @@ function store(
   const root = parent ? projectOf(inbox, parent.id).root : input.root();
   const folder = (parent && index.folderOf(parent.id)) ?? history.folderAt(root);
 
-  const content = [body, subject, reply_to, name, supersedes, attachments];
+  // Without the paths, a repeat also matches a send whose shim did not give them.
+  const files = attachments.map(({ path: _, ...file }) => file);
+  const content = [body, subject, reply_to, name, supersedes, files];
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
   const earlier = idempotency && earlierSend(inbox, folder, idempotency, author.session);
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
@@ -154,6 +157,7 @@ function store(
     attachments: attach(inbox, attachments),
     body,
   };
+  warnings.push(...guideWarnings(inbox, body, record.attachments));
   history.append({ kind: "message", id, record });
   return { message: justWritten(inbox, id), questions, warnings, replayed: false };
 }

@@ -1,8 +1,10 @@
 import { InboxError } from "../../core/errors.ts";
 import { checkTextSize } from "../../core/limits.ts";
 import type { DraftRequest } from "../../core/requests.ts";
+import { placeKey } from "../../core/review/comments.ts";
 import type { Draft } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
+import { withLines } from "../reviews/comments.ts";
 import { attach } from "./attachments.ts";
 import { findThread } from "./find.ts";
 import { draftView } from "./views.ts";
@@ -11,17 +13,26 @@ import { draftView } from "./views.ts";
 export function saveDraft(
   inbox: Inbox,
   threadId: string,
-  { revision, text, attachments, written_for }: DraftRequest,
+  { revision, text, attachments, comments = [], written_for }: DraftRequest,
 ): Draft {
   const thread = findThread(inbox, threadId);
-  checkTextSize("The draft", text);
+  checkTextSize("The draft", [text, ...comments.map((each) => each.text)].join(""));
   if (revision !== thread.draftRevision) {
     throw new InboxError("draft_revision_conflict", "The draft was changed elsewhere. Read it again.", {
       current_revision: thread.draftRevision,
       current_draft: draftView(inbox, thread),
     });
   }
-  const draft = { text, attachments: attach(inbox, attachments), written_for, revision: revision + 1 };
+  // Typing saves every second, so a file is read only for a comment that is new.
+  const checked = new Set(comments.length ? draftView(inbox, thread).comments?.map(placeKey) : []);
+  withLines(inbox, thread.id, comments.filter((each) => !checked.has(placeKey(each))));
+  const draft = {
+    text,
+    attachments: attach(inbox, attachments),
+    comments: comments.length ? comments : undefined,
+    written_for,
+    revision: revision + 1,
+  };
   inbox.history.saveUnsent({ kind: "draft", id: thread.id, record: { thread_id: thread.id, ...draft } });
   return draft;
 }

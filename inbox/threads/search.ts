@@ -41,7 +41,8 @@ function saidIn({ kind, record }: PostLine): string {
     { answer },
   ) => [...answer.selected, answer.other, answer.text, answer.note]);
   const files = record.attachments.map(({ name }) => name);
-  return [words === CLOSING_WORDS ? "" : words, ...answers, ...files].filter(Boolean).join("\n");
+  const comments = record.comments?.map(({ text }) => text) ?? [];
+  return [words === CLOSING_WORDS ? "" : words, ...answers, ...comments, ...files].filter(Boolean).join("\n");
 }
 
 function namesIn({ kind, record }: PostLine): string {

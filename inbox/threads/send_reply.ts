@@ -11,6 +11,7 @@ import { copyForAgent } from "../../store/copies.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
+import { withLines } from "../reviews/comments.ts";
 import { answerable, checkKnown } from "./answerable.ts";
 import { attach } from "./attachments.ts";
 import { authorOf, findMessage, findPost, justWritten, threadOf } from "./find.ts";
@@ -81,6 +82,7 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
     words,
     entries.map(({ message_id, key, answer }) => [message_id ?? target.id, key, answer]),
     request.attachments ?? [],
+    ...request.comments ?? [],
   ];
   const idempotency = idempotencyOf(request.idempotency_key, content);
   const earlier = inbox.index.replyWithKey(thread.id, idempotency);
@@ -93,20 +95,22 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
   }
   if (thread.resolvedBy) throw new InboxError("thread_resolved", "The thread is resolved. Reopen it first.");
   checkKnown(thread.lastSeq, request.known_seq);
-  if (!words && !entries.length && !request.attachments?.length) {
+  if (!words && !entries.length && !request.attachments?.length && !request.comments?.length) {
     throw invalid("words", "There is nothing to send. Pick an answer or write a reply.");
   }
 
   const { answered, answers } = collect(inbox, target, entries);
   const attachments = attach(inbox, request.attachments);
+  const comments = withLines(inbox, thread.id, request.comments ?? []);
   const others = [...new Set(request.also_to)].map((id) => messageBeside(inbox, target, id, "also_to"));
   const files = attachments.map((each) =>
     attachedLine(each.name, copyForAgent(inbox.writer, thread.id, each))
   );
-  const { body, wordsAt } = replyText(words, answered, files);
+  const { body, wordsAt } = replyText(words, answered, files, comments);
   checkTextSize("The reply", body);
   const to = addresseesOf(inbox, thread, [
     ...answered.map(({ messageId }) => authorOf(inbox, messageId)),
+    ...comments.map(({ message_id }) => authorOf(inbox, message_id)),
     // Words and files reach them even when only others' questions are answered.
     ...words || attachments.length ? [target, ...others].flatMap((post) => readersOf(inbox, post)) : [],
   ]);
@@ -124,6 +128,7 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
       draft_revision: request.draft_revision === thread.draftRevision ? thread.draftRevision : null,
       answers,
       attachments,
+      comments: comments.length ? comments : undefined,
       words_at: wordsAt,
       body,
     },

@@ -98,6 +98,7 @@ export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
     attachments: record.attachments,
     words: record.body.slice(...record.words_at),
     answers: record.answers.map(({ answer }) => answer),
+    comments: record.comments,
     deliveries: deliveriesOf(inbox, reply).map((each) => deliveryView(inbox, each)),
   };
 }
@@ -138,10 +139,10 @@ export function agentStatus(
 }
 
 export function draftView({ history }: Inbox, { id, draftSeq, draftRevision }: ThreadState): wire.Draft {
-  const { text = "", attachments = [], written_for } = draftSeq
+  const { text = "", attachments = [], comments, written_for } = draftSeq
     ? history.read({ threadId: id, kind: "draft", id, seq: draftSeq }).record
     : {};
-  return { text, attachments, written_for, revision: draftRevision };
+  return { text, attachments, comments, written_for, revision: draftRevision };
 }
 
 function typedAt({ live }: Inbox, { answerable, lastMessage, lastAt }: ThreadState): string | undefined {

@@ -1,4 +1,4 @@
-import { localImages } from "../../core/attachments.ts";
+import { DIFF_NAME, localImages } from "../../core/attachments.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Outcome } from "../../core/tools/call.ts";
@@ -68,6 +68,12 @@ export const sendMessage: Tool = defineTool(SEND_MESSAGE, (input, context) => {
   const { reply_to } = input;
   if (!shim && input.attachments?.length) {
     throw invalid("attachments", `${NEEDS_SHIM} Connect through it, or put the content in the body.`);
+  }
+  if (input.diff && !shim?.attachments?.some(({ name }) => name === DIFF_NAME)) {
+    throw invalid(
+      "diff",
+      'A diff needs the stdio shim, "inbox mcp", of this version, since the server runs no git.',
+    );
   }
   const worktree = shim?.worktree ??
     (reply_to ? projectOf(inbox, findPost(inbox, reply_to).threadId).root : root());

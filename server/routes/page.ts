@@ -9,7 +9,7 @@ const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javas
 
 export function pageRoutes(instance: Instance): Hono {
   async function serve(c: Context, name: string): Promise<Response> {
-    const assets = await instance.assets();
+    const assets = await instance.assets(name === "diagram_worker.js" ? "diagrams" : "window");
     const text = Object.hasOwn(assets, name) ? assets[name] : undefined;
     if (text === undefined) throw new InboxError("not_found", "The window has no such file. Reload it.");
     return c.body(text, 200, { "content-type": `${TYPES[extname(name)]}; charset=utf-8` });

@@ -5,7 +5,9 @@ import { parseInput } from "../../core/input.ts";
 import { SECTION_IDS } from "../../core/states.ts";
 import type { ThreadList } from "../../core/wire.ts";
 import { draftRequest, name, seenRequest } from "../../core/requests.ts";
+import { fileHistory } from "../../inbox/reviews/thread_files.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
+import { findThread } from "../../inbox/threads/find.ts";
 import { listProjects, listSections } from "../../inbox/threads/list.ts";
 import { saveDraft } from "../../inbox/threads/save_draft.ts";
 import { setSeen } from "../../inbox/threads/set_seen.ts";
@@ -49,6 +51,9 @@ export function threadRoutes(instance: Instance): Hono {
     .get("/threads/:id", (c) => {
       const thread = askedView(inbox, c)(findByShortId(inbox, c.req.param("id")));
       return c.json({ cursor: inbox.index.cursor(), thread });
+    })
+    .get("/threads/:id/files/:file", (c) => {
+      return c.json(fileHistory(inbox, findThread(inbox, c.req.param("id")).id, c.req.param("file")));
     })
     .post("/threads/:id/seen", async (c) => {
       const { seq } = await readBody(instance, c, seenRequest);

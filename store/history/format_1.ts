@@ -40,14 +40,15 @@ const answer = z.object({
   skipped: z.boolean().optional(),
 });
 
-const attachments = z.array(z.object({
+export const attachment1 = z.object({
   id: text,
   name: text,
   sha256: text.regex(/^[0-9a-f]{64}$/),
   size: count,
   media_type: text,
   source: text.optional(),
-}));
+});
+const attachments = z.array(attachment1);
 
 const envelope = z.object({ v: z.literal(1), seq: z.int().min(1), at: z.iso.datetime({ offset: true }) });
 
@@ -55,33 +56,37 @@ function line<Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, reco
   return envelope.extend({ kind: z.literal(kind), id: text, record: z.object(record) });
 }
 
+export const message1 = line("message", {
+  thread_id: text,
+  project: z.object({ id: text, name: text, root: text }),
+  subject: text,
+  thread_name: text.nullable(),
+  reply_to: text.nullable(),
+  author: z.object({ kind: z.literal("agent"), ...agent.shape, worktree: text, branch: text.nullable() }),
+  idempotency: text.nullable(),
+  supersedes: z.array(z.object({ message_id: text, key: text })),
+  questions: z.array(question),
+  attachments,
+  body: text,
+});
+
+export const reply1 = line("reply", {
+  thread_id: text,
+  reply_to: text,
+  to: z.array(agent),
+  idempotency: text,
+  draft_revision: z.int().nullable(),
+  answers: z.array(z.object({ message_id: text, revision: count, answer })),
+  attachments,
+  words_at: z.tuple([count, count]),
+  body: text,
+});
+
 export const draft1 = line("draft", { thread_id: text, revision: count, text, attachments });
 
 export const format1 = z.discriminatedUnion("kind", [
-  line("message", {
-    thread_id: text,
-    project: z.object({ id: text, name: text, root: text }),
-    subject: text,
-    thread_name: text.nullable(),
-    reply_to: text.nullable(),
-    author: z.object({ kind: z.literal("agent"), ...agent.shape, worktree: text, branch: text.nullable() }),
-    idempotency: text.nullable(),
-    supersedes: z.array(z.object({ message_id: text, key: text })),
-    questions: z.array(question),
-    attachments,
-    body: text,
-  }),
-  line("reply", {
-    thread_id: text,
-    reply_to: text,
-    to: z.array(agent),
-    idempotency: text,
-    draft_revision: z.int().nullable(),
-    answers: z.array(z.object({ message_id: text, revision: count, answer })),
-    attachments,
-    words_at: z.tuple([count, count]),
-    body: text,
-  }),
+  message1,
+  reply1,
   line("picks", {
     thread_id: text,
     picks: z.record(text, z.object({ revision: count, answer: answer.nullable() })),

@@ -1,10 +1,42 @@
 /** Format 2, as it lies on disk. It has only the lines that format 1 cannot hold. */
 import * as z from "zod";
-import { draft1 } from "./format_1.ts";
+import { attachment1, draft1, message1, reply1 } from "./format_1.ts";
 
-const writtenFor = z.object({ post: z.string(), asking: z.array(z.string()) });
+const text = z.string();
+const v = z.literal(2);
 
-export const format2 = draft1.extend({
-  v: z.literal(2),
-  record: draft1.shape.record.extend({ written_for: writtenFor }),
+const attachments = z.array(attachment1.extend({ path: text.optional() }));
+const writtenFor = z.object({ post: text, asking: z.array(text) });
+
+const comment = z.object({
+  sha256: text,
+  attachment_id: text.optional(),
+  path: text.optional(),
+  side: z.enum(["old", "new"]).optional(),
+  from: z.int().min(1),
+  to: z.int().min(1),
+  text,
 });
+const sentComment = comment.extend({
+  attachment_id: text,
+  message_id: text,
+  file: text,
+  lines: z.array(text),
+  is_outdated: z.boolean().optional(),
+});
+
+/** A post's body stays its last field, by which a torn line is told from a spoiled one. */
+export const format2 = z.discriminatedUnion("kind", [
+  message1.extend({ v, record: message1.shape.record.extend({ attachments }) }),
+  reply1.extend({
+    v,
+    record: reply1.shape.record.omit({ body: true }).extend({ comments: z.array(sentComment), body: text }),
+  }),
+  draft1.extend({
+    v,
+    record: draft1.shape.record.extend({
+      comments: z.array(comment).optional(),
+      written_for: writtenFor.optional(),
+    }),
+  }),
+]);

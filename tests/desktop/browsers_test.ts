@@ -1,6 +1,7 @@
 /** The loop, the keys and quoting in the browsers that are not Chromium. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { workToReview } from "../support/review.ts";
 import { ask, QUEUE, scenario, write } from "../support/sandbox.ts";
 import { BROWSERS, openIn } from "./webdriver.ts";
 
@@ -56,7 +57,7 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
     await tab.click(".quoting", "Quote");
     await tab.type("Why?");
     await tab.click(".file", "notes.txt");
-    await tab.select(".source code", "bravo", "charlie");
+    await tab.select(".code-lines", "bravo", "charlie");
     await tab.shows(".quoting");
     await tab.press("q");
     await tab.type("No.");
@@ -66,5 +67,23 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
       (await agent.wait({})).reply.body,
       "> the plan\n\nWhy?\n\nIn notes.txt, lines 2–3:\n> bravo\n> charlie\n\nNo.",
     );
+  });
+
+  scenario(`${name}: a diagram is drawn, and a diff takes a comment`, async (box) => {
+    workToReview(box);
+    const agent = await box.agent();
+    await agent.send("```mermaid\ngraph LR; A-->B\n```", { subject: "Plan", diff: "HEAD" });
+    const tab = await openIn(box, browser);
+    await tab.press("Enter");
+    await tab.shows(".diagram img");
+    await tab.press("o");
+    await tab.shows(".file-diff .changed");
+    for (const key of "]].") await tab.press(key);
+    await tab.shows(".numbers:focus");
+    await tab.press("c");
+    await tab.shows(".comment textarea:focus");
+    await tab.type("Why?");
+    await tab.click(".composer .primary", "Send");
+    assert.match((await agent.wait({})).reply.body, /^### src\/backoff\.ts:1\n.*\nWhy\?$/ms);
   });
 }

@@ -69,8 +69,8 @@ scenario("pictures, a plan and a diff show as sent, and a quote and a screenshot
   await button(page, "Quote").click();
   await page.keyboard.type("Not yet.");
   await chip(page, "fix.diff").click();
-  await page.locator(".viewer .hljs-addition").selectText();
-  assert.equal(await page.locator(".source pre").first().textContent(), "1\n2\n3\n4\n5\n6");
+  await page.locator(".viewer .added .hljs-keyword").waitFor();
+  await page.locator(".viewer .added code").selectText();
   await button(page, "Quote").waitFor();
   await checkAccessible(page);
   await press(page, "q");
@@ -86,7 +86,7 @@ scenario("pictures, a plan and a diff show as sent, and a quote and a screenshot
   const { content, structuredContent: { reply } } = await agent.raw("wait_for_reply", {});
   assert.match(
     reply.body,
-    /In plan\.md, line 5:\n> Then cut\n\nNot yet\.\n\nIn fix\.diff, line 5:\n> \+const tries = 5;\n/,
+    /In plan\.md, line 5:\n> Then cut\n\nNot yet\.\n\nIn queue\.ts, line 1:\n> const tries = 5;\n/,
   );
   const [[, image], [, notes]] = reply.body.matchAll(/^Attached: .*?, at (.*)$/gm);
   assert.deepEqual([image.slice(-4), Deno.readFileSync(image), read(notes)], [".png", shot, "dropped"]);

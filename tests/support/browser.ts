@@ -5,13 +5,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { findBrowser } from "../../scripts/test_tools.ts";
+import { PATIENCE } from "../../window/input/pace.ts";
 import { TIMEOUT, until } from "./sandbox.ts";
+import { slowClock } from "./slow_clock.ts";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */
 const NETWORK_NOTE = /^Failed to load resource/;
 
-/** `failures` matches the network notes that the test brings about on purpose. */
-export async function browse(box, { failures, ...options } = {}) {
+/** `failures` matches the network notes that the test brings about on purpose. Without `realTime`, the page has a slow clock. */
+export async function browse(box, { failures, realTime, ...options } = {}) {
   const browser = await chromium.launch({
     executablePath: findBrowser(),
     args: ["--disable-quic", "--disable-background-networking"],
@@ -28,6 +30,7 @@ export async function browse(box, { failures, ...options } = {}) {
   await context.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))
   );
+  if (!realTime) await context.addInitScript(slowClock, PATIENCE);
   return {
     context,
     /** A new tab, signed in. */
@@ -67,7 +70,10 @@ export const repliesIn = async (box, { thread_id }) =>
   (await box.thread(thread_id)).messages.filter(({ author }) => author.kind === "person");
 
 /** The window takes a second press within a moment for a slip. Only time tells the two apart, so this lets it pass. */
-export const think = (page) => page.waitForTimeout(900);
+export async function think(page) {
+  await page.waitForTimeout(900);
+  await page.evaluate(() => globalThis.passTime?.(900));
+}
 
 /** A GIF of one pixel. A browser ignores what follows its end, which makes each a file of its own. */
 export const gif = (...tail) =>

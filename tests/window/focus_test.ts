@@ -71,7 +71,7 @@ for (const [when, word] of [["its next letters were dropped", "easy"], ["it took
   scenario(`a resolve by a stray word's first letter is taken back, also when ${when}`, async (box) => {
     const agent = await box.agent();
     const threads = [await agent.send(FORCE), await agent.send(FORCE)];
-    const page = await (await browse(box)).tab({ thread: threads[0].thread_id });
+    const page = await (await browse(box, { realTime: true })).tab({ thread: threads[0].thread_id });
     const { promise, resolve } = Promise.withResolvers();
     await page.route("**/resolve*", (route) => promise.then(() => route.continue()));
     await typeSteadily(page, word, 260);

@@ -54,7 +54,8 @@ scenario("a plan shows the words that Markdown would hide", async (box) => {
   await (await liveSession(box)).raise({ kind: "plan", detail });
   const page = await (await browse(box)).tab();
   await page.locator(".row").click();
-  assert.equal(await page.locator(".detail").textContent(), detail);
+  await page.locator(".detail .cell").first().waitFor();
+  assert.deepEqual(await page.locator(".detail code").allTextContents(), detail.split("\n"));
 });
 
 scenario("a prompt that follows another takes no key at first, and one that closes says so", async (box) => {

@@ -11,9 +11,11 @@ import type { Reading } from "../thread/reading.ts";
 import { Button, Failure, Time } from "../ui/parts.tsx";
 import { type Safety, TYPING_DELAY } from "../unsent/field.ts";
 import { FieldNotes } from "../unsent/field_notes.tsx";
+import type { DraftValue } from "../unsent/savers.ts";
 import { chooseFiles, useDroppedFiles } from "./attaching.ts";
 import { isEmpty, type Outgoing, readersOf } from "./outgoing.ts";
 import { OutgoingList, showQuestion } from "./outgoing_list.tsx";
+import { linesText } from "./passages.ts";
 import { senderOf } from "./sender.ts";
 import { UploadList } from "./upload_list.tsx";
 import { warningsOf } from "./warnings.ts";
@@ -32,6 +34,11 @@ function statusOf({ thread, fields }: Editor, outgoing: Outgoing): string {
     answerable && `${outgoing.answers.length} of ${count(answerable, "question")} answered`,
     unsaved?.[1] ?? (outgoing.uploading.length ? "" : !isEmpty(outgoing) && "Saved"),
   ].filter(Boolean).join(" · ");
+}
+
+function describeDraft({ text, comments = [] }: DraftValue): string {
+  const parts = [text, ...comments.map((each) => `on ${linesText(each)}: ${each.text}`)];
+  return parts.filter(Boolean).join("; ") || "nothing, so it was sent or erased there";
 }
 
 function Warnings({ reading, canSend }: { reading: Reading; canSend: boolean }): VNode {
@@ -84,7 +91,7 @@ export function Composer({ reading }: { reading: Reading }): VNode {
           retry={problem.canRetry ? () => send(editor) : undefined}
         />
       )}
-      <FieldNotes field={draft} describe={({ text }) => text || "nothing, so it was sent or erased there"} />
+      <FieldNotes field={draft} describe={describeDraft} />
       <div class="box">
         <OutgoingList reading={reading} outgoing={outgoing} />
         <textarea

@@ -1,8 +1,9 @@
 /** What a Send holds. The composer lists this, and the request is made from it and from nothing else. */
 import { isDecided, quotedPrompt } from "../../core/answer.ts";
-import type { AnswerInput, SendRequest } from "../../core/requests.ts";
+import type { AnswerInput, Comment, SendRequest } from "../../core/requests.ts";
 import { type Agent, isReply, type Message, type Question, type Reply } from "../../core/wire.ts";
 import type { Shown } from "../files/files.ts";
+import { commentsKey } from "../review/comments.ts";
 import type { Editor } from "../thread/editor.ts";
 import { answerKey, filesKey, questionId } from "../unsent/savers.ts";
 
@@ -18,11 +19,12 @@ export interface Outgoing {
   remarks: OutgoingPick[];
   text: string;
   files: Shown[];
+  comments: Comment[];
   /** The names of the files that are still on their way into `files`. */
   uploading: string[];
   /** The post that it replies to. */
   replyTo: string;
-  /** Everybody who gets a part. Each gets the words and the files. */
+  /** Everybody who gets a part. Each gets the words, the files and the comments. */
   to: Agent[];
 }
 
@@ -43,7 +45,8 @@ export function outgoingOf(editor: Editor): Outgoing {
   const picks = editor.questions.value.filter((question) => unsent.hasPick(question)).map((question) => (
     { question, answer: unsent.answerTo(question), to: readersOf(editor, messages.get(question.message_id)!) }
   ));
-  const { text, attachments: files } = unsent.draft.value.value;
+  const { text, attachments: files, comments = [] } = unsent.draft.value.value;
+  const commented = comments.flatMap((each) => editor.fileOf(each)?.message ?? []);
   const uploading = unsent.uploads.queue.value.map(({ name }) => name);
   const hasDraft = Boolean(text.trim() || files.length || uploading.length);
   return {
@@ -51,22 +54,28 @@ export function outgoingOf(editor: Editor): Outgoing {
     remarks: picks.filter(({ answer }) => !isDecided(answer)),
     text,
     files,
+    comments,
     uploading,
     replyTo: (!hasDraft && picks.at(-1)?.question || target.value).message_id,
-    to: distinct([...picks.flatMap(({ to }) => to), ...hasDraft ? readersOf(editor, target.value) : []]),
+    to: distinct([
+      ...picks.flatMap(({ to }) => to),
+      ...commented.flatMap((message) => readersOf(editor, message)),
+      ...hasDraft ? readersOf(editor, target.value) : [],
+    ]),
   };
 }
 
-export function isEmpty({ answers, remarks, text, files, uploading }: Outgoing): boolean {
-  return !text.trim() && [answers, remarks, files, uploading].every(({ length }) => !length);
+export function isEmpty({ answers, remarks, text, files, comments, uploading }: Outgoing): boolean {
+  return !text.trim() && [answers, remarks, files, comments, uploading].every(({ length }) => !length);
 }
 
 /** Whether the composer shows the same for both. An upload that has ended is the same file still. */
 export function isSame(a: Outgoing, b: Outgoing): boolean {
-  const keyOf = ({ answers, remarks, text, files, uploading, replyTo, to }: Outgoing): string =>
+  const keyOf = ({ answers, remarks, text, files, comments, uploading, replyTo, to }: Outgoing): string =>
     JSON.stringify([
       [...answers, ...remarks].map(({ question, answer }) => [questionId(question), answerKey(answer)]),
       [text, ...files.map(({ name }) => name), ...uploading],
+      commentsKey(comments),
       [replyTo, ...to.map(({ session }) => session)],
     ]);
   return keyOf(a) === keyOf(b);
@@ -85,6 +94,7 @@ export function requestOf({ unsent, thread }: Editor, outgoing: Outgoing, key: s
       { message_id: question.message_id, key: question.key, revision: unsent.pick(question).revision, answer }
     )),
     attachments: outgoing.files.map(({ sha256, name }) => ({ sha256, name })),
+    comments: outgoing.comments,
     also_to: outgoing.remarks.map(({ question }) => question.message_id),
     draft_revision: unsent.draft.revision,
     known_seq: thread.peek().messages.at(-1)?.seq,
@@ -92,7 +102,8 @@ export function requestOf({ unsent, thread }: Editor, outgoing: Outgoing, key: s
 }
 
 /** Whether a stored reply is what this Send would make. */
-export function isStoredAs(outgoing: Outgoing, { words, answers, attachments }: Reply): boolean {
+export function isStoredAs(outgoing: Outgoing, { words, answers, attachments, comments }: Reply): boolean {
   return words.trim() === wordsOf(outgoing).trim() && filesKey(attachments) === filesKey(outgoing.files) &&
+    `${comments?.map(({ text }) => text) ?? ""}` === `${outgoing.comments.map(({ text }) => text)}` &&
     `${answers.map(answerKey)}` === `${outgoing.answers.map(({ answer }) => answerKey(answer))}`;
 }

@@ -1,8 +1,10 @@
 /** Quotes selected text into the reply, with the file and the lines that it came from. */
 import { type Signal, signal } from "@preact/signals";
-import { blockQuote } from "../../core/text.ts";
+import { pathText } from "../../core/review/comments.ts";
+import { blockQuote, trimNewlines } from "../../core/text.ts";
 import { focusReply } from "../input/focus.ts";
 import type { Editor } from "../thread/editor.ts";
+import { linesText, type Passage, passageReaders } from "./passages.ts";
 
 /** The selection, while it lies inside one message or one file. */
 export const selection: Signal<Range | null> = signal(null);
@@ -27,41 +29,32 @@ export function noteSelection(): void {
   selection.value = source ? range : null;
 }
 
-function newlines(text: string): number {
-  return text.split("\n").length - 1;
-}
-
-/** Code is counted exactly. Rendered Markdown goes by its blocks, which know their lines. */
-function linesOf(range: Range, file: HTMLElement): number[] {
-  const code = file.querySelector(".source code");
-  if (code) {
-    const before = new Range();
-    before.setStart(code, 0);
-    before.setEnd(range.startContainer, range.startOffset);
-    const first = newlines(before.toString()) + 1;
-    return [first, first + newlines(range.toString().trimEnd())];
-  }
-  const blocks = [...file.querySelectorAll<HTMLElement>("[data-lines]")].filter((block) => {
-    if (block.querySelector("[data-lines]") || !range.intersectsNode(block)) return false;
-    const overlap = range.cloneRange();
-    if (!block.contains(range.startContainer)) overlap.setStart(block, 0);
-    if (!block.contains(range.endContainer)) overlap.setEnd(block, block.childNodes.length);
-    return overlap.toString().trim() !== "";
-  });
-  return blocks.flatMap((block) => block.dataset.lines?.split(" ").map(Number) ?? []);
+/** The lines that are selected, if they are a file's. */
+export function selectedPassages(): Passage[] {
+  const range = selection.value;
+  const file = range && around(range.startContainer, "[data-file]");
+  return file && passageReaders.get(file)?.(range) || [];
 }
 
 export function quoteSelection(editor: Editor): void {
-  const range = selection.peek();
-  if (!range) return;
-  const file = around(range.startContainer, "[data-file]");
-  const lines = file ? linesOf(range, file) : [];
-  const [first, last] = [lines[0], lines.at(-1)];
-  const place = first === undefined ? "" : first === last ? `, line ${first}` : `, lines ${first}–${last}`;
-  const quote = (file ? `In ${file.dataset.file}${place}:\n` : "") +
-    blockQuote(getSelection()?.toString().trimEnd() ?? "");
+  if (!selection.peek()) return;
+  const quotes = selectedPassages().map(({ path, range, text }) =>
+    `In ${pathText(path)}, ${linesText(range)}:\n${
+      blockQuote(trimNewlines(text.trimEnd()).replaceAll("\r", "␍"))
+    }`
+  );
+  const quote = quotes.join("\n\n") || blockQuote(`${getSelection()}`.trimEnd());
   getSelection()?.removeAllRanges();
   startParagraph(editor, quote);
+}
+
+/** A selection of both removed and added lines is commented on as the added ones. Says whether it began a comment. */
+export function commentOnSelection(): boolean {
+  const comment = selectedPassages().at(-1)?.comment;
+  if (!comment) return false;
+  getSelection()?.removeAllRanges();
+  comment();
+  return true;
 }
 
 /** Adds a paragraph to the draft, and puts the cursor after it. */

@@ -1,21 +1,24 @@
-import { Quote } from "lucide-preact";
+import { MessageSquarePlus, Quote } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Editor } from "../thread/editor.ts";
-import { isDragging, quoteSelection, selection } from "./quote.ts";
+import { commentOnSelection, isDragging, quoteSelection, selectedPassages, selection } from "./quote.ts";
 import { Button } from "../ui/parts.tsx";
 
 /** Floats under selected text. */
-export function QuoteButton({ editor }: { editor: Editor }): VNode | null {
+export function QuoteButton({ editor }: { editor?: Editor }): VNode | null {
   const box = selection.value?.getBoundingClientRect();
   if (!box || isDragging.value) return null;
   const style = {
     top: `${Math.min(box.bottom + 6, innerHeight - 44)}px`,
-    left: `${Math.max(8, Math.min(box.left, innerWidth - 120))}px`,
+    left: `${Math.max(8, Math.min(box.left, innerWidth - 240))}px`,
   };
   return (
     // A press would otherwise clear the selection before the click.
     <div class="quoting" style={style} onMouseDown={(event) => event.preventDefault()}>
-      <Button icon={Quote} label="Quote" hint="q" run={() => quoteSelection(editor)} />
+      {editor && <Button icon={Quote} label="Quote" hint="q" run={() => quoteSelection(editor)} />}
+      {selectedPassages().at(-1)?.comment && (
+        <Button icon={MessageSquarePlus} label="Comment" hint="c" run={commentOnSelection} />
+      )}
     </div>
   );
 }

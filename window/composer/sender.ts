@@ -162,7 +162,10 @@ class Sender {
     [this.#key, this.#unanswered] = [crypto.randomUUID(), []];
     batch(() => {
       editor.beginAfresh();
-      editor.unsent.takeOutDraft({ text: sent.text, attachments: sent.files }, stored);
+      editor.unsent.takeOutDraft(
+        { text: sent.text, attachments: sent.files, comments: sent.comments },
+        stored,
+      );
       for (const { question, answer } of sent.remarks) editor.unsent.takeOutRemark(question, answer);
     });
     showToast(`Sent: ${editor.title}`);

@@ -1,8 +1,9 @@
 /** What changed under the person's answer. The composer says each, and each stops Send once. */
 import { quotedPrompt } from "../../core/answer.ts";
+import { isEmptyDraft } from "../../core/states.ts";
 import type { Question } from "../../core/wire.ts";
 import type { Editor } from "../thread/editor.ts";
-import { isEmptyDraft, questionId } from "../unsent/savers.ts";
+import { questionId } from "../unsent/savers.ts";
 
 export interface Warning {
   id: string;

@@ -1,13 +1,14 @@
-import { Download, FileText, Image, type LucideIcon, X } from "lucide-preact";
+import { Download, FileDiff, FileText, Image, type LucideIcon, X } from "lucide-preact";
 import type { VNode } from "preact";
-import { isImage, isText, sizeText } from "../../core/attachments.ts";
+import { isDiff, isImage, isPicture, isText, pathOf, sizeText } from "../../core/attachments.ts";
+import { oneLine } from "../../core/text.ts";
 import { contentOf, download, type Shown, viewed } from "./files.ts";
 import { Marked } from "../ui/marks.tsx";
 import { attempt } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
 
 function iconOf(file: Shown): LucideIcon {
-  return isImage(file) ? Image : isText(file) ? FileText : Download;
+  return isPicture(file) ? Image : isDiff(file) ? FileDiff : isText(file) ? FileText : Download;
 }
 
 /** A message's or a draft's files. An image that the body does not show is shown here. */
@@ -17,13 +18,14 @@ export function Attachments({ files, remove }: { files: Shown[]; remove?(at: num
     <ul class="files">
       {files.map((file, i) => {
         const Icon = iconOf(file);
-        const picture = isImage(file) && !file.source && contentOf(file).value;
+        const { picture, problem } = isPicture(file) && !file.source ? contentOf(file) : {};
+        const sharesName = files.some((other) => other !== file && other.name === file.name);
         return (
           <li key={i}>
             <button
               type="button"
               class="file"
-              aria-current={viewed.value?.sha256 === file.sha256 || undefined}
+              aria-current={viewed.value?.sha256 === file.sha256 && viewed.value.id === file.id || undefined}
               onClick={() =>
                 isImage(file) || isText(file) ? viewed.value = file : attempt(() => download(file))}
             >
@@ -31,10 +33,12 @@ export function Attachments({ files, remove }: { files: Shown[]; remove?(at: num
               <span class="line">
                 <Icon />
                 <bdi class="clip">
-                  <Marked text={file.name} />
+                  <Marked text={sharesName ? oneLine(pathOf(file), 500) : file.name} />
                 </bdi>
-                <span class="count">{sizeText(file.size)}</span>
+                <span class="count">{file.size ? sizeText(file.size) : "empty"}</span>
+                {isDiff(file) && !remove && <span class="tag accent">Review</span>}
               </span>
+              {problem && <span class="line count">{problem}</span>}
             </button>
             {remove && <Button look="icon" icon={X} label={`Remove ${file.name}`} run={() => remove(i)} />}
           </li>

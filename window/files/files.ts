@@ -1,15 +1,16 @@
 /** Attached files in the window: fetched with the key, and never given a type that a browser would run. */
 import { type Signal, signal } from "@preact/signals";
-import { isImage } from "../../core/attachments.ts";
+import { isImage, isSvg } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { getBytes } from "../connection/api.ts";
 
-export type Shown = Omit<Attachment, "id">;
+export type Shown = Omit<Attachment, "id"> & { id?: string };
 
 export interface Content {
-  /** An image's object URL, or a text's text. */
-  value?: string;
+  text?: string;
+  /** The address to show an image by. An SVG has both. */
+  picture?: string;
   problem?: string;
 }
 
@@ -24,11 +25,34 @@ async function fetchBlob(file: Shown): Promise<Blob> {
   return new Blob([await getBytes(`blobs/${file.sha256}`)], { type });
 }
 
+/** An object URL would have the Inbox's origin, should the person open the image in a tab. This has none. */
+export function svgAddress(svg: string): string {
+  return `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`;
+}
+
+function canBeDrawn(src: string): Promise<boolean> {
+  return new Promise((resolve) =>
+    Object.assign(new Image(), { onload: () => resolve(true), onerror: () => resolve(false), src })
+  );
+}
+
+function keyOf(file: Shown): string {
+  return `${file.sha256} ${isSvg(file)}`;
+}
+
 async function load(file: Shown, content: Signal<Content>): Promise<void> {
   try {
     const blob = await fetchBlob(file);
-    if (contents.get(file.sha256)?.content !== content) return;
-    content.value = { value: isImage(file) ? URL.createObjectURL(blob) : await blob.text() };
+    if (contents.get(keyOf(file))?.content !== content) return;
+    const text = isImage(file) ? undefined : await blob.text();
+    const picture = text === undefined
+      ? URL.createObjectURL(blob)
+      : isSvg(file)
+      ? svgAddress(text)
+      : undefined;
+    if (!picture || await canBeDrawn(picture)) return void (content.value = { text, picture });
+    URL.revokeObjectURL(picture);
+    content.value = { text, problem: "This image is damaged, and cannot be shown." };
   } catch (error) {
     content.value = { problem: messageOf(error) };
   }
@@ -36,10 +60,10 @@ async function load(file: Shown, content: Signal<Content>): Promise<void> {
 
 /** A file's content, which is empty until it has been fetched. */
 export function contentOf(file: Shown): Content {
-  const known = contents.get(file.sha256);
+  const known = contents.get(keyOf(file));
   if (known) return known.content.value;
   const content = signal<Content>({});
-  contents.set(file.sha256, { file, content });
+  contents.set(keyOf(file), { file, content });
   void load(file, content);
   return content.value;
 }
@@ -54,7 +78,7 @@ export function retryContents(): void {
 
 export function forgetContents(): void {
   for (const { file, content } of contents.values()) {
-    if (isImage(file)) URL.revokeObjectURL(content.peek().value ?? "");
+    if (isImage(file)) URL.revokeObjectURL(content.peek().picture ?? "");
   }
   contents.clear();
 }

@@ -1,12 +1,14 @@
 /** What each key does. */
+import { isDiff, isImage, isText } from "../../core/attachments.ts";
 import type { Question } from "../../core/wire.ts";
-import { quoteSelection } from "../composer/quote.ts";
+import { commentOnSelection, quoteSelection } from "../composer/quote.ts";
 import { viewed } from "../files/files.ts";
 import { rows } from "../list/list.ts";
 import { go, openId, query } from "../navigation/address.ts";
 import { open, openSelected, step } from "../navigation/navigation.ts";
 import { currentSet } from "../questions/current_set.ts";
 import type { QuestionSet } from "../questions/question_set.ts";
+import { reviewKeys } from "../review/review_keys.ts";
 import { dismiss, sendAnswer, sendMessage } from "../sessions/actions.ts";
 import { openPrompt } from "../sessions/open_prompt.ts";
 import { openSession } from "../sessions/open_session.ts";
@@ -62,6 +64,17 @@ function enter(): Promise<void> | void {
   else focusReply();
 }
 
+/** Goes round the files of the newest message that has any, a diff first. */
+function openNextFile({ editor }: Reading): void {
+  const all = editor.agentMessages.peek().findLast(({ attachments }) => attachments.length)?.attachments ??
+    [];
+  const files = all.filter((file) => isText(file) || isImage(file)).sort((a, b) =>
+    Number(isDiff(b)) - Number(isDiff(a))
+  );
+  viewed.value = files[(files.findIndex(({ id }) => id === viewed.peek()?.id) + 1) % files.length] ??
+    viewed.peek();
+}
+
 function escape(): Promise<void> | void {
   if (viewed.peek()) viewed.value = null;
   else if (openId.peek()) return open(null);
@@ -94,6 +107,13 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ["s", onQuestion((question, { picks, takes }) => takes.skip ? picks.toggleSkip(question) : undefined)],
   ["r", focusReply],
   ["q", inThread(({ editor }) => quoteSelection(editor))],
+  ["o", inThread(openNextFile)],
+  ["]", () => reviewKeys.peek()?.stepFile?.(1)],
+  ["[", () => reviewKeys.peek()?.stepFile?.(-1)],
+  [".", () => reviewKeys.peek()?.stepHunk(1)],
+  [",", () => reviewKeys.peek()?.stepHunk(-1)],
+  ["v", () => reviewKeys.peek()?.toggleViewed?.()],
+  ["c", () => void (commentOnSelection() || reviewKeys.peek()?.comment())],
   ["e", resolveOrDismiss],
   ["z", undoResolve],
   ["#", inThread(({ editor }) => deleteThread(editor))],

@@ -1,5 +1,5 @@
 /** The one reader of the keyboard. It decides whether a key is text, a command or a slip. */
-import { selection } from "../composer/quote.ts";
+import { selectedPassages, selection } from "../composer/quote.ts";
 import { attempt, dialog, showToast } from "../ui/overlays.ts";
 import { type Command, COMMANDS, sendCommand } from "./commands.ts";
 import { focusedField, highlightedTextField, leaveField } from "./focus.ts";
@@ -47,7 +47,8 @@ function repeatsCommand({ key, repeat, timeStamp }: KeyboardEvent): boolean {
 function fieldFor(event: KeyboardEvent): HTMLElement | null {
   const answerField = highlightedTextField();
   const field = focusedField() ?? (isText(event) && event.key !== " " ? answerField : null);
-  const isQuote = event.key === "q" && selection.peek() && field === answerField;
+  const isQuote = (event.key === "q" || (event.key === "c" && selectedPassages().length)) &&
+    selection.peek() && field === answerField;
   return isQuote ? null : field;
 }
 

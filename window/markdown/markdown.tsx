@@ -2,25 +2,42 @@
 import { effect, useSignal } from "@preact/signals";
 import { type Context, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { definitionsIn } from "../../core/attachments.ts";
 import { cut, spelledOut } from "../../core/text.ts";
-import type { Attachment } from "../../core/wire.ts";
+import type { Attachment, Message } from "../../core/wire.ts";
+import { highlight } from "../code/highlight.ts";
 import { contentOf, viewed } from "../files/files.ts";
 import { Found, markInside } from "../ui/marks.tsx";
 import { copy } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
-import { highlight } from "./highlight.ts";
-import { renderMarkdown } from "./render.ts";
+import { drawDiagram } from "./diagram.ts";
+import { codeAt, renderMarkdown } from "./render.ts";
 
 /** More than this shows only when asked for, so that one huge message cannot stall the window. */
 export const SHOWN_AT_FIRST = 50_000;
 
-/** The files that the images of the message around this may name. */
-export const MessageFiles: Context<Attachment[]> = createContext<Attachment[]>([]);
+type Around = Pick<Message, "body" | "attachments">;
 
-function onClick(event: MouseEvent, files: Attachment[]): void {
+/** The message that a text is part of. Its files and its definitions hold for every part. */
+export const MessageAround: Context<Around> = createContext<Around>({ body: "", attachments: [] });
+
+const definitions = new WeakMap<Around, string>();
+
+function definitionsOf(message: Around): string {
+  if (!definitions.has(message)) definitions.set(message, definitionsIn(message.body).join("\n\n"));
+  return definitions.get(message)!;
+}
+
+/** A block's code, with the part that "Show the rest" hides. */
+function wholeCode(block: Element, text: string, isCut: boolean): string {
+  const code = block.querySelector("code")!;
+  return isCut && codeAt(text, Number(code.dataset.firstLine)) || code.textContent;
+}
+
+function onClick(event: MouseEvent, files: Attachment[], codeOf: (block: Element) => string): void {
   const { target } = event;
   if (!(target instanceof HTMLElement)) return;
-  if (target.matches(".copy")) void copy(target.previousElementSibling?.textContent ?? "");
+  if (target.matches(".copy")) void copy(codeOf(target.parentElement!));
   const file = files.find(({ id }) => id === target.dataset.id);
   if (!file) return;
   // Looking closer at a choice is not picking it.
@@ -33,10 +50,10 @@ function showImages(root: HTMLElement, files: Attachment[]): () => void {
   const images = Map.groupBy(root.querySelectorAll("img"), ({ dataset }) => dataset.id);
   const stops = files.filter(({ id }) => images.has(id)).map((file) =>
     effect(() => {
-      const { value, problem } = contentOf(file);
+      const { picture, problem } = contentOf(file);
       for (const image of images.get(file.id) ?? []) {
-        if (value) image.src = value;
-        image.alt = problem ? `${file.name} could not be read. ${problem}` : image.title;
+        if (picture) image.src = picture;
+        image.alt = problem ? `${file.name}: ${problem}` : image.title;
       }
     })
   );
@@ -49,6 +66,8 @@ export const Literal: Context<boolean> = createContext(false);
 interface Props {
   text: string;
   inline?: boolean;
+  /** A file, which is drawn whole and with the numbers of its lines. */
+  numbered?: boolean;
 }
 
 export function Markdown(props: Props): VNode {
@@ -57,17 +76,26 @@ export function Markdown(props: Props): VNode {
     : <Rendered {...props} />;
 }
 
-function Rendered({ text, inline }: Props): VNode {
-  const [files, found] = [useContext(MessageFiles), useContext(Found)];
-  const whole = useSignal(found !== null);
+function Rendered({ text, inline, numbered }: Props): VNode {
+  const [message, found] = [useContext(MessageAround), useContext(Found)];
+  const files = message.attachments;
+  const whole = useSignal(numbered || found !== null);
   const shown = whole.value ? text : cut(text, SHOWN_AT_FIRST);
-  const html = useMemo(() => renderMarkdown(shown, files, inline), [shown, inline, files]);
+  const html = useMemo(
+    () =>
+      renderMarkdown(shown, { attachments: files, definitions: definitionsOf(message), inline, numbered }),
+    [shown, inline, files],
+  );
+  const codeOf = (block: Element): string => wholeCode(block, text, shown.length < text.length);
   const root = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = root.current!;
     if (found) markInside(element, found);
     for (const code of element.querySelectorAll<HTMLElement>("[data-language]")) {
-      void highlight(code, code.dataset.language ?? "").then(() => found && markInside(code, found));
+      const { language = "" } = code.dataset;
+      const block = code.closest(".code")!;
+      if (language.toLowerCase() === "mermaid") void drawDiagram(block, codeOf(block));
+      else void highlight(code, language).then(() => found && markInside(code, found), reportError);
     }
     return showImages(element, files);
   }, [html]);
@@ -78,7 +106,7 @@ function Rendered({ text, inline }: Props): VNode {
         ref={root}
         class="markdown"
         dir="auto"
-        onClick={(event) => onClick(event, files)}
+        onClick={(event) => onClick(event, files, codeOf)}
         dangerouslySetInnerHTML={{ __html: html }}
       />
       {shown.length < text.length && <Button label="Show the rest" run={() => whole.value = true} />}

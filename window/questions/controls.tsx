@@ -45,7 +45,7 @@ export function Choices(
             {settled && <span class="tag">Agent calls this settled</span>}
             {description && (
               <span class="description">
-                <Markdown inline text={description} />
+                <Markdown inline={!description.includes("\n")} text={description} />
               </span>
             )}
           </span>

@@ -1,6 +1,9 @@
 /** What the person does to a prompt or a session, by key or by button. */
 import type { Signal } from "@preact/signals";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import type { AnswerInput } from "../../core/requests.ts";
+import { commentsText } from "../../core/review/comments.ts";
+import { linesOfText, textsIn } from "../../core/review/lines.ts";
 import { outcomeText } from "../../core/sessions/wire.ts";
 import type { Reply } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
@@ -35,6 +38,19 @@ async function sendOnce({ sending, problem }: Sending, run: () => Promise<void>)
   }
 }
 
+/** A host takes no words with an Allow, so comments on a plan stop one instead of being lost. */
+function withComments(answer: AnswerInput, { comments, wait }: OpenPrompt): AnswerInput {
+  if (!comments.unsent.peek().length) return answer;
+  if (!answer.selected?.includes("Deny")) {
+    throw new Error("Comments go only with Deny. Pick that, or delete them.");
+  }
+  const lines = linesOfText(wait.peek()?.prompt?.detail ?? "");
+  const text = commentsText(
+    comments.unsent.peek().map((each) => ({ ...each, file: "plan", lines: textsIn(lines, each) ?? [] })),
+  );
+  return { ...answer, note: [answer.note?.trim(), text].filter(Boolean).join("\n\n") };
+}
+
 export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
   return sendOnce(prompt, async () => {
     const { id, picks, questions, wait } = prompt;
@@ -42,7 +58,7 @@ export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
     if (!prompt.isComplete) throw new Error("Answer each question first.");
     const answers = questions.peek().map((question) => ({
       key: question.key,
-      answer: picks.answerTo(question),
+      answer: withComments(picks.answerTo(question), prompt),
     }));
     const { confirmed } = await post<{ confirmed: boolean }>(`prompts/${id}/answer`, { questions: answers });
     showToast(outcomeText(wait.peek()!.session, confirmed));

@@ -1,9 +1,11 @@
 /** The prompt that the address names. Its picks stay in this page, since a prompt often holds secrets. */
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Comment } from "../../core/requests.ts";
 import type { SessionWait } from "../../core/sessions/wire.ts";
 import type { Question } from "../../core/wire.ts";
 import { list } from "../list/list.ts";
 import { QuestionSet } from "../questions/question_set.ts";
+import { Comments } from "../review/comments.ts";
 import { Picks } from "../unsent/picks.ts";
 import { waits } from "./sessions.ts";
 
@@ -27,6 +29,9 @@ export class OpenPrompt extends QuestionSet {
   #heldAt = -Infinity;
   readonly sending: Signal<boolean> = signal(false);
   readonly problem: Signal<string | null> = signal(null);
+  readonly #comments: Signal<Comment[]> = signal([]);
+  /** On the lines of a plan. They go as the reason of a Deny. */
+  readonly comments: Comments = new Comments(this.#comments, (all) => this.#comments.value = all);
 
   readonly #live = computed(() => waits.value.find(({ key }) => key === this.id));
   readonly wait: ReadonlySignal<SessionWait | undefined> = computed(() =>

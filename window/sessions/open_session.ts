@@ -1,8 +1,9 @@
 /** The session that the address names, with the message that the person is writing to it. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { isEmptyDraft } from "../../core/states.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import type { Shown } from "../files/files.ts";
-import { type DraftValue, isEmptyDraft } from "../unsent/savers.ts";
+import type { DraftValue } from "../unsent/savers.ts";
 import { Uploads } from "../unsent/uploads.ts";
 import { sessions } from "./sessions.ts";
 

@@ -4,16 +4,23 @@ import { useLayoutEffect } from "preact/hooks";
 import { answerSummary } from "../../core/answer.ts";
 import type { PromptKind } from "../../core/sessions/report.ts";
 import { type Prompt, type Session, sessionLabel } from "../../core/sessions/wire.ts";
-import { oneLine, spelledOut } from "../../core/text.ts";
+import { count, oneLine, spelledOut } from "../../core/text.ts";
+import { QuoteButton } from "../composer/quote_button.tsx";
 import { Closed, Loading } from "../empty_screens.tsx";
 import { enterThread } from "../input/focus.ts";
 import { SEND_KEY } from "../input/key_help.tsx";
 import { Literal } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question_card.tsx";
+import { onDemand } from "../ui/on_demand.tsx";
 import { Button, Failure } from "../ui/parts.tsx";
 import { sendAnswer } from "./actions.ts";
 import type { OpenPrompt } from "./open_prompt.ts";
 import { SessionHead } from "./session_head.tsx";
+
+const PlanView = onDemand(async () => (await import("../review/plan_view.tsx")).PlanView);
+
+/** Every line of a plan is drawn at once, so a longer one is plain text that takes no comments. */
+const MOST_PLAN_LINES = 3_000;
 
 const TITLES: Record<PromptKind, string> = {
   question: "has a question",
@@ -22,10 +29,17 @@ const TITLES: Record<PromptKind, string> = {
 };
 
 /** What the person allows is shown whole, and wrapped, so that no part of it lies off to the side. */
-function Detail({ prompt: { kind, detail } }: { prompt: Prompt }): VNode {
+function Detail(
+  { opened, prompt: { kind, detail, answerable } }: { opened: OpenPrompt; prompt: Prompt },
+): VNode {
   const text = spelledOut(detail);
-  // Drawn as Markdown, a plan would lose its comments, its surplus table cells and more.
-  if (kind === "plan") return <pre class="detail plan">{text}</pre>;
+  if (kind === "plan") {
+    const meanwhile = <pre class="detail plan">{text}</pre>;
+    if (detail.split("\n").length > MOST_PLAN_LINES) return meanwhile;
+    return (
+      <PlanView text={detail} comments={answerable ? opened.comments : undefined} meanwhile={meanwhile} />
+    );
+  }
   if (!/^(@@|\+\+\+) /m.test(text)) return <pre class="detail">{text}</pre>;
   const classes: Record<string, string> = { "+": "hljs-addition", "-": "hljs-deletion" };
   return (
@@ -42,6 +56,8 @@ function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Sessi
   const answers = isComplete
     ? questions.value.map((question) => answerSummary(picks.answerTo(question)))
     : [];
+  const comments = opened.comments.unsent.value.length;
+  if (comments) answers.push(count(comments, "comment"));
   return (
     <>
       <SessionHead
@@ -50,9 +66,9 @@ function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Sessi
         agent={sessionLabel(session)}
         isLive={!isClosed}
       />
-      <div class="scroll messages" tabIndex={0} role="group" aria-label="Prompt">
+      <div class="scroll messages windowed" tabIndex={0} role="group" aria-label="Prompt">
         <article class="message">
-          {prompt.detail && <Detail prompt={prompt} />}
+          {prompt.detail && <Detail opened={opened} prompt={prompt} />}
           <Literal.Provider value>
             {prompt.questions.map((question) => (
               <QuestionCard key={question.key} set={opened} question={question} />
@@ -75,12 +91,15 @@ function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Sessi
                   ? "Sending…"
                   : isComplete
                   ? `${oneLine(answers.join("; "), 200)}, to ${session.name}`
+                  : comments
+                  ? `${count(comments, "comment")}, to go as the reason of a Deny`
                   : "Its terminal can answer too. The first answer wins."}
               </span>
               <Button look="primary" label="Send" hint={SEND_KEY} run={() => sendAnswer(opened)} />
             </div>
           )}
       </div>
+      <QuoteButton />
     </>
   );
 }

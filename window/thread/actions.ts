@@ -1,6 +1,7 @@
 /** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
 import { hasCode } from "../../core/errors.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
+import { isEmptyDraft } from "../../core/states.ts";
 import type { Question } from "../../core/wire.ts";
 import { isEmpty } from "../composer/outgoing.ts";
 import { senderOf, type SendOptions } from "../composer/sender.ts";
@@ -10,7 +11,6 @@ import { refreshList } from "../list/list.ts";
 import { moveOn } from "../navigation/move_on.ts";
 import { open } from "../navigation/navigation.ts";
 import { dialog, showToast, toast } from "../ui/overlays.ts";
-import { isEmptyDraft } from "../unsent/savers.ts";
 import type { Editor } from "./editor.ts";
 import { currentReading, openThread } from "./open_thread.ts";
 import { setResolved } from "./resolved.ts";

@@ -1,11 +1,13 @@
 /** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { LIMITS } from "../../core/limits.ts";
+import { isOn, type Place } from "../../core/review/comments.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
 import {
   type Agent,
   type AgentMessage,
+  type Attachment,
   type FoldedThread,
   isReply,
   type Message,
@@ -91,12 +93,23 @@ export class Editor {
     return oneLine(name, 40) + (isShared ? ` (${oneLine(session.slice(-4), 4)})` : "");
   }
 
+  /** The attachment that a comment is on, if its message is not folded away. */
+  fileOf(
+    place: Pick<Place, "sha256" | "attachment_id">,
+  ): { message: AgentMessage; file: Attachment } | undefined {
+    const message = this.agentMessages.value.findLast(({ attachments }) =>
+      attachments.some((file) => isOn(place, file))
+    );
+    return message && { message, file: message.attachments.find((file) => isOn(place, file))! };
+  }
+
   /** The posts that the unsent text depends on, which therefore have to stay unfolded. */
   get neededIds(): string[] {
     const picked = this.#allQuestions.filter((question) => this.unsent.hasPick(question));
     const { post, asking = [] } = this.#writtenFor.peek() ?? {};
     const forDraft = post ? [post, ...asking, ...this.#asking.peek()] : [];
-    return [...picked.map(({ message_id }) => message_id), ...forDraft];
+    const commented = this.unsent.comments.unsent.peek().flatMap((each) => this.fileOf(each)?.message ?? []);
+    return [...[...picked, ...commented].map(({ message_id }) => message_id), ...forDraft];
   }
 
   update(thread: FoldedThread): void {

@@ -1,10 +1,11 @@
 import { useComputed } from "@preact/signals";
 import { Bot } from "lucide-preact";
 import type { VNode } from "preact";
+import { isDiff } from "../../core/attachments.ts";
 import { isAnswerable } from "../../core/states.ts";
 import type { AgentMessage } from "../../core/wire.ts";
 import { Attachments } from "../files/attachments.tsx";
-import { Markdown, MessageFiles } from "../markdown/markdown.tsx";
+import { Markdown, MessageAround } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question_card.tsx";
 import { Button, Time } from "../ui/parts.tsx";
 import type { Reading } from "./reading.ts";
@@ -23,19 +24,21 @@ export function MessageView({ reading, message }: { reading: Reading; message: A
         <bdi class="clip">{name}</bdi>
         <Time at={message.created_at} clock />
       </p>
-      <MessageFiles.Provider value={message.attachments}>
+      {/* A diff comes first, so that nobody gives a verdict before they have seen that there is one. */}
+      <Attachments files={message.attachments.filter(isDiff)} />
+      <MessageAround.Provider value={message}>
         {drawn.map((part, i) =>
           typeof part === "string"
             ? <Markdown key={i} text={part} />
             : <QuestionCard key={part.key} set={reading} question={part} />
         )}
-      </MessageFiles.Provider>
+      </MessageAround.Provider>
       {!isWhole && (
         <p class={hidesQuestions ? "hides-questions" : ""}>
           <Button label="Show the whole message" run={() => reading.drawWhole(message.message_id)} />
         </p>
       )}
-      <Attachments files={message.attachments} />
+      <Attachments files={message.attachments.filter((file) => !isDiff(file))} />
     </article>
   );
 }

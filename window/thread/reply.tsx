@@ -6,6 +6,7 @@ import type { Answer, Reply } from "../../core/wire.ts";
 import { startParagraph } from "../composer/quote.ts";
 import { Attachments } from "../files/attachments.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
+import { CommentLink } from "../review/comment_link.tsx";
 import { Marked } from "../ui/marks.tsx";
 import { Button, Time } from "../ui/parts.tsx";
 import { DeliveryView } from "./delivery.tsx";
@@ -53,6 +54,7 @@ function correct(editor: Editor, reply: Reply): void {
   const said = [
     reply.words,
     ...reply.answers.map(answerSummary),
+    ...reply.comments?.map(({ text }) => text) ?? [],
     ...reply.attachments.map(({ name }) => name),
   ];
   startParagraph(
@@ -77,6 +79,20 @@ export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): 
       <Attachments files={reply.attachments} />
       {reply.answers.length > 0 && (
         <dl>{reply.answers.map((answer, i) => <AnswerView key={i} answer={answer} />)}</dl>
+      )}
+      {reply.comments && (
+        <dl>
+          {reply.comments.map((comment, i) => (
+            <div key={i}>
+              <dt>
+                <CommentLink editor={editor} comment={comment} />
+              </dt>
+              <dd>
+                <AsTyped text={comment.text} />
+              </dd>
+            </div>
+          ))}
+        </dl>
       )}
       {reply.deliveries.map((delivery, i) => <DeliveryView key={i} reply={reply} delivery={delivery} />)}
     </article>

@@ -1,16 +1,19 @@
 /** How picks and drafts are saved. */
 import { isBlank } from "../../core/answer.ts";
 import { hasCode } from "../../core/errors.ts";
-import type { AnswerInput, WrittenFor } from "../../core/requests.ts";
+import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
+import { isEmptyDraft } from "../../core/states.ts";
 import type { Draft, Question } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import type { Shown } from "../files/files.ts";
 import { refreshList } from "../list/list.ts";
+import { commentsKey } from "../review/comments.ts";
 import type { Saved, Saver } from "./field.ts";
 
 export interface DraftValue {
   text: string;
   attachments: Shown[];
+  comments?: Comment[];
   written_for?: WrittenFor;
 }
 
@@ -86,10 +89,6 @@ export function savedDraft({ revision, ...value }: Draft): Saved<DraftValue> {
   return { value, revision };
 }
 
-export function isEmptyDraft({ text, attachments }: DraftValue): boolean {
-  return !text && !attachments.length;
-}
-
 export function filesKey(files: Shown[]): string {
   return JSON.stringify(files.map(({ sha256, name }) => [sha256, name]));
 }
@@ -98,7 +97,9 @@ export function draftSaver(threadId: string): Saver<DraftValue> {
   return {
     threadId,
     name: "draft",
-    same: (a, b) => a.text === b.text && filesKey(a.attachments) === filesKey(b.attachments),
+    same: (a, b) =>
+      a.text === b.text && filesKey(a.attachments) === filesKey(b.attachments) &&
+      commentsKey(a.comments) === commentsKey(b.comments),
     async save(value, { value: before, revision }) {
       try {
         const changesRow = isEmptyDraft(value) !== isEmptyDraft(before);

@@ -1,9 +1,11 @@
 /** All that the person has typed, picked and attached in one thread, and has not sent. */
-import type { AnswerInput, WrittenFor } from "../../core/requests.ts";
-import { isAnswerable } from "../../core/states.ts";
+import { computed } from "@preact/signals";
+import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
+import { isAnswerable, isEmptyDraft } from "../../core/states.ts";
 import type { Draft, Question, Thread } from "../../core/wire.ts";
 import type { Shown } from "../files/files.ts";
-import { Field } from "./field.ts";
+import { Comments, commentsKey } from "../review/comments.ts";
+import { Field, TYPING_DELAY } from "./field.ts";
 import { Picks } from "./picks.ts";
 import {
   answerKey,
@@ -11,16 +13,22 @@ import {
   type DraftValue,
   filesKey,
   inEffect,
-  isEmptyDraft,
   pickSaver,
   savedDraft,
   savedPick,
 } from "./savers.ts";
 import { Uploads } from "./uploads.ts";
 
+/** Always the same list, so that typing a reply does not draw the open file again. */
+const NO_COMMENTS: Comment[] = [];
+
 export class Unsent extends Picks {
   readonly draft: Field<DraftValue>;
   readonly uploads: Uploads;
+  readonly comments: Comments = new Comments(
+    computed(() => this.draft.value.value.comments ?? NO_COMMENTS),
+    (comments) => this.write({ comments }, TYPING_DELAY),
+  );
 
   /** `inView` says what a draft that is begun now is for. */
   constructor({ thread_id, draft }: Thread, readonly inView: () => WrittenFor) {
@@ -68,11 +76,13 @@ export class Unsent extends Picks {
 
   /** Takes what was sent out of the draft. What was typed or attached since starts the next one. */
   takeOutDraft(sent: DraftValue, stored: Draft): void {
-    const { text, attachments } = this.draft.value.peek();
+    const { text, attachments, comments } = this.draft.value.peek();
+    const sentComments = new Set(sent.comments?.map((each) => commentsKey([each])));
     const sentFiles = new Set(sent.attachments.map((file) => filesKey([file])));
     const rest = {
       text: text.startsWith(sent.text) ? text.slice(sent.text.length).trimStart() : text,
       attachments: attachments.filter((file) => !sentFiles.has(filesKey([file]))),
+      comments: comments?.filter((each) => !sentComments.has(commentsKey([each]))),
     };
     // The server keeps a draft that another tab saved meanwhile.
     const saved = savedDraft(stored);

@@ -1,0 +1,111 @@
+/** A Markdown file as it reads, with the number of each source line beside it and the comments under their blocks. */
+import { useSignal } from "@preact/signals";
+import { createPortal, Fragment, type VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Passage, passageReaders, selectedIn } from "../composer/passages.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { attempt } from "../ui/overlays.ts";
+import { CommentBoxes } from "./comment_box.tsx";
+import type { FileComments } from "./file_comments.ts";
+
+interface Props {
+  path: string;
+  text: string;
+  comments?: FileComments;
+}
+
+function lineOf(marker: HTMLElement): number {
+  return Number(marker.dataset.line);
+}
+
+function markersIn(root: HTMLElement): HTMLElement[] {
+  return [...root.querySelectorAll<HTMLElement>("[data-line]")];
+}
+
+/** The source line of a character: that of the marker before it, or in code the one that its newlines lead to. */
+function lineAt(root: HTMLElement, node: Text, offset: number): number {
+  const code = node.parentElement?.closest<HTMLElement>("[data-first-line]");
+  if (!code) {
+    const marker = markersIn(root).findLast((each) =>
+      each.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING
+    );
+    return marker ? lineOf(marker) : 1;
+  }
+  const before = new Range();
+  before.setStart(code, 0);
+  before.setEnd(node, offset);
+  return Number(code.dataset.firstLine) + `${before}`.split("\n").length - 1;
+}
+
+function passagesIn(root: HTMLElement, { path, comments }: Props, selected: Range): Passage[] {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const parts: Range[] = [];
+  while (walker.nextNode()) {
+    const part = selectedIn(walker.currentNode, selected);
+    if (part && !walker.currentNode.parentElement?.closest(".comment")) parts.push(part);
+  }
+  const [first, last] = [parts[0], parts.at(-1)];
+  if (!first || !last) return [];
+  const ends = [
+    lineAt(root, first.startContainer as Text, first.endOffset - `${first}`.trimStart().length),
+    lineAt(root, last.startContainer as Text, last.startOffset + `${last}`.trimEnd().length),
+  ];
+  // A footnote shows at the end, wherever it was written.
+  const range = { from: Math.min(...ends), to: Math.max(...ends) };
+  return [{ path, range, text: `${getSelection()}`, comment: comments && (() => comments.begin(range)) }];
+}
+
+/** The element after a line's block that holds its comments. It is made when first needed. */
+function slotFor(root: HTMLElement, line: number): Element {
+  const marker = markersIn(root).filter((each) => lineOf(each) <= line).sort((a, b) => lineOf(a) - lineOf(b))
+    .at(-1);
+  const block = marker?.closest(".table, .code, p, h3, li");
+  // A list item's comments come before the lists inside it.
+  const inner = block?.matches("li")
+    ? block.querySelector(":scope > :is(ul, ol, .code, .comments)")
+    : undefined;
+  const next = inner === undefined && block
+    ? block.nextElementSibling
+    : inner ?? (block ? null : root.firstElementChild);
+  if (next?.matches(".comments")) return next;
+  const slot = Object.assign(document.createElement("div"), { className: "comments" });
+  return (inner !== undefined ? block! : block?.parentElement ?? root).insertBefore(slot, next);
+}
+
+export function DocumentView(props: Props): VNode {
+  const { text, comments } = props;
+  const root = useSignal<HTMLElement | null>(null);
+  const element = useRef<HTMLDivElement>(null);
+  const placed = comments?.placed.value ?? [];
+  useLayoutEffect(() => {
+    const shown = root.value = element.current!;
+    passageReaders.set(shown, (selected) => passagesIn(shown, props, selected));
+  }, []);
+  useLayoutEffect(() => {
+    for (const marker of markersIn(element.current!)) {
+      const line = lineOf(marker);
+      marker.classList.toggle("marked", placed.some(({ range }) => line >= range.from && line <= range.to));
+    }
+  }, [placed]);
+  function onClick(event: MouseEvent): void {
+    const marker = (event.target as Element).closest<HTMLElement>("[data-line]");
+    if (!marker || !comments) return;
+    event.preventDefault();
+    const { from, to } = comments.isExtending(event) && comments.all.writingAt.peek() || {};
+    const lines = [lineOf(marker), from ?? [], to ?? []].flat();
+    void attempt(() =>
+      comments.begin({ from: Math.min(...lines), to: Math.max(...lines) }, from !== undefined)
+    );
+  }
+  const slots = root.value ? Map.groupBy(placed, ({ range }) => slotFor(root.value!, range.to)) : [];
+  return (
+    <div ref={element} class="document" data-file onClick={onClick}>
+      <Markdown text={text} numbered />
+      {[...slots].map(([slot, some]) => (
+        <Fragment key={slot}>
+          {createPortal(<CommentBoxes all={comments!.all} placed={some} />, slot)}
+        </Fragment>
+      ))}
+    </div>
+  );
+}
