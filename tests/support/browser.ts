@@ -34,7 +34,7 @@ export async function browse(box, { failures, realTime, ...options } = {}) {
   return {
     context,
     /** A new tab, signed in. */
-    async tab({ thread, base = box.registry.url } = {}) {
+    async tab({ thread = "", base = box.registry.url } = {}) {
       const page = await context.newPage();
       await page.goto(`${base}/#key=${box.key}${thread ? `&thread=${thread}` : ""}`);
       await page.locator(thread ? ".composer" : ".row, .empty").first().waitFor();
