@@ -47,6 +47,12 @@ function readWorkspace(path: string): Workspace | undefined {
   }
 }
 
+/** A worktree that has lost its `.git` but not yet its folder reads as no repository, or as one around it. */
+function isBeingRemoved(known: Workspace, current: Workspace): boolean {
+  return known.worktree !== known.root &&
+    (current.branch === null || known.worktree.startsWith(current.worktree + sep));
+}
+
 /** Remembers each folder's workspace, so that a session keeps its project when its worktree is removed under it. */
 export class Workspaces {
   /** Where this process started. It cannot be asked for once it is gone. */
@@ -60,7 +66,8 @@ export class Workspaces {
   /** The workspace of the folder that a session works in, or of a path that its agent named. */
   of(folder: string, named = "."): Workspace {
     const path = resolve(folder, named);
-    const found = readWorkspace(path) ?? this.#known.get(path);
+    const [known, current] = [this.#known.get(path), readWorkspace(path)];
+    const found = known && (!current || isBeingRemoved(known, current)) ? known : current;
     if (found) return this.#known.set(path, found).get(path)!;
     const around = this.#known.values().find(({ worktree }) =>
       `${path}${sep}`.startsWith(`${worktree}${sep}`)

@@ -175,7 +175,11 @@ scenario(
     box.git(box.project, "worktree", "add", "-q", linked);
     const [early, late] = [await box.agent({ cwd: linked }), await box.agent({ cwd: linked })];
     const { thread_id } = await early.send(QUEUE, { thread: "work" });
-    box.git(box.project, "worktree", "remove", linked);
+    // git removes a worktree file by file, and a call can come in between.
+    Deno.removeSync(join(linked, ".git"));
+    assert.equal((await early.send("Meanwhile", { thread: "work" })).thread_id, thread_id);
+    Deno.removeSync(linked);
+    box.git(box.project, "worktree", "prune");
     await box.reply(thread_id, "Go on");
     await box.ok(["stop"]);
     assert.equal((await early.wait({})).reply.body, "Go on");
