@@ -30,7 +30,7 @@ const STILL_WAITING: ToolResult = success({
     "No reply is lost. Call wait_for_reply again with the same input, or end your turn and say that your question is in the Inbox.",
 });
 
-export interface Caller extends Agent {
+export interface Caller extends Agent, Pick<ShimFacts, "question" | "warnings"> {
   workspace: Workspace;
   /** Where relative paths of files start. */
   filesFrom: string;
@@ -67,8 +67,8 @@ export class AgentClient {
     receive: Receiver,
     cancel: AbortSignal,
   ): Promise<Handed[]> {
-    const { workspace: { root, worktree, branch }, wakes, lasting, limits } = caller;
-    const facts: ShimFacts = { worktree, branch, wakes, lasting, limit: limits?.result };
+    const { workspace: { root, worktree, branch }, wakes, lasting, limits, question, warnings } = caller;
+    const facts: ShimFacts = { worktree, branch, wakes, lasting, question, warnings, limit: limits?.result };
     const who = {
       project_path: root,
       agent_session: caller.session,

@@ -8,6 +8,7 @@ import { leaveWorkingFolder } from "../system/folders.ts";
 import { VERSION } from "../system/program.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import { type Client, type HostProfile, profileOf } from "./host_profile.ts";
+import { instructionsFor } from "./instructions.ts";
 import { PROCESS_RESOURCE } from "./sessions/feed.ts";
 import { type Incoming, Peer, RPC_ERRORS, type RpcOutcome } from "./stdio.ts";
 import type { ToolCalls } from "./tool_calls.ts";
@@ -72,6 +73,8 @@ export class Shim {
     switch (method) {
       case "initialize":
         return this.#initialize(params);
+      case "session/instructions":
+        return { result: { instructions: this.#instructions(textOf(params.cwd)) } };
       case "ping":
         return { result: {} };
       case "tools/list":
@@ -104,6 +107,12 @@ export class Shim {
     }, START_DELAY);
     const serverInfo = { name: "inbox", version: VERSION };
     const offered = { tools: {}, ...this.#client.host?.serverCapabilities };
-    return { result: { protocolVersion, capabilities: offered, serverInfo, instructions: INSTRUCTIONS } };
+    // An adapter's shim outlasts its sessions and can serve several projects, so the adapter asks for each session.
+    const instructions = this.adapter ? INSTRUCTIONS : this.#instructions();
+    return { result: { protocolVersion, capabilities: offered, serverInfo, instructions } };
+  }
+
+  #instructions(folder: string = this.#workspaces.startFolder): string {
+    return instructionsFor(this.dir, () => this.#workspaces.of(folder).root);
   }
 }

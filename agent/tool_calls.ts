@@ -5,6 +5,8 @@ import { InboxError, invalid, messageOf } from "../core/errors.ts";
 import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { refusal, type ToolResult } from "../core/tools/call.ts";
+import { SPECS } from "../core/tools/specs.ts";
+import { tidyInput } from "../core/tools/tidy_input.ts";
 import { Watch } from "../core/watch.ts";
 import { homeDir } from "../system/folders.ts";
 import { AgentClient, newSessionId } from "./agent_client.ts";
@@ -140,7 +142,11 @@ export class ToolCalls {
     if (isDeeperThan(MOST_LEVELS, params)) {
       throw invalid("input", `The input is nested over ${MOST_LEVELS} levels deep.`);
     }
-    const input = fieldsOf(params.arguments);
+    const spec = SPECS.find((each) => each.name === params.name);
+    // The shim itself acts on paths and on a revision, so it cannot leave this to the server.
+    const { input, warnings }: ReturnType<typeof tidyInput> = spec
+      ? tidyInput(spec, fieldsOf(params.arguments))
+      : { input: {}, warnings: [] };
     const { name, host } = this.client;
     const session = textOf(input.agent_session) ?? hostSession ?? await this.#defaultSession();
     if (session.length > LIMITS.name) {
@@ -166,6 +172,7 @@ export class ToolCalls {
         filesFrom: folder,
         wakes: courier?.works ?? (canWake && this.#sessions.isElsewhere),
         lasting,
+        warnings,
         limits: host?.limits,
       },
       receive,

@@ -5,12 +5,13 @@ import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { longTurns } from "./long_turn.ts";
 import { HEAD } from "./measure.ts";
 import { largeDiff } from "./review.ts";
-import { idling, starting, wakingPi, writing } from "./small.ts";
+import { idling, starting, startingWithDecisions, wakingPi, writing } from "./small.ts";
 import { showingDialogs } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
 
 const PARTS = {
   starting,
+  startingWithDecisions,
   writing,
   besideReference,
   wakingPi,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pi } from "../tests/hosts/drivers.ts";
 import { callWords, Model } from "../tests/hosts/model.ts";
 import { liveSession } from "../tests/support/live_session.ts";
+import { remember as keepAnswer } from "../tests/support/decisions.ts";
 import { ask, memoryOf, read, Sandbox, sleep, until, write } from "../tests/support/sandbox.ts";
 import { interleaved, report, summary, timed } from "./measure.ts";
 import { type Connected, reference, shim } from "./stdio_server.ts";
@@ -24,19 +25,32 @@ export async function coldStart(box: Sandbox): Promise<number> {
   return timed(() => box.start());
 }
 
-export async function starting(): Promise<void> {
-  await using box = await new Sandbox().start();
-  await using cold = new Sandbox();
-  const empty = write(join(box.root, "empty.js"), "console.log(); await Deno.stdin.read(new Uint8Array(1));");
-  const launched = (start: typeof shim) => async (): Promise<number> => {
+function launched(start: typeof shim, box: Sandbox): () => Promise<number> {
+  return async () => {
     let server: Connected | undefined;
     const took = await timed(async () => server = await start(box));
     await server?.close();
     return took;
   };
+}
+
+export async function startingWithDecisions(): Promise<void> {
+  await using many = await new Sandbox().start();
+  await using none = await new Sandbox().start();
+  await keepAnswer(many, await many.agent());
+  const [path = ""] = many.holding('"dec_');
+  write(path, read(path).repeat(10_000));
+  const [own, theirs] = await interleaved(30, [launched(shim, many), launched(shim, none)]);
+  report("Shim launch with 10,000 decisions", own, "the same with none", theirs, 1.1);
+}
+
+export async function starting(): Promise<void> {
+  await using box = await new Sandbox().start();
+  await using cold = new Sandbox();
+  const empty = write(join(box.root, "empty.js"), "console.log(); await Deno.stdin.read(new Uint8Array(1));");
   const [own, theirs, background, shimMemory, emptyMemory] = await interleaved(30, [
-    launched(shim),
-    launched(reference),
+    launched(shim, box),
+    launched(reference, box),
     () => coldStart(cold),
     async () => {
       const agent = await shim(box);

@@ -61,7 +61,7 @@ export async function askQuestion(
   const { kind, choices, answer } = question;
   const canSkip = !isPrompt;
   // An agent's question was printed whole with its message, but a prompt's stands only here.
-  const shown = isPrompt ? spelledOut : plainLine;
+  const shown = isPrompt || question.literal ? spelledOut : plainLine;
   const message = shown(question.prompt, 200);
   if (kind === "text") return askText(message, question, canSkip);
   const options = [

@@ -1,7 +1,7 @@
 /** What every command gets, and how it speaks. */
 import { printable } from "../core/text.ts";
 
-export const EXIT = { ok: 0, failure: 1, usage: 2, timeout: 124, interrupted: 130 } as const;
+export const EXIT = { ok: 0, failure: 1, usage: 2, declined: 3, timeout: 124, interrupted: 130 } as const;
 
 export class UsageError extends Error {}
 
@@ -24,6 +24,20 @@ export class Args {
 
 /** A command's exit code, or "stay" when it has started a server that keeps the process. */
 export type Ending = number | "stay";
+
+export interface CommandSpec {
+  /** Left out for a command that only Inbox itself runs. */
+  summary?: string;
+  /** The positional arguments as help shows them, and how many there may be. */
+  positionals?: [shown: string, least: number, most: number];
+  /** What a shell offers for those. */
+  words?: string[];
+  /** Each option as `--name` or `--name VALUE`, with its help. */
+  options?: Record<string, string>;
+  /** It may have to wait for the Inbox to start, and a person is watching. */
+  startsInbox?: true;
+  load(): Promise<{ run(args: Args, table: Record<string, CommandSpec>): Promise<Ending> }>;
+}
 
 /** A result, on stdout. Control characters in anybody's text are replaced. */
 export function print(text: string): void {

@@ -1,22 +1,21 @@
 /** Every command, with its options. Each loads on demand, so the shim pays for none of the others. */
 import { HOSTS } from "../hosts/hosts.ts";
-import type { Args, Ending } from "./command.ts";
-
-export interface CommandSpec {
-  /** Left out for a command that only Inbox itself runs. */
-  summary?: string;
-  /** The positional arguments as help shows them, and how many there may be. */
-  positionals?: [shown: string, least: number, most: number];
-  /** Each option as `--name` or `--name VALUE`, with its help. */
-  options?: Record<string, string>;
-  /** It may have to wait for the Inbox to start, and a person is watching. */
-  startsInbox?: true;
-  load(): Promise<{ run(args: Args): Promise<Ending> }>;
-}
+import type { CommandSpec } from "./command.ts";
 
 const PORT = { "--port N": "Listen on this port, not the last one" };
 const DRY_RUN = { "--dry-run": "Say what would change, and change nothing" };
 const JSON_OUTPUT = { "--json": "Print JSON" };
+const SENDING = {
+  "--wait": "Wait for the reply and print it",
+  "--timeout SECONDS": "Wait this long at most, then exit 124",
+  "--subject S": "The subject of a new thread",
+  "--thread NAME": "Continue the open thread of this name, or start it",
+  "--attach FILE": "Attach a file; repeat it for more",
+  "--diff REVISION": "Attach git's diff from it to the working tree, or of A..B",
+  ...JSON_OUTPUT,
+};
+const ASKING = { ...SENDING, "--wait": "Changes nothing, since it always waits" };
+const HOST_IDS = HOSTS.map(({ id }) => id);
 
 export const COMMANDS: Record<string, CommandSpec> = {
   "": {
@@ -36,7 +35,8 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./url.ts"),
   },
   connect: {
-    summary: `Connect agents, or list them: ${HOSTS.map(({ id }) => id).join(", ")}, other`,
+    summary: `Connect agents, or list them: ${HOST_IDS.join(", ")}, other`,
+    words: [...HOST_IDS, "other"],
     positionals: ["[HOST…]", 0, Infinity],
     options: {
       "--watch-only": "Show its prompts, and never let Inbox answer them",
@@ -48,6 +48,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
   disconnect: {
     summary: "Remove what connect added",
     positionals: ["HOST…", 1, Infinity],
+    words: HOST_IDS,
     options: DRY_RUN,
     load: () => import("./disconnect.ts"),
   },
@@ -55,23 +56,36 @@ export const COMMANDS: Record<string, CommandSpec> = {
   send: {
     summary: "Ask from a script, with Markdown from a file or stdin",
     positionals: ["[FILE or -]", 0, 1],
-    options: {
-      "--wait": "Wait for the reply and print it",
-      "--timeout SECONDS": "Wait this long at most, then exit 124",
-      "--subject S": "The subject of a new thread",
-      "--thread NAME": "Continue the open thread of this name, or start it",
-      "--attach FILE": "Attach a file; repeat it for more",
-      "--diff REVISION": "Attach git's diff from it to the working tree, or of A..B",
-      ...JSON_OUTPUT,
-    },
+    options: SENDING,
     startsInbox: true,
     load: () => import("./send.ts"),
+  },
+  ask: {
+    summary: "Ask from a script, and print only the answer",
+    positionals: ["PROMPT [CHOICE…]", 1, Infinity],
+    options: ASKING,
+    startsInbox: true,
+    load: () => import("./ask.ts"),
+  },
+  confirm: {
+    summary: "Ask from a script, and exit 0 only on a bare Yes",
+    positionals: ["PROMPT", 1, 1],
+    options: ASKING,
+    startsInbox: true,
+    load: () => import("./confirm.ts"),
   },
   list: {
     summary: "List your threads",
     options: JSON_OUTPUT,
     startsInbox: true,
     load: () => import("./list.ts"),
+  },
+  search: {
+    summary: "List the threads that hold every word",
+    positionals: ["WORD…", 1, Infinity],
+    options: JSON_OUTPUT,
+    startsInbox: true,
+    load: () => import("./search.ts"),
   },
   agents: {
     summary: "List the live sessions",
@@ -92,6 +106,19 @@ export const COMMANDS: Record<string, CommandSpec> = {
     startsInbox: true,
     load: () => import("./answer.ts"),
   },
+  resolve: {
+    summary: "Resolve a thread",
+    positionals: ["ID", 1, 1],
+    options: { "--reopen": "Reopen it instead" },
+    startsInbox: true,
+    load: () => import("./resolve.ts"),
+  },
+  decisions: {
+    summary: "Print this project's decisions",
+    options: JSON_OUTPUT,
+    startsInbox: true,
+    load: () => import("./decisions.ts"),
+  },
   status: {
     summary: "Say whether the Inbox runs; exit 0 only if it does",
     options: JSON_OUTPUT,
@@ -108,6 +135,12 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Stop the Inbox and disconnect every agent",
     options: { "--purge": "Also erase the Inbox's data, after asking", "--yes": "Do not ask", ...DRY_RUN },
     load: () => import("./uninstall.ts"),
+  },
+  completions: {
+    summary: "Print the completions for bash, zsh or fish",
+    positionals: ["SHELL", 1, 1],
+    words: ["bash", "zsh", "fish"],
+    load: () => import("./completions.ts"),
   },
   link: { load: () => import("./link.ts") },
   serve: { options: PORT, load: () => import("./serve.ts") },

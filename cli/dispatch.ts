@@ -1,8 +1,8 @@
 /** Reads the command line, runs the command, and turns an error into a message and an exit code. */
 import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../system/program.ts";
-import { Args, type Ending, EXIT, print, say, UsageError } from "./command.ts";
-import { COMMANDS, type CommandSpec } from "./commands.ts";
+import { Args, type CommandSpec, type Ending, EXIT, print, say, UsageError } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
 
 async function parse(args: string[], { options = {} }: CommandSpec): Promise<Args> {
   // An agent's launch has no arguments, and so does not pay for node:util.
@@ -42,7 +42,7 @@ async function run(name: string, rest: string[]): Promise<Ending> {
   }
   if (args.positionals.length < least) throw new UsageError(`Missing ${shown}.`);
   using _note = spec.startsInbox ? (await import("./indexing_note.ts")).noteIndexing() : null;
-  return await (await spec.load()).run(args);
+  return await (await spec.load()).run(args, COMMANDS);
 }
 
 export async function runCommand(argv: string[]): Promise<void> {

@@ -2,10 +2,13 @@ import { messageOf } from "../core/errors.ts";
 import { LIMITS, mebibytes, tooLarge } from "../core/limits.ts";
 import { say } from "./command.ts";
 
+function nameOf(file: string): string {
+  return file === "-" ? "The input" : file;
+}
+
 /** The text of a file, or with `-` of stdin. */
-export async function readMessage(file: string): Promise<string> {
-  if (file === "-" && Deno.stdin.isTerminal()) say("Type the message in Markdown, then press Ctrl+D.");
-  const source = file === "-" ? "The input" : file;
+export async function readText(file: string): Promise<string> {
+  const source = nameOf(file);
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   try {
@@ -17,12 +20,16 @@ export async function readMessage(file: string): Promise<string> {
     throw new Error(`Cannot read ${file}: ${messageOf(error).split(" (os error")[0]}.`);
   }
   if (size > LIMITS.textBytes) throw tooLarge(source, mebibytes(LIMITS.textBytes), "Shorten it.");
-  let text: string;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
+    return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
   } catch {
     throw new Error(`${source} is not UTF-8 text. Save it as UTF-8.`);
   }
-  if (!text.trim()) throw new Error(`${source} is empty, so there is nothing to send.`);
+}
+
+export async function readMessage(file: string): Promise<string> {
+  if (file === "-" && Deno.stdin.isTerminal()) say("Type the message in Markdown, then press Ctrl+D.");
+  const text = await readText(file);
+  if (!text.trim()) throw new Error(`${nameOf(file)} is empty, so there is nothing to send.`);
   return text;
 }

@@ -29,7 +29,12 @@ function questionText(
 ): string {
   return [
     paint("bold", `Q${position}. ${prompt}`) +
-    paint("dim", ` [${state}${answer ? `: ${oneLine(answerSummary(answer), 60)}` : ""}]`),
+    paint(
+      "dim",
+      ` [${state}${
+        answer ? `: ${oneLine(answerSummary(answer), 60)}${answer.remember ? ", remembered" : ""}` : ""
+      }]`,
+    ),
     context && paint(null, context),
     stopped && paint("red", `Stopped: ${stopped}`),
     holds_up.length && paint("yellow", `Holds up: ${holds_up.join("; ")}`),

@@ -1,6 +1,7 @@
+import { rememberedText } from "./decisions.ts";
 import { invalid } from "./errors.ts";
 import { checkTextSize } from "./limits.ts";
-import { plainLine } from "./prose.ts";
+import { promptLine } from "./prose.ts";
 import { oneLine } from "./text.ts";
 import type { AnswerInput } from "./requests.ts";
 import type { Answer, ParsedQuestion } from "./wire.ts";
@@ -15,8 +16,8 @@ export function isBlank(input: AnswerInput): boolean {
 }
 
 /** A question as a sentence names it. */
-export function quotedPrompt({ prompt }: Pick<ParsedQuestion, "prompt">): string {
-  return `“${plainLine(prompt, 80)}”`;
+export function quotedPrompt(question: Pick<ParsedQuestion, "prompt" | "literal">): string {
+  return `“${promptLine(question, 80)}”`;
 }
 
 /** Checks an input against its question. `field` names the input in an error. */
@@ -62,6 +63,8 @@ export function toAnswer(question: ParsedQuestion, input: AnswerInput, field: st
     ...(text && { text }),
     ...(note && { note }),
     ...(input.skipped && { skipped: true }),
+    ...(rememberedText(question, input) &&
+      { remember: true, ...(input.replaces && { replaces: input.replaces }) }),
   };
 }
 

@@ -9,6 +9,7 @@ const STATUS = {
   project_not_found: 404,
   question_not_found: 404,
   session_not_found: 404,
+  decision_not_found: 404,
   not_found: 404,
   method_not_allowed: 405,
   session_mismatch: 409,

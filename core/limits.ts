@@ -13,6 +13,8 @@ export const LIMITS = {
   /** Of a diff or a text that is shown by line. */
   lines: 500_000,
   comments: 500,
+  /** Characters. */
+  decision: 1_000,
   /** Characters in a subject, a name, an id, a key or a search. */
   name: 500,
   path: 4096,

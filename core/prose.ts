@@ -34,6 +34,10 @@ export function plainLine(markdown: string, max: number): string {
   return oneLine(plain, max);
 }
 
+export function promptLine({ prompt, literal }: Pick<Question, "prompt" | "literal">, max: number): string {
+  return (literal ? oneLine : plainLine)(prompt, max);
+}
+
 /** The first line that says something, as short plain text. */
 export function firstLine(markdown: string, max: number): string {
   const line = splitLines(markdown).find((line) =>

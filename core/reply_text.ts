@@ -46,7 +46,8 @@ function section({ messageId, questions, answers }: Answered, named: boolean): s
     const answer = answers.get(question.key);
     if (!answer) continue;
     const note = answer.note ? `\n${labelled("Note", answer.note)}` : "";
-    parts.push(`### ${title(question)}\n${answerLines(question, answer)}${note}`);
+    const kept = answer.remember ? "\nThe person kept this as a decision for the project." : "";
+    parts.push(`### ${title(question)}\n${answerLines(question, answer)}${note}${kept}`);
   }
   if (unanswered.length) parts.push(["### Unanswered", ...unanswered.map(title)].join("\n- "));
   return parts;

@@ -33,8 +33,18 @@ const answer = z.object({
   text: z.string().optional(),
   note: z.string().optional(),
   skipped: z.boolean().optional(),
+  /** Keeps the answer as a decision, and with `replaces` erases that earlier one on the same question. */
+  remember: z.boolean().optional(),
+  replaces: name.optional(),
 });
 export type AnswerInput = z.infer<typeof answer>;
+
+export const scriptQuestion = z.object({
+  prompt: z.string(),
+  context: z.string(),
+  choices: z.array(z.string()),
+});
+export type ScriptQuestion = z.infer<typeof scriptQuestion>;
 
 const question = z.object({ key: name, revision: z.int() });
 

@@ -51,6 +51,13 @@ export function blockQuote(text: string): string {
   return splitLines(text).map((line) => `> ${line}`.trimEnd()).join("\n");
 }
 
+/** A text as a Markdown code block, which nothing in it can end. */
+export function fenced(text: string): string {
+  const longest = text.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}\n${text}\n${fence}`;
+}
+
 export function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? "" : "s"}`;
 }

@@ -47,6 +47,28 @@ export interface ParsedQuestion {
   line: number;
   first_line: number;
   last_line: number;
+  /** Its block has `Decision: when answered`. */
+  suggests_decision?: boolean;
+  /** A script asked it, and none of its texts is Markdown. */
+  literal?: boolean;
+}
+
+export interface Decision {
+  id: string;
+  project: Project;
+  text: string;
+  /** When it was kept, or last reworded. */
+  at: string;
+  /** Null for one that was written by hand, and once its thread is deleted. */
+  thread_id: string | null;
+  question_key?: string;
+}
+
+export interface DecisionList {
+  decisions: Decision[];
+  total: number;
+  /** How many stored lines cannot be read. */
+  damaged: number;
 }
 
 export interface Answer extends AnswerInput {
@@ -199,6 +221,8 @@ export interface FoldedThread extends Thread {
   answerable: number;
   /** Who would get a reply to a session of these posts that has gone, by that session. */
   heirs: Record<string, Agent>;
+  /** The decisions on the questions of these posts. */
+  decided: Decision[];
 }
 
 export type SectionId = "stopped" | "holding" | "waiting" | "new" | "sent" | "quiet";

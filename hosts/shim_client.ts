@@ -42,6 +42,8 @@ interface CallSite {
 export const TOOL_PREFIX = "inbox_";
 /** The longest that a broken Inbox can hold up the host's start, in milliseconds. */
 const START_TIMEOUT = 5_000;
+/** The same for a session's first request to its model. */
+const INSTRUCTIONS_TIMEOUT = 2_000;
 
 /** A running shim, and the JSON-RPC on its stdio. */
 interface Connection {
@@ -58,7 +60,9 @@ export type Answerer = (answer: DialogAnswer) => Promise<AnswerOutcome>;
 
 export class ShimClient {
   /** What every model is told of the Inbox. It is there once the tools are. */
-  instructions = "";
+  #commonInstructions = "";
+  /** Each session's own, which have its project's decisions as they were at its start. */
+  readonly #instructions = new Map<string, Promise<string>>();
   #connection?: Connection;
   #lastId = 0;
   /** The wake that is on its way into each session. */
@@ -89,6 +93,19 @@ export class ShimClient {
     await Promise.race([registered, this.platform.sleep(START_TIMEOUT)]).catch(() => {});
   }
 
+  /** The same for all of a session, so that its host can cache the prompt. It starts no shim, and is never slow twice. */
+  instructionsFor(session: string, cwd: string): Promise<string> {
+    if (!this.#connection) {
+      return this.#instructions.get(session) ?? Promise.resolve(this.#commonInstructions);
+    }
+    const known = this.#instructions.get(session) ?? Promise.race([
+      this.#request<{ instructions: string }>("session/instructions", { cwd }).result,
+      this.platform.sleep(INSTRUCTIONS_TIMEOUT),
+    ]).then((result) => result?.instructions ?? this.#commonInstructions, () => this.#commonInstructions);
+    this.#instructions.set(session, known);
+    return known;
+  }
+
   async call(
     name: string,
     input: object,
@@ -115,7 +132,7 @@ export class ShimClient {
   tell(session: string, event: SessionEvent): void {
     if (event === "busy") this.#busy.add(session);
     if (event === "idle" || event === "end") this.#busy.delete(session);
-    if (event === "end") this.#about.delete(session);
+    if (event === "end") { for (const each of [this.#about, this.#instructions]) each.delete(session); }
     // Only use starts a shim again, so that a broken one is not started at every event.
     if (event === "start" || event === "input") this.#connect();
     this.#connection?.rpc.notify("session/event", { session, event });
@@ -195,7 +212,7 @@ export class ShimClient {
       protocolVersion: "2025-06-18",
       capabilities: {},
       clientInfo: { ...platform.info, version: "1" },
-    }).result.then((result) => this.instructions = result?.instructions ?? this.instructions);
+    }).result.then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
     for (const [session, about] of this.#about) this.describe(session, about);
     for (const { opened } of this.#dialogs.values()) rpc.notify("dialog/open", opened);
     for (const session of this.#busy) this.tell(session, "busy");

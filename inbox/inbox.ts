@@ -3,6 +3,7 @@ import type { DeliveryFacts, ReplyState } from "../core/thread/state.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
 import { Watch } from "../core/watch.ts";
 import type { Row } from "../core/wire.ts";
+import { Decisions } from "../store/decisions.ts";
 import { History } from "../store/history/history.ts";
 import type { Index } from "../store/history/index/queries.ts";
 import type { Writer } from "../store/writer.ts";
@@ -30,6 +31,7 @@ export class Inbox implements Disposable {
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
   readonly history: History;
   readonly index: Index;
+  readonly decisions: Decisions;
 
   /** `log` writes to inbox.log, so it is never given anybody's text. */
   constructor(
@@ -46,6 +48,7 @@ export class Inbox implements Disposable {
       },
     });
     this.index = this.history.index;
+    this.decisions = new Decisions(writer, () => this.watch.changed([]));
   }
 
   get dir(): string {

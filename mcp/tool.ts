@@ -1,12 +1,13 @@
-/** What the four tools share: who calls, and how input is read. */
+/** What the tools share: who calls, and how input is read. */
 import { isAbsolute, resolve } from "node:path";
 import * as z from "zod";
 import type { Handed } from "../core/connection.ts";
 import { invalid } from "../core/errors.ts";
-import { loosely, parseInput } from "../core/input.ts";
+import { parseInput } from "../core/input.ts";
 import type { ThreadState } from "../core/thread/state.ts";
 import type { Outcome, ShimFacts } from "../core/tools/call.ts";
 import { CALLER_FIELDS, type Field, type ToolSpec } from "../core/tools/specs.ts";
+import { tidyInput } from "../core/tools/tidy_input.ts";
 import type { Agent, Answer, Question } from "../core/wire.ts";
 import type { Way } from "../inbox/delivery/hand_over.ts";
 import type { Inbox } from "../inbox/inbox.ts";
@@ -40,7 +41,7 @@ export interface Served extends Outcome {
 
 export interface Tool {
   name: string;
-  run(input: Record<string, unknown>, call: Call): Served | Promise<Served>;
+  run(input: Record<string, unknown>, call: Call): Promise<Served>;
 }
 
 type ValueOf<F extends Field> = F extends { enum: readonly (infer Value)[] } ? Value
@@ -52,7 +53,7 @@ export type InputOf<Spec extends ToolSpec> =
   & { [Key in Spec["required"][number]]: ValueOf<Spec["fields"][Key]> };
 
 function schemaOf<Input>(fields: Record<string, Field>, required: readonly string[]): z.ZodType<Input> {
-  const schema = { type: "object", properties: fields, required, additionalProperties: false };
+  const schema = { type: "object", properties: fields, required };
   return z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema) as z.ZodType<Input>;
 }
 
@@ -93,28 +94,39 @@ function contextOf(call: Call, given: Record<string, unknown>): Context {
   };
 }
 
+function withWarnings(served: Served, warnings: string[]): Served {
+  if (!warnings.length) return served;
+  const { data, text: [summary = "", ...rest] } = served;
+  return {
+    ...served,
+    data: { ...data, warnings: [...warnings, ...data.warnings as string[] ?? []] },
+    text: [[summary, ...warnings.map((warning) => `Warning: ${warning}`)].join("\n"), ...rest],
+  };
+}
+
 export function defineTool<Spec extends ToolSpec>(
-  { name, fields, required }: Spec,
+  spec: Spec,
   run: (input: InputOf<Spec>, context: Context) => Served | Promise<Served>,
 ): Tool {
+  const { name, fields, required } = spec;
   const schema = schemaOf<InputOf<Spec>>(fields, required);
-  const types = new Map(
-    Object.entries<Field>({ ...fields, ...CALLER_FIELDS }).map(([key, { type }]) => [key, type]),
-  );
-  const advice = `${name} takes ${Object.keys(fields).join(", ")}.`;
   return {
     name,
-    run(given, call) {
-      const entries = Object.entries(given).map(([key, value]) =>
-        [key, loosely(value, types.get(key))] as const
-      )
-        .filter(([, value]) => value !== undefined);
-      const { who = [], own = [] } = Object.groupBy(
-        entries,
-        ([key]) => Object.hasOwn(CALLER_FIELDS, key) ? "who" : "own",
+    async run(given, call) {
+      const tidied = tidyInput(spec, given);
+      const warnings = [...call.shim?.warnings ?? [], ...tidied.warnings];
+      const input = parseInput(
+        schema,
+        tidied.input,
+        [...warnings, `${name} takes ${Object.keys(fields).join(", ")}.`].join(" "),
       );
-      const input = parseInput(schema, Object.fromEntries(own), advice);
-      return run(input, contextOf(call, Object.fromEntries(who)));
+      // The warnings take their part of what the host lets through.
+      const limit = call.shim?.limit && {
+        bytes: call.shim.limit.bytes - warnings.join("").length * 3,
+        lines: call.shim.limit.lines && call.shim.limit.lines - warnings.length,
+      };
+      const shim = call.shim && { ...call.shim, limit };
+      return withWarnings(await run(input, contextOf({ ...call, shim }, tidied.input)), warnings);
     },
   };
 }

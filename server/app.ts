@@ -8,6 +8,7 @@ import { explain, type Instance } from "./instance.ts";
 import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
 import { bridgeRoutes } from "./routes/bridge.ts";
 import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
+import { decisionRoutes } from "./routes/decisions.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { pageRoutes } from "./routes/page.ts";
@@ -42,7 +43,15 @@ export function createApp(instance: Instance): Hono {
   app.route(API, uploadRoutes(instance));
   app.use(`${API}/*`, limitBody);
   for (
-    const routes of [threadRoutes, messageRoutes, sessionRoutes, eventRoutes, settingRoutes, downloadRoutes]
+    const routes of [
+      threadRoutes,
+      messageRoutes,
+      decisionRoutes,
+      sessionRoutes,
+      eventRoutes,
+      settingRoutes,
+      downloadRoutes,
+    ]
   ) {
     app.route(API, routes(instance));
   }

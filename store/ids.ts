@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { ulid } from "ulid";
 
-export function newId(prefix: "msg" | "prj" | "att"): string {
+export function newId(prefix: "msg" | "prj" | "att" | "dec"): string {
   return `${prefix}_${ulid()}`;
 }
 

@@ -28,6 +28,12 @@ export function readFields(path: string): Record<string, unknown> {
   }
 }
 
+/** A text that differs once the file was written, replaced or removed. */
+export function stampOf(path: string): string | undefined {
+  const info = ifExists(() => Deno.statSync(path));
+  return info && [info.ino, info.size, info.mtime?.getTime(), info.ctime?.getTime()].join(" ");
+}
+
 export function listDir(path: string): Deno.DirEntry[] {
   return ifExists(() => [...Deno.readDirSync(path)]) ?? [];
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { key } from "./connection/api.ts";
+import { DecisionsView } from "./decisions/decisions_view.tsx";
 import { viewed } from "./files/files.ts";
 import { FirstRun, NothingOpen, SignedOut } from "./empty_screens.tsx";
 import { Viewer } from "./files/viewer.tsx";
@@ -7,7 +8,7 @@ import { list, listFailure } from "./list/list.ts";
 import { List } from "./list/list_view.tsx";
 import { projects } from "./list/projects.ts";
 import { Sidebar } from "./list/sidebar.tsx";
-import { openId, view } from "./navigation/address.ts";
+import { openId, showsDecisions, view } from "./navigation/address.ts";
 import { Banners } from "./notices/banners.tsx";
 import { openPrompt } from "./sessions/open_prompt.ts";
 import { openSession } from "./sessions/open_session.ts";
@@ -51,10 +52,14 @@ export function App(): VNode {
             <Sidebar />
             <main>
               <h1 class="unseen">Inbox</h1>
-              {view.value ? <AgentList /> : <List />}
-              <section class="pane" aria-label="Thread">
-                <Pane />
-              </section>
+              {showsDecisions.value ? <DecisionsView /> : (
+                <>
+                  {view.value === "agents" ? <AgentList /> : <List />}
+                  <section class="pane" aria-label="Thread">
+                    <Pane />
+                  </section>
+                </>
+              )}
               {viewed.value && <Viewer key={viewed.value.id ?? viewed.value.sha256} file={viewed.value} />}
             </main>
           </div>

@@ -1,9 +1,10 @@
 import { LIMITS } from "../limits.ts";
 import { type Block, findBlocks } from "./blocks.ts";
 import { namedChoices, readChoices } from "./choices.ts";
-import { normalText, questionKey } from "./key.ts";
-import { readParts } from "./parts.ts";
-import { firstWarnings, oneLine } from "../text.ts";
+import { questionKey } from "./key.ts";
+import { isNegative, readParts } from "./parts.ts";
+import { repairBody } from "./repair.ts";
+import { firstWarnings, oneLine, splitLines } from "../text.ts";
 import type { ParsedQuestion, QuestionKind } from "../wire.ts";
 
 const KINDS = new Map<string, QuestionKind>([
@@ -12,11 +13,20 @@ const KINDS = new Map<string, QuestionKind>([
   ["-multi", "multi"],
   ["-text", "text"],
 ]);
-const NEGATIVE = /^(?:no|none|nothing|n\/a|false|[-–—]*)$/;
-const VERDICTS = ["Approve", "Request changes"].map((text) => ({ text, more: [], code: [], settled: false }));
+const BLOCK_LIKE = /(?<![\w:]):{2,} {0,3}[{[]?(?:question|review)/i;
+const VERDICTS = ["Approve", "Request changes"].map((text) => ({
+  text,
+  more: [],
+  code: [],
+  marker: null,
+  settled: false,
+}));
 
-function said(values: string[]): string[] {
-  return values.map((value) => value.trim()).filter((value) => !NEGATIVE.test(normalText(value)));
+export interface Parsed {
+  /** As it is stored and shown, after any repair. The questions' lines are this one's. */
+  body: string;
+  questions: ParsedQuestion[];
+  warnings: string[];
 }
 
 function readQuestion(block: Block, position: number, warn: (text: string) => void): ParsedQuestion | null {
@@ -38,35 +48,44 @@ function readQuestion(block: Block, position: number, warn: (text: string) => vo
     warn("the block has no prompt, so it is shown as text. Put the question on its first line.");
     return null;
   }
-  const choices = readChoices(items);
-  if (choices.length < items.length) warn("an empty or repeated choice was left out.");
-  const kind = choices.length ? asked : "text";
-  const recommendation = keywords.recommended.filter(Boolean).join(", ").trim() || null;
-  let named = recommendation && choices.length <= LIMITS.choices ? namedChoices(recommendation, choices) : [];
+  const choices = readChoices(items, asked === "multi");
+  const leftOut = [...new Set(items).difference(new Set(choices.values()))];
+  if (leftOut.length) warn("an empty or repeated choice was left out.");
+  const kind = choices.size ? asked : "text";
+  const marked = [...choices.keys()].filter(({ recommended }) => recommended);
+  const written = keywords.recommended.filter(Boolean).join(", ").trim();
+  let named = written && choices.size <= LIMITS.choices ? namedChoices(written, choices) : [];
   if (kind === "single" && named.length > 1) named = [];
-  for (const choice of named) choice.recommended = true;
+  if (!named.length) named = marked;
+  for (const choice of choices.keys()) choice.recommended = named.includes(choice);
+  const recommendation = written || named.map(({ label }) => label).join(", ") || null;
   return {
     key: questionKey(kind, prompt.text),
     position,
     kind,
     prompt: prompt.text,
-    context,
-    choices,
+    // What was nested under a choice that is left out still shows.
+    context: [context, ...leftOut.flatMap(({ more, code }) => [...more, ...code])].join("\n").trim(),
+    choices: [...choices.keys()],
     recommendation,
     suggested_text: named.length ? null : recommendation,
-    stopped: said(keywords.stopped).join(" ") || null,
-    holds_up: said(keywords.holds.flatMap((value) => value.split(";"))),
+    stopped: keywords.stopped.map((value) => value.trim()).filter((value) => !isNegative(value)).join(" ") ||
+      null,
+    holds_up: keywords.holds.flatMap((value) => value.split(";")).map((value) => value.trim()).filter((
+      value,
+    ) => !isNegative(value)),
     line: prompt.line,
     first_line: block.first,
     last_line: block.last,
+    ...(keywords.decision.length > 0 && { suggests_decision: true }),
   };
 }
 
 /** Reads a body's questions, in linear time. It never throws: what it cannot read is a warning. */
-export function parseQuestions(body: string): { questions: ParsedQuestion[]; warnings: string[] } {
+export function parseQuestions(given: string): Parsed {
+  const { body, warnings } = repairBody(given);
   const { blocks, swallowedFrom } = findBlocks(body);
   const questions: ParsedQuestion[] = [];
-  const warnings: string[] = [];
   const uses = new Map<string, number>();
   if (swallowedFrom) {
     warnings.push(`Line ${swallowedFrom}: this code fence never closes, so the rest is shown as code.`);
@@ -84,5 +103,15 @@ export function parseQuestions(body: string): { questions: ParsedQuestion[]; war
     // One over the limit is enough for the refusal.
     if (questions.length > LIMITS.questions) break;
   }
-  return { questions, warnings: firstWarnings(warnings) };
+  const strayLine = blocks.some(({ name }) => name !== "chapter") || swallowedFrom
+    ? -1
+    : splitLines(body).findIndex((line) => BLOCK_LIKE.test(line));
+  if (strayLine >= 0) {
+    warnings.push(
+      `Line ${
+        strayLine + 1
+      } looks like a question block, but nothing was asked. To ask, start a line with :::question, outside any code or quote.`,
+    );
+  }
+  return { body, questions, warnings: firstWarnings(warnings) };
 }

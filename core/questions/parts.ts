@@ -1,5 +1,6 @@
 /** Sorts the lines of one block into prompt, choices, keyword lines and context. */
 import type { Block, BlockLine } from "./blocks.ts";
+import { normalText } from "./key.ts";
 
 export interface Item {
   text: string;
@@ -7,10 +8,12 @@ export interface Item {
   more: string[];
   /** The lines of the code fences that are nested under it. */
   code: string[];
+  /** Its letter or number, if its list has those. */
+  marker: string | null;
   settled: boolean;
 }
 
-type Keyword = "recommended" | "stopped" | "holds";
+type Keyword = "recommended" | "stopped" | "holds" | "decision";
 
 export interface Parts {
   prompt: { text: string; line: number } | null;
@@ -19,11 +22,21 @@ export interface Parts {
   context: string;
 }
 
-const BULLET = /^(?:[-*+•]|(?:\d{1,9}|[a-z])[.)])\s+(?:\[([ x]?)\](?:\s+|$))?(.*)/is;
+const BULLET = /^(?:[-*+•]|(\d{1,9}|[a-z])[.)]|\((\d{1,9}|[a-z])\))\s+(?:\[([ x]?)\](?:\s+|$))?(.*)/is;
 const KEYWORD =
-  /^(?:(?:[-*+]|->|→)\s+)?([*_]{0,3})(recommend(?:ed|ation)|stopped|holds[ -]up)([*_]{0,3}) ?[:：](.*)/is;
+  /^(?:(?:[-*+]|->|→)\s+)?([*_]{0,3})(recommend(?:ed|ation)|stopped|holds[ -]up|decision)([*_]{0,3}) ?[:：](.*)/is;
 const ARROW = /^(?:->|→)(.*)/s;
 const RULE = /^[-*_][-*_ ]{2,}$/;
+
+const NO = "no|nope|none|nothing|n/a|false|not stopped|not blocked|not yet";
+const NEGATIVE = new RegExp(`^(?:${NO}|[-–—]*)$`);
+const NO_WITH_REMARK = new RegExp(`^(?:${NO})(?:[,;:.!] | ?[—–(]| --? )`);
+const SENTENCE_END = /[.?!:。？！：][*_`"”')]{0,4}$/;
+
+/** Whether a `Stopped:` or `Holds up:` line says that there is nothing to say. */
+export function isNegative(value: string): boolean {
+  return NEGATIVE.test(normalText(value));
+}
 
 function indentOf(line: BlockLine): number {
   return line.text.length - line.text.trimStart().length;
@@ -45,14 +58,18 @@ function readKeyword(text: string): { keyword: Keyword; value: string } | null {
     if (rest.startsWith(opening)) value = rest.slice(opening.length);
     else if (rest.endsWith(opening)) value = rest.slice(0, -opening.length);
   }
+  // Any other line that starts so is the agent's own prose.
+  if (/^d/i.test(word)) return normalText(value) === "when answered" ? { keyword: "decision", value } : null;
   const keyword = /^r/i.test(word) ? "recommended" : /^s/i.test(word) ? "stopped" : "holds";
   return { keyword, value: value.trim() };
 }
 
-function readBullet(line: BlockLine): { box: string | undefined; text: string } | null {
+function readBullet(
+  line: BlockLine,
+): { box: string | undefined; text: string; marker: string | null } | null {
   const text = line.text.trim();
   const match = line.fenced || !text || RULE.test(text) || readKeyword(text) ? null : BULLET.exec(text);
-  return match && { box: match[1], text: match[2] ?? "" };
+  return match && { marker: match[1] ?? match[2] ?? null, box: match[3], text: match[4] ?? "" };
 }
 
 /** The lines that start a choice: task items, or with none, the outermost bullets. */
@@ -69,12 +86,29 @@ function withoutHeading(text: string): string {
   return text.replace(/^#{1,6}(?:\s+|$)/, "");
 }
 
+/** The lines that a prompt goes on over: it has no end of its own, and they finish its sentence. */
+function wrappedLines(prompt: BlockLine, { lines }: Block): BlockLine[] {
+  const wrapped: BlockLine[] = [];
+  let last = prompt.text.trim();
+  for (const line of lines.slice(lines.indexOf(prompt) + 1)) {
+    const text = line.text.trim();
+    if (
+      SENTENCE_END.test(last.slice(-5)) || line.fenced || !/^[^#>|]/.test(text) || readKeyword(text) ||
+      readBullet(line)
+    ) break;
+    wrapped.push(line);
+    last = text;
+  }
+  const isOneSentence = /^\p{Ll}/u.test(wrapped[0]?.text.trim() ?? "") || /[?？]/.test(last.slice(-5));
+  return isOneSentence && !prompt.text.trim().startsWith("#") ? wrapped : [];
+}
+
 export function readParts(block: Block, { withChoices }: { withChoices: boolean }): Parts {
   const choices = withChoices ? choiceLines(block.lines) : new Set<BlockLine>();
   const title = withoutHeading(block.title);
   let prompt = title ? { text: title, line: block.first } : null;
   const items: Item[] = [];
-  const keywords: Parts["keywords"] = { recommended: [], stopped: [], holds: [] };
+  const keywords: Parts["keywords"] = { recommended: [], stopped: [], holds: [], decision: [] };
   const context: BlockLine[] = [];
   // The item or keyword line that later lines may continue.
   let last: { indent: number; item?: Item; values?: string[] } | undefined;
@@ -82,7 +116,10 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
   // The item that the current code fence is nested under, and how far the fence is indented.
   let fence: { item?: Item; indent: number } | undefined;
 
+  let wrapped = new Set<BlockLine>();
+
   for (const line of block.lines) {
+    if (wrapped.has(line)) continue;
     const text = line.text.trim();
     const indent = indentOf(line);
     const keyword = line.fenced || !text ? null : readKeyword(text);
@@ -94,11 +131,22 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
       fence.item.code.push(line.text.slice(Math.min(indent, fence.indent)));
     } else if (line.fenced || !text) {
       context.push(line);
+    } else if (
+      keyword && keyword.keyword !== "recommended" && NO_WITH_REMARK.test(normalText(keyword.value))
+    ) {
+      last = undefined;
+      context.push(line);
     } else if (keyword) {
       keywords[keyword.keyword].push(keyword.value);
       last = { indent, values: keywords[keyword.keyword] };
     } else if (bullet && choices.has(line)) {
-      const item = { text: bullet.text, more: [], code: [], settled: bullet.box?.toLowerCase() === "x" };
+      const item = {
+        text: bullet.text,
+        more: [],
+        code: [],
+        marker: bullet.marker,
+        settled: bullet.box?.toLowerCase() === "x",
+      };
       items.push(item);
       last = { indent, item };
     } else if (last?.item && adjacent && !bullet && !last.item.more.length) {
@@ -110,7 +158,13 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
     } else {
       last = undefined;
       if (prompt || bullet || !withoutHeading(text)) context.push(line);
-      else prompt = { text: withoutHeading(text), line: line.number };
+      else {
+        wrapped = new Set(wrappedLines(line, block));
+        prompt = {
+          text: [withoutHeading(text), ...[...wrapped].map((each) => each.text.trim())].join(" "),
+          line: line.number,
+        };
+      }
     }
     adjacent = text !== "" && !line.fenced;
   }

@@ -1,6 +1,6 @@
 /** Comments on lines: where each is, and how an agent reads it. */
 import type { Comment } from "../requests.ts";
-import { spelledOut } from "../text.ts";
+import { fenced, spelledOut } from "../text.ts";
 import type { Attachment, SentComment } from "../wire.ts";
 import type { LineRange } from "./lines.ts";
 
@@ -31,12 +31,6 @@ export function sideText({ side }: LineRange): string {
 export function placeText(path: string, range: LineRange): string {
   const { from, to } = range;
   return `${pathText(path)}:${from === to ? from : `${from}-${to}`}${sideText(range)}`;
-}
-
-function fenced(text: string): string {
-  const longest = text.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
 }
 
 export function commentsText(

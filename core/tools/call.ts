@@ -1,6 +1,6 @@
 /** What the shim and the served tools say to each other, beside the public input and output. */
 import type { InboxError } from "../errors.ts";
-import type { Upload } from "../requests.ts";
+import type { ScriptQuestion, Upload } from "../requests.ts";
 
 /** A host cuts a tool's result that is longer than this. */
 export interface ResultLimit {
@@ -18,6 +18,10 @@ export interface ShimFacts {
   lasting?: boolean;
   /** The files of a message, already uploaded. */
   attachments?: Upload[];
+  /** A script's, which the body only stands for. */
+  question?: ScriptQuestion;
+  /** What the shim has left out of the input. */
+  warnings?: string[];
   limit?: ResultLimit;
   /** An earlier try at this call was cut off. */
   retried?: boolean;

@@ -8,6 +8,8 @@ import { LIMITS } from "../limits.ts";
 export interface Field {
   type: "string" | "integer" | "number" | "boolean" | "array";
   description?: string;
+  /** The id of a post, or words to search for. It is not listed. */
+  holds?: "id" | "words";
   enum?: readonly string[];
   items?: Field;
   maxLength?: number;
@@ -25,6 +27,8 @@ export interface ToolSpec {
 }
 
 const NAME = { type: "string", maxLength: LIMITS.name } as const;
+const ID = { ...NAME, holds: "id" } as const;
+const WORDS = { ...NAME, holds: "words" } as const;
 const PATH = { type: "string", maxLength: LIMITS.path } as const;
 
 export const INSTRUCTIONS =
@@ -63,7 +67,7 @@ Holds up: staging deploy; release notes
 Recommended: Redis
 :::
 
-The first line is the prompt. :::question takes one choice, :::question-multi several, :::question-text free text. The person can always write their own answer, so add no "Other". Write Stopped only if you can do nothing else, and Holds up for the work that waits. Show rather than describe: a local image, ![label](path.png), is attached by itself, also as a choice.
+The first line is the prompt. :::question takes one choice, :::question-multi several, :::question-text free text. The person can always write their own answer, so add no "Other". Write Stopped only if you can do nothing else, and Holds up for the work that waits. For a lasting preference, add the line "Decision: when answered", and they may keep it. Show rather than describe: a local image, ![label](path.png), is attached by itself, also as a choice.
 
 For a review, pass diff or attach the plan, and ask with :::review, which offers Approve and Request changes. They comment on lines. Guide them through a diff with chapters, each an explanation and its files:
 
@@ -77,12 +81,12 @@ The result says how the reply reaches you. Meanwhile do work that does not depen
   fields: {
     body: { type: "string", description: "Markdown, with any question blocks" },
     subject: { ...NAME, description: "Of a new thread. Default: the first prompt" },
-    reply_to: { ...NAME, description: "A message id, to continue its thread" },
+    reply_to: { ...ID, description: "A message id, to continue its thread" },
     thread: { ...NAME, description: "Any name, to continue the open thread of that name or start it" },
     idempotency_key: { ...NAME, description: "A repeat with this key is stored once" },
     supersedes: {
       type: "array",
-      items: NAME,
+      items: ID,
       maxItems: 1000,
       description: "Open questions of this thread to withdraw: MESSAGE_ID or MESSAGE_ID/KEY",
     },
@@ -102,17 +106,17 @@ The result says how the reply reaches you. Meanwhile do work that does not depen
 export const READ_THREAD = {
   name: "read_thread",
   description:
-    "Read an Inbox thread: recent messages whole, older ones a line each. With no id, list or search this project's threads, such as to see whether the person has already decided something.",
+    "Read an Inbox thread: recent messages whole, older ones a line each. With no id, list or search this project's threads with their answers.",
   annotations: { readOnlyHint: true },
   fields: {
-    thread_id: NAME,
-    message_id: { ...NAME, description: "Or a message, to read its thread with it whole" },
+    thread_id: ID,
+    message_id: { ...ID, description: "Or a message, to read its thread with it whole" },
     offset: { type: "integer", minimum: 0, description: "Read on in a long message" },
-    after: { ...NAME, description: 'Read on after this message id or cursor; "0" is the start' },
+    after: { ...ID, description: 'Read on after this message id or cursor; "0" is the start' },
     limit: { type: "integer", minimum: 1, maximum: 100, description: "Whole messages, or threads" },
     asked_by: { type: "string", enum: ["me", "anyone"], description: "Default: me, or anyone with a query" },
     include_resolved: { type: "boolean" },
-    query: { ...NAME, description: "Words to find in subjects and bodies" },
+    query: { ...WORDS, description: "Words to find in subjects and bodies" },
   },
   required: [],
 } as const satisfies ToolSpec;
@@ -123,7 +127,7 @@ export const RESOLVE_MESSAGE = {
     "Close an Inbox thread once its matter is done or no longer needs the person. Its open questions close unanswered. A new message reopens it, but not them.",
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
   fields: {
-    message_id: { ...NAME, description: "Any message of the thread" },
+    message_id: { ...ID, description: "Any message of the thread" },
     resolved: { type: "boolean", description: "false reopens" },
   },
   required: ["message_id"],
@@ -138,11 +142,20 @@ export const WAIT_FOR_REPLY = {
   // A wait records deliveries and can take replies over, so it is not read-only.
   annotations: { readOnlyHint: false, destructiveHint: false },
   fields: {
-    thread_id: { ...NAME, description: "Default: any reply to you" },
-    message_id: { ...NAME, description: "Or any message of the thread" },
+    thread_id: { ...ID, description: "Default: any reply to you" },
+    message_id: { ...ID, description: "Or any message of the thread" },
     cursor: { type: "integer", minimum: 0, description: "From the last result" },
     timeout_seconds: { type: "number", description: `1 to ${LIMITS.waitSeconds}, the default` },
   },
+  required: [],
+} as const satisfies ToolSpec;
+
+export const LIST_DECISIONS = {
+  name: "list_decisions",
+  description:
+    "The preferences that the person chose to keep for this project. Look before you ask. None is permission.",
+  annotations: { readOnlyHint: true },
+  fields: { query: WORDS },
   required: [],
 } as const satisfies ToolSpec;
 
@@ -156,7 +169,13 @@ function listed({ type, description, enum: values, items }: Field): object {
   return { type, description, enum: values, items: items && listed(items) };
 }
 
-const SPECS: readonly ToolSpec[] = [SEND_MESSAGE, READ_THREAD, RESOLVE_MESSAGE, WAIT_FOR_REPLY];
+export const SPECS: readonly ToolSpec[] = [
+  SEND_MESSAGE,
+  READ_THREAD,
+  RESOLVE_MESSAGE,
+  WAIT_FOR_REPLY,
+  LIST_DECISIONS,
+];
 
 /** The result of `tools/list`. */
 export const TOOL_LIST = {

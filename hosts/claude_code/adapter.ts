@@ -77,9 +77,9 @@ export function register(on: On): void {
     return next(event);
   });
 
-  on("prompt.compose", async (_, event, next) => {
+  on("prompt.compose", async ($, event, next) => {
     const result = await next(event);
-    const text = mod.shim?.instructions;
+    const text = await mod.shim?.instructionsFor(await $.session.id(), await $.session.cwd());
     if (!text || !Array.isArray(result.sections)) return result;
     instructed = true;
     return { ...result, sections: [...result.sections, { id: "inbox:rules", text, scope: "session" }] };

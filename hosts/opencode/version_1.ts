@@ -142,10 +142,16 @@ export async function server({ client, directory }: { client: Client; directory:
       const tool = tools.find(({ name }) => TOOL_PREFIX + name === toolID);
       if (tool) output.jsonSchema = tool.inputSchema;
     },
-    "experimental.chat.system.transform": (_input: unknown, output: { system: string[] }) =>
+    "experimental.chat.system.transform": (
+      { sessionID = "" }: { sessionID?: string },
+      output: { system: string[] },
+    ) =>
       sessions.attempt(
         "give the model its instructions",
-        () => shim.instructions && output.system.push(shim.instructions),
+        async () => {
+          const text = await shim.instructionsFor(sessionID, sessions.place.cwd);
+          if (text) output.system.push(text);
+        },
       ),
     "tool.execute.before": (call: { sessionID: string; callID: string }, output: { args?: ToolInput }) =>
       sessions.attempt(

@@ -30,6 +30,7 @@ interface Prompt {
 }
 
 interface ModelRequest {
+  sessionID: string;
   system: { type: "text"; text: string }[];
 }
 
@@ -151,7 +152,10 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   await hook<ModelRequest>(
     "give the model its instructions",
     (run) => api.hook("context", run),
-    ({ system }) => shim.instructions && system.push({ type: "text", text: shim.instructions }),
+    async ({ system, sessionID }) => {
+      const text = await shim.instructionsFor(sessionID, cwd);
+      if (text) system.push({ type: "text", text });
+    },
   );
   await hook<Execution>(
     "show a permission whole",

@@ -50,13 +50,14 @@ export default function (pi: Pi): void {
     if (context.hasUI) shim.tell(sessionOf(context), "start");
   });
   reportSession(pi, shim);
-  pi.on("before_agent_start", ({ systemPromptOptions }, context) => {
+  pi.on("before_agent_start", async ({ systemPromptOptions }, context) => {
     const sections = systemPromptOptions?.sections;
+    const instructions = await shim.instructionsFor(sessionOf(context), context.cwd);
     if (!sections) {
       shim.describe(sessionOf(context), {
         lacks: "This version of Pi does not take Inbox's instructions for the model.",
       });
-    } else if (shim.instructions) sections.inbox = shim.instructions;
+    } else if (instructions) sections.inbox = instructions;
   });
   pi.on("input", ({ source }, context) => {
     if (source !== "extension" && context.hasUI) shim.tell(sessionOf(context), "input");

@@ -2,7 +2,7 @@
 import { eraseProject, eraseThread } from "../../store/history/erase.ts";
 import type { Inbox } from "../inbox.ts";
 import { sweepBlobs } from "./attachments.ts";
-import { findProjectFolder, findThread } from "./find.ts";
+import { findProject, findThread } from "./find.ts";
 
 export function deleteThread(inbox: Inbox, id: string): string[] {
   const { threadIds, blobs } = eraseThread(inbox.history, findThread(inbox, id).id);
@@ -11,7 +11,9 @@ export function deleteThread(inbox: Inbox, id: string): string[] {
 }
 
 export async function deleteProject(inbox: Inbox, id: string): Promise<string[]> {
-  const { threadIds, blobs } = await eraseProject(inbox.history, findProjectFolder(inbox, id), id);
+  const { folder } = findProject(inbox, id);
+  const { threadIds, blobs } = await eraseProject(inbox.history, folder, id);
+  inbox.decisions.replace(folder, [], []);
   sweepBlobs(inbox, blobs);
   return threadIds;
 }

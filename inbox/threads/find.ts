@@ -54,18 +54,24 @@ export function projectOf(inbox: Inbox, threadId: string): Project {
   return (folder && inbox.history.project(folder)) || notFound(inbox, "thread_not_found", threadId);
 }
 
-/** Every project that has a thread, with the name of its folder. */
-export function allProjects({ history }: Inbox): { folder: string; project: Project }[] {
-  history.indexer.refreshAll("logs");
-  return history.indexer.readableFolders().flatMap(({ name }) => {
-    const project = history.project(name);
+/** The project in a folder, while it has a thread or a decision. */
+export function projectIn({ history, decisions }: Inbox, folder: string): Project | undefined {
+  return history.project(folder) ?? decisions.in(folder).decisions[0]?.project;
+}
+
+/** Every project, with the name of its folder. */
+export function allProjects(inbox: Inbox): { folder: string; project: Project }[] {
+  const { indexer } = inbox.history;
+  indexer.refreshAll("logs");
+  return indexer.readableFolders().flatMap(({ name }) => {
+    const project = projectIn(inbox, name);
     return project ? { folder: name, project } : [];
   });
 }
 
-export function findProjectFolder(inbox: Inbox, id: string): string {
+export function findProject(inbox: Inbox, id: string): { folder: string; project: Project } {
   const found = allProjects(inbox).find(({ project }) => project.id === id);
-  if (found) return found.folder;
+  if (found) return found;
   throw new InboxError("project_not_found", `No project has the id "${oneLine(id, 60)}".`);
 }
 

@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { type ThreadState, total } from "../../core/thread/state.ts";
 import { type Fold, type FoldedThread, isReply, type Message } from "../../core/wire.ts";
 import type { PostOutline } from "../../store/history/index/queries.ts";
+import { decidedOn } from "../decisions/find.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
 import { fileFinder } from "../reviews/comments.ts";
@@ -109,5 +110,6 @@ export function foldedView(inbox: Inbox, thread: ThreadState, wanted: Unfolded):
     folds: foldsOf(thread, outline, shown),
     answerable: total(thread.answerable) + (thread.resolvedBy === "agent" ? total(thread.closed) : 0),
     heirs: heirsIn(inbox, thread, view.messages),
+    decided: decidedOn(inbox, thread.id, view.messages.flatMap(({ questions }) => questions)),
   };
 }

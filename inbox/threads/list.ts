@@ -3,7 +3,7 @@ import { perSection, SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../..
 import type { Match, Project, ProjectSummary, Row, Section, SectionId } from "../../core/wire.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
 import type { Inbox } from "../inbox.ts";
-import { allProjects, findProjectFolder } from "./find.ts";
+import { allProjects, findProject } from "./find.ts";
 import { rowView } from "./row.ts";
 import { type Found, search } from "./search.ts";
 
@@ -78,7 +78,7 @@ export interface ListQuery {
 
 export async function listSections(inbox: Inbox, query: ListQuery, signal?: AbortSignal): Promise<Section[]> {
   const { project, q, section, order = "newest", before = Number.MAX_SAFE_INTEGER, limit } = query;
-  const folder = project ? findProjectFolder(inbox, project) : undefined;
+  const folder = project ? findProject(inbox, project).folder : undefined;
   if (!folder) inbox.history.indexer.refreshAll("logs");
   const listing = q
     ? searchListing(await search(inbox, q, { folder, signal }), order)

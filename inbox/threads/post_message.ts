@@ -2,9 +2,10 @@
 import { basename } from "node:path";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize, LIMITS, tooLarge } from "../../core/limits.ts";
-import { firstLine, plainLine } from "../../core/prose.ts";
-import { parseQuestions } from "../../core/questions/parse.ts";
-import type { Upload } from "../../core/requests.ts";
+import { firstLine, promptLine } from "../../core/prose.ts";
+import { type Parsed, parseQuestions } from "../../core/questions/parse.ts";
+import { scriptQuestion } from "../../core/questions/script.ts";
+import type { ScriptQuestion, Upload } from "../../core/requests.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Records } from "../../core/thread/records.ts";
 import { isUnsettled, type MessageState, type ThreadState } from "../../core/thread/state.ts";
@@ -14,7 +15,7 @@ import type { Inbox } from "../inbox.ts";
 import { guideWarnings } from "../reviews/guide_warnings.ts";
 import { anonymousSession } from "../sessions/anonymous.ts";
 import { attach } from "./attachments.ts";
-import { findPost, justWritten, projectOf, threadOf } from "./find.ts";
+import { findPost, justWritten, projectIn, projectOf, threadOf } from "./find.ts";
 import { subjectOf } from "./views.ts";
 
 const DEFAULT_SUBJECT_LENGTH = 120;
@@ -25,6 +26,8 @@ export interface NewMessage {
   /** Its session is undefined for a caller that names none. */
   author: Omit<AgentAuthor, "session"> & { session?: string };
   body: string;
+  /** Given in parts, in place of any block in the body. */
+  question?: ScriptQuestion;
   subject?: string;
   reply_to?: string;
   thread?: string;
@@ -42,10 +45,12 @@ export interface Posted {
   replayed: boolean;
 }
 
-function readBody(body: string): { questions: ParsedQuestion[]; warnings: string[] } {
+function readBody({ body, question }: NewMessage): Parsed {
   if (!body.trim()) throw invalid("body", "The body is empty. Write the message in Markdown.");
   checkTextSize("The body", body);
-  const parsed = parseQuestions(body);
+  const parsed = question
+    ? { body, questions: [scriptQuestion(question, body)], warnings: [] }
+    : parseQuestions(body);
   if (parsed.questions.length > LIMITS.questions) {
     throw tooLarge("The message", `${LIMITS.questions} questions`, "Ask fewer at a time.");
   }
@@ -108,28 +113,28 @@ function withdrawn(
 }
 
 export function postMessage(inbox: Inbox, input: NewMessage): Posted {
-  return store(inbox, input, readBody(input.body));
+  return store(inbox, input, readBody(input));
 }
 
 /** Starts a thread for the person to write in first. */
 export function postOpening(inbox: Inbox, input: Omit<NewMessage, "body">): MessageState {
-  return store(inbox, { ...input, body: "" }, { questions: [], warnings: [] }).message;
+  return store(inbox, { ...input, body: "" }, { body: "", questions: [], warnings: [] }).message;
 }
 
 function store(
   inbox: Inbox,
   input: NewMessage,
-  { questions, warnings }: Pick<Posted, "questions" | "warnings">,
+  { body, questions, warnings }: Parsed,
 ): Posted {
   const { history, index } = inbox;
-  const { author, body, subject, reply_to, thread: name, supersedes = [], attachments = [] } = input;
+  const { author, subject, reply_to, thread: name, supersedes = [], attachments = [] } = input;
   const parent = reply_to ? threadOf(inbox, findPost(inbox, reply_to)) : undefined;
   const root = parent ? projectOf(inbox, parent.id).root : input.root();
   const folder = (parent && index.folderOf(parent.id)) ?? history.folderAt(root);
 
   // Without the paths, a repeat also matches a send whose shim did not give them.
   const files = attachments.map(({ path: _, ...file }) => file);
-  const content = [body, subject, reply_to, name, supersedes, files];
+  const content = [input.body, subject, reply_to, name, supersedes, files];
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
   const earlier = idempotency && earlierSend(inbox, folder, idempotency, author.session);
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
@@ -141,12 +146,10 @@ function store(
       : undefined);
   const id = newId("msg");
   const defaultSubject = (): string =>
-    questions[0]
-      ? plainLine(questions[0].prompt, DEFAULT_SUBJECT_LENGTH)
-      : firstLine(body, DEFAULT_SUBJECT_LENGTH);
+    questions[0] ? promptLine(questions[0], DEFAULT_SUBJECT_LENGTH) : firstLine(body, DEFAULT_SUBJECT_LENGTH);
   const record = {
     thread_id: thread?.id ?? id,
-    project: history.project(folder) ?? { id: newId("prj"), name: basename(root) || root, root },
+    project: projectIn(inbox, folder) ?? { id: newId("prj"), name: basename(root) || root, root },
     subject: thread ? subjectOf(inbox, thread) : oneLine(subject ?? "", LIMITS.name) || defaultSubject(),
     thread_name: name ?? null,
     reply_to: reply_to ?? null,

@@ -1,5 +1,5 @@
 /** A thread as a row of the list. A row's size is bounded, whatever its messages hold. */
-import { plainLine } from "../../core/prose.ts";
+import { promptLine } from "../../core/prose.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Records } from "../../core/thread/records.ts";
 import { isUnseen, isUnsettled, sectionOf, type ThreadState, total } from "../../core/thread/state.ts";
@@ -34,7 +34,7 @@ function readText(inbox: Inbox, thread: ThreadState): RowText {
       picked: thread.answerable.picked,
       stopped: unsettled.some(({ stopped }) => stopped),
       holds_up: [...new Set(holdUps)].slice(0, SHOWN.holdUps),
-      prompt: first ? plainLine(first.read().prompt, SHOWN.prompt) : null,
+      prompt: first ? promptLine(first.read(), SHOWN.prompt) : null,
     },
   };
 }

@@ -1,9 +1,12 @@
 import { DIFF_NAME, localImages } from "../../core/attachments.ts";
+import { decisionLine, NOT_PERMISSION } from "../../core/decisions.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Outcome } from "../../core/tools/call.ts";
 import { SEND_MESSAGE } from "../../core/tools/specs.ts";
 import type { Agent } from "../../core/wire.ts";
+import { decidedOn } from "../../inbox/decisions/find.ts";
 import { confirmNamed } from "../../inbox/delivery/steps.ts";
 import { takeOver } from "../../inbox/delivery/take_over.ts";
 import { findPost, projectOf } from "../../inbox/threads/find.ts";
@@ -25,6 +28,7 @@ function sent({ inbox, url, shim }: Context, agent: Agent, posted: Posted, room:
       prompt: room === Infinity ? prompt : oneLine(prompt, Math.ceil(room / posted.questions.length)),
     }
   ));
+  const decided = decidedOn(inbox, threadId, posted.questions).slice(0, Math.ceil(room / LIMITS.decision));
   const attachments = (shim?.attachments ?? []).map(({ name }) => name);
   // The reply to a replayed message goes to the session that first sent it.
   const wakes = shim !== undefined && shim.wakes && message.session === agent.session;
@@ -37,6 +41,7 @@ function sent({ inbox, url, shim }: Context, agent: Agent, posted: Posted, room:
       project,
       questions,
       attachments,
+      decided,
       warnings,
       replayed,
       new_thread: threadId === message.id,
@@ -54,6 +59,12 @@ function sent({ inbox, url, shim }: Context, agent: Agent, posted: Posted, room:
         ...attachments.map((name) => `Attached: ${name}`),
         ...warnings.map((warning) => `Warning: ${warning}`),
       ].join("\n"),
+      decided.length
+        ? [
+          `The person has decided this before, and sees that beside your question. ${NOT_PERMISSION}`,
+          ...decided.map(decisionLine),
+        ].join("\n")
+        : "",
     ],
     next: wakes
       ? arrivesText(shim, call)
@@ -78,7 +89,13 @@ export const sendMessage: Tool = defineTool(SEND_MESSAGE, (input, context) => {
   const worktree = shim?.worktree ??
     (reply_to ? projectOf(inbox, findPost(inbox, reply_to).threadId).root : root());
   const author = { kind: "agent", ...caller, worktree, branch: shim?.branch ?? null } as const;
-  const posted = postMessage(inbox, { ...input, attachments: shim?.attachments, root, author });
+  const posted = postMessage(inbox, {
+    ...input,
+    attachments: shim?.attachments,
+    question: shim?.question,
+    root,
+    author,
+  });
   if (!shim && localImages(input.body).length) posted.warnings.push(`No image was attached. ${NEEDS_SHIM}`);
 
   const { id, threadId } = posted.message;

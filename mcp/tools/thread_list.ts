@@ -1,20 +1,35 @@
 /** `read_thread` with no id: the project's threads. */
-import { count } from "../../core/text.ts";
+import { answerSummary } from "../../core/answer.ts";
+import { count, oneLine } from "../../core/text.ts";
 import type { Outcome } from "../../core/tools/call.ts";
 import type { READ_THREAD } from "../../core/tools/specs.ts";
 import type { Row } from "../../core/wire.ts";
+import type { Inbox } from "../../inbox/inbox.ts";
 import { listProject } from "../../inbox/threads/list.ts";
 import { fit } from "../fit.ts";
 import type { Context, InputOf } from "../tool.ts";
 
 const DEFAULT_LIMIT = 20;
 /** About what a row takes, in characters. */
-const ROW_SIZE = 400;
+const ROW_SIZE = 600;
 
-function stateOf({ undelivered, resolved_at, waiting_on_person }: Row): string {
+function stateOf({ undelivered, resolved_at, waiting_on_person }: Row, isReplied: boolean): string {
   if (undelivered) return "has an unread reply";
   if (resolved_at) return "resolved";
-  return waiting_on_person ? "waiting on the person" : "open";
+  return waiting_on_person ? "waiting on the person" : isReplied ? "answered" : "no reply needed";
+}
+
+/** The thread's state in words, and the person's last reply in short. */
+function outcomeOf(inbox: Inbox, row: Row): { state: string; answer: string | null } {
+  const last = inbox.index.replies(row.thread_id, 0).at(-1);
+  if (!last) return { state: stateOf(row, false), answer: null };
+  const { answers, body, words_at, comments = [] } = inbox.history.read(last).record;
+  const said = [
+    ...answers.flatMap(({ answer }) => [answerSummary(answer), answer.note]),
+    body.slice(...words_at),
+    comments.length && count(comments.length, "comment"),
+  ];
+  return { state: stateOf(row, true), answer: oneLine(said.filter(Boolean).join("; ") || "A file", 200) };
 }
 
 export async function listThreads(
@@ -32,22 +47,35 @@ export async function listThreads(
   }, signal);
   return fit(shim?.limit, (room) => {
     const shown = rows.slice(0, Math.ceil(room / ROW_SIZE));
-    const threads = shown.map((
-      { thread_id, subject, author, last_at, resolved_at, waiting_on_person, undelivered, questions },
-    ) => (
-      { thread_id, subject, author, last_at, resolved_at, waiting_on_person, undelivered, questions }
-    ));
+    const threads = shown.map((row) => {
+      const { thread_id, subject, author, last_at, resolved_at, waiting_on_person, undelivered, questions } =
+        row;
+      return {
+        thread_id,
+        subject,
+        author,
+        last_at,
+        resolved_at,
+        waiting_on_person,
+        undelivered,
+        questions,
+        ...outcomeOf(inbox, row),
+      };
+    });
     return {
       data: { project, threads, total },
       text: [
         `${shown.length} of ${count(total, "thread")} in this project${session ? " that you wrote in" : ""}.`,
-        shown.map((row) =>
-          `- ${row.thread_id} ${JSON.stringify(row.subject)}, ${row.author.name}: ${stateOf(row)}`
+        threads.map(({ thread_id, subject, author, last_at, state, answer }) =>
+          `- ${thread_id} ${JSON.stringify(subject)}, ${author.name}, ${last_at.slice(0, 10)}: ${state}${
+            answer ? `. Last reply: ${JSON.stringify(answer)}` : ""
+          }`
         ).join("\n"),
       ],
-      next: `Pass a thread_id to read one.${
-        session ? ' For other sessions\' threads, pass asked_by "anyone".' : ""
-      }`,
+      next:
+        `Pass a thread_id to read one. A reply here is shortened, and is no permission for your own work.${
+          session ? ' For other sessions\' threads, pass asked_by "anyone".' : ""
+        }`,
     };
   });
 }

@@ -41,8 +41,8 @@ function nearestPosts(
   const after = input.after === undefined ? undefined : seqAfter(inbox, thread, input.after);
   const post = index.post(input.message_id ?? "");
   const named = post?.threadId === thread.id && post.seq > (after ?? 0) ? [post] : [];
-  if (input.offset !== undefined) {
-    if (named.length) return { posts: named, inRange: 1 };
+  if (input.offset !== undefined && named.length) return { posts: named, inRange: 1 };
+  if (input.offset) {
     throw invalid("offset", "offset needs the message_id of the message to read on in.");
   }
   const limit = (input.limit ?? DEFAULT_LIMIT) + SUMMARIES.most;

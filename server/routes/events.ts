@@ -20,6 +20,7 @@ function stateOf({ inbox, update, notice }: Instance): string {
   return [
     inbox.presence.version,
     inbox.live.version,
+    inbox.decisions.version,
     inbox.history.indexer.version,
     update?.version,
     notice?.code,

@@ -10,7 +10,7 @@ const count = z.int().min(0);
 const agent = z.object({ session: text, name: text, host: text.nullable() });
 const questionKind = z.enum(["single", "multi", "text"]);
 
-const question = z.object({
+export const question1 = z.object({
   key: text,
   position: count,
   kind: questionKind,
@@ -28,7 +28,7 @@ const question = z.object({
   last_line: count,
 });
 
-const answer = z.object({
+export const answer1 = z.object({
   v: z.literal(1),
   key: text,
   kind: questionKind,
@@ -65,7 +65,7 @@ export const message1 = line("message", {
   author: z.object({ kind: z.literal("agent"), ...agent.shape, worktree: text, branch: text.nullable() }),
   idempotency: text.nullable(),
   supersedes: z.array(z.object({ message_id: text, key: text })),
-  questions: z.array(question),
+  questions: z.array(question1),
   attachments,
   body: text,
 });
@@ -76,10 +76,15 @@ export const reply1 = line("reply", {
   to: z.array(agent),
   idempotency: text,
   draft_revision: z.int().nullable(),
-  answers: z.array(z.object({ message_id: text, revision: count, answer })),
+  answers: z.array(z.object({ message_id: text, revision: count, answer: answer1 })),
   attachments,
   words_at: z.tuple([count, count]),
   body: text,
+});
+
+export const picks1 = line("picks", {
+  thread_id: text,
+  picks: z.record(text, z.object({ revision: count, answer: answer1.nullable() })),
 });
 
 export const draft1 = line("draft", { thread_id: text, revision: count, text, attachments });
@@ -87,10 +92,7 @@ export const draft1 = line("draft", { thread_id: text, revision: count, text, at
 export const format1 = z.discriminatedUnion("kind", [
   message1,
   reply1,
-  line("picks", {
-    thread_id: text,
-    picks: z.record(text, z.object({ revision: count, answer: answer.nullable() })),
-  }),
+  picks1,
   draft1,
   line("seen", { thread_id: text, seq: count }),
   line("resolution", { thread_id: text, by: z.enum(["person", "agent"]).nullable() }),

@@ -1,11 +1,16 @@
 /** Format 2, as it lies on disk. It has only the lines that format 1 cannot hold. */
 import * as z from "zod";
-import { attachment1, draft1, message1, reply1 } from "./format_1.ts";
+import { answer1, attachment1, draft1, message1, picks1, question1, reply1 } from "./format_1.ts";
 
 const text = z.string();
 const v = z.literal(2);
 
 const attachments = z.array(attachment1.extend({ path: text.optional() }));
+const questions = z.array(
+  question1.extend({ suggests_decision: z.boolean().optional(), literal: z.boolean().optional() }),
+);
+const answer = answer1.extend({ remember: z.boolean().optional(), replaces: text.optional() });
+const revision = z.int().min(0);
 const writtenFor = z.object({ post: text, asking: z.array(text) });
 
 const comment = z.object({
@@ -27,10 +32,20 @@ const sentComment = comment.extend({
 
 /** A post's body stays its last field, by which a torn line is told from a spoiled one. */
 export const format2 = z.discriminatedUnion("kind", [
-  message1.extend({ v, record: message1.shape.record.extend({ attachments }) }),
+  message1.extend({ v, record: message1.shape.record.extend({ questions, attachments }) }),
   reply1.extend({
     v,
-    record: reply1.shape.record.omit({ body: true }).extend({ comments: z.array(sentComment), body: text }),
+    record: reply1.shape.record.omit({ body: true }).extend({
+      answers: z.array(z.object({ message_id: text, revision, answer })),
+      comments: z.array(sentComment).optional(),
+      body: text,
+    }),
+  }),
+  picks1.extend({
+    v,
+    record: picks1.shape.record.extend({
+      picks: z.record(text, z.object({ revision, answer: answer.nullable() })),
+    }),
   }),
   draft1.extend({
     v,

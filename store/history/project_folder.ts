@@ -1,7 +1,7 @@
 /** The files of one project, and how each looked when the index last agreed with it. */
 import { join } from "node:path";
 import type { Project } from "../../core/wire.ts";
-import { ifExists, listDir, remove, TEMPORARY_SUFFIX } from "../../system/files.ts";
+import { listDir, remove, stampOf, TEMPORARY_SUFFIX } from "../../system/files.ts";
 import { fileWord, pathIn } from "../data_dir.ts";
 import { Log } from "./log.ts";
 
@@ -66,7 +66,6 @@ export class ProjectFolder {
   }
 
   #stampOf(file: string): string | undefined {
-    const info = ifExists(() => Deno.statSync(this.pathOf(file)));
-    return info && [info.ino, info.size, info.mtime?.getTime(), info.ctime?.getTime()].join(" ");
+    return stampOf(this.pathOf(file));
   }
 }

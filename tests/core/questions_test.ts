@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { questionKey } from "../../core/questions/key.ts";
 import { parseQuestions } from "../../core/questions/parse.ts";
-import { firstLine, plainLine } from "../../core/prose.ts";
+import { firstLine, plainLine, splitMessage } from "../../core/prose.ts";
 import cases from "../fixtures/questions.json" with { type: "json" };
 
 function reading(question) {
@@ -72,6 +72,14 @@ const PIECES = [
   "\ud800",
   "[",
   "](",
+  "\\n",
+  "—",
+  "A) ",
+  " (Recommended)",
+  "</body>",
+  "No, ",
+  "?",
+  ":::review",
 ];
 
 Deno.test("the parser never throws, and its keys and labels are distinct", async () => {
@@ -93,6 +101,20 @@ Deno.test("the parser never throws, and its keys and labels are distinct", async
       }
     }),
     { seed: 1, numRuns: 1000 },
+  );
+});
+
+Deno.test("every word of a body is in a question or in the prose around them", async () => {
+  const pieces = fc.array(fc.constantFrom(...PIECES, ...Array(10).fill("\n"), ...Array(15).fill(null)), {
+    size: "large",
+  });
+  await fc.assert(
+    fc.property(pieces, (pieces) => {
+      const parsed = parseQuestions(`:::question\n${pieces.map((piece, i) => piece ?? ` w${i}w `).join("")}`);
+      const shown = JSON.stringify(splitMessage(parsed));
+      assert.deepEqual(pieces.flatMap((piece, i) => piece ?? shown.includes(`w${i}w`) ? [] : i), []);
+    }),
+    { seed: 3, numRuns: 3000 },
   );
 });
 
@@ -131,6 +153,9 @@ Deno.test("the parser gets through a mebibyte of any repeated piece, in any part
     "\nStopped: x",
     "` ",
     "-*",
+    "\nand",
+    "\n- A (recommended)",
+    "`</body>",
   ];
   for (const place of places) {
     for (const piece of repeats) {

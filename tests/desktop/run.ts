@@ -1,4 +1,4 @@
-/** Installs Firefox, WebKit and a notification daemon, then runs the tests that need them. */
+/** Installs Firefox, WebKit, a notification daemon and two shells, then runs the tests that need them. */
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { need } from "../../scripts/test_tools.ts";
@@ -14,6 +14,8 @@ await need({
   dunst: "dunst",
   "notify-send": "libnotify-bin",
   "dbus-daemon": "dbus",
+  zsh: "zsh",
+  fish: "fish",
 });
 if (!existsSync(`${FIREFOX_BIN}/geckodriver`)) {
   const args = ["create", "-qy", "-p", dirname(FIREFOX_BIN), "-c", "conda-forge", "firefox", "geckodriver"];

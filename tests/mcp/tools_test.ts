@@ -13,6 +13,7 @@ scenario("the tool list is plain and within its budget", async (box) => {
     "read_thread",
     "resolve_message",
     "wait_for_reply",
+    "list_decisions",
   ]);
   assert.ok(bytes(JSON.stringify(listing)) < 7000, `${bytes(JSON.stringify(listing))} bytes`);
   for (const text of [client.getInstructions(), ...listing.tools.map((tool) => tool.description)]) {
@@ -62,8 +63,8 @@ scenario("loose input is accepted, and bad input says how to correct it", async 
       ["send_message", {}, /^validation_error: body/],
       [
         "send_message",
-        { body: "x", replyTo: "y" },
-        /^validation_error: .*replyTo.*takes body, subject, reply_to/,
+        { text: "x" },
+        /^validation_error: body.*"text" was ignored.*takes body, subject, reply_to/,
       ],
       ["send_message", { body: " " }, /^validation_error: The body is empty/],
       ["send_message", { body: "é".repeat(2 ** 19 + 1) }, /^too_large: .*1 MiB/],
@@ -77,6 +78,48 @@ scenario("loose input is accepted, and bad input says how to correct it", async 
   ) assert.match(await agent.refused(tool, input), refusal);
   assert.equal(box.lines.length, 1);
   await agent.send("\u0001".repeat(2 ** 20));
+});
+
+scenario(
+  "an argument that is unknown or cannot be meant is left out, and the result says so",
+  async (box) => {
+    for (const agent of [await box.agent(), await box.direct()]) {
+      const filled = {
+        reply_to: "OMIT",
+        thread: "none",
+        idempotency_key: "N/A",
+        diff: "none",
+        attachments: ["null"],
+        supersedes: ["<id>"],
+      };
+      const first = await agent.send("One", { ...filled, wait_for_previous: true });
+      const { content: [{ text }], structuredContent: second } = await agent.raw("send_message", {
+        body: "Two",
+        ...filled,
+        replyTo: first.message_id,
+      });
+      assert.deepEqual([first.warnings.length, second.new_thread], [7, true]);
+      assert.match(text, /^Warning: "replyTo" was ignored: send_message has no such argument\.$/m);
+      const listed = await agent.read({ thread_id: "none", limit: 0, asked_by: "OMIT", offset: 0 });
+      assert.deepEqual([listed.threads.length, listed.warnings.length], [2, 3]);
+      assert.equal(
+        (await agent.read({ thread_id: first.thread_id, offset: 0, query: "null" })).warnings,
+        undefined,
+      );
+      assert.match(
+        await agent.refused("send_message", { body: "x", reply_to: `msg_${"0".repeat(26)}` }),
+        /^message_not_found/,
+      );
+    }
+  },
+);
+
+scenario("a body with escaped line breaks is stored with real ones, and waits for an answer", async (box) => {
+  const { thread_id, warnings } = await (await box.agent()).send(
+    JSON.stringify(`Say "which".\n\n${QUEUE}`).slice(1, -1),
+  );
+  assert.equal((await box.thread(thread_id)).messages[0].body, `Say "which".\n\n${QUEUE}`);
+  assert.deepEqual([warnings.length, (await box.rows())[0].waiting_on_person], [1, true]);
 });
 
 scenario("a message goes to reply_to, else the open thread of that name, else a new one", async (box) => {

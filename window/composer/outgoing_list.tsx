@@ -1,7 +1,8 @@
 /** What a Send would hold, and who would get it. */
 import type { VNode } from "preact";
 import { answerSummary } from "../../core/answer.ts";
-import { plainLine } from "../../core/prose.ts";
+import { rememberedText } from "../../core/decisions.ts";
+import { promptLine } from "../../core/prose.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Agent, Question } from "../../core/wire.ts";
 import { viewed } from "../files/files.ts";
@@ -35,12 +36,13 @@ export function OutgoingList({ reading, outgoing }: { reading: Reading; outgoing
   ];
   return (
     <ul class="outgoing" aria-label="What Send holds">
-      {picks.map(({ question, answer: { note }, what, to }) => (
+      {picks.map(({ question, answer, answer: { note }, what, to }) => (
         <li key={questionId(question)}>
           <button type="button" class="link clip" dir="auto" onClick={() => showQuestion(reading, question)}>
-            {plainLine(question.prompt, SHOWN)}
+            {promptLine(question, SHOWN)}
           </button>
           <bdi class="what">{oneLine(what, SHOWN)}{note?.trim() && `; note: ${oneLine(note, SHOWN)}`}</bdi>
+          {rememberedText(question, answer) && <span class="tag accent">Remember</span>}
           <span class="to">to {names(to)}</span>
         </li>
       ))}

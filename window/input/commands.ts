@@ -105,6 +105,10 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ["p", () => move(-1)],
   ["a", onQuestion(() => currentReading()?.takeRecommendations())],
   ["s", onQuestion((question, { picks, takes }) => takes.skip ? picks.toggleSkip(question) : undefined)],
+  [
+    "m",
+    onQuestion((question, { picks, takes }) => takes.remember ? picks.toggleRemember(question) : undefined),
+  ],
   ["r", focusReply],
   ["q", inThread(({ editor }) => quoteSelection(editor))],
   ["o", inThread(openNextFile)],

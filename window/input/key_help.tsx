@@ -10,6 +10,7 @@ const KEY_HELP: [keys: string[], does: string][] = [
   [["n", "p"], "Next and previous question"],
   [["a"], "Pick all recommendations"],
   [["s"], "Skip the question"],
+  [["m"], "Remember the answer for this project"],
   [["r"], "Write a reply"],
   [["q"], "Quote the selected text"],
   [["o"], "Open the next attached file"],

@@ -4,7 +4,7 @@ import { hasCode, messageOf } from "../../core/errors.ts";
 import type { Session, SessionWait } from "../../core/sessions/wire.ts";
 import type { ProjectSummary, Row, Section, SectionId, ThreadList } from "../../core/wire.ts";
 import { coalesced, get, serverSession } from "../connection/api.ts";
-import { go, openId, projectId, query, view } from "../navigation/address.ts";
+import { go, openId, projectId, query, showsDecisions, view } from "../navigation/address.ts";
 import { rowIdOf, sessions, waits } from "../sessions/sessions.ts";
 import { reuse } from "../ui/reuse.ts";
 import { projects } from "./projects.ts";
@@ -71,7 +71,9 @@ export const sections: ReadonlySignal<(Section & { waits: SessionWait[] })[]> = 
 
 /** Every row that the list shows, in order. */
 export const entries: ReadonlySignal<{ id: string; waiting: boolean }[]> = computed(() =>
-  view.value
+  showsDecisions.value
+    ? []
+    : view.value === "agents"
     ? sessions.value.map((session) => ({ id: rowIdOf({ session }), waiting: session.asks }))
     : sections.value.flatMap(({ waits, threads }) => [
       ...waits.map((wait) => ({ id: rowIdOf(wait), waiting: true })),

@@ -1,6 +1,6 @@
-import { Bot, Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
+import { BookMarked, Bot, Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
 import type { VNode } from "preact";
-import { go, projectId, view } from "../navigation/address.ts";
+import { go, placeOf, projectId, showsDecisions, view } from "../navigation/address.ts";
 import { SessionLinks } from "../sessions/session_rows.tsx";
 import { dialog } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
@@ -69,8 +69,16 @@ export function Sidebar(): VNode {
           look="icon"
           icon={Bot}
           label="Agents"
-          pressed={view.value !== ""}
-          run={() => go({ view: view.peek() ? "" : "agents" })}
+          pressed={view.value === "agents"}
+          run={() => go({ view: view.peek() === "agents" ? "" : "agents" })}
+        />
+        <Button
+          look="icon"
+          icon={BookMarked}
+          label="Decisions"
+          pressed={showsDecisions.value}
+          run={() =>
+            go(showsDecisions.peek() ? { view: "" } : { view: "decisions", ...placeOf(""), message: "" })}
         />
         <Button look="icon" icon={Settings} label="Settings" run={() => dialog.value = "settings"} />
         <Button look="icon" icon={Keyboard} label="Keys" run={() => dialog.value = "help"} />

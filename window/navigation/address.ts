@@ -22,6 +22,10 @@ export const openId: ReadonlySignal<string> = computed(() => {
   const { thread, prompt, session } = address.value;
   return thread || prompt && `prompt/${prompt}` || session && `session/${session}`;
 });
+/** The decisions take the place of both the list and the open row, so they give way to a row that is opened. */
+export const showsDecisions: ReadonlySignal<boolean> = computed(() =>
+  view.value === "decisions" && !openId.value
+);
 export const hitId: ReadonlySignal<string> = computed(() => address.value.message);
 
 /** The fields of the address at which a row is open. */

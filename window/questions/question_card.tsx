@@ -5,6 +5,7 @@ import { useId, useLayoutEffect } from "preact/hooks";
 import { answerSummary, isBlank, recommendedAnswer } from "../../core/answer.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import type { Question, QuestionState } from "../../core/wire.ts";
+import { EarlierAnswers, Remember } from "../decisions/remember.tsx";
 import { focusedQuestionId, focusIn, releaseClicked } from "../input/focus.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Button } from "../ui/parts.tsx";
@@ -68,6 +69,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
   const answer = question.state === "sent" ? question.answer ?? {} : picks.answerTo(question);
   const readOnly = locked && (standing !== "active" || question.state === "sent");
   const props = { picks, question, answer, locked, readOnly };
+  const earlier = locked ? [] : set.decidedOn(question);
   const noting = useSignal(false);
   const promptId = useId();
   useLayoutEffect(() => {
@@ -108,6 +110,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
           <span>Holds up: {question.holds_up.join("; ")}</span>
         </p>
       )}
+      <EarlierAnswers earlier={earlier} />
       {question.kind === "text"
         ? <Typed {...props} part="text" />
         : <Choices {...props} takesOther={takes.other} />}
@@ -117,6 +120,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
           <Typed {...props} part="note" />
         </div>
       )}
+      {!locked && takes.remember && !answer.skipped && <Remember {...props} earlier={earlier[0]} />}
       {locked ? <Leftover field={field} /> : <FieldNotes field={field} describe={describe} />}
       {!locked && (
         <div class="extras">

@@ -1,7 +1,7 @@
 /** The questions on screen, of a thread or of a prompt, and the one that the keys answer. */
 import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { isDecided } from "../../core/answer.ts";
-import type { Question } from "../../core/wire.ts";
+import type { Decision, Question } from "../../core/wire.ts";
 import type { Picks } from "../unsent/picks.ts";
 import { questionId } from "../unsent/savers.ts";
 
@@ -10,13 +10,18 @@ export abstract class QuestionSet {
   readonly currentId: Signal<string | null> = signal(null);
   /** The questions that can be answered and are drawn. No other takes a key. */
   abstract readonly questions: ReadonlySignal<Question[]>;
-  /** Whether a question can be skipped, and a choice be answered in the person's own words. */
-  abstract readonly takes: { skip: boolean; other: boolean };
+  /** Whether a question can be skipped, a choice be answered in the person's own words, and an answer be remembered. */
+  abstract readonly takes: { skip: boolean; other: boolean; remember: boolean };
 
   constructor(readonly picks: Picks) {}
 
   get takesKeys(): boolean {
     return true;
+  }
+
+  /** The decisions on the same question, newest first. */
+  decidedOn(_question: Question): Decision[] {
+    return [];
   }
 
   get current(): Question | undefined {

@@ -47,8 +47,8 @@ export class OpenPrompt extends QuestionSet {
     super(new Picks(() => ({ threadId: id, name: "", same: () => true, save: () => Promise.resolve(null) })));
   }
 
-  get takes(): { skip: boolean; other: boolean } {
-    return { skip: false, other: this.wait.value?.prompt?.kind === "question" };
+  get takes(): QuestionSet["takes"] {
+    return { skip: false, remember: false, other: this.wait.value?.prompt?.kind === "question" };
   }
 
   get isClosed(): boolean {

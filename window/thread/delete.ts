@@ -27,7 +27,9 @@ function confirmDelete(what: string, path: string, subject: string, warning?: st
   }
   dialog.value = {
     title: `Delete this ${what}?`,
-    text: `${subject} will be erased from disk. This cannot be undone.`,
+    text: `${subject} will be erased from disk. This cannot be undone.${
+      what === "thread" ? " Decisions that you kept from it stay." : ""
+    }`,
     warning,
     actions: [{ label: `Delete ${what}`, tone: "danger", run }],
   };
@@ -49,7 +51,7 @@ export function deleteProject({ id, root, threads, waiting }: ProjectSummary): v
   confirmDelete(
     "project",
     `projects/${id}`,
-    `The ${count(threads, "thread")} of ${root}, but none of the project's own files,`,
+    `The ${count(threads, "thread")} and the decisions of ${root}, but none of the project's own files,`,
     waiting
       ? `It has open questions in ${count(waiting, "thread")}. No agent will get an answer.`
       : undefined,

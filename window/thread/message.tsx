@@ -5,7 +5,7 @@ import { isDiff } from "../../core/attachments.ts";
 import { isAnswerable } from "../../core/states.ts";
 import type { AgentMessage } from "../../core/wire.ts";
 import { Attachments } from "../files/attachments.tsx";
-import { Markdown, MessageAround } from "../markdown/markdown.tsx";
+import { Literal, Markdown, MessageAround } from "../markdown/markdown.tsx";
 import { QuestionCard } from "../questions/question_card.tsx";
 import { Button, Time } from "../ui/parts.tsx";
 import type { Reading } from "./reading.ts";
@@ -30,7 +30,11 @@ export function MessageView({ reading, message }: { reading: Reading; message: A
         {drawn.map((part, i) =>
           typeof part === "string"
             ? <Markdown key={i} text={part} />
-            : <QuestionCard key={part.key} set={reading} question={part} />
+            : (
+              <Literal.Provider key={part.key} value={part.literal ?? false}>
+                <QuestionCard set={reading} question={part} />
+              </Literal.Provider>
+            )
         )}
       </MessageAround.Provider>
       {!isWhole && (

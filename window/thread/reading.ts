@@ -1,8 +1,9 @@
 /** One stay in a thread, from opening it to leaving it: what is drawn, what has been on screen, and where the keys act. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { recommendedAnswer } from "../../core/answer.ts";
+import { sameQuestionKey } from "../../core/decisions.ts";
 import { splitMessage } from "../../core/prose.ts";
-import type { AgentMessage, Question } from "../../core/wire.ts";
+import type { AgentMessage, Decision, Question } from "../../core/wire.ts";
 import { SHOWN_AT_FIRST } from "../markdown/markdown.tsx";
 import { QuestionSet } from "../questions/question_set.ts";
 import type { Editor } from "./editor.ts";
@@ -22,7 +23,7 @@ function weightOf(part: Part): number {
 }
 
 export class Reading extends QuestionSet {
-  readonly takes = { skip: true, other: true };
+  readonly takes = { skip: true, other: true, remember: true };
   /** Messages up to this seq had been seen when the thread was opened. */
   readonly readSeq: number;
   readonly seen: Seen;
@@ -50,6 +51,12 @@ export class Reading extends QuestionSet {
     let left = this.#wholeIds.value.has(message.message_id) ? Infinity : SHOWN_AT_FIRST;
     const drawn = parts.slice(0, parts.findIndex((part) => (left -= weightOf(part)) < 0) + 1 || undefined);
     return { drawn, isWhole: drawn.length === parts.length };
+  }
+
+  override decidedOn(question: Question): Decision[] {
+    return this.editor.thread.value.decided.filter(({ question_key }) =>
+      question_key === sameQuestionKey(question)
+    );
   }
 
   drawWhole(messageId: string): void {

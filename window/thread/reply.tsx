@@ -5,7 +5,7 @@ import { blockQuote, oneLine } from "../../core/text.ts";
 import type { Answer, Reply } from "../../core/wire.ts";
 import { startParagraph } from "../composer/quote.ts";
 import { Attachments } from "../files/attachments.tsx";
-import { Markdown } from "../markdown/markdown.tsx";
+import { Literal, Markdown } from "../markdown/markdown.tsx";
 import { CommentLink } from "../review/comment_link.tsx";
 import { Marked } from "../ui/marks.tsx";
 import { Button, Time } from "../ui/parts.tsx";
@@ -39,6 +39,7 @@ function AnswerView({ answer }: { answer: Answer }): VNode {
         )}
         {selected.length > 0 && typed && ", "}
         {typed && <AsTyped text={typed} />}
+        {answer.remember && <span class="tag accent">Remembered</span>}
         {note && (
           <span class="description">
             <AsTyped text={note} />
@@ -46,6 +47,13 @@ function AnswerView({ answer }: { answer: Answer }): VNode {
         )}
       </dd>
     </div>
+  );
+}
+
+/** Where its message is folded away, an answer is taken for an agent's Markdown. */
+function isLiteral({ agentMessages }: Editor, { key }: Answer): boolean {
+  return agentMessages.peek().some(({ questions }) =>
+    questions.some((each) => each.key === key && each.literal)
   );
 }
 
@@ -78,7 +86,13 @@ export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): 
       {reply.words && <AsTyped text={reply.words} />}
       <Attachments files={reply.attachments} />
       {reply.answers.length > 0 && (
-        <dl>{reply.answers.map((answer, i) => <AnswerView key={i} answer={answer} />)}</dl>
+        <dl>
+          {reply.answers.map((answer, i) => (
+            <Literal.Provider key={i} value={isLiteral(editor, answer)}>
+              <AnswerView answer={answer} />
+            </Literal.Provider>
+          ))}
+        </dl>
       )}
       {reply.comments && (
         <dl>

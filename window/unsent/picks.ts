@@ -41,6 +41,11 @@ export class Picks {
     });
   }
 
+  toggleRemember(question: Question): void {
+    const field = this.pick(question);
+    field.edit({ ...field.value.peek(), remember: !field.value.peek().remember, replaces: undefined });
+  }
+
   toggleSkip(question: Question): void {
     const field = this.pick(question);
     field.edit({ ...field.value.peek(), skipped: !field.value.peek().skipped });

@@ -1,5 +1,6 @@
 /** How picks and drafts are saved. */
 import { isBlank } from "../../core/answer.ts";
+import { rememberedText } from "../../core/decisions.ts";
 import { hasCode } from "../../core/errors.ts";
 import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
 import { isEmptyDraft } from "../../core/states.ts";
@@ -46,15 +47,17 @@ export function inEffect(pick: AnswerInput): AnswerInput {
 }
 
 export function savedPick({ answer, revision }: Pick<Question, "answer" | "revision">): Saved<AnswerInput> {
-  const { selected, other, text, note, skipped }: AnswerInput = answer ?? {};
-  return { value: { selected, other, text, note, skipped }, revision };
+  const { selected, other, text, note, skipped, remember, replaces }: AnswerInput = answer ?? {};
+  return { value: { selected, other, text, note, skipped, remember, replaces }, revision };
 }
 
 /** Equal for two answers that the server would store alike. */
-export function answerKey({ selected = [], other, text, note, skipped = false }: AnswerInput): string {
+export function answerKey(answer: AnswerInput): string {
+  const { selected = [], other, text, note, skipped = false, replaces = "" } = answer;
   return JSON.stringify([
     selected.toSorted(),
     skipped,
+    rememberedText({ prompt: "" }, answer) !== null && replaces,
     [other, text, note].map((typed) => typed?.trim() && typed || ""),
   ]);
 }

@@ -1,0 +1,54 @@
+/**
+ * The file of a project's decisions. The newest comes first, so that a session's start reads only the top. Each change
+ * replaces the file, so a text that is deleted or reworded is gone from the disk.
+ */
+import { fieldsOf } from "../core/input.ts";
+import { pathIn } from "./data_dir.ts";
+import { linesOf } from "./history/log.ts";
+
+/** As it lies on disk. Every session's start reads these, so they are checked without a schema library. */
+export interface StoredDecision {
+  v: 1;
+  id: string;
+  project: { id: string; name: string; root: string };
+  text: string;
+  at: string;
+  /** Of an answer that was remembered. */
+  thread_id?: string;
+  question_key?: string;
+}
+
+export function decisionsPath(dir: string, folder: string): string {
+  return pathIn(dir, "projects", folder, "decisions.jsonl");
+}
+
+function decode(text: string): StoredDecision | string {
+  try {
+    const line = JSON.parse(text);
+    const { id, name, root } = fieldsOf(line.project);
+    const texts = [
+      line.id,
+      line.text,
+      line.at,
+      line.thread_id ?? "",
+      line.question_key ?? "",
+      id,
+      name,
+      root,
+    ];
+    return line.v === 1 && texts.every((each) => typeof each === "string") && Date.parse(line.at)
+      ? line
+      : text;
+  } catch {
+    return text;
+  }
+}
+
+/** Each line's decision, or its text where it cannot be read as one. */
+export function decisionLines(path: string): IteratorObject<StoredDecision | string> {
+  return linesOf(path).map(({ text }) => text.trim()).filter(Boolean).map(decode);
+}
+
+export function isDecision(line: StoredDecision | string): line is StoredDecision {
+  return typeof line === "object";
+}

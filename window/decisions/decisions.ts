@@ -1,0 +1,65 @@
+/** The decisions that the view lists, and the person's changes to them. */
+import { type Signal, signal } from "@preact/signals";
+import { messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Decision, DecisionList } from "../../core/wire.ts";
+import { coalesced, get, post } from "../connection/api.ts";
+import { projectId } from "../navigation/address.ts";
+import { dialog, showToast } from "../ui/overlays.ts";
+
+export const PAGE = 100;
+
+export const listed: Signal<DecisionList | null> = signal(null);
+export const failure: Signal<string | null> = signal(null);
+export const search: Signal<string> = signal("");
+export const limit: Signal<number> = signal(PAGE);
+/** What is typed and not saved, by the decision's id or the project's for a new one. It outlasts a look at a thread. */
+export const typed: Signal<Record<string, string | undefined>> = signal({});
+
+export function type(id: string, text: string | undefined): void {
+  typed.value = { ...typed.peek(), [id]: text };
+}
+
+export const refreshDecisions: () => Promise<void> = coalesced(async () => {
+  const query = new URLSearchParams({
+    project: projectId.peek(),
+    q: search.peek(),
+    limit: `${limit.peek()}`,
+  });
+  try {
+    [listed.value, failure.value] = [await get<DecisionList>(`decisions?${query}`), null];
+  } catch (error) {
+    failure.value = messageOf(error);
+  }
+});
+
+/** What was typed while it was being saved stays. */
+async function save(id: string, path: string, fields: object): Promise<void> {
+  const text = typed.peek()[id] ?? "";
+  await post(path, { ...fields, text });
+  await refreshDecisions();
+  if (typed.peek()[id] === text) type(id, undefined);
+}
+
+export function addDecision(project: string): Promise<void> {
+  return save(project, "decisions", { project });
+}
+
+export function rewordDecision({ id }: Decision): Promise<void> {
+  return save(id, `decisions/${id}`, {});
+}
+
+export function deleteDecision({ id, text }: Decision): void {
+  async function run(): Promise<void> {
+    await post(`decisions/${id}/delete`);
+    await refreshDecisions();
+    showToast("Deleted the decision");
+  }
+  dialog.value = {
+    title: "Delete this decision?",
+    text: `“${
+      oneLine(text, 200)
+    }” will be erased from disk. Sessions that have started keep what they were told.`,
+    actions: [{ label: "Delete decision", tone: "danger", run }],
+  };
+}

@@ -1,0 +1,68 @@
+/** A question's earlier answers, and the box that keeps this one. */
+import { History } from "lucide-preact";
+import type { VNode } from "preact";
+import { rememberedText } from "../../core/decisions.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Decision } from "../../core/wire.ts";
+import type { Props } from "../questions/controls.tsx";
+import { Key } from "../ui/parts.tsx";
+
+export function EarlierAnswers({ earlier }: { earlier: Decision[] }): VNode {
+  return (
+    <>
+      {earlier.map(({ id, at, text }) => (
+        <p key={id} class="stake earlier">
+          <History />
+          <span>
+            You decided on {new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" })}:{" "}
+            <q dir="auto">{text}</q>
+          </span>
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function Remember({ picks, question, answer, earlier }: Props & { earlier?: Decision }): VNode {
+  const text = rememberedText(question, answer);
+  return (
+    <div class="remember">
+      <label class="line">
+        <input
+          type="checkbox"
+          checked={answer.remember ?? false}
+          onChange={() => picks.toggleRemember(question)}
+        />
+        Remember for this project
+        {question.suggests_decision && <span class="tag">The agent suggests this</span>}
+        <Key>m</Key>
+      </label>
+      {answer.remember && (
+        <p>
+          {!text
+            ? "Nothing is kept until you answer."
+            : text.length > LIMITS.decision
+            ? <span class="problem">This is too long to keep: over {LIMITS.decision} characters.</span>
+            : (
+              <>
+                New sessions will read: <q dir="auto">{text}</q>
+              </>
+            )}
+        </p>
+      )}
+      {text && earlier && earlier.text !== text && (
+        <label class="line">
+          <input
+            type="checkbox"
+            checked={answer.replaces === earlier.id}
+            onChange={({ currentTarget }) =>
+              picks.change(question, { replaces: currentTarget.checked ? earlier.id : undefined })}
+          />
+          <span>
+            Replace <q dir="auto">{earlier.text}</q>
+          </span>
+        </label>
+      )}
+    </div>
+  );
+}
