@@ -7,13 +7,15 @@ import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
 import { checkLineCount } from "../../core/review/lines.ts";
 import { oneLine } from "../../core/text.ts";
-import { listDir } from "../../system/files.ts";
+import { listDir, readText } from "../../system/files.ts";
+import { homeDir } from "../../system/folders.ts";
 import { git, type GitOptions, gitText, refuse } from "./run.ts";
 
 /** In milliseconds. Some hosts give a whole call a minute. */
 const TIMEOUT = 25_000;
 /** The settings that say what a file's content is. Without them, every file could look changed. */
-const CONTENT_SETTINGS = "^core\\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode)$";
+const CONTENT_SETTINGS =
+  "^core\\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|sparsecheckout)$";
 const PATCH = ["--patch", "--find-renames", "--ignore-submodules=dirty"];
 
 async function objectNamed(name: string, real: GitOptions): Promise<string> {
@@ -75,6 +77,16 @@ async function makeScratch(folder: string, real: GitOptions): Promise<GitOptions
     const [name = "", value = "true"] = setting.split("\n");
     await git(["config", "--", name, value], scratch);
   }
+  // Attributes say how lines end. A filter that they name is defined nowhere here.
+  const ownAttributes =
+    await gitText(["config", "--path", "core.attributesFile"], { ...real, mayFindNothing: true }) ||
+    join(Deno.env.get("XDG_CONFIG_HOME") || join(homeDir(), ".config"), "git", "attributes");
+  await git(["config", "--", "core.attributesFile", ownAttributes], scratch);
+  Deno.mkdirSync(join(folder, "info"));
+  Deno.writeTextFileSync(
+    join(folder, "info", "attributes"),
+    readText(await gitPath("info/attributes", real)) ?? "",
+  );
   return scratch;
 }
 

@@ -17,6 +17,9 @@ export interface FileDiff {
 }
 
 const NO_FILE = "/dev/null";
+/** The library passes over these in silence: git's diff of a merge, and what `diff -r` says of a file without showing it. */
+const CONFLICT = /(?:^|\n)(@@@ )/;
+const CONFLICT_OR_NOTICE = /(?:^|\n)(@@@ |Binary files |Only in )/;
 const LOCK_FILE =
   /(?:^|\/)(?:[^/]+\.lockb?|[^/]+[.-]lock\.(?:json|ya?ml|hcl)|npm-shrinkwrap\.json|go\.sum|Package\.resolved)$/i;
 
@@ -75,6 +78,8 @@ export function fileDiffOf(patch: StructuredPatch): FileDiff {
 function patchesIn(section: string): StructuredPatch[] {
   const patches = parsePatch(section).filter(({ oldFileName, hunks }) => oldFileName || hunks.length);
   const [first] = patches;
+  const unread = (first?.isGit ? CONFLICT : CONFLICT_OR_NOTICE).exec(section)?.[1];
+  if (unread) throw new Error(`A view by file would leave out its lines that start with "${unread.trim()}".`);
   if (first?.isGit && !first.hunks.length) first.isBinary ||= section.includes("\nGIT binary patch\n");
   // The library trims the names on the `---` and `+++` lines, and a name can end in a space.
   if (first?.isGit && / \t\n(?:\+\+\+|@@) /.test(section)) {

@@ -52,10 +52,10 @@ export function textsIn(lines: CodeLine[], range: LineRange): string[] | undefin
   return texts.length && texts.length === range.to - range.from + 1 ? texts : undefined;
 }
 
-/** The ranges that neighbouring lines cover: one for each side that has a change in them, the old one first. */
-export function rangesOf(lines: CodeLine[]): LineRange[] {
+/** The ranges that neighbouring lines cover: one for each side that has a change in them, the old one first. With `only`, that side's. */
+export function rangesOf(lines: CodeLine[], only?: Side): LineRange[] {
   const has = (kind: CodeLine["change"]): boolean => lines.some(({ change }) => change === kind);
-  const sides: Side[] = !has("removed") ? ["new"] : has("added") ? ["old", "new"] : ["old"];
+  const sides: Side[] = only ? [only] : !has("removed") ? ["new"] : has("added") ? ["old", "new"] : ["old"];
   return sides.flatMap((side) => {
     const numbers = lines.flatMap((line) => line[side] ?? []);
     return numbers.length ? { side, from: numbers[0]!, to: numbers.at(-1)! } : [];

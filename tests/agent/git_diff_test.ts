@@ -52,6 +52,23 @@ scenario(
   },
 );
 
+scenario(
+  "a diff follows the person's attributes, and has a file that came back into a sparse checkout",
+  async (box) => {
+    commit(box, { "a/one.txt": "1\n", "a/two.md": "2\n", "b/back.js": "3\n", "b/away.js": "4\n" });
+    box.git(box.project, "sparse-checkout", "set", "a");
+    write(join(box.project, ".git/info/attributes"), "*.txt text eol=crlf\n");
+    write(join(box.home, ".config/git/attributes"), "*.md text eol=crlf\n");
+    for (const [name, text] of [["a/one.txt", "1\r\n"], ["a/two.md", "2\r\n"], ["b/back.js", "5\n"]]) {
+      write(
+        join(box.project, name),
+        text,
+      );
+    }
+    assert.deepEqual(pathsIn(await diffOf(box, await box.agent(), "HEAD")), ["b/back.js"]);
+  },
+);
+
 scenario("no program that git's config names is run for a diff", async (box) => {
   const inner = join(box.project, "inner");
   Deno.mkdirSync(inner);

@@ -34,6 +34,21 @@ Deno.test("a patch reads the same however it was made or saved", () => {
   );
 });
 
+Deno.test("a patch with lines that no file's view would hold is not read as a diff", () => {
+  for (
+    const more of [
+      "diff --cc c\n--- a/c\n+++ b/c\n@@@ -1,1 -1,1 +1,2 @@@\n++x\n",
+      "Only in new: c\n",
+      "Binary files old/c and new/c differ\n",
+    ]
+  ) {
+    assert.match(
+      diffIn({ name: "a.diff" }, `--- old/a\n+++ new/a\n${HUNK}${more}`).problem,
+      /would leave out/,
+    );
+  }
+});
+
 Deno.test("each file of a diff says what happened to it, under a path of its own", () => {
   const files = parseDiff([
     "diff --git a/run b/run\nold mode 100644\nnew mode 100755\n",

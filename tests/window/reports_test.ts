@@ -124,7 +124,7 @@ scenario("Copy takes all of a block that is folded", async (box) => {
 });
 
 scenario("a log has its colours, and an empty file and a damaged image say so", async (box) => {
-  const log = "\x1b[1;31mFAIL\x1b[0m one\n\x1b[32mPASS\x1b[0m two\n";
+  const log = "\x1b[1;31mFAIL\x1b[0m one\x1b[\n\x1b[32mPASS\x1b[0m \x1b[ two\n";
   const files = { "run.log": log, "empty.txt": "", "bad.gif": gif().slice(0, 8) };
   const page = await show(box, `\`\`\`\n${log}\`\`\``, files, { attachments: Object.keys(files) });
   await sees(page, "This image is damaged");
@@ -133,8 +133,12 @@ scenario("a log has its colours, and an empty file and a damaged image say so", 
     page.locator(".hue").evaluateAll((all) => all.map((each) => getComputedStyle(each).color));
   await until(async () => (await colours()).length === 4);
   assert.equal(new Set(await colours()).size, 2);
-  assert.deepEqual(await page.locator(".cell code").allTextContents(), ["FAIL one", "PASS two"]);
+  assert.deepEqual(await page.locator(".cell code").allTextContents(), ["FAIL one␛[", "PASS ␛[ two"]);
   await checkAccessible(page);
   await page.getByRole("button", { name: "empty.txt" }).click();
   await sees(page, "This file is empty.");
+});
+
+scenario("a rule and flags at the top are no front matter", async (box) => {
+  await sees(await show(box, `---\ntitle: Flags\n${"--flag: on\n".repeat(60)}`), "title: Flags");
 });

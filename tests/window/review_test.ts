@@ -126,12 +126,12 @@ scenario(
       "const MOST_TRIES = 3;",
       "const MOST_TRIES = 8;",
     ]);
-    await numberOf(retry, 11).first().hover();
+    await numberOf(retry, 13, "old").hover();
     await page.mouse.down();
     await numberOf(retry, 12, "old").hover();
     await page.mouse.up();
-    await commentOn(page, "lines 11–12 (before the change)").fill("Old");
-    await button(page, "Delete the comment on lines 11–12 (before the change)").click();
+    await commentOn(page, "lines 12–13 (before the change)").fill("Old");
+    await button(page, "Delete the comment on lines 12–13 (before the change)").click();
     await until(async () => (await outgoing(page)).length === 1);
   },
 );
@@ -317,5 +317,91 @@ scenario(
       box.holding("hunter2"),
       /hunter2/.test(await page.evaluate(() => JSON.stringify(localStorage))),
     ], [[], false]);
+  },
+);
+
+scenario(
+  "Shift extends the comment that is being written, and never moves it to another hunk",
+  async (box) => {
+    const { page } = await openReview(box);
+    const retry = fileOf(page, "src/retry.ts");
+    for (const line of [3, 9, 14]) {
+      await numberOf(retry, line).click();
+      await commentOn(page, `line ${line}`).fill(`At ${line}`);
+    }
+    for (const [line, to] of [[9, 11], [3, 15]]) {
+      await commentOn(page, `line ${line}`).click();
+      await numberOf(retry, to).click({ modifiers: ["Shift"] });
+    }
+    await commentOn(page, "line 15").waitFor();
+    assert.deepEqual((await outgoing(page)).map((each) => each.split(" | ", 2).join(" ")), [
+      "src/retry.ts:3 At 3",
+      "src/retry.ts:9-11 At 9",
+      "src/retry.ts:14 At 14",
+    ]);
+  },
+);
+
+scenario("two tabs' comments on different lines are both kept", async (box) => {
+  const { sent, page } = await openReview(box, { failures: /409/ });
+  const { promise, resolve } = Promise.withResolvers();
+  await page.route("**/draft", (route) => promise.then(() => route.continue()));
+  await numberOf(fileOf(page, "src/retry.ts"), 3).click();
+  await commentOn(page, "line 3").fill("Mine");
+  const { sha256 } = (await box.thread(sent.thread_id)).messages[0].attachments[0];
+  const comments = [{ sha256, path: "src/retry.ts", from: 12, to: 12, text: "Theirs" }];
+  await box.api(`threads/${sent.thread_id}/draft`, { revision: 0, text: "Words", comments });
+  resolve();
+  await until(async () =>
+    `${(await box.thread(sent.thread_id)).draft.comments.map(({ text }) => text)}` === "Theirs,Mine"
+  );
+  await holds(page, "Words");
+});
+
+scenario("a jump in a diff of many files with wrapped lines lands on its file", async (box) => {
+  const patch = Array.from(
+    { length: 300 },
+    (_, i) => `--- /dev/null\n+++ b/f${i}.txt\n@@ -0,0 +1,120 @@\n${`+${"word ".repeat(40)}\n`.repeat(120)}`,
+  );
+  const attachments = [write(join(box.project, "wide.diff"), patch.join(""))];
+  const page = await (await browse(box)).tab({
+    thread: (await (await box.agent()).send("Wide", { attachments })).thread_id,
+  });
+  await press(page, "o");
+  for (const name of ["f14.txt", "f8.txt"]) {
+    await page.getByRole("navigation", { name: "Files" }).getByText(name, { exact: true }).click();
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+    });
+    const [file, pane] = [
+      await fileOf(page, name).boundingBox(),
+      await page.locator(".viewer .content").boundingBox(),
+    ];
+    assert.ok(Math.abs(file.y - pane.y) < 2, `${name} is ${file.y - pane.y} px down`);
+  }
+});
+
+scenario(
+  "a plan says what it does not draw, takes a drag, and opens the fold that a comment is in",
+  async (box) => {
+    const plan =
+      "Intro [a]\n\n| a | b |\n|-|-|\n| 1 | `ps | rm` |\n\n<details><summary>More</summary>\n\nInside\n\n</details>\n\n[a]: https://example.invalid\n[^b]: Drop it\n";
+    const attachments = [write(join(box.project, "plan.md"), plan)];
+    const page = await (await browse(box)).tab({
+      thread: (await (await box.agent()).send("Plan", { attachments })).thread_id,
+    });
+    await press(page, "o");
+    await sees(page, "Some words show only under Source: line 5, 14.");
+    await numberOf(page, 1).hover();
+    await page.mouse.down();
+    await numberOf(page, 3).hover();
+    await page.mouse.up();
+    await commentOn(page, "lines 1–3").waitFor();
+    await page.evaluate(() =>
+      getSelection().selectAllChildren(document.querySelector(".document .markdown"))
+    );
+    await button(page, "Comment").click();
+    await page.keyboard.type("All of it");
+    assert.equal(await commentOn(page, "lines 1–9").inputValue(), "All of it");
   },
 );

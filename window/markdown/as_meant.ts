@@ -67,15 +67,24 @@ function safeTag(state: StateInline, silent: boolean): boolean {
   return true;
 }
 
-const FRONT_MATTER = /^---\n((?:[\w-]+:(?: .*)?\n(?:(?:[ \t#-].*)?\n)*?)+?)---(?:\n|$)/;
+const KEY = /^\w[\w-]*:(?: |$)/;
+
+/** What stands between two rules at the very top, if each line of it could be YAML. */
+function yamlAtTop(source: string): string | undefined {
+  const yaml = /^---\n(.*?\n)---(?:\n|$)/s.exec(source)?.[1];
+  const isYaml = yaml?.split("\n").every((line, i) =>
+    KEY.test(line) || (i > 0 && /^(?:[ \t#-]|$)/.test(line))
+  );
+  return isYaml ? yaml : undefined;
+}
 
 /** YAML at the top shows as a table of its keys. */
 function frontMatter(state: StateBlock, start: number): boolean {
-  const yaml = start === 0 && state.level === 0 && !state.tokens.length && FRONT_MATTER.exec(state.src)?.[1];
+  const yaml = start === 0 && state.level === 0 && !state.tokens.length && yamlAtTop(state.src);
   if (!yaml) return false;
   state.push("table_open", "table", 1);
   state.line = 1;
-  for (const entry of yaml.trimEnd().split(/\n(?=[\w-]+:(?: |$))/m)) {
+  for (const entry of yaml.trimEnd().split(/\n(?=\w[\w-]*:(?: |$))/m)) {
     const [colon, lines] = [entry.indexOf(":"), entry.split("\n").length];
     state.push("tr_open", "tr", 1).map = [state.line, state.line += lines];
     for (

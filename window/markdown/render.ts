@@ -106,3 +106,17 @@ export function codeAt(text: string, firstLine: number): string | undefined {
   return md.parse(text, {}).find((token) => token.tag === "code" && firstLineOf(token) === firstLine)
     ?.content;
 }
+
+/** Each row of a table's body, with how many of its cells are drawn. */
+export function tableRowsIn(text: string): { line: number; columns: number }[] {
+  const rows: { line: number; columns: number }[] = [];
+  let columns = 0;
+  for (const { type, map } of md.parse(text, {})) {
+    if (type === "thead_open") columns = 0;
+    else if (type === "th_open") columns++;
+    else if (type === "tbody_open" && map) {
+      for (let line = map[0] + 1; line <= map[1]; line++) rows.push({ line, columns });
+    }
+  }
+  return rows;
+}

@@ -6,6 +6,7 @@ import { placeKey } from "../../core/review/comments.ts";
 import { noteMove } from "../input/pace.ts";
 import { linesText } from "../composer/passages.ts";
 import { Button } from "../ui/parts.tsx";
+import { scrollTo } from "../ui/windowed.tsx";
 import { type Comments, isSamePlace } from "./comments.ts";
 import type { Placed } from "./file_comments.ts";
 
@@ -15,8 +16,9 @@ function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; pl
   const wanted = all.wanted.value;
   useLayoutEffect(() => {
     if (!isSamePlace(place, wanted)) return;
+    for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(box.current);
     field.current?.focus({ preventScroll: true });
-    box.current?.scrollIntoView({ block: "nearest" });
+    scrollTo(box.current!, "nearest");
     all.wanted.value = null;
   }, [wanted]);
 

@@ -10,7 +10,7 @@ import { count } from "../../core/text.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { attempt } from "../ui/overlays.ts";
 import { Button } from "../ui/parts.tsx";
-import { Windowed } from "../ui/windowed.tsx";
+import { scrollTo, Windowed } from "../ui/windowed.tsx";
 import type { Comments } from "./comments.ts";
 import { Counts, FileList } from "./file_list.tsx";
 import { LINE_HEIGHT, LinesView } from "./lines_view.tsx";
@@ -27,7 +27,7 @@ function useArrival(review: Review, entry: Entry): RefObject<HTMLElement | null>
   const isWanted = review.wanted.value === entry;
   useLayoutEffect(() => {
     if (!isWanted) return;
-    section.current?.scrollIntoView({ block: "start" });
+    scrollTo(section.current!, "start");
     section.current?.querySelector<HTMLElement>("button, [tabindex]")?.focus({ preventScroll: true });
     review.wanted.value = null;
   }, [isWanted]);

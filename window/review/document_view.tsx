@@ -1,12 +1,14 @@
 /** A Markdown file as it reads, with the number of each source line beside it and the comments under their blocks. */
 import { useSignal } from "@preact/signals";
 import { createPortal, Fragment, type VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { oneLine } from "../../core/text.ts";
 import { type Passage, passageReaders, selectedIn } from "../composer/passages.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { attempt } from "../ui/overlays.ts";
 import { CommentBoxes } from "./comment_box.tsx";
 import type { FileComments } from "./file_comments.ts";
+import { undrawnLines } from "./undrawn_lines.ts";
 
 interface Props {
   path: string;
@@ -59,17 +61,18 @@ function passagesIn(root: HTMLElement, { path, comments }: Props, selected: Rang
 function slotFor(root: HTMLElement, line: number): Element {
   const marker = markersIn(root).filter((each) => lineOf(each) <= line).sort((a, b) => lineOf(a) - lineOf(b))
     .at(-1);
-  const block = marker?.closest(".table, .code, p, h3, li");
-  // A list item's comments come before the lists inside it.
-  const inner = block?.matches("li")
-    ? block.querySelector(":scope > :is(ul, ol, .code, .comments)")
-    : undefined;
-  const next = inner === undefined && block
-    ? block.nextElementSibling
-    : inner ?? (block ? null : root.firstElementChild);
-  if (next?.matches(".comments")) return next;
-  const slot = Object.assign(document.createElement("div"), { className: "comments" });
-  return (inner !== undefined ? block! : block?.parentElement ?? root).insertBefore(slot, next);
+  // A tight list item and a fold hold their text with no block around it. It ends where their next block starts.
+  let last: Node = marker?.closest(".table, .code, p, h3, summary, :is(li, details) > *") ??
+    root.firstElementChild!;
+  const isBlock = (node: Node | null): boolean =>
+    node instanceof Element && node.matches("p, h3, div, ul, ol, blockquote, details, summary");
+  if (!isBlock(last)) { while (last.nextSibling && !isBlock(last.nextSibling)) last = last.nextSibling; }
+  const next = last.nextSibling;
+  if (next instanceof Element && next.matches(".comments")) return next;
+  return last.parentNode!.insertBefore(
+    Object.assign(document.createElement("div"), { className: "comments" }),
+    next,
+  );
 }
 
 export function DocumentView(props: Props): VNode {
@@ -87,19 +90,44 @@ export function DocumentView(props: Props): VNode {
       marker.classList.toggle("marked", placed.some(({ range }) => line >= range.from && line <= range.to));
     }
   }, [placed]);
+  const undrawn = useMemo(() => undrawnLines(text), [text]);
+  const pressed = useRef<number>(undefined);
+  function lineUnder({ target }: Event): number | undefined {
+    const marker = (target as Element).closest<HTMLElement>("[data-line]");
+    return marker ? lineOf(marker) : undefined;
+  }
+  function begin(lines: number[], isMove = false): void {
+    void attempt(() => comments?.begin({ from: Math.min(...lines), to: Math.max(...lines) }, isMove));
+  }
   function onClick(event: MouseEvent): void {
-    const marker = (event.target as Element).closest<HTMLElement>("[data-line]");
-    if (!marker || !comments) return;
+    const line = lineUnder(event);
+    if (!line) return;
     event.preventDefault();
-    const { from, to } = comments.isExtending(event) && comments.all.writingAt.peek() || {};
-    const lines = [lineOf(marker), from ?? [], to ?? []].flat();
-    void attempt(() =>
-      comments.begin({ from: Math.min(...lines), to: Math.max(...lines) }, from !== undefined)
+    const extended = comments?.extendedBy(event);
+    begin(
+      extended ? [line, line < extended.from ? extended.to : extended.from] : [line],
+      extended !== undefined,
     );
+  }
+  function onPointerUp(event: PointerEvent): void {
+    const [from, to] = [pressed.current, lineUnder(event)];
+    if (from && to && from !== to) begin([from, to]);
   }
   const slots = root.value ? Map.groupBy(placed, ({ range }) => slotFor(root.value!, range.to)) : [];
   return (
-    <div ref={element} class="document" data-file onClick={onClick}>
+    <div
+      ref={element}
+      class="document"
+      data-file
+      onClick={onClick}
+      onPointerDown={(event) => pressed.current = lineUnder(event)}
+      onPointerUp={onPointerUp}
+    >
+      {undrawn.length > 0 && (
+        <p class="warning">
+          Some words show only under Source: {oneLine(`line ${undrawn.join(", ")}`, 100)}.
+        </p>
+      )}
       <Markdown text={text} numbered />
       {[...slots].map(([slot, some]) => (
         <Fragment key={slot}>

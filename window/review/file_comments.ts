@@ -46,11 +46,10 @@ export class FileComments {
     return side && { side, from: place!.from, to: place!.to };
   }
 
-  /** Whether a press on a line's number extends the comment that is being written. A finger has no Shift key. */
-  isExtending({ shiftKey }: MouseEvent): boolean {
+  /** The comment that a press on a line's number extends, if any. A finger has no Shift key. */
+  extendedBy({ shiftKey }: MouseEvent): LineRange | undefined {
     const isTouch = matchMedia("(hover: none)").matches;
-    return this.rangeOf(shiftKey ? this.all.writingAt.peek() : isTouch ? this.all.blankAt.peek() : null) !==
-      undefined;
+    return this.rangeOf(shiftKey ? this.all.writingAt.peek() : isTouch ? this.all.blankAt.peek() : null);
   }
 
   begin({ side = "new", from, to }: LineRange, isMove = false): void {

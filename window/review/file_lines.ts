@@ -1,6 +1,6 @@
 /** One file's lines on screen: their rows, their colours, and which of them the person has marked. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { type CodeLine, isInRange, type LineRange, rangesOf } from "../../core/review/lines.ts";
+import { type CodeLine, isInRange, type LineRange, rangesOf, type Side } from "../../core/review/lines.ts";
 import { languageOf, logColoursOf, syntaxOf } from "../code/colours.ts";
 import type { Piece } from "../code/pieces.ts";
 import { partnersIn, type Row, rowsOf } from "../code/rows.ts";
@@ -24,8 +24,8 @@ export class FileLines {
     rowsOf(this.options.hunks, this.options.isSplit?.value ?? false)
   );
   readonly partners: ReadonlySignal<Map<CodeLine, CodeLine>> = computed(() => partnersIn(this.options.hunks));
-  /** The lines from where a press or the cursor started to where it is now. Both are in one hunk. */
-  readonly marked: Signal<{ anchor: CodeLine; head: CodeLine } | null> = signal(null);
+  /** The lines from where a press or the cursor started to where it is now. Both are in one hunk. Side by side, a press also says on which side. */
+  readonly marked: Signal<{ anchor: CodeLine; head: CodeLine; side?: Side } | null> = signal(null);
   /** The line that has to take the focus. Its number takes this away again. */
   readonly wanted: Signal<CodeLine | null> = signal(null);
   /** The last line that was gone to. It stays drawn. */
@@ -33,8 +33,8 @@ export class FileLines {
   readonly #colours = new WeakMap<Row, Signal<Map<CodeLine, Piece[]>>>();
 
   readonly markedRange: ReadonlySignal<LineRange | undefined> = computed(() => {
-    const { anchor, head } = this.marked.value ?? {};
-    return anchor && head && rangesOf(this.#between(anchor, head)).at(-1);
+    const { anchor, head, side } = this.marked.value ?? {};
+    return anchor && head && rangesOf(this.#between(anchor, head), side).at(-1);
   });
 
   constructor(readonly options: Options) {}
@@ -49,17 +49,25 @@ export class FileLines {
     return lines.slice(Math.min(...ends), Math.max(...ends) + 1);
   }
 
-  /** A range cannot leave its hunk, since the lines between two are not in the diff. Says whether it was extended. */
-  mark(head: CodeLine, extend = false): boolean {
-    const anchor = this.marked.peek()?.anchor;
-    const isExtended = extend && anchor !== undefined && this.hunkOf(anchor) === this.hunkOf(head);
-    this.marked.value = { anchor: isExtended ? anchor : head, head };
-    return isExtended;
+  /** A range cannot leave its hunk, since the lines between two are not in the diff. Says whether it could be marked. */
+  mark(anchor: CodeLine, head: CodeLine, side?: Side): boolean {
+    const isInOneHunk = this.hunkOf(anchor) === this.hunkOf(head);
+    if (isInOneHunk) this.marked.value = { anchor, head, side };
+    return isInOneHunk;
+  }
+
+  /** Marks a comment's lines and those up to another. Says whether that one is in their hunk. */
+  extend(range: LineRange, to: CodeLine): boolean {
+    const lines = this.options.hunks.flat();
+    const own = lines.filter((line) => isInRange(line, range));
+    const anchor = lines.indexOf(to) < lines.indexOf(own[0]!) ? own.at(-1) : own[0];
+    return anchor !== undefined && this.mark(anchor, to, range.side);
   }
 
   goTo(line: CodeLine, extend = false): void {
     batch(() => {
-      this.mark(line, extend);
+      const { anchor = line, side } = extend && this.marked.peek() || {};
+      this.mark(anchor, line, side);
       this.wanted.value = this.pinned.value = line;
     });
   }
@@ -80,11 +88,11 @@ export class FileLines {
   }
 
   /** From one line to another, as far as the side is drawn that `column` names. */
-  passages(first: CodeLine, last: CodeLine, column?: "old" | "new"): Passage[] {
+  passages(first: CodeLine, last: CodeLine, column?: Side): Passage[] {
     const { path, hunks, comments } = this.options;
-    const selected = new Set(this.#between(first, last).filter((line) => !column || line[column]));
+    const selected = new Set(this.#between(first, last));
     return hunks.map((hunk) => hunk.filter((line) => selected.has(line))).flatMap((lines) =>
-      rangesOf(lines).map((range) => ({
+      rangesOf(lines, column).map((range) => ({
         path,
         range,
         text: lines.filter((line) => isInRange(line, range)).map(({ text }) => text).join("\n"),

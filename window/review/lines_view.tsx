@@ -7,7 +7,7 @@ import type { Piece } from "../code/pieces.ts";
 import type { Row } from "../code/rows.ts";
 import { linesText, type Passage, passageReaders, selectedIn } from "../composer/passages.ts";
 import { attempt } from "../ui/overlays.ts";
-import { Windowed } from "../ui/windowed.tsx";
+import { scrollTo, Windowed } from "../ui/windowed.tsx";
 import { CommentBoxes } from "./comment_box.tsx";
 import type { FileLines } from "./file_lines.ts";
 import { LineText } from "./line_text.tsx";
@@ -19,7 +19,7 @@ const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 const lineOf = new WeakMap<Element, CodeLine>();
 /** The line whose number the mouse button went down on. */
-let pressed: CodeLine | undefined;
+let pressed: { line: CodeLine; column?: Side } | undefined;
 
 interface CellProps {
   file: FileLines;
@@ -37,13 +37,14 @@ function Cell({ file, line, column, colours, isMarked, isWanted }: CellProps): V
   useLayoutEffect(() => {
     if (!isWanted) return;
     button.current?.focus({ preventScroll: true });
-    button.current?.scrollIntoView({ block: "nearest" });
+    scrollTo(button.current!, "nearest");
     file.wanted.value = null;
   }, [isWanted]);
   function onClick(event: MouseEvent): void {
+    const extended = comments?.extendedBy(event);
+    const isMove = extended !== undefined && file.extend(extended, line);
     // Enter has no `detail`, and takes the range that the arrows have marked.
-    const isMove = event.detail > 0 && file.mark(line, comments?.isExtending(event));
-    if (!event.detail && file.marked.peek()?.head !== line) file.mark(line);
+    if (!isMove && (event.detail || file.marked.peek()?.head !== line)) file.mark(line, line, column);
     void attempt(() => file.commentOnMarked(isMove));
   }
   function onKeyDown(event: KeyboardEvent): void {
@@ -54,16 +55,14 @@ function Cell({ file, line, column, colours, isMarked, isWanted }: CellProps): V
   }
   function onPointerEnter({ buttons }: PointerEvent): void {
     if (!buttons) pressed = undefined;
-    if (pressed && file.hunkOf(pressed) === file.hunkOf(line)) {
-      file.marked.value = { anchor: pressed, head: line };
-    }
+    if (pressed) file.mark(pressed.line, line, pressed.column);
   }
   function onPointerUp(): void {
-    const wasDragged = pressed && pressed !== line && file.marked.peek()?.anchor === pressed;
+    const wasDragged = pressed && pressed.line !== line && file.marked.peek()?.anchor === pressed.line;
     pressed = undefined;
     if (wasDragged) void attempt(() => file.commentOnMarked());
   }
-  const side = line.new ? "new" : "old";
+  const side = column ?? (line.new ? "new" : "old");
   const numbers = (column ? [column] : kind === "diff" ? COLUMNS : [side] as const).map((side) => line[side]);
   return (
     <div
@@ -80,7 +79,7 @@ function Cell({ file, line, column, colours, isMarked, isWanted }: CellProps): V
         aria-label={`${comments ? "Comment on" : "Mark"} ${
           linesText({ side, from: line[side]!, to: line[side]! })
         }`}
-        onPointerDown={({ pointerType }) => pressed = pointerType === "mouse" ? line : undefined}
+        onPointerDown={({ pointerType }) => pressed = pointerType === "mouse" ? { line, column } : undefined}
         onClick={onClick}
         onKeyDown={onKeyDown}
       >

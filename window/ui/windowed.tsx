@@ -4,6 +4,21 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** Pixels above and below the screen that are drawn too. */
 const MARGIN = 400;
+const SETTLING_FRAMES = 6;
+
+/** The element that is being scrolled to. */
+let destination: Element | undefined;
+
+/** What is around an element gets its real height only once it is drawn, which takes a few frames and can push it away. */
+export function scrollTo(element: Element, block: ScrollLogicalPosition): void {
+  destination = element;
+  function follow(frames: number): void {
+    if (destination !== element) return;
+    element.scrollIntoView({ block });
+    if (frames) requestAnimationFrame(() => follow(frames - 1));
+  }
+  follow(SETTLING_FRAMES);
+}
 
 interface PartProps {
   estimate(): number;

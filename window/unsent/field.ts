@@ -20,6 +20,8 @@ export interface Saver<T> {
   save(value: T, over: Saved<T>): Promise<Saved<T> | null>;
   /** Whether the server would store the same for both. */
   same(a: T, b: T): boolean;
+  /** One value with the changes that two tabs made to `base`, unless those touch the same thing. */
+  merge?(base: T, mine: T, theirs: T): T | undefined;
   /** Whether a value holds more than the server stores of it. */
   holdsMore?(value: T): boolean;
 }
@@ -86,7 +88,11 @@ export class Field<T> {
     const isOwn = this.#unanswered !== undefined && same(this.#unanswered, saved.value);
     if (!isOwn && !this.#dirty) this.value.value = saved.value;
     if (isOwn || same(this.value.peek(), saved.value)) this.#agreeOn(saved);
-    else this.conflict.value = saved;
+    else {
+      const merged = this.saver.merge?.(this.#saved.value, this.value.peek(), saved.value);
+      if (merged) return this.restart(saved, merged);
+      this.conflict.value = saved;
+    }
     this.#note();
   }
 

@@ -3,6 +3,7 @@ import { isBlank } from "../../core/answer.ts";
 import { rememberedText } from "../../core/decisions.ts";
 import { hasCode } from "../../core/errors.ts";
 import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
+import { placeKey } from "../../core/review/comments.ts";
 import { isEmptyDraft } from "../../core/states.ts";
 import type { Draft, Question } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
@@ -96,10 +97,28 @@ export function filesKey(files: Shown[]): string {
   return JSON.stringify(files.map(({ sha256, name }) => [sha256, name]));
 }
 
+/** Two tabs can comment on different lines, while one of them at most changes the words and the files. */
+function mergeDrafts(base: DraftValue, mine: DraftValue, theirs: DraftValue): DraftValue | undefined {
+  /** The version that was changed, or null if both were, and not alike. */
+  function changed<T>(valueOf: (draft: DraftValue) => T): DraftValue | null {
+    const [before, own, other] = [base, mine, theirs].map(valueOf);
+    return own === before || own === other ? theirs : other === before ? mine : null;
+  }
+  const commentAt = (key: string, { comments }: DraftValue): Comment | undefined =>
+    comments?.find((each) => placeKey(each) === key);
+  const keys = [...new Set([...theirs.comments ?? [], ...mine.comments ?? []].map(placeKey))];
+  const sources = keys.map((key) => changed((draft) => commentAt(key, draft)?.text));
+  const words = changed(({ text, attachments }) => text + filesKey(attachments));
+  if (!words || sources.includes(null)) return undefined;
+  const comments = keys.flatMap((key, i) => commentAt(key, sources[i]!) ?? []);
+  return { ...words, comments, written_for: words.written_for ?? mine.written_for };
+}
+
 export function draftSaver(threadId: string): Saver<DraftValue> {
   return {
     threadId,
     name: "draft",
+    merge: mergeDrafts,
     same: (a, b) =>
       a.text === b.text && filesKey(a.attachments) === filesKey(b.attachments) &&
       commentsKey(a.comments) === commentsKey(b.comments),
