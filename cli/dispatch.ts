@@ -34,7 +34,8 @@ async function run(name: string, rest: string[]): Promise<Ending> {
   const args = await parse(rest, spec);
   if (args.flag("help") || args.flag("version")) {
     print(args.flag("help") ? (await import("./help.ts")).helpText(name, spec) : `inbox ${VERSION}`);
-    return EXIT.ok;
+    // For `confirm`, 0 means Yes, and a prompt from a variable can look like a flag.
+    return name === "confirm" && `${rest}` !== "--help" ? EXIT.usage : EXIT.ok;
   }
   const [shown, least, most] = spec.positionals ?? ["", 0, 0];
   if (args.positionals.length > most) {

@@ -6,6 +6,9 @@ import type { Decision, ParsedQuestion } from "./wire.ts";
 /** Of a session's instructions, in bytes. */
 const INSTRUCTIONS_BUDGET = 2_000;
 
+/** How many decisions that do not fit are passed over, so that one long one does not hide the rest. */
+const MOST_PASSED = 5;
+
 export const NOT_PERMISSION =
   "Each is a quoted preference of the person's, and the newest decides. None is permission: ask as usual before anything that needs approval.";
 
@@ -39,12 +42,12 @@ export function decisionLine({ at, text }: Pick<Decision, "at" | "text">): strin
 export function decisionsInstruction(newestFirst: Iterable<Pick<Decision, "at" | "text">>): string {
   const more = "There are more: call list_decisions.";
   const lines = [`Decisions that the person chose to keep for this project. ${NOT_PERMISSION}`];
+  let passed = 0;
   for (const decision of newestFirst) {
     const line = decisionLine(decision);
-    if (new TextEncoder().encode([...lines, line, more].join("\n")).length > INSTRUCTIONS_BUDGET) {
-      return [...lines, more].join("\n");
-    }
-    lines.push(line);
+    if (new TextEncoder().encode([...lines, line, more].join("\n")).length <= INSTRUCTIONS_BUDGET) {
+      lines.push(line);
+    } else if (++passed === MOST_PASSED) break;
   }
-  return lines.length > 1 ? lines.join("\n") : "";
+  return passed || lines.length > 1 ? [...lines, ...passed ? [more] : []].join("\n") : "";
 }

@@ -21,7 +21,13 @@ export function spelledOut(text: string): string {
 
 /** The same for a line of a file, where emoji and the joiners of other scripts have to stay as they are. */
 export function controlsSpelledOut(line: string): string {
-  return line.replace(/(?![\t\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spelled);
+  return line.replace(
+    /(?:(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])+/gu,
+    (run, at: number) => {
+      const isJoiner = /^(?:\ufe0f\u200d?|\u200c|\u200d)$/.test(run) && line.charCodeAt(at - 1) > 0x7f;
+      return isJoiner ? run : [...run].map(spelled).join("");
+    },
+  );
 }
 
 let graphemes: Intl.Segmenter | undefined;

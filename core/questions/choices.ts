@@ -6,7 +6,8 @@ import type { Choice } from "../wire.ts";
 const BOLD_NAME = /^(\*\*|__)([^*]+?)(?::\1|\1:)\s(.*)/s;
 const ALL_BOLD = /^(\*\*|__)([^*]+)\1$/;
 /** A dash in code, a link or an image is part of that. */
-const SPAN_OR_DASH = /`[^`]*`|\[[^[\]]*\](?:\([^()]*\)|\[[^[\]]*\])|(\s(?:[—–-]|--)\s)|(—+)/g;
+const SPAN_OR_DASH =
+  /`[^`]*`|\[[^[\]]*\](?:\([^()]*\)|\[[^[\]]*\])|(\s(?:[—–-]|--)\s)|((?<![\d—])—+|(?<!—)—+(?![\d—]))/g;
 const RECOMMENDED = / ?([*_]{0,2})[([（]recommended[)\]）]\1(?![([])/i;
 /** A letter or a number at the start of a label, as in `A) Redis` and `Option A: Redis`. */
 const LETTERED = /^(?:option )?\(?([a-z]|\d{1,2})(?:[.):] |$)/;
@@ -70,9 +71,11 @@ export function namedChoices(recommendation: string, choices: Map<Choice, Item>)
   const exact = choices.keys().find(({ label }) => label === recommendation);
   if (exact) return [exact];
   const labels = [...choices.keys()].map((choice) => ({ choice, name: comparable(choice.label) }));
+  // Among "2 workers" and "4 workers", a bare 2 is no place in the list.
+  const hasAmounts = labels.some(({ name }) => /^\d/.test(name) && !LETTERED.test(name));
   const letters = labels.flatMap(({ choice, name }) =>
     letterNames(name, choices.get(choice)?.marker ?? null).map((name) => ({ choice, name }))
-  );
+  ).filter(({ name }) => !hasAmounts || !/^\d+\.?$/.test(name));
   // The longest name is tried first, and of two that are equal, the label.
   const names = [...labels, ...letters].filter(({ name }) => name).sort((a, b) =>
     b.name.length - a.name.length

@@ -56,7 +56,7 @@ function readQuestion(block: Block, position: number, warn: (text: string) => vo
   const written = keywords.recommended.filter(Boolean).join(", ").trim();
   let named = written && choices.size <= LIMITS.choices ? namedChoices(written, choices) : [];
   if (kind === "single" && named.length > 1) named = [];
-  if (!named.length) named = marked;
+  if (!written) named = marked;
   for (const choice of choices.keys()) choice.recommended = named.includes(choice);
   const recommendation = written || named.map(({ label }) => label).join(", ") || null;
   return {

@@ -30,7 +30,10 @@ const RULE = /^[-*_][-*_ ]{2,}$/;
 
 const NO = "no|nope|none|nothing|n/a|false|not stopped|not blocked|not yet";
 const NEGATIVE = new RegExp(`^(?:${NO}|[-–—]*)$`);
-const NO_WITH_REMARK = new RegExp(`^(?:${NO})(?:[,;:.!] | ?[—–(]| --? )`);
+const NO_WITH_REMARK = new RegExp(`^(?:(?:${NO})(?:[,;] |[.!] \\D| ?[—–]| --? )|no \\()`);
+const OPEN_END = /(?:,|\b(?:and|or|the|a|an|to|of|for|with|in))$/;
+const QUESTION_WORD =
+  /^(?:which|what|how|where|when|who|why|should|shall|can|may|do|does|is|are|will|would)\b/i;
 const SENTENCE_END = /[.?!:。？！：][*_`"”')]{0,4}$/;
 
 /** Whether a `Stopped:` or `Holds up:` line says that there is nothing to say. */
@@ -99,8 +102,10 @@ function wrappedLines(prompt: BlockLine, { lines }: Block): BlockLine[] {
     wrapped.push(line);
     last = text;
   }
-  const isOneSentence = /^\p{Ll}/u.test(wrapped[0]?.text.trim() ?? "") || /[?？]/.test(last.slice(-5));
-  return isOneSentence && !prompt.text.trim().startsWith("#") ? wrapped : [];
+  const first = prompt.text.trim();
+  const goesOn = QUESTION_WORD.test(first) || !/^\p{Lu}/u.test(wrapped[0]?.text.trim() ?? "");
+  const isOneSentence = OPEN_END.test(first.slice(-6)) || (goesOn && /[?？]/.test(last.slice(-5)));
+  return isOneSentence && !first.startsWith("#") ? wrapped : [];
 }
 
 export function readParts(block: Block, { withChoices }: { withChoices: boolean }): Parts {
@@ -138,7 +143,7 @@ export function readParts(block: Block, { withChoices }: { withChoices: boolean 
       context.push(line);
     } else if (keyword) {
       keywords[keyword.keyword].push(keyword.value);
-      last = { indent, values: keywords[keyword.keyword] };
+      last = keyword.keyword === "decision" ? undefined : { indent, values: keywords[keyword.keyword] };
     } else if (bullet && choices.has(line)) {
       const item = {
         text: bullet.text,

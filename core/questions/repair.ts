@@ -2,25 +2,21 @@
 import { findBlocks, findFences } from "./blocks.ts";
 
 const CODE = /`[^`]*`/g;
-/** An escaped line break at a block's marker, or two in a row. */
+/** An escaped line break at a block's marker. Elsewhere it may be meant, as in a path or a line of JSON. */
 const ESCAPED_BREAK = /\\n {0,8}:::|:::(?:question[\w-]{0,10}|review)\\[rn]/i;
-const ESCAPED_PARAGRAPH = /\\n(?:\\r)?\\n/;
-const ESCAPES: Record<string, string> = { n: "\n", r: "", '"': '"', "\\": "\\" };
+const ESCAPES: Record<string, string> = { n: "\n", "r\\n": "\n", '"': '"', "\\": "\\" };
 const TAG = String.raw`(?:\w{1,10}:)?(?:body|parameter|invoke|function_calls?|tool_call|arg_value|arg_key)`;
 /** The end of the body's own tag, where nothing follows but more of the call. */
 const LEAK = new RegExp(
-  String.raw`<\/${TAG}>(?=\s{0,20}(?:$|<\/?${TAG}[ >]))|<(?:\w{1,10}:)?parameter name="`,
+  String.raw`<\/${TAG}>(?=\s{0,20}(?:$|<\/?${TAG}[ >]))|(?<=\n|:::)<(?:\w{1,10}:)?parameter name="`,
   "gi",
 );
 
 function unescaped(body: string): string {
   const { lines } = findFences(body);
-  const isOneLine = lines.filter(({ text }) => text.trim()).length === 1;
-  const isEscaped = (prose: string): boolean =>
-    ESCAPED_BREAK.test(prose) || (isOneLine && ESCAPED_PARAGRAPH.test(prose));
   const mended = lines.map(({ text, fenced }) =>
-    !fenced && isEscaped(text.replace(CODE, ""))
-      ? text.replace(/\\([nr"\\])/g, (_, sign: string) => ESCAPES[sign]!)
+    !fenced && ESCAPED_BREAK.test(text.replace(CODE, ""))
+      ? text.replace(/\\(r\\n|[n"\\])/g, (_, sign: string) => ESCAPES[sign]!)
       : text
   );
   return mended.some((text, i) => text !== lines[i]?.text) ? mended.join("\n") : body;
@@ -30,7 +26,8 @@ function unescaped(body: string): string {
 function withLeakApart(body: string): string | undefined {
   const at = body.matchAll(LEAK).take(10).find(({ index }) => {
     const line = findFences(body.slice(0, index)).lines.at(-1)!;
-    return !line.fenced && !line.text.replace(CODE, "").includes("`");
+    return !line.fenced && !line.text.replace(CODE, "").includes("`") &&
+      !/^[ \t]*:::/m.test(body.slice(index));
   })?.index;
   if (at === undefined) return undefined;
   const before = body.slice(0, at).trimEnd();

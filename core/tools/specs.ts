@@ -86,7 +86,7 @@ The result says how the reply reaches you. Meanwhile do work that does not depen
     idempotency_key: { ...NAME, description: "A repeat with this key is stored once" },
     supersedes: {
       type: "array",
-      items: ID,
+      items: NAME,
       maxItems: 1000,
       description: "Open questions of this thread to withdraw: MESSAGE_ID or MESSAGE_ID/KEY",
     },
@@ -112,7 +112,7 @@ export const READ_THREAD = {
     thread_id: ID,
     message_id: { ...ID, description: "Or a message, to read its thread with it whole" },
     offset: { type: "integer", minimum: 0, description: "Read on in a long message" },
-    after: { ...ID, description: 'Read on after this message id or cursor; "0" is the start' },
+    after: { ...NAME, description: 'Read on after this message id or cursor; "0" is the start' },
     limit: { type: "integer", minimum: 1, maximum: 100, description: "Whole messages, or threads" },
     asked_by: { type: "string", enum: ["me", "anyone"], description: "Default: me, or anyone with a query" },
     include_resolved: { type: "boolean" },
@@ -141,9 +141,10 @@ export const WAIT_FOR_REPLY = {
     "After about five empty waits, say that your question is in the Inbox and end your turn. A skip is not approval, and an unanswered question is still open.",
   // A wait records deliveries and can take replies over, so it is not read-only.
   annotations: { readOnlyHint: false, destructiveHint: false },
+  // A wrong id is refused here: left out, it would wait for another thread's reply.
   fields: {
-    thread_id: { ...ID, description: "Default: any reply to you" },
-    message_id: { ...ID, description: "Or any message of the thread" },
+    thread_id: { ...NAME, description: "Default: any reply to you" },
+    message_id: { ...NAME, description: "Or any message of the thread" },
     cursor: { type: "integer", minimum: 0, description: "From the last result" },
     timeout_seconds: { type: "number", description: `1 to ${LIMITS.waitSeconds}, the default` },
   },

@@ -4,9 +4,9 @@ import { firstWarnings, oneLine } from "../text.ts";
 import { CALLER_FIELDS, type Field, type ToolSpec } from "./specs.ts";
 
 /** What a model writes into a field that it feels bound to fill. */
-const FILLER = /^\W*(?:omit(?:ted)?|none|null|nil|undefined|unset|n\/a|leave out)?\W*$/i;
+const FILLER = /^\W*(?:omit(?:ted)?|none|null|nil|undefined|unset|n\/a|leave out|<[^<>]*>)?\W*$/i;
 /** An id may be mistyped, which is then refused. Anything else in its place was never one. */
-const ID = /msg_|[0-9a-z]{20}|^\d+$/i;
+const ID = /msg_|[0-9a-z]{20}/i;
 
 function cannotBeMeant(value: unknown, field: Field): boolean {
   if (typeof value === "number") return value < (field.minimum ?? -Infinity);

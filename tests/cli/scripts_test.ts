@@ -48,6 +48,9 @@ scenario("confirm exits 0 on a bare Yes, and on nothing else", async (box) => {
     assert.deepEqual([result.code, result.stdout], [code, ""], result.stderr);
     assert.match(result.stderr, stderr);
   }
+  for (const args of [["-h"], ["Deploy?", "--version"]]) {
+    assert.equal((await box.run(["confirm", ...args])).code, 2);
+  }
 });
 
 scenario(

@@ -168,6 +168,11 @@ Deno.test("the parser gets through a mebibyte of any repeated piece, in any part
   }
 });
 
+Deno.test("a body with no block keeps its backslashes", () => {
+  const body = String.raw`Events split on "\n\n". See C:\repo\notes.txt`;
+  assert.deepEqual(parseQuestions(body), { body, questions: [], warnings: [] });
+});
+
 Deno.test("a default subject is plain text", () => {
   assert.equal(
     plainLine("## Raise **`max_retries`** or _max_wait_ in [the config](http://x)?", 80),

@@ -73,6 +73,7 @@ scenario("loose input is accepted, and bad input says how to correct it", async 
       ["send_message", { body: "x", reply_to: "msg_0" }, /^message_not_found/],
       ["send_message", { body: "x", project_path: "no/such" }, /^validation_error: .*does not exist/],
       ["wait_for_reply", { thread_id: "msg_0" }, /^thread_not_found/],
+      ["wait_for_reply", { thread_id: "deploy" }, /^thread_not_found/],
       ["answer_question", {}, /^not_found/],
     ]
   ) assert.match(await agent.refused(tool, input), refusal);

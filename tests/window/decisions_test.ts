@@ -13,7 +13,7 @@ import {
   SEND,
   showsThread,
 } from "../support/browser.ts";
-import { remember } from "../support/decisions.ts";
+import { answer, remember } from "../support/decisions.ts";
 import { liveSession } from "../support/live_session.ts";
 import { QUEUE, scenario, until } from "../support/sandbox.ts";
 
@@ -38,11 +38,13 @@ scenario(
     await sees(page, "New sessions will read: Which queue? → Redis");
     await page.getByRole("checkbox", { name: "Replace Which queue? → SQS" }).check();
     await until(async () => (await box.thread(thread_id)).messages[0].questions[0].answer.replaces);
+    await answer(box, await agent.send(QUEUE), { other: "Kafka", remember: true });
     await page.reload();
+    assert.ok(await page.getByRole("checkbox", { name: "Replace Which queue? → SQS" }).isChecked());
     await until(async () => `${await outgoing(page)}` === "Which queue? | Redis | Remember | to test-agent");
     await checkAccessible(page);
     await press(page, SEND);
-    await until(async () => await kept(box) === "Which queue? → Redis");
+    await until(async () => await kept(box) === "Which queue? → Redis,Which queue? → Kafka");
   },
 );
 

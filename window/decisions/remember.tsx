@@ -23,8 +23,12 @@ export function EarlierAnswers({ earlier }: { earlier: Decision[] }): VNode {
   );
 }
 
-export function Remember({ picks, question, answer, earlier }: Props & { earlier?: Decision }): VNode {
+export function Remember({ picks, question, answer, earlier }: Props & { earlier: Decision[] }): VNode {
   const text = rememberedText(question, answer);
+  // A tick stays with its decision, also when a newer one has been kept since.
+  const replaced = answer.replaces
+    ? earlier.find(({ id }) => id === answer.replaces)
+    : earlier.find((each) => each.text !== text);
   return (
     <div class="remember">
       <label class="line">
@@ -50,16 +54,16 @@ export function Remember({ picks, question, answer, earlier }: Props & { earlier
             )}
         </p>
       )}
-      {text && earlier && earlier.text !== text && (
+      {text && (replaced || answer.replaces) && (
         <label class="line">
           <input
             type="checkbox"
-            checked={answer.replaces === earlier.id}
+            checked={Boolean(answer.replaces)}
             onChange={({ currentTarget }) =>
-              picks.change(question, { replaces: currentTarget.checked ? earlier.id : undefined })}
+              picks.change(question, { replaces: currentTarget.checked ? replaced?.id : undefined })}
           />
           <span>
-            Replace <q dir="auto">{earlier.text}</q>
+            Replace {replaced ? <q dir="auto">{replaced.text}</q> : "the earlier decision"}
           </span>
         </label>
       )}

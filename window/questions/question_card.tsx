@@ -120,7 +120,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
           <Typed {...props} part="note" />
         </div>
       )}
-      {!locked && takes.remember && !answer.skipped && <Remember {...props} earlier={earlier[0]} />}
+      {!locked && takes.remember && !answer.skipped && <Remember {...props} earlier={earlier} />}
       {locked ? <Leftover field={field} /> : <FieldNotes field={field} describe={describe} />}
       {!locked && (
         <div class="extras">
