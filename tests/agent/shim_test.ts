@@ -147,7 +147,7 @@ scenario("the shim lists its tools while the Inbox does not answer", async (box)
   end(pid, "SIGSTOP");
   box.defer(() => end(pid, "SIGCONT"));
   const { client } = await box.agent({ started: false });
-  assert.equal((await client.listTools()).tools.length, 4);
+  assert.equal((await client.listTools()).tools.length, 5);
   assert.deepEqual(PROTOCOL_VERSIONS, SUPPORTED_PROTOCOL_VERSIONS);
 }, { ignore: !POSIX });
 

@@ -67,7 +67,8 @@ scenario("inbox.log is bounded, and holds no message text, token or key", async 
   const agent = await box.agent();
   const { thread_id } = await agent.send("hunter2");
   await box.reply(thread_id, "hunter2");
-  await agent.refused("send_message", { body: "hunter2", reply_to: "hunter2" });
+  await agent.send("hunter2", { reply_to: "hunter2" });
+  await agent.refused("send_message", { body: "hunter2", attachments: ["hunter2"] });
   const { token } = box.registry;
   await box.ok(["stop"]);
   const text = read(log);

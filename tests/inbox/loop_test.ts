@@ -56,12 +56,10 @@ scenario("a question over stdio is answered in the window and wakes the wait", a
 });
 
 scenario("the README's example question gets the answer given in the window", async (box) => {
-  const [, body] = /send --wait <<'EOF'\n(.*?)\nEOF/s.exec(
-    read(join(ROOT, "README.md")).replaceAll("\r", ""),
-  );
+  const [, prompt, choices] = /^inbox ask "(.*)" ([\w ]+)/m.exec(read(join(ROOT, "README.md")));
   const inbox = box.spawn(["--no-open"]);
   const link = await until(() => /http\S+\n/.exec(inbox.stdout)?.[0]);
-  const asking = box.run(["send", "--wait"], { input: body });
+  const asking = box.run(["ask", prompt, ...choices.split(" ")]);
   const browser = await browse(box);
   const page = await browser.context.newPage();
   await page.goto(link);
@@ -69,8 +67,7 @@ scenario("the README's example question gets the answer given in the window", as
   await page.getByRole("radio", { name: "SQS" }).check();
   await button(page, "Send").click();
   const { code, stdout } = await asking;
-  assert.equal(code, 0);
-  assert.match(stdout, /^Answered 1 question\.\n.*\nAnswer: SQS\n$/s);
+  assert.deepEqual([code, stdout], [0, "SQS\n"]);
   await sees(page, "All answered");
 });
 
