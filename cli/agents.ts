@@ -2,6 +2,7 @@ import { lastLine, promptTitle, type Session } from "../core/sessions/wire.ts";
 import { ageText } from "../core/text.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "./command.ts";
+import { sayWhoIsAway } from "./machine_text.ts";
 import { paint } from "./screen.ts";
 import { readSessions, sessionHead } from "./session_text.ts";
 
@@ -17,9 +18,10 @@ function sessionText(session: Session): string {
 }
 
 export async function run(args: Args): Promise<Ending> {
+  const seesAll = await sayWhoIsAway(dataDir());
   const sessions = await readSessions(dataDir());
   if (args.flag("json")) printJson({ sessions });
   else if (sessions.length) console.log(sessions.map(sessionText).join("\n"));
-  else say('No agent is running. "inbox connect" sets yours up.');
+  else if (seesAll) say('No agent is running. "inbox connect" sets yours up.');
   return EXIT.ok;
 }

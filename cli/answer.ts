@@ -1,42 +1,48 @@
 import { callAsPerson } from "../client/person.ts";
 import { isDecided } from "../core/answer.ts";
 import { hasCode } from "../core/errors.ts";
+import { onMachine, routeOn } from "../core/machines/names.ts";
 import { type SessionWait, waitsOf } from "../core/sessions/wire.ts";
 import { isAnswerable } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { SendRequest } from "../core/requests.ts";
-import { isReply, type Question, type Thread, type ThreadList } from "../core/wire.ts";
+import { isReply, type Question, type ThreadList } from "../core/wire.ts";
 import { dataDir } from "../system/folders.ts";
-import { answerWait } from "./answer_session.ts";
+import { answerWait, sayUnsent } from "./answer_session.ts";
 import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
 import { type Args, type Ending, EXIT, say, UsageError } from "./command.ts";
+import { findThread, type FoundThread, readThread } from "./find_thread.ts";
+import { sayWhoIsAway, settledMachines } from "./machine_text.ts";
 import { hasTerminal } from "./prompts.ts";
 import { readSessions } from "./session_text.ts";
-import { headText, messageText, readThread } from "./thread_text.ts";
+import { threadText } from "./thread_text.ts";
 
 /** Each pick is saved as it is made, so that Ctrl+C keeps it. */
-async function pick(dir: string, question: Question): Promise<Question> {
+async function pick(dir: string, machine: string | undefined, question: Question): Promise<Question> {
   const answer = await askQuestion(question);
   if (!answer) return question;
   const { key, revision, message_id } = question;
-  const { questions } = await callAsPerson<{ questions: Question[] }>(dir, `messages/${message_id}/picks`, {
-    questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }],
-  });
+  const { questions } = await callAsPerson<{ questions: Question[] }>(
+    dir,
+    routeOn(machine, `messages/${message_id}/picks`),
+    {
+      questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }],
+    },
+  );
   return questions.find((each) => each.key === key) ?? question;
 }
 
 /** Resolves with false when the person wants to stop. */
-async function answerThread(dir: string, thread: Thread): Promise<boolean> {
+async function answerThread(dir: string, found: FoundThread): Promise<boolean> {
+  const { thread, machine } = found;
   const last = thread.messages.findLast((message) => !isReply(message)) ?? thread.messages.at(-1);
   const shown = thread.messages.filter((message) =>
     message === last || message.questions.some(isAnswerable) ||
     (!isReply(message) && message.seq > thread.seen_seq)
   );
-  console.log(
-    `\n${[headText(thread), ...shown.map((each) => messageText(dir, thread, each))].join("\n\n")}\n`,
-  );
+  console.log(`\n${await threadText(dir, found, shown)}\n`);
   const questions = thread.messages.flatMap((message) => message.questions).filter(isAnswerable);
-  const path = `messages/${last?.message_id}`;
+  const path = routeOn(machine, `messages/${last?.message_id}`);
   let words = "";
 
   for (let asked = false;;) {
@@ -57,7 +63,7 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
     if (choice === "next" || choice === "quit") return choice === "next";
     if (choice === "words") words = await line("Your reply", words);
     else if (choice === "answer" || choice === "change") {
-      for (const [i, question] of questions.entries()) questions[i] = await pick(dir, question);
+      for (const [i, question] of questions.entries()) questions[i] = await pick(dir, machine, question);
       asked = true;
     } else if (choice === "resolve") {
       await callAsPerson(dir, `${path}/resolve`, {});
@@ -71,7 +77,7 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
       };
       if (thread.resolved_at) await callAsPerson(dir, `${path}/resolve`, { resolved: false });
       await callAsPerson(dir, `${path}/reply`, request).catch((error) => {
-        if (words.trim()) say(`Not sent. Your words were: ${words}`);
+        sayUnsent(error, words);
         throw error;
       });
       say("Sent.");
@@ -82,11 +88,15 @@ async function answerThread(dir: string, thread: Thread): Promise<boolean> {
 
 /** A thread's id, or what a session waits on. In each section the sessions come first. */
 async function nextWaiting(dir: string, done: Set<string>): Promise<string | SessionWait | undefined> {
-  const { sections } = await callAsPerson<ThreadList>(dir, `threads?order=wait&limit=${done.size + 200}`);
-  const waits = waitsOf(await readSessions(dir));
+  const { sections } = await callAsPerson<ThreadList>(
+    dir,
+    `threads?machines=true&order=wait&limit=${done.size + 200}`,
+  );
+  const waits = waitsOf((await readSessions(dir)).filter(({ away }) => !away));
   return sections.flatMap(({ id, threads }) => [
     ...waits.filter(({ section, key }) => section === id && !done.has(key)),
-    ...threads.filter((row) => row.waiting_on_person && !done.has(row.thread_id)).map((row) => row.thread_id),
+    ...threads.filter((row) => row.waiting_on_person && !row.away)
+      .map((row) => onMachine(row.machine, row.thread_id)).filter((id) => !done.has(id)),
   ])[0];
 }
 
@@ -98,7 +108,8 @@ export async function run(args: Args): Promise<Ending> {
   const [named] = args.positionals;
   const done = new Set<string>();
   try {
-    if (named) await answerThread(dir, (await readThread(dir, named)).thread);
+    if (named) await answerThread(dir, await findThread(dir, named));
+    else await settledMachines(dir);
     for (let next; !named && (next = await nextWaiting(dir, done));) {
       if (typeof next !== "string") {
         await answerWait(dir, next);
@@ -106,7 +117,7 @@ export async function run(args: Args): Promise<Ending> {
         continue;
       }
       try {
-        if (!await answerThread(dir, (await readThread(dir, next)).thread)) return EXIT.ok;
+        if (!await answerThread(dir, await readThread(dir, next))) return EXIT.ok;
         done.add(next);
       } catch (error) {
         if (
@@ -126,6 +137,8 @@ export async function run(args: Args): Promise<Ending> {
     say("Nothing more was sent. Your picks are kept.");
     return EXIT.interrupted;
   }
-  if (!named) say(done.size ? "That was the last one." : "Nothing is waiting on you.");
+  if (!named && await sayWhoIsAway(dir)) {
+    say(done.size ? "That was the last one." : "Nothing is waiting on you.");
+  }
   return EXIT.ok;
 }

@@ -1,6 +1,7 @@
 /** The part of `inbox answer` that is about live sessions: a host's prompt, or a turn that ended in a question. */
 import { callAsPerson } from "../client/person.ts";
 import { hasCode } from "../core/errors.ts";
+import { routeOn } from "../core/machines/names.ts";
 import type { AnswerInput } from "../core/requests.ts";
 import { ALLOW, DENY } from "../core/sessions/prompt.ts";
 import { outcomeText, type Prompt, type Session, type SessionWait } from "../core/sessions/wire.ts";
@@ -10,6 +11,13 @@ import { askQuestion, line, menu } from "./ask_person.ts";
 import { say } from "./command.ts";
 import { paint } from "./screen.ts";
 import { sessionHead } from "./session_text.ts";
+
+export function sayUnsent(error: unknown, words: string): void {
+  const outcome = hasCode(error, "machine_unreachable")
+    ? "Not confirmed: look once the machine is back."
+    : "Not sent.";
+  say(words.trim() ? `${outcome} Your words were: ${words}` : outcome);
+}
 
 /** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
 async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
@@ -33,26 +41,35 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
     if (!answer) return;
     questions.push({ key: question.key, answer });
   }
-  const { confirmed } = await callAsPerson<{ confirmed: boolean }>(dir, `prompts/${prompt.id}/answer`, {
-    questions,
-  });
+  const { confirmed } = await callAsPerson<{ confirmed: boolean }>(
+    dir,
+    routeOn(session.machine, `prompts/${prompt.id}/answer`),
+    {
+      questions,
+    },
+  );
   say(outcomeText(session, confirmed));
 }
 
-async function answerTurn(dir: string, { id, last_words, since: known_since }: Session): Promise<void> {
+async function answerTurn(
+  dir: string,
+  { id, machine, last_words, since: known_since }: Session,
+): Promise<void> {
   console.log(`${paint(null, last_words ?? "")}\n`);
   const choice = await menu("What now?", {
     words: "Reply in words",
     dismiss: "Dismiss it",
     later: "Leave it for later",
   });
-  if (choice === "dismiss") await callAsPerson(dir, `sessions/${id}/dismiss`, { known_since });
+  if (choice === "dismiss") {
+    await callAsPerson(dir, routeOn(machine, `sessions/${id}/dismiss`), { known_since });
+  }
   const words = choice === "words" ? await line("Your reply") : "";
   if (!words.trim()) return;
   const request = { idempotency_key: crypto.randomUUID(), words, known_since };
-  await callAsPerson(dir, `sessions/${id}/message`, request).catch(
+  await callAsPerson(dir, routeOn(machine, `sessions/${id}/message`), request).catch(
     (error) => {
-      say(`Not sent. Your words were: ${words}`);
+      sayUnsent(error, words);
       throw error;
     },
   );

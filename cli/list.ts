@@ -1,15 +1,14 @@
-import { callAsPerson } from "../client/person.ts";
 import { waitsOf } from "../core/sessions/wire.ts";
-import type { ThreadList } from "../core/wire.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "./command.ts";
 import { LISTED_ROWS, sectionsText } from "./list_text.ts";
+import { readJoinedList } from "./machine_text.ts";
 import { readSessions } from "./session_text.ts";
 
 const QUIET_ROWS = 10;
 
 export async function run(args: Args): Promise<Ending> {
-  const list = await callAsPerson<ThreadList>(dataDir(), `threads?short_ids=true&limit=${LISTED_ROWS}`);
+  const { list, isWhole } = await readJoinedList(dataDir(), { short_ids: "true", limit: `${LISTED_ROWS}` });
   const sessions = await readSessions(dataDir());
   const sections = list.sections.map((each) =>
     each.id === "quiet" ? { ...each, threads: each.threads.slice(0, QUIET_ROWS) } : each
@@ -17,6 +16,6 @@ export async function run(args: Args): Promise<Ending> {
   const text = sectionsText(sections, waitsOf(sessions));
   if (args.flag("json")) printJson({ ...list, sessions });
   else if (text) console.log(text);
-  else say('The Inbox is empty. "inbox connect" sets your agents up.');
+  else if (isWhole) say('The Inbox is empty. "inbox connect" sets your agents up.');
   return EXIT.ok;
 }

@@ -1,7 +1,8 @@
 /** Threads and what sessions wait on, as a table for the terminal. */
+import { onMachine } from "../core/machines/names.ts";
 import { sessionLabel, type SessionWait } from "../core/sessions/wire.ts";
 import { ageText, oneLine } from "../core/text.ts";
-import type { Row, Section, SectionId } from "../core/wire.ts";
+import type { Far, Row, Section, SectionId } from "../core/wire.ts";
 import { columns, fit, paint, widest } from "./screen.ts";
 
 /** In each section. */
@@ -23,7 +24,7 @@ interface Line {
 
 /** The subject's column takes what is left. In a narrow terminal the last columns go first. */
 const COLUMNS: { text(line: Line): string; most: number }[] = [
-  { text: ({ id }) => id, most: 30 },
+  { text: ({ id }) => id, most: 100 },
   { text: ({ subject }) => subject, most: 500 },
   { text: ({ at }) => ageText(new Date(at), Date.now()), most: 12 },
   { text: ({ project }) => project, most: 18 },
@@ -31,11 +32,16 @@ const COLUMNS: { text(line: Line): string; most: number }[] = [
   { text: ({ branch }) => branch ?? "", most: 20 },
 ];
 
+function awayMark({ away }: Far): string {
+  return away ? "[away] " : "";
+}
+
 function threadLine(row: Row): Line {
   const { short_id, thread_id, subject, last_at: at, project, author: { name, branch }, session_title } = row;
   return {
-    id: short_id ?? thread_id,
-    subject: row.undelivered && row.section !== "sent" ? `[not delivered] ${subject}` : subject,
+    id: onMachine(row.machine, short_id ?? thread_id),
+    subject: awayMark(row) +
+      (row.undelivered && row.section !== "sent" ? `[not delivered] ${subject}` : subject),
     at,
     project: project.name,
     agent: sessionLabel({ name, title: session_title ?? null }),
@@ -47,8 +53,8 @@ function threadLine(row: Row): Line {
 function waitLine({ session, prompt, subject, at }: SessionWait): Line {
   const { project, branch } = session;
   return {
-    id: prompt ? "prompt" : "turn",
-    subject,
+    id: onMachine(session.machine, prompt ? "prompt" : "turn"),
+    subject: awayMark(session) + subject,
     at,
     project: project.name,
     agent: sessionLabel(session),

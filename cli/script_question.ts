@@ -10,7 +10,7 @@ import { pathIn } from "../store/data_dir.ts";
 import { type Args, type Ending, EXIT, jsonText, say, UsageError } from "./command.ts";
 import { readText } from "./message_file.ts";
 import { afterSeconds, type Data, printReplied, Script, timeoutOf } from "./script_call.ts";
-import { readThread } from "./thread_text.ts";
+import { readThread } from "./find_thread.ts";
 
 /** With the exit code that a shell gives each. Windows has only the first. */
 const SIGNALS = ([["SIGINT", EXIT.interrupted], ["SIGTERM", 143], ["SIGHUP", 129]] as const)

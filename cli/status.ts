@@ -1,5 +1,6 @@
 import { type Absent, busyError, inspect } from "../client/find.ts";
 import { callAsPerson } from "../client/person.ts";
+import type { NotifyState } from "../core/machines/wire.ts";
 import { waitsOf } from "../core/sessions/wire.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
 import { count } from "../core/text.ts";
@@ -8,6 +9,7 @@ import { hostStates } from "../hosts/host_states.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
 import { hostLines } from "./host_changes.ts";
+import { machineLine, readMachines } from "./machine_text.ts";
 import { readSessions } from "./session_text.ts";
 
 function whyNot(dir: string, { state, reason, registry }: Absent): string {
@@ -38,7 +40,10 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     return { facts, lines: [message] };
   }
   const { url, port, pid, version, serverSession, startedAt } = found.registry;
-  const { sections, damaged, faults = [], update } = await callAsPerson<ThreadList>(dir, "threads?limit=1");
+  const { sections, damaged, faults = [], update } = await callAsPerson<ThreadList>(
+    dir,
+    "threads?machines=true&order=wait&limit=1",
+  );
   const waiting = sections.filter(({ id }) => WAITING_SECTIONS.includes(id)).reduce(
     (sum, { total }) => sum + total,
     0,
@@ -46,6 +51,9 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
   const sessions = await readSessions(dir);
   const waits = waitsOf(sessions).length;
   const lacks = [...new Set(sessions.flatMap(({ name, lacks }) => lacks.map((lack) => `${name}: ${lack}`)))];
+  const { machines, machines_problem } = await readMachines(dir);
+  // A release that takes no connections has no notify command either.
+  const notify = found.registry.connectionPort ? await callAsPerson<NotifyState>(dir, "notify") : null;
   const facts = {
     running: true,
     state: found.state,
@@ -60,11 +68,17 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     damaged,
     faults,
     lacks,
+    machines,
+    machines_problem,
+    notify,
   };
   const lines = [
     `The Inbox is running at ${url} (version ${version}, pid ${pid}).`,
     `Waiting on you: ${count(waiting, "thread")}${waits ? `, and ${waits} in live sessions` : ""}`,
     ...lacks,
+    ...machines.map(machineLine),
+    ...machines_problem ? [machines_problem] : [],
+    ...notify?.failure ? [`The notify command failed: ${notify.failure}`] : [],
     ...(update ? [`Version ${update.version} is installed. Run "inbox restart" to use it.`] : []),
     ...faults.map((fault) => `Agents cannot be woken. ${fault}`),
     ...damaged.map(({ file, line }) => `Damaged and skipped: line ${line} of ${file}`),

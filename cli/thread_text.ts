@@ -1,8 +1,10 @@
 /** A thread as terminal text. */
-import { callAsPerson } from "../client/person.ts";
+import { askAsPerson } from "../client/person.ts";
 import { answerSummary } from "../core/answer.ts";
 import { isDiff, pathOf, sizeText } from "../core/attachments.ts";
 import { deliveryText, NEEDS_TAKE_OVER } from "../core/delivery/status.ts";
+import { messageOf } from "../core/errors.ts";
+import { onMachine, routeOn } from "../core/machines/names.ts";
 import { takeOverLine } from "../core/reply_text.ts";
 import { splitMessage } from "../core/prose.ts";
 import { isOn, pathText } from "../core/review/comments.ts";
@@ -11,17 +13,17 @@ import { guidedDiff, readGuide } from "../core/review/guide.ts";
 import { oneLine, trimNewlines } from "../core/text.ts";
 import { type Attachment, isReply, type Message, type Question, type Thread } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
-import { readText } from "../system/files.ts";
 import { commentText, diffText, type ShownComment } from "./diff_text.ts";
+import type { FoundThread } from "./find_thread.ts";
 import { paint } from "./screen.ts";
 
-export function readThread(dir: string, id: string): Promise<{ cursor: number; thread: Thread }> {
-  return callAsPerson(dir, `threads/${encodeURIComponent(id)}`);
-}
-
-export function headText({ subject, project, thread_id, resolved_at }: Thread): string {
-  const about = [oneLine(project.name, 80), thread_id, resolved_at && "resolved"].filter(Boolean).join(" · ");
-  return `${paint("bold", subject)}\n${paint("dim", about)}`;
+function headText({ machine, thread: { subject, project, thread_id, resolved_at } }: FoundThread): string {
+  const about = [
+    onMachine(machine, oneLine(project.name, 80)),
+    onMachine(machine, thread_id),
+    resolved_at && "resolved",
+  ];
+  return `${paint("bold", subject)}\n${paint("dim", about.filter(Boolean).join(" · "))}`;
 }
 
 function questionText(
@@ -55,18 +57,21 @@ function commentsOn({ messages, draft }: Thread, file: Attachment): ShownComment
   ].filter((each) => isOn(each, file));
 }
 
-function attachmentText(
+async function attachmentText(
   dir: string,
-  thread: Thread,
+  { thread, machine }: FoundThread,
   { body, attachments }: Message,
   file: Attachment,
-): string {
-  const blob = pathIn(dir, "blobs", file.sha256);
-  const text = isDiff(file) ? readText(blob) : undefined;
-  const { files, problem } = text ? diffIn(file, text) : {};
+): Promise<string> {
+  const read = async (): Promise<ReturnType<typeof diffIn>> =>
+    diffIn(file, await (await askAsPerson(dir, routeOn(machine, `blobs/${file.sha256}`))).text());
+  const { files, problem } = isDiff(file) && file.size
+    ? await read().catch((error) => ({ files: undefined, problem: messageOf(error) }))
+    : {};
   const comments = commentsOn(thread, file);
+  const place = machine ? `on ${machine}` : pathIn(dir, "blobs", file.sha256);
   return [
-    paint("dim", `Attached: ${pathText(pathOf(file))} (${sizeText(file.size)}) ${blob}`),
+    paint("dim", `Attached: ${pathText(pathOf(file))} (${sizeText(file.size)}) ${place}`),
     problem && paint("yellow", problem),
     // A reply shows its own comments with their lines.
     ...files
@@ -75,27 +80,36 @@ function attachmentText(
   ].filter(Boolean).join("\n");
 }
 
-export function messageText(dir: string, thread: Thread, message: Message): string {
+async function messageText(dir: string, found: FoundThread, message: Message): Promise<string> {
   const from = isReply(message)
     ? "You"
     : [message.author.name, message.author.branch].filter(Boolean).join(" on ");
-  const deliveries = isReply(message) ? message.deliveries : [];
+  const [deliveries, attachments] = isReply(message) ? [message.deliveries, []] : [[], message.attachments];
   return [
     paint("dim", `── ${oneLine(from, 100)}, ${new Date(message.created_at).toLocaleString()}`),
     ...splitMessage(message).map((part) =>
       typeof part === "string" ? paint(null, trimNewlines(part)) : questionText(part)
     ),
-    (isReply(message) ? [] : message.attachments).map((file) => attachmentText(dir, thread, message, file))
-      .join("\n"),
+    (await Promise.all(attachments.map((file) => attachmentText(dir, found, message, file)))).join("\n"),
     ...deliveries.map((each) =>
       NEEDS_TAKE_OVER.includes(each.status)
         ? paint(
           "yellow",
           `${deliveryText(each)}\n${takeOverLine(message.thread_id)}${
-            each.resume ? `\nTo resume it: ${each.resume}` : ""
+            each.resume ? `\nTo resume it${found.machine ? ` on ${found.machine}` : ""}: ${each.resume}` : ""
           }`,
         )
         : paint("dim", deliveryText(each))
     ),
   ].filter(Boolean).join("\n\n");
+}
+
+export async function threadText(
+  dir: string,
+  found: FoundThread,
+  messages = found.thread.messages,
+): Promise<string> {
+  const texts = [headText(found)];
+  for (const message of messages) texts.push(await messageText(dir, found, message));
+  return texts.join("\n\n");
 }

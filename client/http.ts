@@ -19,23 +19,35 @@ export interface Call {
   /** Sent with POST. */
   json?: unknown;
   stream?: ReadableStream<Uint8Array>;
+  bytes?: Uint8Array<ArrayBuffer>;
+  headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
-/** A loopback request. A refusal is thrown as an InboxError; any other error means it was cut off. */
-export async function request(url: string, { secret, json, stream, signal }: Call = {}): Promise<Response> {
+/** A loopback request, whatever its answer. */
+export function send(
+  url: string,
+  { secret, json, stream, bytes, headers, signal }: Call = {},
+): Promise<Response> {
+  const body = stream ?? bytes ?? JSON.stringify(json);
   const init: RequestInit & { client: Deno.HttpClient } = {
     client: directClient(),
-    method: json === undefined && !stream ? "GET" : "POST",
+    method: body === undefined ? "GET" : "POST",
     headers: {
       "content-type": "application/json",
+      ...headers,
       ...(secret && { authorization: `Bearer ${secret}` }),
     },
-    body: stream ?? JSON.stringify(json),
+    body,
     redirect: "error",
     signal,
   };
-  const response = await fetch(url, init);
+  return fetch(url, init);
+}
+
+/** A refusal is thrown as an InboxError; any other error means it was cut off. */
+export async function request(url: string, call?: Call): Promise<Response> {
+  const response = await send(url, call);
   if (response.ok) return response;
   throw InboxError.fromBody(await response.json());
 }

@@ -1,6 +1,6 @@
 /** The Inbox as the person's terminal calls it. */
 import { readKey, replaceKey } from "../store/secrets.ts";
-import { requestJson } from "./http.ts";
+import { request } from "./http.ts";
 import { ensureRunning } from "./lifecycle.ts";
 
 export function personKey(dir: string): string {
@@ -8,7 +8,11 @@ export function personKey(dir: string): string {
 }
 
 /** Calls one of the person's routes, with POST when there is a body. It starts a stopped Inbox. */
-export async function callAsPerson<T>(dir: string, path: string, json?: unknown): Promise<T> {
+export async function askAsPerson(dir: string, path: string, json?: unknown): Promise<Response> {
   const { registry } = await ensureRunning(dir);
-  return requestJson(`${registry.url}/api/inbox/${path}`, { secret: personKey(dir), json });
+  return request(`${registry.url}/api/inbox/${path}`, { secret: personKey(dir), json });
+}
+
+export async function callAsPerson<T>(dir: string, path: string, json?: unknown): Promise<T> {
+  return (await askAsPerson(dir, path, json)).json();
 }

@@ -10,6 +10,8 @@ const STATUS = {
   question_not_found: 404,
   session_not_found: 404,
   decision_not_found: 404,
+  machine_not_found: 404,
+  device_not_found: 404,
   not_found: 404,
   method_not_allowed: 405,
   session_mismatch: 409,
@@ -26,12 +28,18 @@ const STATUS = {
   too_large: 413,
   validation_error: 422,
   internal_error: 500,
+  bad_answer: 502,
+  machine_unreachable: 503,
   inbox_stopped: 503,
   inbox_unavailable: 503,
   write_failed: 507,
 } as const;
 
 export type ErrorCode = keyof typeof STATUS;
+export const ERROR_CODES = Object.keys(STATUS) as ErrorCode[];
+
+/** With these, a write may or may not have been made. */
+export const NO_ANSWER: readonly ErrorCode[] = ["inbox_unavailable", "machine_unreachable", "bad_answer"];
 
 /** An error as a route sends it. */
 export interface ErrorBody {

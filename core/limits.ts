@@ -24,6 +24,9 @@ export const LIMITS = {
   lastWords: 4_000,
   /** Posts that one request unfolds. */
   unfolded: 100,
+  /** Of another machine: one answer in JSON, and its live sessions. */
+  farAnswerBytes: 32 * MIB,
+  farSessions: 500,
 } as const;
 
 export function mebibytes(bytes: number): string {
@@ -40,10 +43,12 @@ export function checkTextSize(what: string, text: string): void {
   }
 }
 
-export function checkAttachmentSize(what: string, bytes: number, advice = "Attach a smaller one."): void {
-  if (bytes > LIMITS.attachmentBytes) {
-    throw tooLarge(what, mebibytes(LIMITS.attachmentBytes), advice);
-  }
+export function tooLargeFile(what: string, advice = "Attach a smaller one."): InboxError {
+  return tooLarge(what, mebibytes(LIMITS.attachmentBytes), advice);
+}
+
+export function checkAttachmentSize(what: string, bytes: number, advice?: string): void {
+  if (bytes > LIMITS.attachmentBytes) throw tooLargeFile(what, advice);
 }
 
 export function checkAttachmentCount(count: number): void {

@@ -1,15 +1,34 @@
-/** What a notification says, in the browser and on the desktop. */
+/** What a notification says: in the browser, on the desktop, and to the person's own command. */
+import { onMachine } from "./machines/names.ts";
 import { oneLine } from "./text.ts";
+import type { Far, Row } from "./wire.ts";
 
 export const NOTIFICATION_INTERVAL = 10_000;
 
-/** The words for the newest of `total` new messages. */
+export interface News extends Far {
+  agent: string;
+  project: string;
+  subject: string;
+}
+
+export function newsOfRow(
+  { machine, author, project, subject }: Pick<Row, "author" | "project" | "subject" | "machine">,
+): News {
+  return { machine, agent: author.name, project: project.name, subject };
+}
+
+/** The words for one of `total` things that are new. */
 export function notificationText(
-  { agent, project, subject }: { agent: string; project: string; subject: string },
+  { machine, agent, project, subject }: News,
   total: number,
 ): { title: string; body: string } {
   return {
-    title: `${oneLine(agent, 40)} in ${oneLine(project, 40)}`,
+    title: `${oneLine(agent, 40)} in ${onMachine(machine, oneLine(project, 40))}`,
     body: oneLine(subject, 120) + (total > 1 ? ` (and ${total - 1} more)` : ""),
   };
+}
+
+export function pushText(news: News, total: number, link: string): string {
+  const { title, body } = notificationText(news, total);
+  return `${title}: ${body}\n${link}\n`;
 }

@@ -12,7 +12,7 @@ export const uploads = z.array(upload).optional();
 export type Upload = z.infer<typeof upload>;
 
 /** On lines of an attached text, or of one file in an attached diff. */
-const comment = z.object({
+export const comment = z.object({
   sha256: name,
   /** Which attachment, where several have that content. By default the newest. */
   attachment_id: name.optional(),
@@ -27,7 +27,7 @@ const comments = z.array(comment.refine(({ text }) => text.trim(), "A comment ne
   .max(LIMITS.comments).optional();
 
 /** What the person chose or wrote for one question. */
-const answer = z.object({
+export const answer = z.object({
   selected: z.array(z.string()).max(LIMITS.choices).optional(),
   other: z.string().optional(),
   text: z.string().optional(),
@@ -92,7 +92,7 @@ export const promptAnswerRequest = z.object({
 export type PromptAnswerRequest = z.infer<typeof promptAnswerRequest>;
 
 /** What a draft was begun for: the post that it replies to, and the messages that had a question to answer. */
-const writtenFor = z.object({ post: name, asking: z.array(name).max(LIMITS.questions) });
+export const writtenFor = z.object({ post: name, asking: z.array(name).max(LIMITS.questions) });
 export type WrittenFor = z.infer<typeof writtenFor>;
 
 export const draftRequest = z.object({
@@ -104,7 +104,10 @@ export const draftRequest = z.object({
 });
 export type DraftRequest = z.infer<typeof draftRequest>;
 
-const settings = z.object({ desktop_notifications: z.boolean(), finished_turn_notifications: z.boolean() });
+export const settings = z.object({
+  desktop_notifications: z.boolean(),
+  finished_turn_notifications: z.boolean(),
+});
 export type Settings = z.infer<typeof settings>;
 export const settingsRequest = settings.partial().refine(
   (given) => Object.keys(given).length,

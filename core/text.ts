@@ -64,6 +64,12 @@ export function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
+/** Words as one command for a POSIX shell. A backslash stands outside the quotes, since fish reads it inside them. */
+export function shellLine(words: string[]): string {
+  return words.map((word) => /^[\w./=:@+-]+$/.test(word) ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`)
+    .join(" ");
+}
+
 export function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? "" : "s"}`;
 }

@@ -2,6 +2,13 @@
 import type { StoredState } from "./delivery/machine.ts";
 import type { AnswerInput, Comment, WrittenFor } from "./requests.ts";
 
+/** What marks a row, a session, a project or a decision of another machine, in a list of all machines. */
+export interface Far {
+  machine?: string;
+  /** This is what was last known of it. */
+  away?: boolean;
+}
+
 export interface Project {
   id: string;
   name: string;
@@ -53,7 +60,7 @@ export interface ParsedQuestion {
   literal?: boolean;
 }
 
-export interface Decision {
+export interface Decision extends Far {
   id: string;
   project: Project;
   text: string;
@@ -69,6 +76,8 @@ export interface DecisionList {
   total: number;
   /** How many stored lines cannot be read. */
   damaged: number;
+  /** In a list of all machines, those that could not be asked. */
+  missing?: string[];
 }
 
 export interface Answer extends AnswerInput {
@@ -233,7 +242,7 @@ export interface Match {
   excerpt: string;
 }
 
-export interface Row extends ThreadHead {
+export interface Row extends ThreadHead, Far {
   /** Only when asked for. */
   short_id?: string;
   section: SectionId;
@@ -275,7 +284,7 @@ export interface Update {
 }
 
 export interface Notice {
-  code: "port_changed";
+  code: "port_changed" | "devices_revoked";
   message: string;
 }
 
@@ -295,7 +304,7 @@ export interface ThreadList {
   sections: Section[];
 }
 
-export interface ProjectSummary extends Project {
+export interface ProjectSummary extends Project, Far {
   counts: Record<SectionId, number>;
   threads: number;
   waiting: number;

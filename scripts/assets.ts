@@ -26,6 +26,15 @@ export async function bundle(
 
 const FOR_BROWSER = { platform: "browser", minify: true } as const;
 
+/** The window's policy allows no image by its address, so the home screen's icon is written into the files that name it. */
+function withIcon(name: string): string {
+  const icon = Deno.readFileSync(join(ROOT, "window", "icon.png")).toBase64();
+  return Deno.readTextFileSync(join(ROOT, "window", name)).replace(
+    '"ICON"',
+    `"data:image/png;base64,${icon}"`,
+  );
+}
+
 export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, string>>> = {
   // One at a time, so that each is a single file with no shared chunk.
   async adapters() {
@@ -40,7 +49,8 @@ export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, str
   window: async () => ({
     ...await bundle(["window/main.tsx", "window/style.css"], { ...FOR_BROWSER, codeSplitting: true }),
     ...await bundle(["window/code/highlight_worker.ts"], FOR_BROWSER),
-    "index.html": await Deno.readTextFile(join(ROOT, "window", "index.html")),
+    "index.html": withIcon("index.html"),
+    "app.webmanifest": withIcon("app.webmanifest"),
   }),
   // Apart from the window, since it is several times as large and seldom needed.
   diagrams: () => bundle(["window/markdown/diagram_worker.ts"], FOR_BROWSER),

@@ -1,29 +1,68 @@
 /** Every route, under the guards that cover it. */
-import { Hono } from "hono";
-import { InboxError } from "../core/errors.ts";
+import { Hono, type MiddlewareHandler } from "hono";
 import { limitBody } from "./body.ts";
-import { agentOnly, loopbackHost, personOnly, sameOriginWrites, thisPortOnly } from "./guards.ts";
+import {
+  agentOnly,
+  deviceOnly,
+  loopbackHost,
+  noSuchRoute,
+  notThroughPipe,
+  personOnly,
+  sameOriginWrites,
+  thisPortOnly,
+} from "./guards.ts";
 import { noStore, securityHeaders } from "./headers.ts";
 import { explain, type Instance } from "./instance.ts";
 import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
 import { bridgeRoutes } from "./routes/bridge.ts";
 import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
 import { decisionRoutes } from "./routes/decisions.ts";
+import { deviceRoutes, deviceSignIn } from "./routes/devices.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { machineRoutes } from "./routes/machines.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { pageRoutes } from "./routes/page.ts";
 import { sessionRoutes } from "./routes/sessions.ts";
-import { settingRoutes } from "./routes/settings.ts";
+import { notifyRoutes, settingRoutes } from "./routes/settings.ts";
 import { signInRoutes } from "./routes/sign_in.ts";
 import { threadRoutes } from "./routes/threads.ts";
 
 const API = "/api/inbox";
 
-export function createApp(instance: Instance): Hono {
+/** What both ports have: the headers, the window's files, and one form of error. */
+function baseApp(instance: Instance, ...guards: MiddlewareHandler[]): Hono {
   const app = new Hono();
-  const signIn = signInRoutes(instance);
-  app.use(noStore, securityHeaders, loopbackHost);
+  app.use(noStore, securityHeaders, ...guards);
   app.route("/", pageRoutes(instance));
+  app.notFound(noSuchRoute);
+  app.onError((cause, c) => {
+    const error = explain(instance, cause);
+    return c.json(error.toJSON(), error.status);
+  });
+  return app;
+}
+
+/** The person's routes that a device has too, and but for further machines, a pipe. */
+function addSharedRoutes(app: Hono, instance: Instance): void {
+  app.use(`${API}/machines/*`, notThroughPipe);
+  app.route(`${API}/machines`, machineRoutes(instance));
+  app.route(API, uploadRoutes(instance));
+  app.use(`${API}/*`, limitBody);
+  const all = [
+    threadRoutes,
+    messageRoutes,
+    decisionRoutes,
+    sessionRoutes,
+    eventRoutes,
+    settingRoutes,
+    downloadRoutes,
+  ];
+  for (const routes of all) app.route(API, routes(instance));
+}
+
+export function createApp(instance: Instance): Hono {
+  const app = baseApp(instance, loopbackHost);
+  const signIn = signInRoutes(instance);
   app.route(API, healthRoutes(instance));
 
   const forAgents = ["/mcp", `${API}/control/*`, `${API}/bridge/*`];
@@ -38,31 +77,22 @@ export function createApp(instance: Instance): Hono {
 
   // Hono runs handlers in this order, so whatever is added below needs the person's key.
   app.use(`${API}/*`, sameOriginWrites);
+  app.use(`${API}/sign-in`, notThroughPipe);
   app.route(API, signIn.redeem);
   app.use(`${API}/*`, personOnly(instance));
-  app.route(API, uploadRoutes(instance));
-  app.use(`${API}/*`, limitBody);
-  for (
-    const routes of [
-      threadRoutes,
-      messageRoutes,
-      decisionRoutes,
-      sessionRoutes,
-      eventRoutes,
-      settingRoutes,
-      downloadRoutes,
-    ]
-  ) {
-    app.route(API, routes(instance));
-  }
-  app.route(API, signIn.issue);
+  addSharedRoutes(app, instance);
 
-  app.notFound(() => {
-    throw new InboxError("not_found", "There is no such route.");
-  });
-  app.onError((cause, c) => {
-    const error = explain(instance, cause);
-    return c.json(error.toJSON(), error.status);
-  });
+  // Whatever is added below is for this machine's own window and terminal alone.
+  app.use(`${API}/*`, notThroughPipe);
+  for (const routes of [signIn.issue, deviceRoutes(instance), notifyRoutes(instance)]) app.route(API, routes);
+  return app;
+}
+
+/** The devices' port. No guard there rests on the Host, which a proxy may rewrite. */
+export function createDeviceApp(instance: Instance): Hono {
+  const app = baseApp(instance);
+  app.route(API, deviceSignIn(instance));
+  app.use(`${API}/*`, deviceOnly(instance));
+  addSharedRoutes(app, instance);
   return app;
 }

@@ -2,8 +2,15 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Context, MiddlewareHandler } from "hono";
 import { InboxError } from "../core/errors.ts";
+import { PIPE_HEADER } from "../core/machines/frames.ts";
 import { readKey } from "../store/secrets.ts";
-import type { Instance } from "./instance.ts";
+import type { Caller, Instance } from "./instance.ts";
+
+declare module "hono" {
+  interface ContextVariableMap {
+    caller: Caller;
+  }
+}
 
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d{1,5}))?$/i;
 
@@ -19,8 +26,8 @@ export function isSecret(given: string | undefined, secret: string | undefined):
   return b.length > 0 && a.length === b.length && timingSafeEqual(a, b);
 }
 
-function bears(c: Context, secret: string | undefined): boolean {
-  return isSecret(/^bearer (.+)$/i.exec(c.req.header("authorization") ?? "")?.[1], secret);
+function bearerOf(c: Context): string | undefined {
+  return /^bearer (.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
 }
 
 /** Stops DNS rebinding. The port is not compared, so that an SSH forward works. */
@@ -35,7 +42,7 @@ export function agentOnly({ registry }: Instance): MiddlewareHandler {
     if (c.req.header("origin") !== undefined) {
       throw new InboxError("origin_not_allowed", "A web page cannot call the agents' routes.");
     }
-    if (!bears(c, registry.token)) {
+    if (!isSecret(bearerOf(c), registry.token)) {
       throw new InboxError("unauthorized", 'Pass the token from inbox.json as "Authorization: Bearer".');
     }
   });
@@ -49,21 +56,46 @@ export function thisPortOnly({ registry }: Instance): MiddlewareHandler {
   });
 }
 
-export const sameOriginWrites: MiddlewareHandler = guard((c) => {
-  const origin = c.req.header("origin");
-  if (c.req.method === "GET" || origin === undefined || origin === `http://${c.req.header("host")}`) return;
+export function checkOrigin(c: Context, own: string): void {
+  if (c.req.method === "GET" || (c.req.header("origin") ?? own) === own) return;
   throw new InboxError("cross_origin", "Only the Inbox's own window can write.");
-});
-
-/** The key is read each time, so `inbox url --reset` takes effect at once. */
-export function isPerson({ inbox }: Instance, c: Context): boolean {
-  return bears(c, readKey(inbox.dir));
 }
 
-export function personOnly(instance: Instance): MiddlewareHandler {
+export const sameOriginWrites: MiddlewareHandler = guard((c) =>
+  checkOrigin(c, `http://${c.req.header("host")}`)
+);
+
+export function personOnly({ inbox }: Instance): MiddlewareHandler {
   return guard((c) => {
-    if (!isPerson(instance, c)) {
+    const given = bearerOf(c);
+    // The key is read each time, so `inbox url --reset` takes effect at once.
+    const isAllowed = (): boolean => isSecret(given, readKey(inbox.dir));
+    if (!isAllowed()) {
       throw new InboxError("unauthorized", 'Not signed in. Run "inbox url" and open the link.');
     }
+    c.set("caller", { kind: c.req.header(PIPE_HEADER) ? "pipe" : "person", isAllowed });
   });
+}
+
+/** A proxy may rewrite the Host, so the origin is compared with the one that the device was paired for. */
+export function deviceOnly(instance: Instance): MiddlewareHandler {
+  return guard((c) => {
+    const [{ devices }, given] = [instance, bearerOf(c)];
+    const device = devices.withKey(given);
+    if (!device) throw new InboxError("unauthorized", 'This device is not paired. Run "inbox pair".');
+    checkOrigin(c, device.origin);
+    devices.noteSeen(device);
+    c.set("caller", { kind: "device", isAllowed: () => devices.withKey(given) !== undefined });
+  });
+}
+
+export function noSuchRoute(): never {
+  throw new InboxError("not_found", "There is no such route.");
+}
+
+export const notThroughPipe: MiddlewareHandler = guard((c) => c.req.header(PIPE_HEADER) && noSuchRoute());
+
+/** Whether a list is to cover all machines. Joining is not transitive, so through a pipe it never does. */
+export function coversMachines(c: Context): boolean {
+  return c.req.query("machines") === "true" && c.var.caller.kind !== "pipe";
 }

@@ -31,6 +31,7 @@ export const windowPolicy: MiddlewareHandler = secureHeaders({
     scriptSrc: SELF,
     styleSrc: SELF,
     connectSrc: SELF,
+    manifestSrc: SELF,
     imgSrc: ["blob:", "data:"],
     baseUri: NONE,
     formAction: NONE,
@@ -43,3 +44,8 @@ export const downloadPolicy: MiddlewareHandler = secureHeaders({
   ...BASE,
   contentSecurityPolicy: { defaultSrc: NONE, sandbox: [] },
 });
+
+export const DOWNLOAD_HEADERS = {
+  "content-type": "application/octet-stream",
+  "content-disposition": "attachment",
+};

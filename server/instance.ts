@@ -1,9 +1,20 @@
 import { InboxError } from "../core/errors.ts";
-import type { Notice, Update } from "../core/wire.ts";
+import type { NotifyState } from "../core/machines/wire.ts";
+import type { Far, Notice, Update } from "../core/wire.ts";
 import type { Registry } from "../store/registry.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Service } from "../mcp/call_tool.ts";
+import type { Devices } from "./devices/devices.ts";
+import type { Machines } from "./machines/machines.ts";
 import type { Assets, PageAssets, ToSupervisor } from "./protocol.ts";
+
+/** Who is calling one of the person's routes. */
+export interface Caller {
+  /** `person` has the main key. `pipe` has it too, but calls for the Inbox that has joined this one. */
+  kind: "person" | "pipe" | "device";
+  /** Whether its key still holds. */
+  isAllowed(): boolean;
+}
 
 /** One running server, as its routes see it. */
 export interface Instance {
@@ -11,10 +22,18 @@ export interface Instance {
   readonly registry: Registry;
   notice: Notice | null;
   update: Update | null;
-  /** How many event streams are open. */
-  windows: number;
+  readonly machines: Machines;
+  readonly devices: Devices;
+  readonly push: Omit<NotifyState, "url">;
+  /** How many event streams each kind of caller has open. */
+  readonly streams: Record<Caller["kind"], number>;
   assets(group: PageAssets): Promise<Assets>;
   tell(message: ToSupervisor): void;
+}
+
+/** Whether something else notifies of what happens on a machine: a window, or an Inbox that has joined this one. */
+export function isWatched({ streams }: Instance, { machine }: Far = {}): boolean {
+  return streams.person > 0 || (!machine && streams.pipe > 0);
 }
 
 /** The error that a caller sees. A fault is logged by its frames alone: its message may quote a body. */

@@ -7,13 +7,25 @@ import type { Notice } from "../core/wire.ts";
  */
 const RANDOM_PORTS = { from: 20_000, count: 12_000 };
 
-function tryListen(port: number, handler: Deno.ServeHandler): Deno.HttpServer | null {
+type Server = Deno.HttpServer<Deno.NetAddr>;
+
+export function tryListen(port: number, handler: Deno.ServeHandler): Server | undefined {
   try {
     return Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, handler);
   } catch (error) {
-    if (error instanceof Deno.errors.AddrInUse || error instanceof Deno.errors.PermissionDenied) return null;
+    if (error instanceof Deno.errors.AddrInUse || error instanceof Deno.errors.PermissionDenied) {
+      return undefined;
+    }
     throw error;
   }
+}
+
+export function listenAnywhere(handler: Deno.ServeHandler): Server {
+  for (let tries = 0; tries < 100; tries++) {
+    const server = tryListen(RANDOM_PORTS.from + Math.floor(Math.random() * RANDOM_PORTS.count), handler);
+    if (server) return server;
+  }
+  throw new Error("No port on 127.0.0.1 is free. Choose one with --port.");
 }
 
 /** Listens on the chosen port, else the last one, else a random one. */
@@ -25,13 +37,9 @@ export function listen(
   const kept = wanted && tryListen(wanted, handler);
   if (kept) return { port: wanted, notice: null, server: kept };
   if (chosen) throw new Error(`Port ${chosen} is taken or not allowed. Choose another, or leave --port out.`);
-  for (let tries = 0; tries < 100; tries++) {
-    const port = RANDOM_PORTS.from + Math.floor(Math.random() * RANDOM_PORTS.count);
-    const server = tryListen(port, handler);
-    if (!server) continue;
-    const message =
-      `Port ${last} was taken, so the Inbox moved to port ${port} and replaced your key. Update any bookmark or SSH forward.`;
-    return { port, server, notice: last ? { code: "port_changed", message } : null };
-  }
-  throw new Error("No port on 127.0.0.1 is free. Choose one with --port.");
+  const server = listenAnywhere(handler);
+  const { port } = server.addr;
+  const message =
+    `Port ${last} was taken, so the Inbox moved to port ${port} and replaced your key. Update any bookmark or SSH forward.`;
+  return { port, server, notice: last ? { code: "port_changed", message } : null };
 }

@@ -1,4 +1,4 @@
-/** What the supervisor and its Worker say to each other. No command line and no path goes up. */
+/** What the supervisor and its Worker say to each other. No command line goes either way, and no path goes up. */
 import type { HostAbilities } from "../core/sessions/abilities.ts";
 import type { Update } from "../core/wire.ts";
 
@@ -12,6 +12,16 @@ export type ExitReason = "stop" | "restart" | "evicted" | "deaf";
 
 export type PageAssets = "window" | "diagrams";
 
+/** What the Worker knows of the person's commands. */
+export interface CommandFacts {
+  /** A machine's stamp changes with its command. */
+  machines: { name: string; stamp: string }[];
+  /** In seconds. Null without a notify command. */
+  notifyAfter: number | null;
+  /** Why their file cannot be read. */
+  problem: string | null;
+}
+
 export type ToWorker =
   | {
     type: "start";
@@ -20,7 +30,12 @@ export type ToWorker =
     pid: number;
     version: string;
     hosts: HostAbilities;
+    commands: CommandFacts;
   }
+  | { type: "commands"; facts: CommandFacts }
+  | { type: "pipe"; id: number; readable: ReadableStream<Uint8Array>; writable: WritableStream<Uint8Array> }
+  | { type: "pipe_ended"; id: number; reason: string }
+  | { type: "pushed"; failure: string | null }
   | { type: "assets"; group: PageAssets; assets: Assets | null }
   | { type: "update"; update: Update | null };
 
@@ -33,4 +48,7 @@ export type ToSupervisor =
   | { type: "exit"; why: ExitReason }
   | { type: "restart" }
   | { type: "notify"; title: string; body: string }
+  | { type: "push"; text: string }
+  | { type: "open_pipe"; id: number; name: string }
+  | { type: "close_pipe"; id: number }
   | { type: "log"; text: string };

@@ -4,6 +4,7 @@ import type { HostAbilities } from "../core/sessions/abilities.ts";
 import { loadAssets, moduleUrl, orphanCommand, VERSION } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
+import { CommandRunner } from "./command_runner.ts";
 import { writeLog } from "./log_file.ts";
 import type { ExitReason, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { scopedWorker } from "./scope.ts";
@@ -41,7 +42,9 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
   // Deno would listen there, whatever address it is given.
   Deno.env.delete("DENO_SERVE_ADDRESS");
   const worker = scopedWorker(moduleUrl("server/worker.ts"), dir);
-  const send = (message: ToWorker): void => worker.postMessage(message);
+  const send = (message: ToWorker, transfer: Transferable[] = []): void =>
+    worker.postMessage(message, transfer);
+  const commands = new CommandRunner(dir, send);
   let ready = false;
 
   function fail(message: string): void {
@@ -71,6 +74,8 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
         for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, () => exit(dir, "stop"));
         writeLog(dir, `started: version ${VERSION}, pid ${Deno.pid}`);
         void watchForUpdates((update) => send({ type: "update", update }));
+        commands.followChanges();
+        addEventListener("unload", () => commands.closeAll());
         return resolve(true);
       case "taken":
         worker.terminate();
@@ -85,10 +90,16 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
         return restart(dir);
       case "notify":
         return notifyDesktop(data.title, data.body);
+      case "push":
+        return commands.notify(data.text);
+      case "open_pipe":
+        return commands.openPipe(data.id, data.name);
+      case "close_pipe":
+        return commands.closePipe(data.id);
       case "log":
         return writeLog(dir, data.text);
     }
   };
-  send({ type: "start", dir, port, pid: Deno.pid, version: VERSION, hosts });
+  send({ type: "start", dir, port, pid: Deno.pid, version: VERSION, hosts, commands: commands.facts });
   return promise;
 }

@@ -36,7 +36,9 @@ export function startUpkeep(instance: Instance): void {
   }
   repeat("check the data folder", EVERY.second, () => checkFolder(instance));
   // Another process replaces the key, so each event stream has to look for itself.
-  repeat("check the windows' key", EVERY.second, () => instance.windows && inbox.watch.changed([]));
+  const hasStreams = (): boolean => Object.values(instance.streams).some(Boolean);
+  repeat("check the windows' key", EVERY.second, () => hasStreams() && inbox.watch.changed([]));
+  repeat("keep the devices' port", EVERY.second, () => instance.devices.keepPort(), { atOnce: true });
   repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
   repeat("record deliveries", EVERY.second, () => saveUnsaved(inbox));
   // A paused shim may still hold a wait's result. Its claim has to outlast the longest wait, to tell it that it is late.

@@ -1,4 +1,5 @@
 /** The server's entry. It runs in a Worker that can use the data folder and 127.0.0.1, and nothing else. */
+import type { Hono } from "hono";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { Lock } from "../system/lock.ts";
@@ -7,17 +8,22 @@ import { newSecret, readKey, replaceKey } from "../store/secrets.ts";
 import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
 import { Writer } from "../store/writer.ts";
-import { announceMessages } from "./announce.ts";
-import { announceSessions } from "./announce_sessions.ts";
-import { createApp } from "./app.ts";
+import { announceMessages } from "./notices/announce_messages.ts";
+import { announceSessions } from "./notices/announce_sessions.ts";
+import { pushUnseen } from "./notices/push.ts";
+import { createApp, createDeviceApp } from "./app.ts";
+import { Devices } from "./devices/devices.ts";
+import { Machines } from "./machines/machines.ts";
+import { Pipes } from "./machines/pipes.ts";
 import { acceptConnections } from "./connection_listener.ts";
 import { explain, type Instance, serviceOf } from "./instance.ts";
 import { listen } from "./listen.ts";
-import type { Assets, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
+import type { Assets, CommandFacts, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { startUpkeep } from "./upkeep.ts";
 
 let instance: Instance | undefined;
 const assets = new Map<PageAssets, PromiseWithResolvers<Assets>>();
+const pipes = new Pipes(tell);
 
 function tell(message: ToSupervisor): void {
   self.postMessage(message);
@@ -28,10 +34,25 @@ function pageAssets(group: PageAssets): Promise<Assets> {
   return assets.getOrInsert(group, Promise.withResolvers()).promise;
 }
 
+function followCommands({ machines, push, inbox }: Instance, facts: CommandFacts): void {
+  machines.set(facts);
+  Object.assign(push, { after: facts.notifyAfter, failure: null });
+  inbox.watch.changed();
+}
+
+function devicesRevoked(port: number): void {
+  const message =
+    `Port ${port} was taken, so every device was revoked. Stop what has it, or point your proxy ` +
+    'elsewhere, and run "inbox pair" again.';
+  instance!.notice = { code: "devices_revoked", message };
+  instance!.inbox.log(message);
+  instance!.inbox.watch.changed();
+}
+
 function start(
-  { dir, port: chosen, pid, version, hosts }: Extract<ToWorker, { type: "start" }>,
+  { dir, port: chosen, pid, version, hosts, commands }: Extract<ToWorker, { type: "start" }>,
   lock: Lock,
-): Instance {
+): void {
   const inbox = new Inbox(new Writer(dir, lock), (text) => tell({ type: "log", text }), hosts);
   // No request is handled before this function returns, so `app` is there by then.
   const { port, notice, server } = listen(
@@ -52,8 +73,20 @@ function start(
     startedAt: new Date().toISOString(),
     connectionPort: listener.addr.port,
   };
-  const started: Instance = { inbox, registry, notice, update: null, windows: 0, assets: pageAssets, tell };
-  const app = createApp(started);
+  const { serverSession } = registry;
+  const started: Instance = instance = {
+    inbox,
+    registry,
+    notice,
+    update: null,
+    machines: new Machines(inbox.watch, { serverSession, hosts, openPipe: (name) => pipes.open(name) }),
+    devices: new Devices(inbox, (request) => deviceApp.fetch(request), devicesRevoked),
+    push: { after: null, failure: null },
+    streams: { person: 0, pipe: 0, device: 0 },
+    assets: pageAssets,
+    tell,
+  };
+  const [app, deviceApp]: [Hono, Hono] = [createApp(started), createDeviceApp(started)];
   writeRegistry(dir, registry);
   void acceptConnections(listener, serviceOf(started), registry.token);
   startUpkeep(started);
@@ -64,7 +97,8 @@ function start(
   );
   void announceMessages(started);
   void announceSessions(started);
-  return started;
+  void pushUnseen(started);
+  followCommands(started, commands);
 }
 
 self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
@@ -73,7 +107,7 @@ self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
       try {
         const lock = Lock.try(pathIn(data.dir, "serverLock"));
         if (!lock) return tell({ type: "taken" });
-        instance = start(data, lock);
+        start(data, lock);
         return tell({ type: "ready" });
       } catch (error) {
         return tell({ type: "failed", message: messageOf(error) });
@@ -87,6 +121,14 @@ self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
         ),
       );
       assets.delete(data.group);
+      return;
+    case "commands":
+      return followCommands(instance!, data.facts);
+    case "pipe":
+    case "pipe_ended":
+      return pipes.hear(data);
+    case "pushed":
+      instance!.push.failure = data.failure;
       return;
     case "update":
       if (instance) instance.update = data.update;

@@ -8,6 +8,8 @@ export const ENTRIES = {
   registry: "inbox.json",
   key: "window.key",
   settings: "inbox-settings.json",
+  devices: "devices.json",
+  pushed: "pushed.json",
   log: "inbox.log",
   index: "index.sqlite",
   indexJournal: "index.sqlite-wal",

@@ -1,7 +1,8 @@
-/** Removes what Inbox put in its data folder, which may hold other files too. */
+/** Removes what Inbox put in its data folder, which may hold other files too, and the commands that were set for it. */
 import { join } from "node:path";
+import { commandsPath } from "./commands.ts";
 import { ENTRIES, FOLDERS, ownedIn, pathIn } from "./data_dir.ts";
-import { ifExists, listDir, remove, TEMPORARY_SUFFIX } from "../system/files.ts";
+import { ifExists, listDir, remove, stampOf, TEMPORARY_SUFFIX } from "../system/files.ts";
 
 const FOLDER_NAMES = Object.keys(FOLDERS) as (keyof typeof FOLDERS)[];
 
@@ -13,7 +14,9 @@ export function ownedPaths(dir: string): string[] {
       name === entry || (name.startsWith(`${entry}.`) && name.endsWith(TEMPORARY_SUFFIX))
     )
   );
+  const commands = commandsPath(dir);
   return [
+    ...commands && stampOf(commands) ? [commands] : [],
     ...FOLDER_NAMES.flatMap((folder) => ownedIn(dir, folder).map((name) => pathIn(dir, folder, name))),
     ...files.map((name) => join(dir, name)),
   ];

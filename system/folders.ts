@@ -1,10 +1,11 @@
 /** Where the person's home folder and Inbox's data folder are on each system. */
 import { join, parse, resolve } from "node:path";
 
+const HOME = Deno.build.os === "windows" ? "USERPROFILE" : "HOME";
+
 export function homeDir(): string {
-  const name = Deno.build.os === "windows" ? "USERPROFILE" : "HOME";
-  const home = Deno.env.get(name);
-  if (!home) throw new Error(`${name} is not set. Set it to your home folder.`);
+  const home = Deno.env.get(HOME);
+  if (!home) throw new Error(`${HOME} is not set. Set it to your home folder.`);
   return home;
 }
 
@@ -22,6 +23,11 @@ export function dataDir(): string {
   if (chosen) return resolve(expandHome(chosen));
   if (Deno.build.os !== "windows") return join(homeDir(), ".local", "share", "agent-inbox");
   return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
+}
+
+/** For what may not lie in the data folder. XDG_CONFIG_HOME is not read, for the same reason as above. */
+export function settingsDir(): string | undefined {
+  return Deno.env.get(HOME) && join(homeDir(), ".config", "agent-inbox");
 }
 
 /** For a process that runs long. Deno can start no program once the working folder has been removed. */

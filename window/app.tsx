@@ -1,13 +1,16 @@
 import type { VNode } from "preact";
-import { key } from "./connection/api.ts";
+import { useErrorBoundary } from "preact/hooks";
+import { messageOf } from "../core/errors.ts";
+import { IS_DEVICE, key } from "./connection/api.ts";
 import { DecisionsView } from "./decisions/decisions_view.tsx";
 import { viewed } from "./files/files.ts";
-import { FirstRun, NothingOpen, SignedOut } from "./empty_screens.tsx";
+import { FirstRun, NothingOpen, NotPaired, SignedOut, Undrawn } from "./empty_screens.tsx";
 import { Viewer } from "./files/viewer.tsx";
 import { list, listFailure } from "./list/list.ts";
 import { List } from "./list/list_view.tsx";
 import { projects } from "./list/projects.ts";
 import { Sidebar } from "./list/sidebar.tsx";
+import { seesEveryMachine } from "./machines/machines.ts";
 import { openId, showsDecisions, view } from "./navigation/address.ts";
 import { Banners } from "./notices/banners.tsx";
 import { openPrompt } from "./sessions/open_prompt.ts";
@@ -20,7 +23,10 @@ import { openThread } from "./thread/open_thread.ts";
 import { ThreadView } from "./thread/thread_view.tsx";
 import { Dialog, Toast } from "./ui/dialogs.tsx";
 
+/** A row that cannot be drawn, such as a nonsensical one from another machine, takes nothing else with it. */
 function Pane(): VNode {
+  const [fault] = useErrorBoundary(reportError);
+  if (fault) return <Undrawn why={messageOf(fault)} />;
   const [thread, prompt, session] = [openThread.value, openPrompt.value, openSession.value];
   if (thread) return <ThreadView key={thread} opened={thread} />;
   if (prompt) return <PromptView key={prompt} opened={prompt} />;
@@ -31,13 +37,13 @@ export function App(): VNode {
   if (!key.value) {
     return (
       <main class="alone">
-        <SignedOut />
+        {IS_DEVICE ? <NotPaired /> : <SignedOut />}
       </main>
     );
   }
   const opened = openId.value;
   const firstRun = list.value && !listFailure.value && !projects.value.length && !sessions.value.length &&
-    !opened;
+    !opened && seesEveryMachine.value;
   return (
     <div class="app">
       <Banners />
@@ -56,7 +62,7 @@ export function App(): VNode {
                 <>
                   {view.value === "agents" ? <AgentList /> : <List />}
                   <section class="pane" aria-label="Thread">
-                    <Pane />
+                    <Pane key={opened} />
                   </section>
                 </>
               )}

@@ -3,11 +3,13 @@ import { Bot, CheckCheck, Inbox, KeyRound, type LucideIcon, SearchX, Trash2, Unp
 import type { ComponentChildren, VNode } from "preact";
 import { count } from "../core/text.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
+import { signIn, signInFailure } from "./connection/api.ts";
 import { list, listFailure, sections } from "./list/list.ts";
 import { waitingCount } from "./list/projects.ts";
+import { seesEveryMachine } from "./machines/machines.ts";
 import { go, view } from "./navigation/address.ts";
 import { open } from "./navigation/navigation.ts";
-import { Button, Snippet } from "./ui/parts.tsx";
+import { Button, Failure, Snippet } from "./ui/parts.tsx";
 
 const SAMPLE = String
   .raw`printf ':::question\nDoes this work?\n- [ ] Yes\n- [ ] No\n:::\n' | inbox send --wait`;
@@ -40,6 +42,36 @@ export function SignedOut(): VNode {
   );
 }
 
+/** An app on an iPhone's home screen shares no storage with its browser, so a link has to be pasted into it. */
+export function NotPaired(): VNode {
+  const pair = ({ currentTarget: { value } }: { currentTarget: HTMLInputElement }): unknown =>
+    /#code=\w{64}\s*$/.test(value) && signIn(new URLSearchParams(value.trim().split("#").at(-1)));
+  return (
+    <Empty icon={KeyRound} title="This device is not paired" heading="h1">
+      <p>Run this on your computer, and scan the code that it shows:</p>
+      <Snippet text={`inbox pair ${location.origin}`} />
+      <label class="search">
+        <input
+          aria-label="Pairing link"
+          placeholder="Or paste its link here"
+          autocomplete="off"
+          onInput={pair}
+        />
+      </label>
+      {signInFailure.value && <Failure text={signInFailure.value} />}
+    </Empty>
+  );
+}
+
+export function Undrawn({ why }: { why: string }): VNode {
+  return (
+    <Empty icon={Unplug} title="This could not be shown">
+      <p role="alert">{why}</p>
+      <Button label="Back to the list" run={() => open(null)} />
+    </Empty>
+  );
+}
+
 export function FirstRun(): VNode {
   return (
     <Empty icon={Inbox} title="Your agents' questions will land here" heading="h1">
@@ -60,6 +92,13 @@ export function NothingOpen(): VNode {
     );
   }
   if (!list.value) return <Loading />;
+  if (!waitingCount.value && !seesEveryMachine.value) {
+    return (
+      <Empty icon={Unplug} title="Not every machine can be seen">
+        <p>Nothing waits on the others.</p>
+      </Empty>
+    );
+  }
   if (!waitingCount.value) {
     return (
       <Empty icon={CheckCheck} title="All answered">

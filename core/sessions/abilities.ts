@@ -1,5 +1,5 @@
 /** What Inbox can do with a host. Each host's descriptor says it once, and the server, `inbox status` and the docs follow that. */
-import { printable } from "../text.ts";
+import { printable, shellLine } from "../text.ts";
 import type { PromptKind } from "./report.ts";
 
 export interface Abilities {
@@ -16,10 +16,6 @@ export interface Abilities {
 /** By the host's id. */
 export type HostAbilities = ReadonlyMap<string | null, Abilities>;
 
-function shellWord(word: string): string {
-  return /^[\w./=:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** For a POSIX shell. It is null where the host has none, or the id or the folder could not be pasted safely. */
 export function resumeCommand(
   abilities: Abilities | undefined,
@@ -27,7 +23,7 @@ export function resumeCommand(
   folder: string,
 ): string | null {
   if (!abilities || session.startsWith("-") || printable(session + folder) !== session + folder) return null;
-  return `cd ${shellWord(folder)} && ${[...abilities.resume, session].map(shellWord).join(" ")}`;
+  return `${shellLine(["cd", folder])} && ${shellLine([...abilities.resume, session])}`;
 }
 
 /** Such as "Inbox can answer its question and permission prompts". */

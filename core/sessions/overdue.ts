@@ -1,15 +1,16 @@
 /** When a session's prompt or finished turn is worth a notification: only once nobody at its terminal has answered it. */
+import type { News } from "../notification.ts";
 import { type Session, sessionLabel, type SessionWait, waitsOf } from "./wire.ts";
 
 /** In milliseconds. */
 const NOTIFY_AFTER = 15_000;
 
 /** A notification outlives its dialog and passes through a command line, so it never holds a command or last words. */
-export function noticeOf(
+export function newsOfWait(
   { session, prompt }: SessionWait,
-): { agent: string; project: string; subject: string } {
+): News {
   const subject = prompt ? `Stopped at a ${prompt.kind} prompt` : "Ended its turn with a question";
-  return { agent: sessionLabel(session), project: session.project.name, subject };
+  return { machine: session.machine, agent: sessionLabel(session), project: session.project.name, subject };
 }
 
 /** Returns the function that takes the sessions whenever they change. `tell` hears of each wait once. */

@@ -1,7 +1,8 @@
 /** Live sessions and their prompts, as the routes send them. Fields are only ever added. */
+import { onMachine } from "../machines/names.ts";
 import { plainLine } from "../prose.ts";
 import { oneLine, spelledOut } from "../text.ts";
-import type { Question } from "../wire.ts";
+import type { Far, Question } from "../wire.ts";
 import type { PromptKind, SessionState } from "./report.ts";
 
 export interface Prompt {
@@ -15,7 +16,7 @@ export interface Prompt {
   questions: Question[];
 }
 
-export interface Session {
+export interface Session extends Far {
   id: string;
   /** The host's own id for it. */
   session: string;
@@ -61,7 +62,7 @@ export function lastLine({ last_words }: Session): string {
 
 /** A prompt, or a finished turn that asks, as a row of the list. */
 export interface SessionWait {
-  /** Names this one wait. */
+  /** Names this one wait among those of all machines. */
   key: string;
   section: "stopped" | "waiting";
   session: Session;
@@ -75,14 +76,14 @@ export function waitsOf(sessions: Session[]): SessionWait[] {
   return sessions.flatMap((session): SessionWait[] =>
     session.asks
       ? [{
-        key: `${session.id} ${session.since}`,
+        key: `${onMachine(session.machine, session.id)} ${session.since}`,
         section: "waiting",
         session,
         subject: lastLine(session),
         at: session.since,
       }]
       : session.prompts.map((prompt) => ({
-        key: prompt.id,
+        key: onMachine(session.machine, prompt.id),
         section: "stopped",
         session,
         prompt,

@@ -43,8 +43,11 @@ function urgencyOf({ state, asks }: Session): number {
 }
 
 /** Those that need the person first, the longest wait at the top. */
+export function byUrgency(a: Session, b: Session): number {
+  return urgencyOf(a) - urgencyOf(b) || a.since.localeCompare(b.since);
+}
+
 export function listSessions(inbox: Inbox): Session[] {
   return inbox.live.sessions.flatMap((session) => inbox.live.latest(session) ?? [])
-    .map((report) => sessionView(inbox, report))
-    .sort((a, b) => urgencyOf(a) - urgencyOf(b) || a.since.localeCompare(b.since));
+    .map((report) => sessionView(inbox, report)).sort(byUrgency);
 }

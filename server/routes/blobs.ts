@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { invalid } from "../../core/errors.ts";
 import { checkAttachmentSize } from "../../core/limits.ts";
 import { openBlob, putBlob } from "../../store/blobs.ts";
-import { downloadPolicy } from "../headers.ts";
+import { DOWNLOAD_HEADERS, downloadPolicy } from "../headers.ts";
 import type { Instance } from "../instance.ts";
 
 async function* chunksOf(body: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
@@ -29,9 +29,6 @@ export function downloadRoutes({ inbox }: Instance): Hono {
       file.close();
       return c.body(null);
     }
-    return c.body(file.readable, 200, {
-      "content-type": "application/octet-stream",
-      "content-disposition": "attachment",
-    });
+    return c.body(file.readable, 200, DOWNLOAD_HEADERS);
   });
 }

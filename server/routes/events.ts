@@ -3,20 +3,18 @@
  * and live are one loop with no gap between them, and a client that never reads costs no memory.
  */
 import { Hono } from "hono";
-import { type SSEStreamingApi, streamSSE } from "hono/streaming";
-import * as z from "zod";
-import { parseInput } from "../../core/input.ts";
-import { isPerson } from "../guards.ts";
-import { explain, type Instance } from "../instance.ts";
+import type { SSEStreamingApi } from "hono/streaming";
+import { cursorIn, eventStream } from "../event_stream.ts";
+import { coversMachines } from "../guards.ts";
+import type { Instance } from "../instance.ts";
+import type { Machines } from "../machines/machines.ts";
 
 const BATCH = 200;
 /** In milliseconds. */
 const TIMES = { keepAlive: 20_000, reconnect: 500 };
 
-const start = z.object({ cursor: z.coerce.number().int().min(0).optional() });
-
 /** Changes whenever something that the window shows does, without a record. */
-function stateOf({ inbox, update, notice }: Instance): string {
+function stateOf({ inbox, update, notice }: Instance, machines?: Machines): string {
   return [
     inbox.presence.version,
     inbox.live.version,
@@ -24,31 +22,27 @@ function stateOf({ inbox, update, notice }: Instance): string {
     inbox.history.indexer.version,
     update?.version,
     notice?.code,
+    machines?.version,
   ].join(" ");
 }
 
 async function follow(
   instance: Instance,
   stream: SSEStreamingApi,
-  from: number,
-  isAllowed: () => boolean,
+  { from = Infinity, machines, signal }: { from?: number; machines?: Machines; signal: AbortSignal },
 ): Promise<void> {
   const { inbox: { index, history, watch }, registry: { serverSession } } = instance;
-  const closed = new AbortController();
-  stream.onAbort(() => closed.abort());
+  const state = (): string => stateOf(instance, machines);
   const hello = { serverSession, cursor: index.cursor() };
-  let [cursor, shown] = [Math.min(from, hello.cursor), stateOf(instance)];
+  let [cursor, farCursor, shown] = [Math.min(from, hello.cursor), machines?.cursor, state()];
   await stream.writeSSE({ event: "hello", data: JSON.stringify(hello), retry: TIMES.reconnect });
 
   while (true) {
     const news = await watch.until(
-      () => index.cursor() > cursor || stateOf(instance) !== shown || !isAllowed(),
-      {
-        signal: closed.signal,
-        timeout: TIMES.keepAlive,
-      },
+      () => index.cursor() > cursor || machines?.cursor !== farCursor || state() !== shown,
+      { signal, timeout: TIMES.keepAlive },
     );
-    if (closed.signal.aborted || !isAllowed()) return;
+    if (signal.aborted) return;
     if (!news) await stream.write(":\n\n");
     const records = index.linesAfter(cursor, BATCH).map(({ seq, kind, id, threadId, folder }) => (
       { seq, kind, id, thread_id: threadId, project_id: threadId && history.project(folder)?.id }
@@ -56,25 +50,20 @@ async function follow(
     for (const record of records) {
       await stream.writeSSE({ event: "record", id: `${cursor = record.seq}`, data: JSON.stringify(record) });
     }
-    if (stateOf(instance) === shown) continue;
-    shown = stateOf(instance);
+    const farRecords = machines?.recordsAfter(farCursor ?? 0) ?? [];
+    farCursor = machines?.cursor;
+    for (const record of farRecords) {
+      await stream.writeSSE({ event: "far_record", data: JSON.stringify(record) });
+    }
+    if (state() === shown) continue;
+    shown = state();
     await stream.writeSSE({ event: "state", data: "{}" });
   }
 }
 
 export function eventRoutes(instance: Instance): Hono {
   return new Hono().get("/events", (c) => {
-    // Hono answers HEAD from this route too, and would never close the stream.
-    if (c.req.method === "HEAD") return c.body(null);
-    const { cursor = Infinity } = parseInput(start, {
-      cursor: c.req.header("last-event-id") || c.req.query("cursor") || undefined,
-    });
-    return streamSSE(c, async (stream) => {
-      instance.windows++;
-      await follow(instance, stream, cursor, () => isPerson(instance, c)).catch((error) =>
-        explain(instance, error)
-      );
-      instance.windows--;
-    });
+    const [from, machines] = [cursorIn(c), coversMachines(c) ? instance.machines : undefined];
+    return eventStream(instance, c, (stream, signal) => follow(instance, stream, { from, machines, signal }));
   });
 }

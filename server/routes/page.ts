@@ -5,7 +5,12 @@ import { InboxError } from "../../core/errors.ts";
 import { windowPolicy } from "../headers.ts";
 import type { Instance } from "../instance.ts";
 
-const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".webmanifest": "application/manifest+json",
+};
 
 export function pageRoutes(instance: Instance): Hono {
   async function serve(c: Context, name: string): Promise<Response> {

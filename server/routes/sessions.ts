@@ -7,12 +7,17 @@ import { jumpTo } from "../../inbox/sessions/jump.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { writeFirst } from "../../inbox/sessions/write_first.ts";
 import { nothing, readBody } from "../body.ts";
+import { coversMachines } from "../guards.ts";
 import type { Instance } from "../instance.ts";
+import { joinedSessions } from "../machines/joined.ts";
 
 export function sessionRoutes(instance: Instance): Hono {
   const { inbox } = instance;
   return new Hono()
-    .get("/sessions", (c) => c.json({ sessions: listSessions(inbox) }))
+    .get("/sessions", (c) => {
+      const own = listSessions(inbox);
+      return c.json({ sessions: coversMachines(c) ? joinedSessions(instance.machines, own) : own });
+    })
     .post("/sessions/:id/message", async (c) => {
       const request = await readBody(instance, c, writeFirstRequest);
       return c.json({ reply: writeFirst(inbox, c.req.param("id"), request) });

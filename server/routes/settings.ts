@@ -4,6 +4,7 @@ import { settingsRequest } from "../../core/requests.ts";
 import { readSettings, writeSettings } from "../../store/settings.ts";
 import { nothing, readBody } from "../body.ts";
 import type { Instance } from "../instance.ts";
+import { windowAddress } from "../notices/push.ts";
 
 export function settingRoutes(instance: Instance): Hono {
   const { inbox } = instance;
@@ -26,4 +27,9 @@ export function settingRoutes(instance: Instance): Hono {
       inbox.watch.changed();
       return c.json({ ok: true });
     });
+}
+
+/** It only tells. No route sets or shows the command. */
+export function notifyRoutes(instance: Instance): Hono {
+  return new Hono().get("/notify", (c) => c.json({ ...instance.push, url: windowAddress(instance) }));
 }

@@ -1,19 +1,23 @@
 /** The person's routes for projects and threads. */
 import { Hono } from "hono";
 import * as z from "zod";
+import { invalid } from "../../core/errors.ts";
+import type { JoinedList } from "../../core/machines/wire.ts";
 import { parseInput } from "../../core/input.ts";
 import { SECTION_IDS } from "../../core/states.ts";
-import type { ThreadList } from "../../core/wire.ts";
+import type { Section, ThreadList } from "../../core/wire.ts";
 import { draftRequest, name, seenRequest } from "../../core/requests.ts";
 import { fileHistory } from "../../inbox/reviews/thread_files.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
 import { findThread } from "../../inbox/threads/find.ts";
-import { listProjects, listSections } from "../../inbox/threads/list.ts";
+import { listProjects, type ListQuery, listSections } from "../../inbox/threads/list.ts";
 import { saveDraft } from "../../inbox/threads/save_draft.ts";
 import { setSeen } from "../../inbox/threads/set_seen.ts";
 import { addShortIds, findByShortId } from "../../inbox/threads/short_ids.ts";
 import { nothing, readBody } from "../body.ts";
+import { coversMachines } from "../guards.ts";
 import type { Instance } from "../instance.ts";
+import { farProjects, farTroubles, joinedSections } from "../machines/joined.ts";
 import { askedView } from "../thread_query.ts";
 
 const listQuery = z.object({
@@ -26,10 +30,22 @@ const listQuery = z.object({
   before: z.coerce.number().int().optional(),
 });
 
+function aboutInbox(
+  { inbox, registry, notice, update }: Instance,
+  cursor: number,
+): Omit<ThreadList, "sections"> {
+  const [{ damaged }, faults] = [inbox.history.indexer, inbox.presence.faults()];
+  return { serverSession: registry.serverSession, cursor, notice, update, damaged, faults };
+}
+
 export function threadRoutes(instance: Instance): Hono {
-  const { inbox, registry: { serverSession } } = instance;
+  const { inbox } = instance;
   return new Hono()
-    .get("/projects", (c) => c.json({ projects: listProjects(inbox) }))
+    .get("/projects", (c) => {
+      return c.json({
+        projects: [...listProjects(inbox), ...coversMachines(c) ? farProjects(instance.machines) : []],
+      });
+    })
     .post("/projects/:id/delete", async (c) => {
       await readBody(instance, c, nothing);
       return c.json({ deleted: await deleteProject(inbox, c.req.param("id")) });
@@ -39,14 +55,23 @@ export function threadRoutes(instance: Instance): Hono {
       const query = parseInput(listQuery, Object.fromEntries(given));
       // Taken first, so that a client who follows the events from here misses nothing written during a search.
       const cursor = inbox.index.cursor();
-      const sections = await listSections(inbox, query, c.req.raw.signal);
-      if (query.short_ids) addShortIds(inbox, sections.flatMap(({ threads }) => threads));
-      const { damaged } = inbox.history.indexer;
-      const faults = inbox.presence.faults();
-      const { notice, update } = instance;
-      return c.json(
-        { serverSession, cursor, notice, update, damaged, faults, sections } satisfies ThreadList,
-      );
+      async function ownSections(wanted: ListQuery): Promise<Section[]> {
+        const sections = await listSections(inbox, wanted, c.req.raw.signal);
+        if (query.short_ids) addShortIds(inbox, sections.flatMap(({ threads }) => threads));
+        return sections;
+      }
+      if (!coversMachines(c)) {
+        const sections = await ownSections(query);
+        return c.json({ ...aboutInbox(instance, cursor), sections } satisfies ThreadList);
+      }
+      if (query.before !== undefined) {
+        throw invalid("before", "A list of all machines has no pages. Raise limit.");
+      }
+      const { machines } = instance;
+      const joined = await joinedSections(machines, query, ownSections);
+      const [own, far] = [aboutInbox(instance, cursor), farTroubles(machines)];
+      const [damaged, faults] = [own.damaged.concat(far.damaged), own.faults.concat(far.faults)];
+      return c.json({ ...own, damaged, faults, ...machines.list, ...joined } satisfies JoinedList);
     })
     .get("/threads/:id", (c) => {
       const thread = askedView(inbox, c)(findByShortId(inbox, c.req.param("id")));

@@ -6,16 +6,18 @@ import { PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
 import { listed, shown } from "./person.ts";
 
+export async function typeInto(tty, text) {
+  await tty.paste(text);
+  await until(async () => /^❯\s\S[^\n]*(\n {2}.*)*\n─/m.test(await tty.screen()), "the text in the box");
+  await tty.keys("Enter");
+}
+
 export async function claudeTerminal(box, model, mode = "default") {
   await box.start();
   const tty = await terminal(box, [PROGRAMS.claude, "--permission-mode", mode], {
     env: claudeEnv(box, model, "A"),
   });
-  async function type(text) {
-    await tty.paste(text);
-    await until(async () => /^❯\s\S[^\n]*(\n {2}.*)*\n─/m.test(await tty.screen()), "the text in the box");
-    await tty.keys("Enter");
-  }
+  const type = (text) => typeInto(tty, text);
   await listed(box);
   await tty.shows("❯");
   return {

@@ -63,7 +63,10 @@ scenario("every guard refuses on every route that it covers, and nothing is writ
       ) {
         await refuses({ ...own, origin }, 403, "cross_origin");
       }
-      if (!path.endsWith("/blobs")) await refuses(own, 409, "session_mismatch", { serverSession: "earlier" });
+      // Another machine checks its own session.
+      if (!/\/blobs$|\/machines\//.test(path)) {
+        await refuses(own, 409, "session_mismatch", { serverSession: "earlier" });
+      }
     }
     if (OPEN.includes(route)) continue;
     for (

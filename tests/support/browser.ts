@@ -13,10 +13,10 @@ import { slowClock } from "./slow_clock.ts";
 const NETWORK_NOTE = /^Failed to load resource/;
 
 /** `failures` matches the network notes that the test brings about on purpose. Without `realTime`, the page has a slow clock. */
-export async function browse(box, { failures, realTime, ...options } = {}) {
+export async function browse(box, { failures, realTime, args, ...options } = {}) {
   const browser = await chromium.launch({
     executablePath: findBrowser(),
-    args: ["--disable-quic", "--disable-background-networking"],
+    args: ["--disable-quic", "--disable-background-networking", ...args ?? []],
   });
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(TIMEOUT);

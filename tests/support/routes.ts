@@ -1,7 +1,12 @@
-/** The server's own table of routes, so that no test has to keep a list. */
-import { createApp } from "../../server/app.ts";
+/** The server's own tables of routes, so that no test has to keep a list. */
+import { createApp, createDeviceApp } from "../../server/app.ts";
 
-export const ROUTES = createApp({ store: {}, registry: {} }).routes
-  .filter(({ method }) => method !== "ALL")
-  .map(({ method, path }) => `${method} ${path}`)
-  .filter((route, i, all) => all.indexOf(route) === i);
+const routesOf = (create) => [
+  ...new Set(
+    create({ store: {}, registry: {} }).routes.filter(({ method }) => method !== "ALL")
+      .map(({ method, path }) => `${method} ${path}`),
+  ),
+];
+
+export const ROUTES = routesOf(createApp);
+export const DEVICE_ROUTES = routesOf(createDeviceApp);

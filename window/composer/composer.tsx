@@ -121,7 +121,7 @@ export function Composer({ reading }: { reading: Reading }): VNode {
             />
           )}
           <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
-          {canSteer(isEmpty(outgoing) ? [] : outgoing.to) && (
+          {canSteer(editor.machine, isEmpty(outgoing) ? [] : outgoing.to) && (
             <Button
               label="Send now"
               run={() => send(editor, { now: true })}

@@ -1,6 +1,7 @@
 /** Send, for one thread. What goes is what the composer showed when Send was pressed, or nothing. */
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { type ErrorCode, hasCode, messageOf } from "../../core/errors.ts";
+import { type ErrorCode, hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
+import { routeOn } from "../../core/machines/names.ts";
 import { type Draft, isReply, type SendResult } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import type { Editor } from "../thread/editor.ts";
@@ -28,7 +29,7 @@ const TEXTS = {
   conflict: "Not sent. Another tab changed this too. Choose which version to keep, then Send.",
   warned: "Not sent, since this changed under your answer. If you still mean it, Send again.",
   changed: "Not sent: what would go changed as you pressed Send. Check it, then Send again.",
-  unconfirmed: "The Inbox did not answer. Everything is kept, and Retry cannot send it twice.",
+  unconfirmed: "did not answer. Everything is kept, and Retry cannot send it twice.",
   earlier: "Your earlier Send did arrive. What is here now has not been sent.",
 };
 
@@ -110,9 +111,13 @@ class Sender {
     const after = request.known_seq ?? 0;
     if (resolvedWarning(this.editor)) await setResolved(this.editor.id, false, after);
     try {
-      this.#landed(outgoing, (await post<SendResult>(`messages/${outgoing.replyTo}/reply`, request)).draft);
+      this.#landed(
+        outgoing,
+        (await post<SendResult>(routeOn(this.editor.machine, `messages/${outgoing.replyTo}/reply`), request))
+          .draft,
+      );
     } catch (error) {
-      if (hasCode(error, "inbox_unavailable", "internal_error")) this.#unanswered.push({ outgoing, after });
+      if (hasCode(error, ...NO_ANSWER, "internal_error")) this.#unanswered.push({ outgoing, after });
       throw error;
     }
   }
@@ -136,7 +141,7 @@ class Sender {
   #problemOf(error: unknown): Problem {
     if (error instanceof Problem) return error;
     const text = this.#unanswered.length
-      ? TEXTS.unconfirmed
+      ? `${this.editor.machine ?? "The Inbox"} ${TEXTS.unconfirmed}`
       : `Not sent. ${messageOf(error)} Everything is kept.`;
     return new Problem(text, () => this.#hasContent(), true);
   }

@@ -1,12 +1,16 @@
 /** The person's key, and calls to the server with it. */
 import { type Signal, signal } from "@preact/signals";
-import { hasCode, InboxError } from "../../core/errors.ts";
+import { hasCode, InboxError, messageOf } from "../../core/errors.ts";
+import { routeOn } from "../../core/machines/names.ts";
 import type { Blob as Stored } from "../../core/wire.ts";
 
 const STORED_KEY = "inbox.key";
-const TIMEOUT = 30_000;
+/** In milliseconds. A file may have to come over a slow link, from another machine or to a phone. */
+const TIMEOUTS = { call: 30_000, file: 600_000 };
 
 export const API = "/api/inbox";
+/** The Inbox itself speaks plain HTTP, so a page with TLS has come through a proxy to the devices' port. */
+export const IS_DEVICE: boolean = location.protocol === "https:";
 export const key: Signal<string | null> = signal(localStorage.getItem(STORED_KEY));
 export const online: Signal<boolean> = signal(true);
 export const serverSession: Signal<string | undefined> = signal();
@@ -48,7 +52,7 @@ function ask(path: string, secret: string | null, body?: object): Promise<Respon
     method: body ? "POST" : "GET",
     headers: bearer(secret),
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT),
+    signal: AbortSignal.timeout(path.includes("blobs/") ? TIMEOUTS.file : TIMEOUTS.call),
   });
 }
 
@@ -66,6 +70,7 @@ export function getBytes(path: string): Promise<ArrayBuffer> {
 
 /** Resolves with null once the signal aborts. Only XMLHttpRequest tells what share of an upload has gone. */
 export function upload(
+  machine: string | undefined,
   file: File,
   signal: AbortSignal,
   onProgress: (share: number) => void,
@@ -78,7 +83,7 @@ export function upload(
     request.onerror = reject;
   });
   request.upload.onprogress = ({ loaded, total }) => onProgress(total && loaded / total);
-  request.open("POST", `${API}/blobs`);
+  request.open("POST", `${API}/${routeOn(machine, "blobs")}`);
   for (const header of Object.entries(bearer(secret))) request.setRequestHeader(...header);
   request.send(file);
   signal.addEventListener("abort", () => request.abort());
@@ -87,6 +92,8 @@ export function upload(
 
 /** A write. Revisions and idempotency keys outlive a restart, so after one it is simply sent again. */
 export async function post<T>(path: string, body: object = {}): Promise<T> {
+  // Another machine has a session of its own, which this window does not follow.
+  if (path.startsWith("machines/")) return call(path, key.peek(), body);
   try {
     return await call(path, key.peek(), { ...body, serverSession: serverSession.peek() });
   } catch (error) {
@@ -96,31 +103,31 @@ export async function post<T>(path: string, body: object = {}): Promise<T> {
   }
 }
 
-/** Takes a key or a single-use code out of the address. A link that does not work signs nobody out. */
-export async function signInFromLink(): Promise<void> {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  const [given, code] = [fields.get("key"), fields.get("code")];
-  if (!given && !code) return;
-  fields.delete("key");
-  fields.delete("code");
-  history.replaceState(null, "", fields.size ? `#${fields}` : location.pathname);
+/** Why the last link did not sign this browser in. */
+export const signInFailure: Signal<string | null> = signal(null);
+
+/** With the key or the single-use code of a link. One that does not work signs nobody out. */
+export async function signIn(fields: URLSearchParams): Promise<void> {
   try {
-    const secret = given ?? (await call<{ key: string }>("sign-in", null, { code })).key;
+    const secret = fields.get("key") ??
+      (await call<{ key: string }>("sign-in", null, { code: fields.get("code") })).key;
     await call("settings", secret);
     localStorage.setItem(STORED_KEY, secret);
-    key.value = secret;
-  } catch {
-    // With no key, the window says how to sign in.
+    [key.value, signInFailure.value] = [secret, null];
+  } catch (error) {
+    signInFailure.value = messageOf(error);
   }
 }
 
-/** Runs one at a time. A call during a run gets one more run, so its result is never stale. */
-export function coalesced(run: () => Promise<void>): () => Promise<void> {
-  let current: Promise<void> = Promise.resolve();
-  let next: Promise<void> | undefined;
-  return () =>
-    next ??= current.then(() => {
-      next = undefined;
-      return current = run().catch(reportError);
-    });
+/** Takes a key or a code out of the address. */
+export async function signInFromLink(): Promise<void> {
+  const [given, rest] = [
+    new URLSearchParams(location.hash.slice(1)),
+    new URLSearchParams(location.hash.slice(1)),
+  ];
+  if (!given.get("key") && !given.get("code")) return;
+  rest.delete("key");
+  rest.delete("code");
+  history.replaceState(null, "", rest.size ? `#${rest}` : location.pathname);
+  await signIn(given);
 }

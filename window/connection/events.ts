@@ -3,6 +3,7 @@
  * holds a Web Lock reads it and tells the others; when that tab closes, the next takes over.
  */
 import { EventSource } from "eventsource";
+import { onMachine } from "../../core/machines/names.ts";
 import type { Kind } from "../../core/thread/records.ts";
 import { API, bearer, online, signOut } from "./api.ts";
 
@@ -14,6 +15,7 @@ export interface StoredLine {
   seq: number;
   kind: Kind;
   thread_id: string | null;
+  machine?: string;
 }
 
 type News = { type: "connected" | "lost" } | { type: "changed"; line?: StoredLine };
@@ -33,16 +35,20 @@ function read(
   tell: (news: News) => void,
   handlers: Handlers,
 ): Promise<void> {
-  const source = new EventSource(`${API}/events`, {
+  const source = new EventSource(`${API}/events?machines=true`, {
     fetch: (url, init) => fetch(url, { ...init, headers: { ...init.headers, ...bearer(key) } }),
   });
   source.addEventListener("hello", () => tell({ type: "connected" }));
   source.addEventListener("state", () => tell({ type: "changed" }));
-  source.addEventListener("record", ({ data }) => {
-    const line: StoredLine = JSON.parse(data);
+  function onRecord({ data }: MessageEvent): void {
+    const stored: StoredLine = JSON.parse(data);
+    const line = { ...stored, thread_id: stored.thread_id && onMachine(stored.machine, stored.thread_id) };
     tell({ type: "changed", line });
     if (line.kind === "message" && line.thread_id) handlers.messageArrived(line.thread_id);
-  });
+  }
+  source.addEventListener("record", onRecord);
+  source.addEventListener("far_record", onRecord);
+  source.addEventListener("revoked", () => signOut(key));
   return new Promise<void>((resolve) => {
     signal.addEventListener("abort", () => resolve());
     source.addEventListener("error", ({ code }) => {
@@ -53,8 +59,8 @@ function read(
   }).finally(() => source.close());
 }
 
-/** Follows the Inbox until the returned function is called. */
-export function followEvents(key: string, handlers: Handlers): () => void {
+/** Follows the Inbox until the returned function is called. With `takeOver`, this tab reads from now on, whichever did. */
+export function followEvents(key: string, handlers: Handlers, takeOver = false): () => void {
   const stop = new AbortController();
   const { signal } = stop;
   const channel = new BroadcastChannel(NAME);
@@ -70,11 +76,22 @@ export function followEvents(key: string, handlers: Handlers): () => void {
   }
 
   channel.onmessage = ({ data }) => hear(data);
-  navigator.locks.request(NAME, { signal }, async () => {
-    while (!signal.aborted) {
-      await read(key, signal, tell, handlers);
-      await new Promise((resolve) => setTimeout(resolve, REOPEN_PAUSE));
+  async function lead(options: LockOptions): Promise<void> {
+    const robbed = new AbortController();
+    const either = AbortSignal.any([signal, robbed.signal]);
+    try {
+      await navigator.locks.request(NAME, options, async () => {
+        while (!either.aborted) {
+          await read(key, either, tell, handlers);
+          await new Promise((resolve) => setTimeout(resolve, REOPEN_PAUSE));
+        }
+      });
+    } catch (error) {
+      robbed.abort();
+      if (!(error instanceof DOMException && error.name === "AbortError")) throw error;
+      if (!signal.aborted) await lead({ signal });
     }
-  }).catch((error) => signal.aborted || reportError(error)).finally(() => channel.close());
+  }
+  lead(takeOver ? { steal: true } : { signal }).catch(reportError).finally(() => channel.close());
   return () => stop.abort();
 }

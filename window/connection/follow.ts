@@ -3,10 +3,12 @@ import { hasCode } from "../../core/errors.ts";
 import { throttle } from "../../core/throttle.ts";
 import { retryContents } from "../files/files.ts";
 import { listFailure, refreshList } from "../list/list.ts";
+import { connectedNames } from "../machines/machines.ts";
 import { notifyOf } from "../notices/attention.ts";
 import { saveLeftovers, saveUnsaved } from "../thread/editors.ts";
 import { openThread } from "../thread/open_thread.ts";
 import { isOwnSave } from "../unsent/savers.ts";
+import { IS_DEVICE } from "./api.ts";
 import { followEvents, type StoredLine } from "./events.ts";
 
 /** In milliseconds: the least time between two reads for events, and the time to the next try of a read that failed. */
@@ -22,7 +24,7 @@ function refreshAll(): void {
 
 async function changed(line?: StoredLine): Promise<void> {
   if (!line?.thread_id) return refreshAll();
-  if ((line.kind === "draft" || line.kind === "picks") && await isOwnSave(line.seq)) return;
+  if ((line.kind === "draft" || line.kind === "picks") && await isOwnSave(line)) return;
   refreshListSoon();
   const opened = openThread.peek();
   const isOpen = line.thread_id === (opened?.reading.peek()?.editor.id ?? opened?.id);
@@ -46,15 +48,24 @@ function retryFailed(): void {
 export function follow(key: string): () => void {
   const stop = new AbortController();
   const retries = setInterval(retryFailed, TIMES.retry);
-  const stopEvents = followEvents(key, { connected, changed, messageArrived: notifyOf });
+  const handlers = { connected, changed, messageArrived: notifyOf };
+  let stopEvents = followEvents(key, handlers, IS_DEVICE);
+  function wake(): void {
+    refreshAll();
+    if (!IS_DEVICE) return;
+    // A phone that slept may hold a stream that is dead and looks open, or hold it in a tab that is frozen.
+    stopEvents();
+    stopEvents = followEvents(key, handlers, true);
+  }
   // A browser may freeze or close a tab that is hidden.
-  document.addEventListener("visibilitychange", () => document.hidden ? saveUnsaved() : refreshAll(), {
-    signal: stop.signal,
-  });
+  document.addEventListener("visibilitychange", () => document.hidden ? saveUnsaved() : wake(), stop);
+  addEventListener("online", wake, stop);
+  const stopMachines = connectedNames.subscribe((names) => names && connected());
   saveLeftovers();
   return () => {
     stop.abort();
     clearInterval(retries);
     stopEvents();
+    stopMachines();
   };
 }

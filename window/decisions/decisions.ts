@@ -1,9 +1,13 @@
 /** The decisions that the view lists, and the person's changes to them. */
 import { type Signal, signal } from "@preact/signals";
+import { coalesced } from "../../core/coalesced.ts";
 import { messageOf } from "../../core/errors.ts";
+import { routeOn, routeTo, splitId } from "../../core/machines/names.ts";
+import { lateText } from "../../core/machines/wire.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Decision, DecisionList } from "../../core/wire.ts";
-import { coalesced, get, post } from "../connection/api.ts";
+import { get, post } from "../connection/api.ts";
+import { ownDecision } from "../machines/own_ids.ts";
 import { projectId } from "../navigation/address.ts";
 import { dialog, showToast } from "../ui/overlays.ts";
 
@@ -25,9 +29,12 @@ export const refreshDecisions: () => Promise<void> = coalesced(async () => {
     project: projectId.peek(),
     q: search.peek(),
     limit: `${limit.peek()}`,
+    machines: "true",
   });
   try {
-    [listed.value, failure.value] = [await get<DecisionList>(`decisions?${query}`), null];
+    const found = await get<DecisionList>(`decisions?${query}`);
+    listed.value = { ...found, decisions: found.decisions.map(ownDecision) };
+    failure.value = found.missing?.length ? lateText(found.missing) : null;
   } catch (error) {
     failure.value = messageOf(error);
   }
@@ -42,16 +49,17 @@ async function save(id: string, path: string, fields: object): Promise<void> {
 }
 
 export function addDecision(project: string): Promise<void> {
-  return save(project, "decisions", { project });
+  const { machine, id } = splitId(project);
+  return save(project, routeOn(machine, "decisions"), { project: id });
 }
 
 export function rewordDecision({ id }: Decision): Promise<void> {
-  return save(id, `decisions/${id}`, {});
+  return save(id, routeTo("decisions", id), {});
 }
 
 export function deleteDecision({ id, text }: Decision): void {
   async function run(): Promise<void> {
-    await post(`decisions/${id}/delete`);
+    await post(`${routeTo("decisions", id)}/delete`);
     await refreshDecisions();
     showToast("Deleted the decision");
   }

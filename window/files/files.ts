@@ -2,8 +2,10 @@
 import { type Signal, signal } from "@preact/signals";
 import { isImage, isSvg } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
+import { machineOf, routeOn } from "../../core/machines/names.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { getBytes } from "../connection/api.ts";
+import { openId } from "../navigation/address.ts";
 
 export type Shown = Omit<Attachment, "id"> & { id?: string };
 
@@ -20,9 +22,10 @@ export const viewed: Signal<Shown | null> = signal(null);
 /** The files that the open thread has shown, by their hash. Each is fetched once. */
 const contents = new Map<string, { file: Shown; content: Signal<Content> }>();
 
+/** Every file on screen belongs to the row that is open, and so lies on its machine. */
 async function fetchBlob(file: Shown): Promise<Blob> {
   const type = isImage(file) ? file.media_type : "application/octet-stream";
-  return new Blob([await getBytes(`blobs/${file.sha256}`)], { type });
+  return new Blob([await getBytes(routeOn(machineOf(openId.peek()), `blobs/${file.sha256}`))], { type });
 }
 
 /** An object URL would have the Inbox's origin, should the person open the image in a tab. This has none. */

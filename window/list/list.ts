@@ -1,9 +1,13 @@
 /** The sectioned list, for the project and the search in the address. */
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { coalesced } from "../../core/coalesced.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import type { Session, SessionWait } from "../../core/sessions/wire.ts";
-import type { ProjectSummary, Row, Section, SectionId, ThreadList } from "../../core/wire.ts";
-import { coalesced, get, serverSession } from "../connection/api.ts";
+import type { ProjectSummary, Row, SectionId } from "../../core/wire.ts";
+import { get, serverSession } from "../connection/api.ts";
+import { machineList } from "../machines/machines.ts";
+import { ownProject, ownSession, ownThread } from "../machines/own_ids.ts";
 import { go, openId, projectId, query, showsDecisions, view } from "../navigation/address.ts";
 import { rowIdOf, sessions, waits } from "../sessions/sessions.ts";
 import { reuse } from "../ui/reuse.ts";
@@ -16,7 +20,7 @@ interface Filter {
   q: string;
 }
 
-export const list: Signal<ThreadList | null> = signal(null);
+export const list: Signal<JoinedList | null> = signal(null);
 /** Why the last read failed. The list is then the one from before. */
 export const listFailure: Signal<string | null> = signal(null);
 /** What `list` was filtered by, which trails the address. */
@@ -35,7 +39,7 @@ effect(() => {
   if (pinnedId.peek() !== id) pinnedId.value = fresh?.threads.some((row) => row.thread_id === id) ? id : "";
 });
 
-const threadSections = computed((): Section[] => {
+const threadSections = computed((): JoinedSection[] => {
   const all = list.value?.sections ?? [];
   const row = all.flatMap(({ id, threads }) => id === "sent" || id === "quiet" ? threads : [])
     .find(({ thread_id }) => thread_id === pinnedId.value);
@@ -52,7 +56,7 @@ const threadSections = computed((): Section[] => {
     return {
       ...section,
       total: total + 1,
-      threads: [...threads, row].sort((a, b) => b.last_seq - a.last_seq),
+      threads: [...threads, row].sort((a, b) => b.last_at.localeCompare(a.last_at)),
     };
   });
 });
@@ -62,7 +66,7 @@ function isListed({ project }: Session): boolean {
 }
 
 /** What live sessions wait on stands at the top of its section. A search has only threads. */
-export const sections: ReadonlySignal<(Section & { waits: SessionWait[] })[]> = computed(() =>
+export const sections: ReadonlySignal<(JoinedSection & { waits: SessionWait[] })[]> = computed(() =>
   threadSections.value.map((section) => {
     const own = waits.value.filter((wait) => wait.section === section.id && isListed(wait.session));
     return { ...section, waits: own, total: section.total + own.length };
@@ -76,23 +80,26 @@ export const entries: ReadonlySignal<{ id: string; waiting: boolean }[]> = compu
     : view.value === "agents"
     ? sessions.value.map((session) => ({ id: rowIdOf({ session }), waiting: session.asks }))
     : sections.value.flatMap(({ waits, threads }) => [
-      ...waits.map((wait) => ({ id: rowIdOf(wait), waiting: true })),
-      ...threads.map((row) => ({ id: row.thread_id, waiting: row.waiting_on_person })),
+      ...waits.map((wait) => ({ id: rowIdOf(wait), waiting: !wait.session.away })),
+      ...threads.map((row) => ({ id: row.thread_id, waiting: row.waiting_on_person && !row.away })),
     ])
 );
 
 export const rows: ReadonlySignal<Row[]> = computed(() => sections.value.flatMap(({ threads }) => threads));
 
-async function readList(filter: Filter): Promise<ThreadList> {
-  const page = (fields: Record<string, string>): Promise<ThreadList> =>
-    get(`threads?${new URLSearchParams({ ...filter, order: "wait", ...fields })}`);
+async function readList(filter: Filter): Promise<JoinedList> {
+  const page = (fields: Record<string, string>): Promise<JoinedList> =>
+    get(`threads?${new URLSearchParams({ ...filter, order: "wait", ...fields, machines: "true" })}`);
   const first = await page({ limit: `${PAGE}` });
   const sections = await Promise.all(first.sections.map(async (section) => {
     const limit = extents.get(section.id);
     const whole = limit
       ? (await page({ section: section.id, limit: `${limit}` })).sections[0] ?? section
       : section;
-    return { ...whole, threads: reuse(rows.peek(), whole.threads, (row) => row.thread_id) };
+    return {
+      ...whole,
+      threads: reuse(rows.peek(), whole.threads.map((row) => ownThread(row)), (row) => row.thread_id),
+    };
   }));
   return { ...first, sections };
 }
@@ -103,13 +110,18 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
   try {
     const [fresh, summary, live] = await Promise.all([
       readList(filter),
-      get<{ projects: ProjectSummary[] }>("projects"),
-      get<{ sessions: Session[] }>("sessions"),
+      get<{ projects: ProjectSummary[] }>("projects?machines=true"),
+      get<{ sessions: Session[] }>("sessions?machines=true"),
     ]);
     batch(() => {
       serverSession.value = fresh.serverSession;
-      sessions.value = reuse(sessions.peek(), live.sessions, ({ id }) => id);
-      [list.value, listFailure.value, projects.value] = [fresh, null, summary.projects];
+      sessions.value = reuse(sessions.peek(), live.sessions.map(ownSession), ({ id }) => id);
+      [list.value, listFailure.value, projects.value] = [
+        fresh,
+        null,
+        summary.projects.map((each) => ownProject(each)),
+      ];
+      machineList.value = fresh;
       [listedProject.value, listedQuery.value] = [filter.project, filter.q];
     });
   } catch (error) {

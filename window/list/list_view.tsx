@@ -2,6 +2,7 @@ import { Search, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
+import { lateText } from "../../core/machines/wire.ts";
 import { patternOf, termsOf } from "../../core/search.ts";
 import { NoResults } from "../empty_screens.tsx";
 import { go, projectId, query } from "../navigation/address.ts";
@@ -50,13 +51,15 @@ export function List(): VNode {
   const found = useMemo(() => q ? patternOf(termsOf(q)) : null, [q]);
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [q, listedProject.value]);
+  const late = list.value?.late ?? [];
   const failure = list.value ? "This list may be out of date." : "The list could not be read.";
   return (
     <section class="list" aria-label="Threads">
       <SearchBar />
       {listFailure.value && <Failure text={`${failure} ${listFailure.value}`} retry={refreshList} />}
+      {late.length > 0 && <Failure text={lateText(late)} retry={refreshList} />}
       <div class="scroll" ref={scroller}>
-        {sections.value.map(({ id, label, total, waits, threads, next }) => (
+        {sections.value.map(({ id, label, total, waits, threads, has_more }) => (
           <div key={id} class={`section ${id}`}>
             <h2>
               {label} <span class="count">{total}</span>
@@ -67,7 +70,7 @@ export function List(): VNode {
                 {threads.map((row) => <ThreadRow key={row.thread_id} row={row} />)}
               </ul>
             </Found.Provider>
-            {next && (
+            {has_more && (
               <Button
                 look="quiet"
                 label={`Show more (${total - waits.length - threads.length} left)`}

@@ -1,7 +1,8 @@
 /** The projects, and what each is called. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { onMachine } from "../../core/machines/names.ts";
 import type { Session } from "../../core/sessions/wire.ts";
-import type { ProjectSummary } from "../../core/wire.ts";
+import type { Far, ProjectSummary } from "../../core/wire.ts";
 import { waits } from "../sessions/sessions.ts";
 
 export const projects: Signal<ProjectSummary[]> = signal([]);
@@ -27,7 +28,9 @@ function distinctEnd(root: string, others: string[]): string {
 
 const labels = computed(() =>
   new Map(
-    [...Map.groupBy(projects.value, ({ name }) => name).values()].flatMap((namesakes) =>
+    [...Map.groupBy(projects.value, ({ machine, name }) => `${machine} ${name}`).values()].flatMap((
+      namesakes,
+    ) =>
       namesakes.map(({ id, name, root }): [string, string] => {
         const others = namesakes.flatMap((other) => other.id === id ? [] : other.root);
         return [id, others.length ? distinctEnd(root, others) : name];
@@ -36,7 +39,7 @@ const labels = computed(() =>
   )
 );
 
-/** A project's name, or where several have that name, enough of its path to tell it from them. */
-export function labelOf({ id, name }: Session["project"]): string {
-  return labels.value.get(id ?? "") ?? name;
+/** A project's name, or where several have that name, enough of its path to tell it from them. A far one names its machine. */
+export function labelOf({ id, name, machine }: Session["project"] & Far): string {
+  return onMachine(machine, labels.value.get(id ?? "") ?? name);
 }

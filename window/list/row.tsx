@@ -12,12 +12,13 @@ import { RowLink } from "./row_link.tsx";
 function Tags({ row }: { row: Row }): VNode | null {
   const { open, picked, holds_up } = row.questions;
   const tags = [
+    row.away && `${row.machine} is away`,
     open > 1 && count(open, "question"),
     picked > 0 && `${picked} picked, not sent`,
     row.has_draft && "Draft",
     row.undelivered && "Not delivered yet",
   ].filter(Boolean);
-  const presence = row.waiting_on_person || row.undelivered ? row.agent_status : "present";
+  const presence = (row.waiting_on_person || row.undelivered) && !row.away ? row.agent_status : "present";
   if (!tags.length && !holds_up.length && presence === "present") return null;
   return (
     <span class="line tags">

@@ -80,7 +80,9 @@ function targets(): string[] {
 /** Opens the row below or above the selected one, reading the section's next page at its end. */
 export async function step(by: 1 | -1): Promise<void> {
   const selected = selectedId.peek() ?? "";
-  const atEnd = sections.peek().find(({ threads, next }) => next && threads.at(-1)?.thread_id === selected);
+  const atEnd = sections.peek().find(({ threads, has_more }) =>
+    has_more && threads.at(-1)?.thread_id === selected
+  );
   if (by > 0 && atEnd) {
     await showMore(atEnd.id);
     noteOrder();

@@ -1,15 +1,17 @@
 /** The title, the favicon and the browser's notifications. */
 import { effect, type Signal, signal } from "@preact/signals";
-import { NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
+import { machineOf } from "../../core/machines/names.ts";
+import { newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import type { Settings } from "../../core/requests.ts";
-import { noticeOf, watchOverdue } from "../../core/sessions/overdue.ts";
+import { newsOfWait, watchOverdue } from "../../core/sessions/overdue.ts";
 import type { SessionWait } from "../../core/sessions/wire.ts";
 import { throttle } from "../../core/throttle.ts";
-import { type AgentMessage, isOpening, isReply, type Thread } from "../../core/wire.ts";
+import { type AgentMessage, isOpening, isReply } from "../../core/wire.ts";
 import { get } from "../connection/api.ts";
 import { waitingCount } from "../list/projects.ts";
 import { open } from "../navigation/navigation.ts";
 import { rowIdOf, sessions } from "../sessions/sessions.ts";
+import { getThread } from "../thread/editors.ts";
 
 const STORED_CHOICE = "inbox.notify";
 /** Held by whichever tab has the focus, so that the tab which notifies can tell. */
@@ -44,13 +46,14 @@ async function show(rowId: string, { title, body }: { title: string; body: strin
 }
 
 async function notify(threadIds: string[]): Promise<void> {
-  const { thread } = await get<{ thread: Thread }>(`threads/${threadIds.at(-1)}?fold=true`);
-  const { thread_id, project, subject, messages } = thread;
+  const id = threadIds.at(-1)!;
+  const thread = await getThread(id, "fold=true");
+  const { thread_id, messages } = thread;
   const last = messages.findLast((message): message is AgentMessage => !isReply(message));
   if (!last || isOpening(last)) return;
   await show(
     thread_id,
-    notificationText({ agent: last.author.name, project: project.name, subject }, threadIds.length),
+    notificationText(newsOfRow({ ...thread, author: last.author, machine: machineOf(id) }), threadIds.length),
   );
 }
 
@@ -58,7 +61,7 @@ async function notifyOfWait(wait: SessionWait): Promise<void> {
   if (!isAllowed() || (!wait.prompt && !(await get<Settings>("settings")).finished_turn_notifications)) {
     return;
   }
-  await show(rowIdOf(wait), notificationText(noticeOf(wait), 1));
+  await show(rowIdOf(wait), notificationText(newsOfWait(wait), 1));
 }
 
 // The thread may be deleted, or the Inbox stopped, by the time its turn comes.

@@ -1,9 +1,11 @@
 import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
 import type { VNode } from "preact";
+import { awayText } from "../../core/machines/wire.ts";
 import { count } from "../../core/text.ts";
 import { online, post, serverSession } from "../connection/api.ts";
 import { list } from "../list/list.ts";
-import { Button } from "../ui/parts.tsx";
+import { awayMachines } from "../machines/machines.ts";
+import { Button, Time } from "../ui/parts.tsx";
 
 /** Reloads once the new server answers, since its window may be new too. */
 async function restart(): Promise<void> {
@@ -13,7 +15,7 @@ async function restart(): Promise<void> {
 }
 
 export function Banners(): VNode {
-  const { notice, update, damaged = [], faults = [] } = list.value ?? {};
+  const { machines_problem, notice, update, damaged = [], faults = [] } = list.value ?? {};
   return (
     <aside class="banners" aria-label="Notices" aria-live="polite">
       {!online.value && (
@@ -23,6 +25,24 @@ export function Banners(): VNode {
             Disconnected, and trying again. What you type is kept. If the Inbox is stopped, run{" "}
             <code>inbox</code>.
           </span>
+        </p>
+      )}
+      {online.value && awayMachines.value.map((machine) => (
+        <p class="banner" key={machine.name}>
+          <Unplug />
+          <span>
+            {awayText(machine)} {machine.error && (
+              <>
+                Trying again since <Time at={machine.since} clock />.
+              </>
+            )}
+          </span>
+        </p>
+      ))}
+      {machines_problem && (
+        <p class="banner">
+          <TriangleAlert />
+          <span>{machines_problem}</span>
         </p>
       )}
       {update && (

@@ -3,6 +3,7 @@ import { computed, type Signal, signal } from "@preact/signals";
 import { structuredPatch } from "diff";
 import { pathOf } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
+import { routeTo } from "../../core/machines/names.ts";
 import { type FileDiff, fileDiffOf } from "../../core/review/diff.ts";
 import { guidedDiff, readGuide } from "../../core/review/guide.ts";
 import type { AgentMessage, FileHistory } from "../../core/wire.ts";
@@ -39,7 +40,7 @@ export class AttachedText {
     if (!editor || !message) return;
     try {
       const { earlier } = this.history.value = await get<FileHistory>(
-        `threads/${editor.id}/files/${file.id}`,
+        `${routeTo("threads", editor.id)}/files/${file.id}`,
       );
       this.problem.value = null;
       // A comment on a line that was removed is on the earlier version, whose message the composer then needs.

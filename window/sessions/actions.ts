@@ -1,6 +1,7 @@
 /** What the person does to a prompt or a session, by key or by button. */
 import type { Signal } from "@preact/signals";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { commentsText } from "../../core/review/comments.ts";
 import { linesOfText, textsIn } from "../../core/review/lines.ts";
@@ -60,7 +61,9 @@ export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
       key: question.key,
       answer: withComments(picks.answerTo(question), prompt),
     }));
-    const { confirmed } = await post<{ confirmed: boolean }>(`prompts/${id}/answer`, { questions: answers });
+    const { confirmed } = await post<{ confirmed: boolean }>(`${routeTo("prompts", id)}/answer`, {
+      questions: answers,
+    });
     showToast(outcomeText(wait.peek()!.session, confirmed));
     if (confirmed) await moveOn(`prompt/${id}`, "send");
   });
@@ -75,12 +78,14 @@ export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean>
     if (uploads.failed) throw new Error(`Not sent: “${uploads.failed.name}” did not upload.`);
     const attachments = opened.files.map(({ sha256, name }) => ({ sha256, name }));
     const request = { idempotency_key: opened.idempotencyKey, words, attachments, now, known_since };
-    const { reply } = await post<{ reply: Reply }>(`sessions/${id}/message`, request).catch(async (error) => {
-      if (!hasCode(error, "session_changed")) throw error;
-      await refreshList();
-      opened.catchUp();
-      throw error;
-    });
+    const { reply } = await post<{ reply: Reply }>(`${routeTo("sessions", id)}/message`, request).catch(
+      async (error) => {
+        if (!hasCode(error, "session_changed")) throw error;
+        await refreshList();
+        opened.catchUp();
+        throw error;
+      },
+    );
     const { text } = draft.peek();
     opened.write({
       text: text.startsWith(words) ? text.slice(words.length).trimStart() : text,
@@ -88,13 +93,13 @@ export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean>
     });
     showToast(`Sent to ${session.peek()?.name}`);
     if (wasWaiting) await moveOn(`session/${id}`, "send");
-    else if (openId.peek() === `session/${id}`) await open(reply.thread_id);
+    else if (openId.peek() === `session/${id}`) await open(onMachine(machineOf(id), reply.thread_id));
   });
 }
 
 export async function dismiss({ id, live }: OpenSession): Promise<void> {
   const session = live.peek();
   if (!session?.asks || isRepeat("resolve")) return;
-  await post(`sessions/${id}/dismiss`, { known_since: session.since });
+  await post(`${routeTo("sessions", id)}/dismiss`, { known_since: session.since });
   await moveOn(`session/${id}`, "resolve");
 }

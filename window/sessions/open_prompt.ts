@@ -16,10 +16,10 @@ const SETTLING = 700;
 let places = new Map<string, { index: number; at: number }>();
 
 effect(() => {
-  const prompts = waits.value.filter(({ prompt }) => prompt);
-  places = new Map(prompts.map(({ key }, index) => {
-    const known = places.get(key);
-    return [key, known?.index === index ? known : { index, at: performance.now() }];
+  const prompts = waits.value.flatMap(({ prompt }) => prompt ?? []);
+  places = new Map(prompts.map(({ id }, index) => {
+    const known = places.get(id);
+    return [id, known?.index === index ? known : { index, at: performance.now() }];
   }));
 });
 
@@ -33,7 +33,7 @@ export class OpenPrompt extends QuestionSet {
   /** On the lines of a plan. They go as the reason of a Deny. */
   readonly comments: Comments = new Comments(this.#comments, (all) => this.#comments.value = all);
 
-  readonly #live = computed(() => waits.value.find(({ key }) => key === this.id));
+  readonly #live = computed(() => waits.value.find(({ prompt }) => prompt?.id === this.id));
   readonly wait: ReadonlySignal<SessionWait | undefined> = computed(() =>
     this.#last = this.#live.value ?? this.#last
   );

@@ -1,5 +1,6 @@
 /** The session that the address names, with the message that the person is writing to it. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { machineOf } from "../../core/machines/names.ts";
 import { isEmptyDraft } from "../../core/states.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import type { Shown } from "../files/files.ts";
@@ -25,7 +26,7 @@ export class OpenSession {
   );
   /** It has no thread yet for the server to keep it in, so the browser keeps it. */
   readonly draft: Signal<Draft>;
-  readonly uploads: Uploads = new Uploads(this);
+  readonly uploads: Uploads;
   readonly sending: Signal<boolean> = signal(false);
   readonly problem: Signal<string | null> = signal(null);
   /** It changes with the draft, so that a second try at the same message is stored once. */
@@ -33,6 +34,7 @@ export class OpenSession {
 
   constructor(readonly id: string) {
     this.draft = signal(JSON.parse(localStorage.getItem(this.#storedAs) ?? "null") ?? EMPTY);
+    this.uploads = new Uploads(this, machineOf(id));
   }
 
   get files(): Shown[] {

@@ -1,12 +1,14 @@
 import { GitBranch, SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { routeTo } from "../../core/machines/names.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import { post } from "../connection/api.ts";
 import { labelOf } from "../list/projects.ts";
 import { BackButton } from "../navigation/back_button.tsx";
 import { Button } from "../ui/parts.tsx";
 
-export function Standing({ session: { state, asks } }: { session: Session }): VNode {
+export function Standing({ session: { state, asks, away } }: { session: Session }): VNode {
+  if (away) return <span class="presence gone">away</span>;
   return (
     <span class={`presence ${asks ? "asks" : state}`}>
       {asks ? "asks you" : state === "unknown" ? "connected" : state}
@@ -55,7 +57,7 @@ export function SessionHead({ session, title, agent, isLive, children }: Props):
         <Button
           icon={SquareTerminal}
           label="Go to its pane"
-          run={() => post(`sessions/${session.id}/jump`)}
+          run={() => post(`${routeTo("sessions", session.id)}/jump`)}
         />
       )}
     </header>

@@ -20,6 +20,7 @@ export function WaitRow({ wait }: { wait: SessionWait }): VNode {
         <SessionAbout session={session} agent={sessionLabel(session)} />
       </span>
       <span class="line tags">
+        {session.away && <span class="tag">{session.machine} is away</span>}
         <span class="tag">{prompt ? `At a ${prompt.kind} prompt` : "Ended its turn"}</span>
         {prompt?.answerable === false && <span class="tag">Answer in its terminal</span>}
       </span>

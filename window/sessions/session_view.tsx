@@ -43,7 +43,12 @@ function MessageBox({ opened, session }: { opened: OpenSession; session: Session
         <div class="line">
           <span class="progress">{sending.value ? "Sending…" : note}</span>
           <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
-          {canSteer([session]) && <Button label="Send now" run={() => sendMessage(opened, true)} />}
+          {canSteer(session.machine, [session]) && (
+            <Button
+              label="Send now"
+              run={() => sendMessage(opened, true)}
+            />
+          )}
           <Button look="primary" label="Send" hint={SEND_KEY} run={() => sendMessage(opened, false)} />
         </div>
       </div>
@@ -74,7 +79,10 @@ function Shown({ opened, session }: { opened: OpenSession; session: Session }): 
           ))}
           {lacks.map((lack) => <p key={lack} class="warning">{lack}</p>)}
           {!isLive && (
-            <p class="warning" role="status">This session has closed.{resume && " This resumes it:"}</p>
+            <p class="warning" role="status">
+              This session has closed.{resume &&
+                ` This resumes it${session.machine ? ` on ${session.machine}` : ""}:`}
+            </p>
           )}
           {!isLive && resume && <Snippet text={resume} />}
         </article>

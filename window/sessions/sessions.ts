@@ -9,9 +9,13 @@ export function rowIdOf({ session, prompt }: Pick<SessionWait, "session" | "prom
   return prompt ? `prompt/${prompt.id}` : `session/${session.id}`;
 }
 
-/** Whether "Send now" would reach one of these sessions sooner than Send. */
-export function canSteer(agents: { session: string }[]): boolean {
-  return sessions.value.some(({ session, steers, state }) =>
+export function sessionsOn(machine: string | undefined): Session[] {
+  return sessions.value.filter((session) => session.machine === machine);
+}
+
+/** Whether "Send now" would reach one of a machine's sessions sooner than Send. */
+export function canSteer(machine: string | undefined, agents: { session: string }[]): boolean {
+  return sessionsOn(machine).some(({ session, steers, state }) =>
     steers && state !== "idle" && agents.some((agent) => agent.session === session)
   );
 }

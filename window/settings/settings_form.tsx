@@ -3,9 +3,10 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import type { Settings } from "../../core/requests.ts";
-import { get, post } from "../connection/api.ts";
+import { get, IS_DEVICE, post } from "../connection/api.ts";
 import { notifying, setNotifying } from "../notices/attention.ts";
 import { Failure } from "../ui/parts.tsx";
+import { Devices } from "./devices.tsx";
 
 /** The settings that the server keeps. */
 const STORED: { name: keyof Settings; label: string; text: string }[] = [
@@ -83,6 +84,7 @@ export function SettingsForm(): VNode {
         />
       ))}
       {failure.value && <Failure text={failure.value} retry={read} />}
+      {!IS_DEVICE && settings.value && <Devices />}
     </div>
   );
 }

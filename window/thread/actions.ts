@@ -1,5 +1,6 @@
 /** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
 import { hasCode } from "../../core/errors.ts";
+import { routeOn } from "../../core/machines/names.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
 import { isEmptyDraft } from "../../core/states.ts";
 import type { Question } from "../../core/wire.ts";
@@ -76,7 +77,7 @@ async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Questio
     const { message_id, key } = question;
     return { message_id, key, revision: editor.unsent.pick(question).revision, answer: { skipped: true } };
   });
-  await post(`messages/${stopped.at(-1)?.message_id}/reply`, {
+  await post(routeOn(editor.machine, `messages/${stopped.at(-1)?.message_id}/reply`), {
     idempotency_key: crypto.randomUUID(),
     words: CLOSING_WORDS,
     questions,

@@ -1,4 +1,5 @@
 /** Deleting a thread or a project, after asking. */
+import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
 import { count } from "../../core/text.ts";
 import type { ProjectSummary } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
@@ -11,11 +12,12 @@ import type { Editor } from "./editor.ts";
 import { forgetThreads } from "./editors.ts";
 import { currentReading } from "./open_thread.ts";
 
-function confirmDelete(what: string, path: string, subject: string, warning?: string): void {
+function confirmDelete(what: "thread" | "project", id: string, subject: string, warning?: string): void {
   async function run(): Promise<void> {
     const openId = currentReading()?.editor.id ?? "";
     const next = rowBeside(openId);
-    const { deleted } = await post<{ deleted: string[] }>(`${path}/delete`);
+    const answer = await post<{ deleted: string[] }>(`${routeTo(`${what}s`, id)}/delete`);
+    const deleted = answer.deleted.map((each) => onMachine(machineOf(id), each));
     forgetThreads(deleted);
     if (deleted.includes(openId)) {
       await open(null);
@@ -39,7 +41,7 @@ export function deleteThread({ id, title, thread }: Editor): void {
   const { project, answerable, resolved_by } = thread.peek();
   confirmDelete(
     "thread",
-    `threads/${id}`,
+    id,
     `“${title}” in ${labelOf(project)}, with all its messages,`,
     answerable && !resolved_by
       ? `It has ${count(answerable, "open question")}. No agent will get an answer.`
@@ -50,8 +52,10 @@ export function deleteThread({ id, title, thread }: Editor): void {
 export function deleteProject({ id, root, threads, waiting }: ProjectSummary): void {
   confirmDelete(
     "project",
-    `projects/${id}`,
-    `The ${count(threads, "thread")} and the decisions of ${root}, but none of the project's own files,`,
+    id,
+    `The ${count(threads, "thread")} and the decisions of ${
+      onMachine(machineOf(id), root)
+    }, but none of the project's own files,`,
     waiting
       ? `It has open questions in ${count(waiting, "thread")}. No agent will get an answer.`
       : undefined,

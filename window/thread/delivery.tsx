@@ -2,13 +2,14 @@
 import { BellOff, CheckCheck, CircleHelp, Clock, ListEnd, type LucideIcon, UserX } from "lucide-preact";
 import type { VNode } from "preact";
 import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
+import { routeOn, splitId } from "../../core/machines/names.ts";
 import { takeOverLine } from "../../core/reply_text.ts";
 import type { ResendRequest } from "../../core/requests.ts";
 import { sessionLabel } from "../../core/sessions/wire.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
-import { canSteer, sessions } from "../sessions/sessions.ts";
+import { canSteer, sessionsOn } from "../sessions/sessions.ts";
 import { copy } from "../ui/overlays.ts";
 import { Button, Snippet, Time } from "../ui/parts.tsx";
 
@@ -22,11 +23,11 @@ const ICONS: Record<DeliveryStatus, LucideIcon> = {
 };
 
 export function DeliveryView(
-  { reply, delivery }: { reply: Reply; delivery: Delivery },
+  { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: Delivery },
 ): VNode {
   const { to, status, at, resume } = delivery;
   const resend = (request?: ResendRequest): Promise<unknown> =>
-    post(`messages/${reply.message_id}/resend`, request);
+    post(routeOn(machine, `messages/${reply.message_id}/resend`), request);
   const Icon = ICONS[status];
   return (
     <div class={`delivery ${status}`}>
@@ -40,7 +41,7 @@ export function DeliveryView(
             </>
           )}
         </span>
-        {status === "turn" && canSteer([to]) && (
+        {status === "turn" && canSteer(machine, [to]) && (
           <Button
             look="quiet"
             label="Send now"
@@ -54,15 +55,16 @@ export function DeliveryView(
           </>
         )}
       </p>
+      {machine && NEEDS_TAKE_OVER.includes(status) && <p>On {machine}:</p>}
       {NEEDS_TAKE_OVER.includes(status) && <Snippet text={takeOverLine(reply.thread_id)} />}
       {resume && <Snippet text={resume} />}
       {status === "gone" && (
         <p>
-          {sessions.value.filter(({ wakes }) => wakes).map((session) => (
+          {sessionsOn(machine).filter(({ wakes }) => wakes).map((session) => (
             <Button
               key={session.id}
               label={`Send to ${oneLine(sessionLabel(session), 30)}`}
-              run={() => resend({ to: session.id })}
+              run={() => resend({ to: splitId(session.id).id })}
             />
           ))}
         </p>

@@ -1,6 +1,7 @@
 /** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { LIMITS } from "../../core/limits.ts";
+import { machineOf } from "../../core/machines/names.ts";
 import { isOn, type Place } from "../../core/review/comments.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
@@ -70,6 +71,10 @@ export class Editor {
     }));
     this.knownSeq.value = this.lastMessage.seq;
     this.update(thread);
+  }
+
+  get machine(): string | undefined {
+    return machineOf(this.id);
   }
 
   /** A folded thread always has its last message. */

@@ -1,7 +1,9 @@
 /** Reads threads. Their editors are kept, so that leaving a thread loses nothing unsaved. */
 import { hasCode } from "../../core/errors.ts";
+import { machineOf, routeTo } from "../../core/machines/names.ts";
 import type { FoldedThread } from "../../core/wire.ts";
 import { get } from "../connection/api.ts";
+import { ownThread } from "../machines/own_ids.ts";
 import { eraseCopies, idsWithCopies } from "../unsent/browser_copy.ts";
 import { Editor } from "./editor.ts";
 
@@ -26,6 +28,13 @@ function runsOf({ messages, folds }: FoldedThread): string[] {
   return [...firsts].map((first, i) => `${first}..${lasts[i] ?? ""}`);
 }
 
+export async function getThread(id: string, query: URLSearchParams | string): Promise<FoldedThread> {
+  return ownThread(
+    (await get<{ thread: FoldedThread }>(`${routeTo("threads", id)}?${query}`)).thread,
+    machineOf(id),
+  );
+}
+
 async function read(id: string, { only, ...page }: Wanted): Promise<Editor> {
   const known = editors.get(id);
   const keep = known && !only
@@ -33,7 +42,7 @@ async function read(id: string, { only, ...page }: Wanted): Promise<Editor> {
     : new Set([...only ?? [], ...known?.neededIds ?? [], ...idsWithCopies(id)]);
   const query = new URLSearchParams({ fold: "true", keep: [...keep].join(), ...page });
   try {
-    const { thread } = await get<{ thread: FoldedThread }>(`threads/${encodeURIComponent(id)}?${query}`);
+    const thread = await getThread(id, query);
     const editor = editors.get(thread.thread_id) ?? new Editor(thread);
     editor.update(thread);
     editors.set(editor.id, editor);

@@ -1,6 +1,6 @@
 /** The thread that the address names, from before its first read. */
 import { batch, type Signal, signal } from "@preact/signals";
-import { coalesced } from "../connection/api.ts";
+import { coalesced } from "../../core/coalesced.ts";
 import { editors, readThread } from "./editors.ts";
 import { type Hit, Reading } from "./reading.ts";
 

@@ -3,6 +3,7 @@ import { ChevronsUpDown } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
+import { splitId } from "../../core/machines/names.ts";
 import { count } from "../../core/text.ts";
 import { type Fold, isOpening, isReply } from "../../core/wire.ts";
 import { enterThread } from "../input/focus.ts";
@@ -63,7 +64,7 @@ export function Posts({ reading }: { reading: Reading }): VNode {
         return (
           <Fragment key={post.message_id}>
             {fold && <FoldMarker reading={reading} fold={fold} />}
-            {post === firstNew && post.message_id !== editor.id && <p class="divider">New</p>}
+            {post === firstNew && post.message_id !== splitId(editor.id).id && <p class="divider">New</p>}
             <div class={`post ${isHit ? "hit" : ""}`}>
               <Found.Provider value={isHit ? hit.pattern : null}>
                 {isReply(post)

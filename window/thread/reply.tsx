@@ -108,7 +108,9 @@ export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): 
           ))}
         </dl>
       )}
-      {reply.deliveries.map((delivery, i) => <DeliveryView key={i} reply={reply} delivery={delivery} />)}
+      {reply.deliveries.map((delivery, i) => (
+        <DeliveryView key={i} machine={editor.machine} reply={reply} delivery={delivery} />
+      ))}
     </article>
   );
 }

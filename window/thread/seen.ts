@@ -1,5 +1,6 @@
 /** Which of a thread's new messages have been on screen. */
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { routeTo } from "../../core/machines/names.ts";
 import { post } from "../connection/api.ts";
 import type { Editor } from "./editor.ts";
 
@@ -42,7 +43,7 @@ export class Seen {
     this.editor.knownSeq.value = Math.max(this.editor.knownSeq.peek(), seq);
     this.#toldSeq.value = seq;
     try {
-      await post(`threads/${this.editor.id}/seen`, { seq });
+      await post(`${routeTo("threads", this.editor.id)}/seen`, { seq });
     } catch (error) {
       this.#toldSeq.value = 0;
       throw error;

@@ -1,6 +1,6 @@
 /** One thing that the person edits and the server keeps by revision: a pick, or a draft. */
 import { type Signal, signal } from "@preact/signals";
-import { hasCode, messageOf } from "../../core/errors.ts";
+import { hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
 import { BrowserCopy } from "./browser_copy.ts";
 
 /** Milliseconds from a keystroke to its save. The browser's copy covers the time between. */
@@ -128,7 +128,7 @@ export class Field<T> {
       else if (this.#saved === over) this.#agreeOn({ value, revision: over.revision + 1 });
     } catch (error) {
       this.#failed = true;
-      if (hasCode(error, "inbox_unavailable", "unauthorized")) {
+      if (hasCode(error, ...NO_ANSWER, "unauthorized")) {
         this.#flushIn(RETRY_DELAY);
         this.#note();
         return false;

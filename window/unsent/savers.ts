@@ -2,6 +2,7 @@
 import { isBlank } from "../../core/answer.ts";
 import { rememberedText } from "../../core/decisions.ts";
 import { hasCode } from "../../core/errors.ts";
+import { machineOf, onMachine, routeOn, splitId } from "../../core/machines/names.ts";
 import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
 import { placeKey } from "../../core/review/comments.ts";
 import { isEmptyDraft } from "../../core/states.ts";
@@ -21,17 +22,24 @@ export interface DraftValue {
 
 const saving = new Set<Promise<unknown>>();
 /** The seqs of the lines that this tab's saves wrote, until their events come. */
-const ownSeqs = new Set<number>();
+const ownSeqs = new Set<string>();
 
 /** Whether this tab wrote the line, and so need not read it. Its event can come before the save's answer does. */
-export async function isOwnSave(seq: number): Promise<boolean> {
+export async function isOwnSave({ machine, seq }: { machine?: string; seq: number }): Promise<boolean> {
   await Promise.allSettled(saving);
-  return ownSeqs.delete(seq);
+  return ownSeqs.delete(onMachine(machine, `${seq}`));
 }
 
 /** A row only says whether there is a draft or a pick, so most saves leave the list as it is. */
-async function save(path: string, body: object, changesRow: boolean): Promise<null> {
-  const request = post<{ cursor: number }>(path, body).then(({ cursor }) => ownSeqs.add(cursor));
+async function save(
+  machine: string | undefined,
+  path: string,
+  body: object,
+  changesRow: boolean,
+): Promise<null> {
+  const request = post<{ cursor: number }>(routeOn(machine, path), body).then(({ cursor }) =>
+    ownSeqs.add(onMachine(machine, `${cursor}`))
+  );
   saving.add(request);
   await request.finally(() => saving.delete(request));
   if (changesRow) void refreshList();
@@ -73,6 +81,7 @@ export function pickSaver(threadId: string, question: Question): Saver<AnswerInp
       try {
         const questions = [{ key: question.key, revision, answer: isBlank(value) ? null : inEffect(value) }];
         return await save(
+          machineOf(threadId),
           `messages/${question.message_id}/picks`,
           { questions },
           isBlank(value) !== isBlank(before),
@@ -125,7 +134,8 @@ export function draftSaver(threadId: string): Saver<DraftValue> {
     async save(value, { value: before, revision }) {
       try {
         const changesRow = isEmptyDraft(value) !== isEmptyDraft(before);
-        return await save(`threads/${threadId}/draft`, { ...value, revision }, changesRow);
+        const { machine, id } = splitId(threadId);
+        return await save(machine, `threads/${id}/draft`, { ...value, revision }, changesRow);
       } catch (error) {
         if (!hasCode(error, "draft_revision_conflict")) throw error;
         return savedDraft(error.details.current_draft as Draft);

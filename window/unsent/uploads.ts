@@ -27,7 +27,10 @@ export class Uploads {
   readonly queue: Signal<Upload[]> = signal([]);
   #work: Promise<void> = Promise.resolve();
 
-  constructor(readonly draft: { files: Shown[]; write(change: { attachments: Shown[] }): void }) {}
+  constructor(
+    readonly draft: { files: Shown[]; write(change: { attachments: Shown[] }): void },
+    readonly machine?: string,
+  ) {}
 
   add(files: File[]): void {
     checkAttachmentCount(
@@ -74,7 +77,8 @@ export class Uploads {
   async #store({ name, file, progress, problem, stop: { signal } }: Upload): Promise<void> {
     [progress.value, problem.value] = [0, null];
     await checkReadable(file);
-    const stored = !signal.aborted && await upload(file, signal, (share) => progress.value = share);
+    const stored = !signal.aborted &&
+      await upload(this.machine, file, signal, (share) => progress.value = share);
     if (!stored || signal.aborted) return;
     batch(() => {
       this.queue.value = this.queue.peek().slice(1);

@@ -1,0 +1,39 @@
+/** Reads the thread that an id names, on whichever machine has it. */
+import { callAsPerson } from "../client/person.ts";
+import { hasCode } from "../core/errors.ts";
+import { machineOf, onMachine, routeTo } from "../core/machines/names.ts";
+import type { Thread } from "../core/wire.ts";
+import { sayWhoIsAway, settledMachines } from "./machine_text.ts";
+
+export interface FoundThread {
+  cursor: number;
+  thread: Thread;
+  machine?: string;
+}
+
+export async function readThread(dir: string, id: string): Promise<FoundThread> {
+  return { ...await callAsPerson<FoundThread>(dir, routeTo("threads", id)), machine: machineOf(id) };
+}
+
+/** For an id as the person typed it. This machine comes first, so that no other can put a thread in the place of its own. */
+export async function findThread(dir: string, id: string): Promise<FoundThread> {
+  if (machineOf(id)) await settledMachines(dir);
+  try {
+    return await readThread(dir, id);
+  } catch (error) {
+    if (machineOf(id) || !hasCode(error, "thread_not_found")) throw error;
+    const { machines } = await settledMachines(dir);
+    const tries = await Promise.allSettled(machines.map(({ name }) => readThread(dir, onMachine(name, id))));
+    const found = tries.flatMap((each) => each.status === "fulfilled" ? each.value : []);
+    if (found.length > 1) {
+      throw new Error(
+        `Several machines have that id. Say which: ${
+          found.map(({ machine }) => onMachine(machine, id)).join(", ")
+        }`,
+      );
+    }
+    if (found[0]) return found[0];
+    await sayWhoIsAway(dir);
+    throw error;
+  }
+}

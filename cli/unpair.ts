@@ -1,0 +1,15 @@
+import { callAsPerson } from "../client/person.ts";
+import { dataDir } from "../system/folders.ts";
+import { type Args, type Ending, EXIT, say, UsageError } from "./command.ts";
+
+export async function run(args: Args): Promise<Ending> {
+  const [id] = args.positionals;
+  if (Boolean(id) === args.flag("all")) throw new UsageError("Give one device's ID, or --all.");
+  await callAsPerson(
+    dataDir(),
+    id ? `devices/${encodeURIComponent(id.toLowerCase())}/revoke` : "devices/revoke",
+    {},
+  );
+  say(id ? `Revoked ${id}.` : "Revoked every device.");
+  return EXIT.ok;
+}

@@ -1,0 +1,174 @@
+/** The lists of all machines as one. They come from what is known of each, wherever that is enough. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type * as z from "zod";
+import { hasCode, InboxError } from "../../core/errors.ts";
+import { onMachine, splitId } from "../../core/machines/names.ts";
+import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
+import type { Session } from "../../core/sessions/wire.ts";
+import { SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
+import type {
+  DecisionList,
+  Far,
+  ProjectSummary,
+  Row,
+  Section,
+  SectionId,
+  ThreadList,
+} from "../../core/wire.ts";
+import { byUrgency } from "../../inbox/sessions/list_sessions.ts";
+import type { ListQuery } from "../../inbox/threads/list.ts";
+import { readJson } from "./far_calls.ts";
+import type { Machine } from "./machine.ts";
+import type { Machines } from "./machines.ts";
+import { decisionList, threadList } from "./shapes.ts";
+
+/** How many milliseconds a list waits for a machine that is there, such as for its search of a long history. */
+const PATIENCE = 10_000;
+/** Of one machine. Each takes a line above the list. */
+const MOST_FAULTS = 3;
+
+function markOf(machine: Machine): Far {
+  return { machine: machine.name, ...!machine.isConnected && { away: true } };
+}
+
+function marked<T>(machine: Machine, items: T[] = []): (T & Far)[] {
+  return items.map((item) => ({ ...item, ...markOf(machine) }));
+}
+
+/** Undefined if the machine is away, slow or wrong. */
+async function ask<T>(
+  machine: Machine,
+  route: string,
+  query: object,
+  shape: z.ZodType<T>,
+): Promise<T | undefined> {
+  const fields = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, `${value}`]]
+  );
+  const asking = machine.over((end) => readJson(end, `${route}?${new URLSearchParams(fields)}`, shape));
+  const giveUp = machine.isAnswering().then((isThere) => isThere ? sleep(PATIENCE, undefined) : undefined);
+  return await Promise.race([asking, giveUp]).catch((error) => {
+    if (hasCode(error, "project_not_found")) throw error;
+    return undefined;
+  });
+}
+
+/** Who has the project that a query names: this machine, one other, or with no project all. */
+function scopeOf(machines: Machines, given = ""): { isHere: boolean; far: Machine[]; project?: string } {
+  const { machine, id } = splitId(given);
+  const far = machines.all.filter(({ name }) => !given || name === machine);
+  if (machine && !far.length) throw new InboxError("project_not_found", `${machine} is not joined.`);
+  return { isHere: !machine, far, project: id || undefined };
+}
+
+/** Whether the known rows of a section are all that a query wants of it. */
+function isEnough({ id, threads, next }: Section, { project, order, limit }: ListQuery): boolean {
+  const isSameOrder = order === "wait" || !WAITING_SECTIONS.includes(id);
+  return next === null || (!project && isSameOrder && limit <= threads.length);
+}
+
+async function farSections(
+  machine: Machine,
+  query: ListQuery,
+): Promise<{ sections: Section[]; isLate?: boolean }> {
+  const { q, project, section } = query;
+  const known = q ? [] : machine.known?.list.sections.filter(({ id }) => !section || id === section) ?? [];
+  const needsMore = machine.isConnected && (q || !known.every((each) => isEnough(each, query)));
+  const asked = needsMore && await ask(machine, "threads", { ...query, short_ids: true }, threadList);
+  if (asked) return { sections: asked.sections };
+  const sections = known.map((each) => {
+    const threads = each.threads.filter((row) => !project || row.project.id === project);
+    return { ...each, threads, total: project ? threads.length : each.total };
+  });
+  return { sections, isLate: asked === undefined };
+}
+
+/** Machines share no seqs, so their rows are put in order by their clocks. */
+function joinSection(
+  id: SectionId,
+  parts: { section: Section; mark: Far }[],
+  query: ListQuery,
+): JoinedSection {
+  const byWait = query.order === "wait" && WAITING_SECTIONS.includes(id);
+  const rank = ({ waiting_since, last_at }: Row): number =>
+    byWait ? Date.parse(waiting_since ?? last_at) : -Date.parse(last_at);
+  const rows = parts.flatMap(({ section, mark }) => section.threads.map((row) => ({ ...row, ...mark })));
+  const hasFarRows = rows.some(({ machine }) => machine);
+  const threads = hasFarRows ? rows.sort((a, b) => rank(a) - rank(b)).slice(0, query.limit) : rows;
+  return {
+    id,
+    label: SECTION_LABELS[id],
+    total: parts.reduce((sum, { section }) => sum + section.total, 0),
+    threads,
+    next: hasFarRows ? null : parts[0]?.section.next ?? null,
+    has_more: threads.length < rows.length ||
+      parts.some(({ section, mark }) => section.next !== null && !mark.away),
+  };
+}
+
+export async function joinedSections(
+  machines: Machines,
+  given: ListQuery,
+  own: (query: ListQuery) => Promise<Section[]>,
+): Promise<Pick<JoinedList, "sections" | "late">> {
+  const { isHere, far, project } = scopeOf(machines, given.project);
+  const query = { ...given, project };
+  const [here, there] = await Promise.all([
+    isHere ? own(query) : [],
+    Promise.all(far.map(async (machine) => ({ machine, ...await farSections(machine, query) }))),
+  ]);
+  const parts = Object.groupBy([
+    ...here.map((section) => ({ section, mark: {} })),
+    ...there.flatMap(({ machine, sections }) =>
+      sections.map((section) => ({ section, mark: markOf(machine) }))
+    ),
+  ], ({ section }) => section.id);
+  return {
+    sections: (query.section ? [query.section] : SECTION_IDS).map((id) =>
+      joinSection(id, parts[id] ?? [], query)
+    ),
+    late: there.filter(({ isLate }) => isLate).map(({ machine }) => machine.name),
+  };
+}
+
+export function farTroubles({ all }: Machines): Pick<ThreadList, "damaged" | "faults"> {
+  const lists = all.flatMap(({ name, known, isConnected }) =>
+    known && isConnected ? { name, ...known.list } : []
+  );
+  return {
+    damaged: lists.flatMap(({ name, damaged }) =>
+      damaged.map(({ file, line }) => ({ file: onMachine(name, file), line }))
+    ),
+    faults: lists.flatMap(({ name, faults }) =>
+      faults.slice(0, MOST_FAULTS).map((each) => `On ${name}: ${each}`)
+    ),
+  };
+}
+
+export function farProjects({ all }: Machines): ProjectSummary[] {
+  return all.flatMap((machine) => marked(machine, machine.known?.projects));
+}
+
+export function joinedSessions({ all }: Machines, own: Session[]): Session[] {
+  return [...own, ...all.flatMap((machine) => marked(machine, machine.known?.sessions))].sort(byUrgency);
+}
+
+export async function joinedDecisions(
+  machines: Machines,
+  given: { project?: string; q?: string; limit?: number },
+  own: (project?: string) => DecisionList,
+): Promise<DecisionList> {
+  const { isHere, far, project } = scopeOf(machines, given.project);
+  const there = await Promise.all(far.map(async (machine) => {
+    const list = await ask(machine, "decisions", { ...given, project }, decisionList);
+    return list && { ...list, decisions: marked(machine, list.decisions) };
+  }));
+  const lists = [...isHere ? [own(project)] : [], ...there.flatMap((list) => list ?? [])];
+  const all = lists.flatMap(({ decisions }) => decisions);
+  return {
+    decisions: all.sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, given.limit || undefined),
+    total: lists.reduce((sum, { total }) => sum + total, 0),
+    damaged: lists.reduce((sum, { damaged }) => sum + damaged, 0),
+    missing: far.filter((_, i) => !there[i]).map(({ name }) => name),
+  };
+}

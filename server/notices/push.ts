@@ -1,0 +1,96 @@
+/** Has the supervisor run the person's notify command for what has waited unseen, once for each. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { onMachine } from "../../core/machines/names.ts";
+import { type News, newsOfRow, NOTIFICATION_INTERVAL, pushText } from "../../core/notification.ts";
+import { newsOfWait } from "../../core/sessions/overdue.ts";
+import { waitsOf } from "../../core/sessions/wire.ts";
+import { listSessions } from "../../inbox/sessions/list_sessions.ts";
+import { listSections } from "../../inbox/threads/list.ts";
+import { shortHash } from "../../store/ids.ts";
+import { readPushed, writePushed } from "../../store/pushed.ts";
+import { readSettings } from "../../store/settings.ts";
+import { explain, type Instance } from "../instance.ts";
+import { joinedSections, joinedSessions } from "../machines/joined.ts";
+import { KNOWN_ROWS } from "../machines/machine.ts";
+
+/** In milliseconds. */
+const BETWEEN_LOOKS = 1_000;
+
+interface Waiting {
+  /** It stays while the thing waits, so that an agent which keeps writing does not put the push off. */
+  id: string;
+  /** It changes with each new message. */
+  key: string;
+  news: News;
+  /** Where the window shows it. */
+  place: Record<string, string>;
+}
+
+/** The most urgent first. */
+async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
+  const { finished_turn_notifications } = readSettings(inbox.dir);
+  const waits = waitsOf(joinedSessions(machines, listSessions(inbox)))
+    .filter(({ prompt }) => prompt || finished_turn_notifications);
+  const { sections } = await joinedSections(
+    machines,
+    { limit: KNOWN_ROWS },
+    (query) => listSections(inbox, query),
+  );
+  return [
+    ...waits.map((wait) => ({
+      id: wait.key,
+      key: wait.key,
+      news: newsOfWait(wait),
+      place: {
+        [wait.prompt ? "prompt" : "session"]: onMachine(
+          wait.session.machine,
+          (wait.prompt ?? wait.session).id,
+        ),
+      },
+    })),
+    ...sections.flatMap(({ threads }) => threads).filter((row) => row.unseen && row.section !== "quiet").map(
+      (row) => {
+        const thread = onMachine(row.machine, row.thread_id);
+        return { id: thread, key: `${thread} ${row.last_seq}`, news: newsOfRow(row), place: { thread } };
+      },
+    ),
+  ].map((waiting) => ({ ...waiting, key: shortHash(waiting.key) }));
+}
+
+/** On the device that was used last, if one is paired. */
+export function windowAddress({ devices, registry }: Instance): string {
+  return devices.list.devices.toSorted((a, b) => a.last_seen.localeCompare(b.last_seen)).at(-1)?.origin ??
+    registry.url;
+}
+
+export async function pushUnseen(instance: Instance): Promise<never> {
+  const { inbox: { dir, index, live, watch }, machines, push, tell } = instance;
+  const pushed = readPushed(dir);
+  /** By this machine's clock, since another's may be off. */
+  let firstMet = new Map<string, number>();
+
+  /** Resolves with how many milliseconds it is until more is due, if anything is. */
+  async function pushDue(after: number): Promise<number | undefined> {
+    const fresh = (await unseenNow(instance)).filter(({ key }) => !pushed.has(key));
+    const now = Date.now();
+    firstMet = new Map(fresh.map(({ id }) => [id, firstMet.get(id) ?? now]));
+    const leftOf = ({ id }: Waiting): number => firstMet.get(id)! + after * 1000 - now;
+    const due = fresh.filter((each) => leftOf(each) <= 0);
+    if (!due[0]) return fresh.length ? Math.min(...fresh.map(leftOf)) : undefined;
+    const link = `${windowAddress(instance)}/#${new URLSearchParams(due[0].place)}`;
+    tell({ type: "push", text: pushText(due[0].news, due.length, link) });
+    for (const { key } of due) pushed.add(key);
+    writePushed(dir, pushed);
+    await sleep(NOTIFICATION_INTERVAL - BETWEEN_LOOKS);
+    return 0;
+  }
+
+  const state = (): string =>
+    `${[push.after, index.cursor(), live.version, machines.version, machines.cursor]}`;
+  while (true) {
+    await watch.until(() => push.after !== null, { topics: [] });
+    const looked = state();
+    const left = await pushDue(push.after ?? 0).catch((error) => void explain(instance, error));
+    await Promise.all([watch.until(() => state() !== looked, { timeout: left }), sleep(BETWEEN_LOOKS)]);
+  }
+}

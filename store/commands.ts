@@ -1,0 +1,69 @@
+/**
+ * The commands that the person has set for one data folder. They lie outside it, since the server's Worker can write
+ * anything there, and must not be able to have a program run.
+ */
+import { dirname, join, sep } from "node:path";
+import { messageOf } from "../core/errors.ts";
+import { fieldsOf } from "../core/input.ts";
+import { MACHINE_NAME } from "../core/machines/names.ts";
+import { ifExists, makeDir, readText, replaceFile } from "../system/files.ts";
+import { settingsDir } from "../system/folders.ts";
+import { shortHash } from "./ids.ts";
+
+export interface Commands {
+  /** A new `added` makes a running Inbox try the machine afresh. */
+  machines: { name: string; command: string[]; added?: string }[];
+  /** `after` is in seconds. */
+  notify?: { after: number; command: string[] };
+}
+
+/** With every link followed, also where the end of the path is not there yet. */
+function realPath(path: string): string {
+  const parent = dirname(path);
+  return ifExists(() => Deno.realPathSync(path)) ??
+    (parent === path ? path : join(realPath(parent), path.slice(parent.length)));
+}
+
+/** Undefined where there is no home folder, or the data folder holds the place. */
+export function commandsPath(dir: string): string | undefined {
+  const [folder, data] = [settingsDir(), realPath(dir)];
+  if (!folder || join(realPath(folder), sep).startsWith(join(data, sep))) return undefined;
+  return join(folder, `commands-${shortHash(data)}.json`);
+}
+
+function hasCommand(entry: unknown): boolean {
+  const { command } = fieldsOf(entry);
+  return Array.isArray(command) && command.length > 0 && command.every((word) => typeof word === "string");
+}
+
+function isMachine(entry: unknown): boolean {
+  const { name } = fieldsOf(entry);
+  return typeof name === "string" && MACHINE_NAME.test(name) && hasCommand(entry);
+}
+
+export function readCommands(dir: string): Commands {
+  const path = commandsPath(dir);
+  try {
+    const { machines = [], notify } = JSON.parse(path && readText(path)?.trim() || "{}");
+    if (!Array.isArray(machines) || !machines.every(isMachine)) {
+      throw new Error("each machine needs a name and a command, which is a list of words");
+    }
+    if (notify && !(hasCommand(notify) && Number.isFinite(notify.after))) {
+      throw new Error('notify needs a number "after" and a command, which is a list of words');
+    }
+    return { machines, notify: notify || undefined };
+  } catch (error) {
+    throw new Error(`Cannot read ${path}: ${messageOf(error)}. Mend it, or remove it.`);
+  }
+}
+
+export function writeCommands(dir: string, commands: Commands): void {
+  const path = commandsPath(dir);
+  if (!path) {
+    throw new Error(
+      "Commands are kept in your home folder, outside the data folder. Set HOME, or an INBOX_DATA_DIR of its own.",
+    );
+  }
+  makeDir(dirname(path));
+  replaceFile(path, `${JSON.stringify({ data_folder: dir, ...commands }, null, 2)}\n`);
+}

@@ -1,0 +1,76 @@
+/** Runs a command that the person has set: one that gives a pipe to a machine, or one that notifies. No shell takes part. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../core/errors.ts";
+import type { Pipe } from "../core/machines/near_end.ts";
+import { oneLine } from "../core/text.ts";
+import { ifExists } from "./files.ts";
+import { homeDir } from "./folders.ts";
+
+/** In milliseconds. A process that the command left behind may keep its stderr open for good. */
+const TIMES = { lastWords: 200, notify: 30_000 };
+/** How much of the end of its stderr is kept. */
+const LAST_WORDS = { lines: 3, characters: 600 };
+
+interface Started {
+  child: Deno.ChildProcess;
+  /** Resolves once it has ended. `failure` is its own words, or else its exit code. */
+  ended: Promise<{ success: boolean; failure: string }>;
+  kill(): void;
+}
+
+function start([program = "", ...args]: string[], stdout: "piped" | "null"): Started {
+  const child = new Deno.Command(program, {
+    args,
+    cwd: homeDir(),
+    stdin: "piped",
+    stdout,
+    stderr: "piped",
+    // With no terminal and no dialog, a password prompt fails instead of waiting where nobody looks.
+    detached: true,
+    env: { SSH_ASKPASS_REQUIRE: "never" },
+  }).spawn();
+  let [said, isOver] = ["", false];
+  async function listen(): Promise<void> {
+    for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
+      said = (said + text).slice(-LAST_WORDS.characters);
+      // This bounds what a command that never stops talking costs.
+      await sleep(1);
+    }
+  }
+  const listening = listen();
+  const ended = child.status.then(async ({ success, code, signal }) => {
+    isOver = true;
+    await Promise.race([listening, sleep(TIMES.lastWords)]);
+    const lines = said.trim().split("\n").slice(-LAST_WORDS.lines).join(" ");
+    const words = oneLine(lines, LAST_WORDS.characters);
+    return { success, failure: words || `${program} ended with ${signal ?? `code ${code}`}.` };
+  });
+  // The whole group, since a wrapper script would leave what it started behind.
+  const target = Deno.build.os === "windows" ? child.pid : -child.pid;
+  return { child, ended, kill: () => void (isOver || ifExists(() => Deno.kill(target, "SIGKILL"))) };
+}
+
+export function openPipe(command: string[]): Pipe {
+  const { child, ended, kill } = start(command, "piped");
+  return {
+    readable: child.stdout,
+    writable: child.stdin,
+    ended: ended.then(({ failure }) => failure),
+    close: kill,
+  };
+}
+
+/** Runs a command with a text on its stdin. Resolves with why it failed, or with null. */
+export async function runWithText(command: string[], text: string): Promise<string | null> {
+  try {
+    const { child, ended, kill } = start(command, "null");
+    // A command need not read its input.
+    new Blob([text]).stream().pipeTo(child.stdin).catch(() => {});
+    const result = await Promise.race([ended, sleep(TIMES.notify, null, { ref: false })]);
+    kill();
+    if (!result) return `${command[0]} did not finish in ${TIMES.notify / 1000} s, and was ended.`;
+    return result.success ? null : result.failure;
+  } catch (error) {
+    return messageOf(error);
+  }
+}

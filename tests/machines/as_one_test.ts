@@ -1,0 +1,255 @@
+/** The window and the terminal cover all machines as one. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { FAR_ROUTES } from "../../server/machines/far_routes.ts";
+import {
+  browse,
+  button,
+  checkAccessible,
+  gif,
+  gone,
+  holds,
+  lists,
+  press,
+  radio,
+  repliesIn,
+  replyBox,
+  saved,
+  sees,
+  SEND,
+  showsThread,
+  think,
+} from "../support/browser.ts";
+import { liveSession } from "../support/live_session.ts";
+import { joined, machineIs, otherMachine, pipeInto, pipePid, unplug } from "../support/machines.ts";
+import { COMMENTS_TEXT, GUIDE, workToReview, writeComments } from "../support/review.ts";
+import { DEVICE_ROUTES } from "../support/routes.ts";
+import { ask, end, POSIX, QUEUE, scenario as any, until, write } from "../support/sandbox.ts";
+import { terminal } from "../support/terminal.ts";
+
+const scenario = (name, body) => any(name, body, { ignore: !POSIX });
+
+Deno.test("every route that a pipe has can be called on a far machine", () => {
+  const shared = DEVICE_ROUTES.map((route) => route.replace("/api/inbox", "")).filter((route) =>
+    !/ \/(machines|sign-in|assets|$)/.test(route)
+  );
+  const streamed = ["POST /blobs", "GET /blobs/:sha256", "GET /events"];
+  assert.deepEqual([...Object.keys(FAR_ROUTES), ...streamed].sort(), shared.sort());
+});
+
+scenario("a far route answers just as it does there", async (box) => {
+  const far = await joined(box);
+  workToReview(far);
+  await (await liveSession(far, "s/1")).raise();
+  const agent = await far.agent();
+  const { thread_id } = await agent.send(`${GUIDE}\n\n${QUEUE}`, { diff: "HEAD" });
+  const [{ questions, attachments: [{ id, sha256 }] }] = (await far.thread(thread_id)).messages;
+  const comments = [{ sha256, path: "src/retry.ts", from: 3, to: 3, text: "Five" }];
+  const answer = { selected: ["SQS"], note: "Cheaper", remember: true };
+  await far.reply(thread_id, "Go", { comments, questions: [{ key: questions[1].key, revision: 0, answer }] });
+  await far.api(`threads/${thread_id}/draft`, { revision: 0, text: "More", comments });
+  await agent.close();
+  await far.untilDeliveries(thread_id, "gone");
+  const thread = `threads/${thread_id}`;
+  const paths = [
+    "projects",
+    "threads?q=queue&short_ids=true",
+    "sessions",
+    "decisions",
+    "settings",
+    "threads/none",
+  ];
+  for (const path of [...paths, thread, `${thread}?fold=true`, `${thread}/files/${id}`]) {
+    assert.deepEqual(await box.api(`machines/devbox/${path}`), await far.api(path), path);
+  }
+  const stale = [`${thread}/draft`, { revision: 0, text: "Stale" }];
+  assert.deepEqual(await box.api(`machines/devbox/${stale[0]}`, stale[1]), await far.api(...stale));
+});
+
+scenario("the largest file goes there and back, and events flow meanwhile", async (box) => {
+  const far = await joined(box);
+  const agent = await far.agent();
+  const bytes = new Uint8Array(25 * 1024 * 1024).map((_, i) => i % 251);
+  const call = (path, init) =>
+    fetch(`${box.registry.url}/api/inbox/machines/devbox/${path}`, {
+      ...init,
+      headers: { authorization: `Bearer ${box.key}` },
+    });
+  const events = (await call("events")).body.pipeThrough(new TextDecoderStream());
+  const uploading = call("blobs", { method: "POST", body: bytes });
+  const { thread_id } = await agent.send("Meanwhile");
+  for await (const text of events) if (text.includes(thread_id)) break;
+  const { sha256 } = await (await uploading).json();
+  const back = await call(`blobs/${sha256}`);
+  assert.match(back.headers.get("content-security-policy"), /sandbox/);
+  assert.ok(Buffer.from(await back.arrayBuffer()).equals(bytes));
+  assert.equal((await call("blobs", { method: "POST", body: new Uint8Array(bytes.length + 1) })).status, 413);
+});
+
+scenario(
+  "the window has one order, one count and one search, and answers where it was asked",
+  async (box) => {
+    const far = await joined(box);
+    const [here, there] = [await box.agent(), await far.agent()];
+    await here.send(ask("First apple?"));
+    const page = await (await browse(box)).tab();
+    const shot = write(join(far.project, "shot.gif"), gif());
+    const asked = await there.send(`![shot](${shot})\n\n${ask("Second apple?")}`, {
+      subject: "Second apple?",
+    });
+    await here.send(ask("Third pear?"));
+    await lists(page, "First apple?", "Second apple?", "Third pear?");
+    await until(async () => await page.title() === "(3) Inbox");
+    assert.deepEqual(await page.locator(".row .project").allTextContents(), ["shop", "devbox:shop", "shop"]);
+    await page.getByRole("searchbox").fill("apple");
+    await lists(page, "First apple?", "Second apple?");
+    await page.getByRole("searchbox").fill("");
+    await page.locator(".places").getByText("devbox:shop").click();
+    await lists(page, "Second apple?");
+
+    await page.locator(".row").click();
+    await until(() => page.locator(".message img").first().evaluate((image) => image.naturalWidth));
+    await radio(page, "Yes").check();
+    await page.getByRole("checkbox", { name: /Remember/ }).check();
+    await page.locator("input[type=file]").setInputFiles(
+      write(join(box.root, "notes.txt"), "From the laptop"),
+    );
+    await sees(page, "notes.txt");
+    await page.reload();
+    await sees(page, "notes.txt");
+    await button(page, "Send").click();
+    const { reply } = await there.wait({ thread_id: asked.thread_id });
+    assert.match(reply.body, /Answer: Yes/);
+    assert.ok(far.holding("From the laptop").length);
+    assert.deepEqual(box.holding("From the laptop"), []);
+
+    await button(page, "Decisions").click();
+    await page.getByRole("textbox", { name: "New decision" }).fill("Tabs");
+    await button(page, "Add").click();
+    await until(async () => (await far.api("decisions")).total === 2);
+    await page.getByRole("link", { name: "Its thread" }).click();
+    await showsThread(page, "Second apple?");
+    await button(page, "Delete thread").click();
+    await page.getByRole("dialog").getByRole("button", { name: "Delete thread" }).click();
+    await until(async () => !(await far.rows()).length);
+    assert.equal((await box.rows()).length, 2);
+  },
+);
+
+scenario("a far review takes comments, and a far session a prompt's answer and Send now", async (box) => {
+  const far = await joined(box);
+  workToReview(far);
+  const agent = await far.agent();
+  const { thread_id } = await agent.send(GUIDE, { diff: "HEAD" });
+  const page = await (await browse(box)).tab({ thread: `devbox:${thread_id}` });
+  await press(page, "o");
+  await writeComments(page);
+  await press(page, "2", SEND);
+  assert.ok((await agent.wait({ thread_id })).reply.body.includes(COMMENTS_TEXT));
+
+  const host = await liveSession(far);
+  await host.tell("busy");
+  const { key } = await host.raise();
+  await page.locator(".row", { hasText: "rm -rf build" }).click();
+  await radio(page, "Allow").check();
+  await think(page);
+  await button(page, "Send").click();
+  assert.partialDeepStrictEqual(await host.next("dialog/answer", "taken"), { key, allow: true });
+  await host.notify("dialog/close", { key });
+  await page.locator(".agents button").last().click();
+  await page.getByRole("textbox").last().fill("Stop that");
+  await think(page);
+  await button(page, "Send now").click();
+  assert.match((await host.next("session/steer", true)).text, /Stop that/);
+  await showsThread(page, "Stop that");
+});
+
+scenario("while a machine is away the window says so, and keeps what is typed for it", async (box) => {
+  const far = await joined(box);
+  const agent = await far.agent();
+  const browser = await browse(box, { failures: /503/ });
+  const page = await browser.tab();
+  let plugIn = await unplug(box, far);
+  await sees(page, /devbox is away\. No route to host/);
+  await sees(page, "Not every machine can be seen");
+  await plugIn();
+
+  const asked = await agent.send(QUEUE);
+  await page.locator(".row").click();
+  await radio(page, "SQS").check();
+  await saved(page);
+  plugIn = await unplug(box, far);
+  await page.locator(".row").getByText("devbox is away").waitFor();
+  await replyBox(page).fill("Typed in a tunnel");
+  await press(page, SEND);
+  await sees(page, "devbox did not answer");
+  await checkAccessible(page);
+  await page.reload();
+  await sees(page, "This thread could not be read");
+  await plugIn();
+  await holds(page, "Typed in a tunnel");
+  await gone(page, /devbox is away/);
+  await button(page, "Send").click();
+  await sees(page, "All answered");
+  assert.deepEqual((await repliesIn(far, asked)).map(({ words }) => words), ["Typed in a tunnel"]);
+});
+
+scenario("a Send that is cut off after it has landed is confirmed, and stored once", async (box) => {
+  const far = otherMachine(box);
+  // While the flag is there, whatever the far end says is lost.
+  const lossy =
+    `"$@" | while IFS= read -r line; do [ -e "${far.root}/lossy" ] || printf '%s\\n' "$line"; done`;
+  await box.ok(["machine", "add", "devbox", "--", "sh", "-c", lossy, "sh", ...pipeInto(far)]);
+  const asked = await (await far.agent()).send(QUEUE);
+  const flag = write(join(far.root, "lossy"), "");
+  const sending = box.api(`machines/devbox/messages/${asked.message_id}/reply`, {
+    idempotency_key: "k",
+    words: "Go",
+  });
+  await until(async () => (await repliesIn(far, asked)).length);
+  end(pipePid(far));
+  await machineIs(box, "failed");
+  Deno.removeSync(flag);
+  assert.partialDeepStrictEqual(await sending, { status: 200, replayed: true });
+  assert.equal((await repliesIn(far, asked)).length, 1);
+});
+
+scenario("more rows than a page are merged in order", async (box) => {
+  const far = await joined(box);
+  const agents = [await box.agent(), await far.agent()];
+  const subjects = Array.from({ length: 110 }, (_, i) => `Question ${i}?`);
+  for (const [i, subject] of subjects.entries()) await agents[i < 5 ? 0 : 1].send(ask(subject));
+  const waiting = async (query) =>
+    (await box.api(`threads?machines=true&section=waiting&${query}`)).sections[0];
+  await until(async () => (await waiting("order=wait")).total === 110);
+  const shown = ({ threads, has_more }) => [threads.map(({ subject }) => subject), has_more];
+  assert.deepEqual(shown(await waiting("order=wait")), [subjects.slice(0, 50), true]);
+  assert.deepEqual(shown(await waiting("order=wait&limit=200")), [subjects, false]);
+  assert.deepEqual(shown(await waiting("limit=3")), [subjects.slice(-3).reverse(), true]);
+});
+
+scenario("list, search, show, agents, answer and resolve reach a far machine", async (box) => {
+  const far = await joined(box);
+  workToReview(far);
+  const agent = await far.agent();
+  const { thread_id } = await agent.send(GUIDE, { diff: "HEAD" });
+  await liveSession(far);
+  await until(async () => /devbox:shop/.test(await box.ok(["agents"])));
+  assert.equal(JSON.parse(await box.ok(["agents", "--json"])).sessions[0].machine, "devbox");
+  const [shortId] = /devbox:\w+/.exec(await box.ok(["list"]));
+  assert.ok((await box.ok(["search", "webhooks"])).includes(shortId));
+  for (const id of [shortId, thread_id]) {
+    assert.match(await box.ok(["show", id]), /on devbox.*MOST_TRIES = 8/s);
+  }
+
+  const tty = await terminal(box, [...box.command, "answer"]);
+  for (const screen of ["Answer 1 question", "Request changes", "Send 1 answer"]) {
+    await tty.shows(screen);
+    if (screen === "Request changes") await tty.shows("● Approve");
+    await tty.keys("Enter");
+  }
+  await tty.shows("[exit 0]");
+  assert.match((await agent.wait({ thread_id })).reply.body, /Answer: Approve/);
+  await box.ok(["resolve", shortId]);
+  assert.equal((await far.thread(thread_id)).resolved_by, "person");
+});

@@ -1,0 +1,174 @@
+/** Pairing, the devices' port, and a phone behind a TLS proxy. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { browse, button, checkAccessible, lists, radio, sees } from "../support/browser.ts";
+import { joined } from "../support/machines.ts";
+import { listener, rawRequest } from "../support/net.ts";
+import { DEVICE_ROUTES, ROUTES } from "../support/routes.ts";
+import { ask, POSIX, QUEUE, read, scenario, until } from "../support/sandbox.ts";
+import { PHONE_HOST, tlsProxy } from "../support/tls_proxy.ts";
+
+const ORIGIN = "https://phone.test";
+const devicesOf = async (box) => JSON.parse(await box.ok(["devices", "--json"]));
+const isOpen = (port) =>
+  Deno.connect({ hostname: "127.0.0.1", port }).then((open) => (open.close(), true), () => false);
+
+async function call(port, path, { key, body, origin = ORIGIN } = {}) {
+  const response = await fetch(`http://127.0.0.1:${port}/api/inbox/${path}`, {
+    method: body ? "POST" : "GET",
+    headers: { origin, authorization: `Bearer ${key}` },
+    body: JSON.stringify(body),
+  });
+  return { status: response.status, ...await response.json() };
+}
+
+async function pairing(box, ...args) {
+  const [, code] = /^https:\/\/phone\.test\/#code=(\w+)\n$/.exec(await box.ok(["pair", ORIGIN, ...args]));
+  return { code, port: (await devicesOf(box)).port };
+}
+
+async function paired(box) {
+  const { code, port } = await pairing(box);
+  return { port, key: (await call(port, "sign-in", { body: { code } })).key };
+}
+
+scenario("a code works once, for its origin, and gives a key that is stored as a hash", async (box) => {
+  assert.deepEqual(await devicesOf(box), { port: null, devices: [] });
+  for (
+    const url of ["http://phone.test", "phone.test", "https://phone.test/inbox", "https://me@phone.test"]
+  ) {
+    assert.match((await box.run(["pair", url])).stderr, /with https:\/\/ and no path/);
+  }
+  const taken = listener(box, () => {}).port;
+  assert.match((await box.run(["pair", ORIGIN, "--port", `${taken}`])).stderr, /is taken/);
+  assert.match((await box.run(["pair", "HTTPS://Phone.test/"])).stderr, /tailscale serve --bg \d+.*█/s);
+  const { code, port } = await pairing(box);
+  const forMain = (await box.api("sign-in-codes", {})).code;
+  assert.equal((await call(port, "sign-in", { body: { code: forMain } })).status, 401);
+  assert.equal((await box.api("sign-in", { code })).status, 401);
+  assert.equal((await call(port, "sign-in", { body: { code }, origin: "https://evil.test" })).status, 403);
+  const { key } = await call(port, "sign-in", { body: { code } });
+  assert.equal((await call(port, "sign-in", { body: { code } })).status, 401);
+  assert.notEqual(key, box.key);
+  assert.deepEqual([...box.holding(key), ...box.holding(code)], []);
+  await box.ok(["restart"]);
+  assert.equal((await call(port, "threads", { key })).status, 200);
+  assert.match((await box.run(["pair", ORIGIN, "--port", `${taken}`])).stderr, /unpair --all/);
+});
+
+scenario("on the devices' port only a device's key works, and only on the shared routes", async (box) => {
+  const { port, key } = await paired(box);
+  const status = async (route, port, secret, headers?) => {
+    const [method, path] = route.replace(/:\w+/g, "x").split(" ");
+    const all = { authorization: `Bearer ${secret}`, ...headers };
+    return (await rawRequest(port, { method, path, headers: all, body: method === "GET" ? "" : "{}" }))
+      .status;
+  };
+  const guarded = (route) => /api|mcp/.test(route) && !/sign-in$|health/.test(route);
+  for (const route of ROUTES.filter(guarded)) {
+    assert.equal(await status(route, box.registry.port, key), 401, `${route} on the main port`);
+    if (!DEVICE_ROUTES.includes(route)) assert.equal(await status(route, port, key), 404, route);
+    else if (route.startsWith("POST")) {
+      assert.equal(await status(route, port, key, { origin: "https://evil.test" }), 403);
+    }
+    for (const secret of route.includes("api") ? [box.key, box.registry.token, ""] : []) {
+      assert.equal(await status(route, port, secret), 401, route);
+    }
+  }
+  assert.deepEqual(
+    DEVICE_ROUTES.filter((route) => /devices|sign-in-codes|bridge|control|mcp|notify/.test(route)),
+    [],
+  );
+});
+
+scenario("revoking one leaves the others, and the port closes with the last", async (box) => {
+  const [first, second] = [await paired(box), await paired(box)];
+  const { port, devices } = await devicesOf(box);
+  const events = await fetch(`http://127.0.0.1:${port}/api/inbox/events`, {
+    headers: { authorization: `Bearer ${first.key}` },
+  });
+  await (await box.agent()).send("Hello");
+  await until(() => box.recorded("notified").length, "the desktop to notify, although a phone is open");
+  await box.ok(["unpair", devices[0].id]);
+  assert.match(await events.text(), /event: revoked/);
+  assert.deepEqual([
+    (await call(port, "threads", first)).status,
+    (await call(port, "threads", second)).status,
+  ], [401, 200]);
+  assert.match((await box.run(["unpair", devices[0].id])).stderr, /No device has that id/);
+  await box.ok(["unpair", "--all"]);
+  await until(async () => !await isOpen(port));
+  assert.equal((await paired(box)).port, port, "the proxy's settings still hold");
+}, { ignore: !POSIX });
+
+scenario("a new key, or a port that was taken, revokes every device", async (box) => {
+  const { port } = await paired(box);
+  await box.ok(["url", "--reset"]);
+  assert.deepEqual((await devicesOf(box)).devices, []);
+  await until(async () => !await isOpen(port));
+
+  await paired(box);
+  await box.ok(["stop"]);
+  listener(box, () => {}, port);
+  assert.deepEqual(await devicesOf(box), { port: null, devices: [] });
+  assert.equal((await box.api("threads")).notice.code, "devices_revoked");
+  assert.doesNotMatch(read(join(box.dir, "devices.json")), /key_hash/);
+  assert.notEqual((await paired(box)).port, port);
+});
+
+for (const rewritesHost of [false, true]) {
+  scenario(
+    `a phone pairs, answers, wakes and is revoked, with the Host ${rewritesHost ? "rewritten" : "kept"}`,
+    async (box) => {
+      const far = await joined(box);
+      const agent = await far.agent();
+      const { thread_id } = await agent.send(QUEUE);
+      const proxy = await tlsProxy(box, { rewritesHost });
+      const link = (await box.ok(["pair", proxy.origin])).trim();
+      proxy.target = (await devicesOf(box)).port;
+      const { context } = await browse(box, {
+        args: [
+          `--host-resolver-rules=MAP ${PHONE_HOST} 127.0.0.1`,
+          "--no-proxy-server",
+          "--ignore-certificate-errors",
+        ],
+        failures: /401|502/,
+        viewport: { width: 375, height: 700 },
+        isMobile: true,
+        hasTouch: true,
+        userAgent: "Mozilla/5.0 (iPhone)",
+      });
+      const page = await context.newPage();
+      await page.goto(rewritesHost ? link : proxy.origin);
+      if (!rewritesHost) await page.getByLabel("Pairing link").fill(link);
+      await page.locator(".row").tap();
+      await radio(page, "SQS").tap();
+      await button(page, "Send").tap();
+      assert.match((await agent.wait({ thread_id })).reply.body, /Answer: SQS/);
+      const { installabilityErrors } = await (await context.newCDPSession(page)).send(
+        "Page.getInstallabilityErrors",
+      );
+      assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
+
+      proxy.freeze();
+      await agent.send(ask("While it slept?"));
+      const streams = proxy.streams.size;
+      await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+      await until(() => proxy.streams.size > streams, "a new stream");
+      await lists(page, "While it slept?", "Which queue?");
+      await agent.send(ask("After it woke?"));
+      await lists(page, "While it slept?", "After it woke?", "Which queue?");
+
+      const desktop = await (await browse(box)).tab();
+      await button(desktop, "Settings").click();
+      await sees(desktop, "iPhone");
+      await checkAccessible(desktop);
+      await button(desktop, "Revoke").click();
+      await sees(desktop, "None is paired");
+      await sees(page, "This device is not paired");
+      assert.equal(await page.evaluate(() => localStorage.getItem("inbox.key")), null);
+      await checkAccessible(page);
+    },
+    { ignore: !POSIX },
+  );
+}

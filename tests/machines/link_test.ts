@@ -1,0 +1,275 @@
+/** Joining, leaving, and a link that drops. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isAlive } from "../../client/find.ts";
+import { NearEnd } from "../../core/machines/near_end.ts";
+import { inEnvOf, joined, machineIs, otherMachine, pipeInto, pipePid, unplug } from "../support/machines.ts";
+import { followEvents } from "../support/net.ts";
+import {
+  ask,
+  end,
+  filesIn,
+  POSIX,
+  QUEUE,
+  read,
+  scenario as any,
+  sleep,
+  until,
+  write,
+} from "../support/sandbox.ts";
+import { seeded, size } from "../support/stress.ts";
+
+const scenario = (name, body) => any(name, body, { ignore: !POSIX });
+const commandFiles = (box) => filesIn(box.home).filter((path) => path.includes("commands-"));
+
+async function refusal(box, ...args) {
+  const { code, stderr } = await box.run(["machine", "add", ...args]);
+  assert.notEqual(code, 0);
+  return stderr;
+}
+
+scenario("a machine joins through a login script's chatter, and leaves with its data", async (box) => {
+  const far = otherMachine(box);
+  const chatter = `printf 'Welcome!\\n{"id":1}\\nno newline'; (while echo tick; do sleep 0.05; done) &`;
+  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far, chatter)]);
+  const { thread_id } = await (await far.agent()).send(QUEUE);
+  await until(async () => (await box.rows("machines=true"))[0]?.machine === "devbox");
+  assert.deepEqual(await box.rows(), [], "the released list stays this machine's");
+  assert.partialDeepStrictEqual(JSON.parse(await box.ok(["machine", "list", "--json"])).machines, [
+    { name: "devbox", state: "connected", error: null },
+  ]);
+  assert.match(await refusal(box, "again", "--", ...pipeInto(far)), /already joined, as devbox/);
+  assert.deepEqual(box.holding("Which queue"), [], "nothing is replicated");
+  assert.deepEqual(box.holding(far.root), [], "the command lies outside the data folder");
+
+  await box.ok(["machine", "remove", "devbox"]);
+  assert.deepEqual(await box.rows("machines=true"), []);
+  assert.equal((await box.api("machines/devbox/threads")).code, "machine_not_found");
+  assert.equal((await far.thread(thread_id)).thread_id, thread_id);
+  assert.equal(commandFiles(box).length, 1);
+  await box.ok(["uninstall", "--purge", "--yes"]);
+  assert.deepEqual(commandFiles(box), []);
+});
+
+scenario("what cannot be joined is refused with its cause, and not kept", async (box) => {
+  for (const name of ["-oProxyCommand=x", "a b", "a/b", "a:b", ".."]) {
+    assert.match(await refusal(box, "--", name, "true"), /Give a NAME/);
+  }
+  assert.match(await refusal(box, "me", "--", ...pipeInto(box)), /leads back to this Inbox/);
+  assert.match(await refusal(box, "x", "--", "no-such-program"), /no-such-program/);
+  assert.match(await refusal(box, "x", "--", "true"), /ended with code 0/);
+  assert.match(await refusal(box, "x", "--", "cat"), /is no Inbox/);
+  assert.match(await refusal(box, "x", "--", "yes"), /text without end/);
+  assert.match(await refusal(box, "x", "--", "sh", "-c", "printf '\\033[2JBoo' >&2"), /\ufffd\[2JBoo/);
+  assert.deepEqual(commandFiles(box), []);
+
+  const { stderr } = await box.run(["notify", "--", "true"], { env: { INBOX_DATA_DIR: box.home } });
+  await box.ok(["stop"], { env: { INBOX_DATA_DIR: box.home } });
+  assert.match(stderr, /outside the data folder/);
+});
+
+scenario(
+  "a pipe has no key, no sign-in, no pairing, no agents' routes and no further machines",
+  async (box) => {
+    const third = await joined(box, "third");
+    await (await third.agent()).send("From the third");
+    await until(async () => (await box.rows("machines=true")).length);
+    const [program, ...args] = [...inEnvOf(box), ...box.command, "pipe"];
+    const child = new Deno.Command(program, { args, stdin: "piped", stdout: "piped" }).spawn();
+    const near = new NearEnd({
+      readable: child.stdout,
+      writable: child.stdin,
+      ended: child.status,
+      close: () => end(child.pid),
+    });
+    box.defer(() => near.close(""));
+    let heard = JSON.stringify(await near.greet("", { start: false }));
+    async function call(path, body?) {
+      const [{ status, bytes }] = await Array.fromAsync(
+        near.call(path, { body: body && Buffer.from(JSON.stringify(body)) }),
+      );
+      heard += Buffer.from(bytes);
+      return status;
+    }
+    const { code } = await box.api("sign-in-codes", {});
+    for (
+      const path of ["sign-in", "sign-in-codes", "devices/pair", "devices/revoke", "machines/third/restart"]
+    ) {
+      assert.equal(await call(path, { code, url: "https://phone.test" }), 404, path);
+    }
+    for (const path of ["machines", "machines/third/threads", "devices", "notify"]) {
+      assert.equal(
+        await call(path),
+        404,
+        path,
+      );
+    }
+    for (const path of ["control/stop", "bridge/poll", "../../mcp"]) {
+      assert.equal(
+        await call(path, {}),
+        401,
+        path,
+      );
+    }
+    for (const path of ["threads", "projects", "sessions", "decisions"]) {
+      assert.equal(
+        await call(`${path}?machines=true`),
+        200,
+      );
+    }
+    for (const secret of [box.key, box.registry.token, "third", third.root]) {
+      assert.ok(
+        !heard.includes(secret),
+        secret,
+      );
+    }
+  },
+);
+
+scenario(
+  "a machine that is away says why, keeps its rows, and comes back with what it missed",
+  async (box) => {
+    const far = await joined(box);
+    const agent = await far.agent();
+    await agent.send(ask("Before?"));
+    await until(async () => (await box.rows("machines=true")).length);
+    const stream = await followEvents(box, { query: "?machines=true" });
+    const plugIn = await unplug(box, far);
+    assert.partialDeepStrictEqual(await box.api("machines/devbox/threads"), {
+      status: 503,
+      code: "machine_unreachable",
+    });
+    const { stdout, stderr } = await box.run(["list"]);
+    assert.match(stdout, /devbox:\w+ +\[away\] Before\?/);
+    assert.match(stderr, /devbox is away\. No route to host.* Since /);
+    assert.match(await box.ok(["status"]), /devbox is away/);
+    const { thread_id } = await agent.send(ask("Meanwhile?"));
+    await plugIn();
+    assert.deepEqual((await box.rows("machines=true")).map((row) => [row.subject, row.away]), [
+      ["Meanwhile?", undefined],
+      ["Before?", undefined],
+    ]);
+    await until(() =>
+      stream.events.some(({ event, data }) => event === "far_record" && data.includes(thread_id))
+    );
+  },
+);
+
+scenario("a silent machine holds up no other, and is noticed", async (box) => {
+  const far = await joined(box);
+  await (await box.agent()).send("Needle");
+  const pid = pipePid(far);
+  end(pid, "SIGSTOP");
+  box.defer(() => end(pid));
+  write(join(far.root, "unplugged"), "");
+  const found = await box.api("threads?machines=true&q=needle");
+  assert.partialDeepStrictEqual(found, { late: ["devbox"], machines: [{ state: "connected" }] });
+  assert.equal(found.sections.flatMap(({ threads }) => threads).length, 1);
+  await until(async () => (await box.api("machines")).machines[0].state === "failed", "the silence", 60_000);
+  await until(() => !isAlive(pid), "its command to be ended");
+});
+
+scenario("a retry starts an Inbox that crashed, and never one that was stopped or purged", async (box) => {
+  const far = await joined(box);
+  const { pid } = far.registry;
+  await far.killServer();
+  await until(() => far.registry.pid !== pid);
+  await machineIs(box, "connected");
+  const staysStopped = () =>
+    until(async () => /is stopped/.test((await machineIs(box, "failed")).error), "a retry");
+  await far.ok(["stop"]);
+  await staysStopped();
+  assert.equal((await far.run(["status"])).code, 1);
+  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far)]);
+  await far.ok(["uninstall", "--purge", "--yes"]);
+  await staysStopped();
+  assert.ok(!existsSync(far.dir));
+});
+
+scenario("questions asked while the near Inbox was stopped are there when it starts", async (box) => {
+  const far = await joined(box);
+  await box.ok(["stop"]);
+  await until(() => !isAlive(pipePid(far)), "the pipe to end");
+  const { thread_id } = await (await far.agent()).send(QUEUE);
+  await until(() => far.recorded("notified").length, "its own notification, now that it is not joined");
+  await box.start();
+  await machineIs(box, "connected");
+  const { sections } = JSON.parse(await box.ok(["list", "--json"]));
+  assert.partialDeepStrictEqual(sections[0].threads, [{ thread_id, machine: "devbox" }]);
+});
+
+scenario("the near Inbox notifies for a joined one, which does not", async (box) => {
+  const far = await joined(box);
+  await (await far.agent()).send(QUEUE);
+  await until(() => box.recorded("notified").includes("Which queue?"));
+  assert.ok(box.recorded("notified").some((line) => line.endsWith("in devbox:shop")));
+  assert.deepEqual(far.recorded("notified"), []);
+});
+
+scenario("the file of commands may be saved with a BOM and CRLF, and a garbled one is named", async (box) => {
+  await joined(box);
+  const [path] = commandFiles(box);
+  write(path, `\ufeff${read(path).replaceAll("\n", "\r\n")}`);
+  await box.ok(["restart"]);
+  await machineIs(box, "connected");
+  write(path, `// mine\n${read(path)}`);
+  await until(async () => (await box.api("machines")).machines_problem?.includes(path));
+  assert.match((await box.run(["list"])).stderr, /Cannot read/);
+  await machineIs(box, "connected");
+});
+
+scenario("the pipe is killed at random moments, and nothing is lost or doubled", async (box) => {
+  const far = await joined(box);
+  const random = seeded(16);
+  const asked = [];
+  let isOver = false;
+  const agent = await far.agent();
+  const got = [];
+  async function work() {
+    while (!isOver) {
+      const { thread_id } = await agent.send(ask(`Question ${asked.length}?`));
+      asked.push(thread_id);
+      let result;
+      while (!result?.reply) result = await agent.wait({ thread_id });
+      got.push([thread_id, result.reply.words]);
+    }
+  }
+  /** As the window does: a write that got no answer is sent again, with the same key. */
+  const surely = (path, body) =>
+    until(async () => {
+      const result = await box.api(`machines/devbox/${path}`, body);
+      assert.ok([200, 503].includes(result.status), result.error);
+      return result.status === 200;
+    });
+  const working = Promise.all([work(), work(), work()]);
+  const answering = (async () => {
+    while (!isOver || got.length < asked.length) {
+      for (const { thread_id, waiting_on_person } of await box.rows("machines=true")) {
+        if (!waiting_on_person) continue;
+        const { key } = (await far.thread(thread_id)).messages[0].questions[0];
+        const questions = [{ key, revision: 0, answer: { selected: ["Yes"] } }];
+        await surely(`messages/${thread_id}/reply`, {
+          idempotency_key: thread_id,
+          words: thread_id,
+          questions,
+        });
+      }
+      await sleep(5);
+    }
+  })();
+  for (let kills = 0; kills < size(15, 100); kills++) {
+    const pid = pipePid(far);
+    await sleep(random() * 400);
+    end(pid);
+    await until(() => pipePid(far) && pipePid(far) !== pid, "the next pipe");
+    // Some kills fall on a link that is still coming up.
+    if (kills % 3) await machineIs(box, "connected");
+  }
+  isOver = true;
+  await Promise.all([working, answering]);
+  assert.ok(asked.length > 3);
+  if (size(false, true)) console.log(`${asked.length} questions`);
+  assert.deepEqual(got.sort(), asked.toSorted().map((id) => [id, id]));
+  assert.equal(far.lines.filter(({ kind }) => kind === "reply").length, asked.length);
+});

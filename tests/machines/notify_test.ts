@@ -1,0 +1,73 @@
+/** The person's own command for what has waited unseen. */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isAlive } from "../../client/find.ts";
+import { liveSession } from "../support/live_session.ts";
+import { joined } from "../support/machines.ts";
+import { ask, POSIX, QUEUE, read, scenario as any, until } from "../support/sandbox.ts";
+
+const scenario = (name, body) => any(name, body, { ignore: !POSIX });
+const record = (box, after) =>
+  box.ok(["notify", "--after", after, "--", "sh", "-c", `cat >> '${box.root}/pushed'`]);
+const pushed = (box, lines) => until(() => box.recorded("pushed").length >= lines && box.recorded("pushed"));
+
+scenario("what stays unseen is pushed once, as text, with a link that has no key", async (box) => {
+  const agent = await box.agent();
+  const seen = await agent.send(ask("Seen in time?"));
+  await box.api(`threads/${seen.thread_id}/seen`, {
+    seq: (await box.thread(seen.thread_id)).messages[0].seq,
+  });
+  await record(box, "1");
+  const subject = `$(touch ${box.root}/ran)`;
+  const { thread_id } = await agent.send(QUEUE, { subject });
+  const first = await pushed(box, 2);
+  assert.deepEqual(first, [`test-agent in shop: ${subject}`, `${box.registry.url}/#thread=${thread_id}`]);
+  assert.ok(!existsSync(join(box.root, "ran")));
+
+  await box.ok(["restart"]);
+  await agent.send(ask("Another?"));
+  assert.equal((await pushed(box, 4))[2], "test-agent in shop: Another?", "a restart repeats nothing");
+  await box.ok(["notify", "--off"]);
+  assert.equal((await box.api("notify")).after, null);
+  assert.match((await box.run(["notify", "--test"])).stderr, /No notify command is set/);
+});
+
+scenario("a far prompt is pushed without its command, and the link leads to the phone", async (box) => {
+  const far = await joined(box);
+  const { link, port } = await box.api("devices/pair", { url: "https://phone.test" });
+  const body = JSON.stringify({ code: link.split("=")[1] });
+  await (await fetch(`http://127.0.0.1:${port}/api/inbox/sign-in`, { method: "POST", body })).text();
+  await record(box, "0");
+  const { id } = await (await liveSession(far)).raise();
+  const [text, address] = await pushed(box, 2);
+  assert.match(text, / in devbox:shop: Stopped at a permission prompt$/);
+  assert.equal(address, `https://phone.test/#prompt=devbox%3A${id}`);
+});
+
+scenario("a command that fails or hangs is shown, and delays nothing", async (box) => {
+  const failing = await box.run([
+    "notify",
+    "--after",
+    "0",
+    "--test",
+    "--",
+    "sh",
+    "-c",
+    "echo No such topic >&2; exit 3",
+  ]);
+  assert.deepEqual([failing.code, /No such topic/.test(failing.stderr)], [1, true]);
+  const agent = await box.agent();
+  await agent.send(QUEUE);
+  await until(async () => /notify command failed: No such topic/.test(await box.ok(["status"])));
+  assert.match(read(join(box.dir, "inbox.log")), /notify command failed/);
+
+  await box.ok(["notify", "--", "sh", "-c", `echo $$ > '${box.root}/pid'; exec sleep 600`]);
+  await box.ok(["restart"]);
+  const { thread_id } = await agent.send(ask("Hangs?"));
+  const pid = Number(await until(() => box.recorded("pid")[0]));
+  await box.reply(thread_id, "Go");
+  assert.equal((await agent.wait({ thread_id })).reply.words, "Go");
+  await until(async () => /did not finish/.test((await box.api("notify")).failure), "its end", 60_000);
+  await until(() => !isAlive(pid));
+});
