@@ -1,8 +1,10 @@
 /** Measures the built Inbox beside its baselines. With names, it runs only those parts. Linux only. */
 import { cpus, totalmem } from "node:os";
 import { installHosts } from "../tests/hosts/install.ts";
+import { needSsh } from "../tests/support/sshd.ts";
 import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { longTurns } from "./long_turn.ts";
+import { overSsh, tenMachines } from "./machines.ts";
 import { HEAD } from "./measure.ts";
 import { largeDiff } from "./review.ts";
 import { idling, starting, startingWithDecisions, wakingPi, writing } from "./small.ts";
@@ -23,8 +25,11 @@ const PARTS = {
   longTurns,
   heavyContent,
   largeDiff,
+  tenMachines,
+  overSsh,
 };
 
+await needSsh();
 await installHosts(["reference", "pi", "opencode1", "opencode2", "claude", "codex"]);
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, ${

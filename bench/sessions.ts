@@ -9,7 +9,7 @@ import { interleaved, report } from "./measure.ts";
 const REST = 200;
 
 /** The milliseconds from the start of `action` until the list has a row with that text. */
-async function untilListed(page: Page, text: string, action: () => Promise<unknown>): Promise<number> {
+export async function untilListed(page: Page, text: string, action: () => Promise<unknown>): Promise<number> {
   await sleep(REST);
   const watcher = await page.evaluateHandle((text) => ({
     listed: new Promise<number>((done) =>

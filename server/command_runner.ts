@@ -62,11 +62,6 @@ export class CommandRunner {
     this.#orLog(() => this.#pipes.get(id)?.close());
   }
 
-  /** A command runs in a session of its own, so it would outlive this process. */
-  closeAll(): void {
-    for (const id of this.#pipes.keys()) this.closePipe(id);
-  }
-
   async notify(text: string): Promise<void> {
     const { notify } = this.#commands;
     if (!notify) return;

@@ -75,7 +75,6 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
         writeLog(dir, `started: version ${VERSION}, pid ${Deno.pid}`);
         void watchForUpdates((update) => send({ type: "update", update }));
         commands.followChanges();
-        addEventListener("unload", () => commands.closeAll());
         return resolve(true);
       case "taken":
         worker.terminate();

@@ -30,6 +30,10 @@ function start([program = "", ...args]: string[], stdout: "piped" | "null"): Sta
     env: { SSH_ASKPASS_REQUIRE: "never" },
   }).spawn();
   let [said, isOver] = ["", false];
+  // The whole group, since a wrapper script would leave what it started behind.
+  const target = Deno.build.os === "windows" ? child.pid : -child.pid;
+  const kill = (): void => void (isOver || ifExists(() => Deno.kill(target, "SIGKILL")));
+  addEventListener("unload", kill);
   async function listen(): Promise<void> {
     for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
       said = (said + text).slice(-LAST_WORDS.characters);
@@ -40,14 +44,13 @@ function start([program = "", ...args]: string[], stdout: "piped" | "null"): Sta
   const listening = listen();
   const ended = child.status.then(async ({ success, code, signal }) => {
     isOver = true;
+    removeEventListener("unload", kill);
     await Promise.race([listening, sleep(TIMES.lastWords)]);
     const lines = said.trim().split("\n").slice(-LAST_WORDS.lines).join(" ");
     const words = oneLine(lines, LAST_WORDS.characters);
     return { success, failure: words || `${program} ended with ${signal ?? `code ${code}`}.` };
   });
-  // The whole group, since a wrapper script would leave what it started behind.
-  const target = Deno.build.os === "windows" ? child.pid : -child.pid;
-  return { child, ended, kill: () => void (isOver || ifExists(() => Deno.kill(target, "SIGKILL"))) };
+  return { child, ended, kill };
 }
 
 export function openPipe(command: string[]): Pipe {

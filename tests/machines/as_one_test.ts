@@ -21,13 +21,11 @@ import {
   think,
 } from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
-import { joined, machineIs, otherMachine, pipeInto, pipePid, unplug } from "../support/machines.ts";
+import { joined, machineIs, otherMachine, pipeInto, pipePid, scenario, unplug } from "../support/machines.ts";
 import { COMMENTS_TEXT, GUIDE, workToReview, writeComments } from "../support/review.ts";
 import { DEVICE_ROUTES } from "../support/routes.ts";
-import { ask, end, POSIX, QUEUE, scenario as any, until, write } from "../support/sandbox.ts";
+import { ask, end, QUEUE, until, write } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
-
-const scenario = (name, body) => any(name, body, { ignore: !POSIX });
 
 Deno.test("every route that a pipe has can be called on a far machine", () => {
   const shared = DEVICE_ROUTES.map((route) => route.replace("/api/inbox", "")).filter((route) =>
@@ -111,10 +109,15 @@ scenario(
     await until(() => page.locator(".message img").first().evaluate((image) => image.naturalWidth));
     await radio(page, "Yes").check();
     await page.getByRole("checkbox", { name: /Remember/ }).check();
-    await page.locator("input[type=file]").setInputFiles(
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      page.getByRole("button", { name: /Attach/ }).click(),
+    ]);
+    await chooser.setFiles(
       write(join(box.root, "notes.txt"), "From the laptop"),
     );
     await sees(page, "notes.txt");
+    await until(async () => (await far.thread(asked.thread_id)).draft.attachments.length);
     await page.reload();
     await sees(page, "notes.txt");
     await button(page, "Send").click();
@@ -154,13 +157,13 @@ scenario("a far review takes comments, and a far session a prompt's answer and S
   await radio(page, "Allow").check();
   await think(page);
   await button(page, "Send").click();
-  assert.partialDeepStrictEqual(await host.next("dialog/answer", "taken"), { key, allow: true });
+  assert.partialDeepStrictEqual(await host.next("dialog/answer", "taken"), { key, answer: { allow: true } });
   await host.notify("dialog/close", { key });
-  await page.locator(".agents button").last().click();
+  await page.locator(".agents button", { hasText: "working" }).click();
   await page.getByRole("textbox").last().fill("Stop that");
   await think(page);
   await button(page, "Send now").click();
-  assert.match((await host.next("session/steer", true)).text, /Stop that/);
+  assert.partialDeepStrictEqual(await host.next("wake/put", "delivered"), { now: true });
   await showsThread(page, "Stop that");
 });
 

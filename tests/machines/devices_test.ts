@@ -145,16 +145,13 @@ for (const rewritesHost of [false, true]) {
       await radio(page, "SQS").tap();
       await button(page, "Send").tap();
       assert.match((await agent.wait({ thread_id })).reply.body, /Answer: SQS/);
-      const { installabilityErrors } = await (await context.newCDPSession(page)).send(
-        "Page.getInstallabilityErrors",
-      );
-      assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
+      const { manifest, errors } = await (await context.newCDPSession(page)).send("Page.getAppManifest");
+      assert.deepEqual([manifest.display, manifest.icons.length, errors], ["kStandalone", 1, []]);
 
-      proxy.freeze();
+      proxy.frozen = proxy.streams;
       await agent.send(ask("While it slept?"));
-      const streams = proxy.streams.size;
       await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-      await until(() => proxy.streams.size > streams, "a new stream");
+      await until(() => proxy.streams > proxy.frozen, "a new stream");
       await lists(page, "While it slept?", "Which queue?");
       await agent.send(ask("After it woke?"));
       await lists(page, "While it slept?", "After it woke?", "Which queue?");

@@ -4,11 +4,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { browse, button, holds, lists, replyBox, saved, sees, showsThread } from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
-import { machineIs, otherMachine } from "../support/machines.ts";
+import { machineIs, otherMachine, scenario } from "../support/machines.ts";
 import { httpServer } from "../support/net.ts";
-import { ask, filesIn, POSIX, QUEUE, read, ROOT, scenario as any, until, write } from "../support/sandbox.ts";
+import { ask, filesIn, QUEUE, read, ROOT, until, write } from "../support/sandbox.ts";
 
-const scenario = (name, body) => any(name, body, { ignore: !POSIX });
 const SCRIPT = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>";
 
 async function falseEnd(box) {

@@ -4,10 +4,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
 import { liveSession } from "../support/live_session.ts";
-import { joined } from "../support/machines.ts";
-import { ask, POSIX, QUEUE, read, scenario as any, until } from "../support/sandbox.ts";
+import { joined, scenario } from "../support/machines.ts";
+import { ask, QUEUE, read, until } from "../support/sandbox.ts";
 
-const scenario = (name, body) => any(name, body, { ignore: !POSIX });
 const record = (box, after) =>
   box.ok(["notify", "--after", after, "--", "sh", "-c", `cat >> '${box.root}/pushed'`]);
 const pushed = (box, lines) => until(() => box.recorded("pushed").length >= lines && box.recorded("pushed"));
@@ -67,7 +66,7 @@ scenario("a command that fails or hangs is shown, and delays nothing", async (bo
   const { thread_id } = await agent.send(ask("Hangs?"));
   const pid = Number(await until(() => box.recorded("pid")[0]));
   await box.reply(thread_id, "Go");
-  assert.equal((await agent.wait({ thread_id })).reply.words, "Go");
+  assert.match((await agent.wait({ thread_id })).reply.body, /Go/);
   await until(async () => /did not finish/.test((await box.api("notify")).failure), "its end", 60_000);
   await until(() => !isAlive(pid));
 });

@@ -2,7 +2,10 @@
 /** Other machines: sandboxes with a HOME and an Inbox of their own, behind a pipe. */
 import { join } from "node:path";
 import { probe } from "../../client/find.ts";
-import { end, read, Sandbox, until, write } from "./sandbox.ts";
+import { end, POSIX, read, Sandbox, scenario as onAnySystem, until, write } from "./sandbox.ts";
+
+/** The pipes and commands in these tests are shell scripts. */
+export const scenario = (name, body) => onAnySystem(name, body, { ignore: !POSIX });
 
 /** It ends after the near Inbox, which would otherwise start it again. */
 export function otherMachine(near) {

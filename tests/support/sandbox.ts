@@ -275,9 +275,9 @@ export class Sandbox {
     return { status: response.status, ...await response.json() };
   }
 
-  async upload(body) {
+  async upload(body, path = "blobs") {
     const headers = { authorization: `Bearer ${this.key}` };
-    return (await fetch(`${this.registry.url}/api/inbox/blobs`, { method: "POST", headers, body })).json();
+    return (await fetch(`${this.registry.url}/api/inbox/${path}`, { method: "POST", headers, body })).json();
   }
 
   async thread(id) {

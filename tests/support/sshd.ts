@@ -3,9 +3,16 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { shellLine } from "../../core/text.ts";
+import { need } from "../../scripts/test_tools.ts";
 import { onPath } from "../../system/on_path.ts";
 import { listener } from "./net.ts";
 import { read, until, write } from "./sandbox.ts";
+
+export async function needSsh() {
+  // Only root has the folder of sshd on its PATH.
+  Deno.env.set("PATH", `${Deno.env.get("PATH")}:/usr/sbin`);
+  await need({ ssh: "openssh-client", sshd: "openssh-server" });
+}
 
 /** In a user namespace, root is only a name, and sshd has to run as the user behind it. */
 const realUser = Number(read("/proc/self/uid_map").trim().split(/\s+/)[1] ?? 0);

@@ -1,7 +1,5 @@
 /** A real TLS proxy on loopback, for the name phone.test. */
 import assert from "node:assert/strict";
-import { request } from "node:http";
-import { createServer } from "node:https";
 import { join } from "node:path";
 import { read } from "./sandbox.ts";
 
@@ -14,33 +12,41 @@ export async function tlsProxy(box, { rewritesHost }) {
     ...["-subj", `/CN=${PHONE_HOST}`, "-keyout", key, "-out", cert],
   ]).finish();
   assert.equal(made.code, 0, made.stderr);
-  const streams = new Set();
   const proxy = {
     /** The port that it forwards to. */
     target: 0,
-    /** Open event streams fall silent without closing, as they do while a phone sleeps. */
-    freeze: () => streams.forEach((answer) => answer.unpipe()),
-    streams,
+    /** How many event streams it has carried. */
+    streams: 0,
+    /** That many of them have fallen silent without closing, as they do while a phone sleeps. */
+    frozen: 0,
   };
-  const server = createServer({ key: read(key), cert: read(cert) }, (asked, response) => {
-    const { method, url: path } = asked;
-    const headers = { ...asked.headers, ...rewritesHost && { host: `127.0.0.1:${proxy.target}` } };
-    const onward = request(
-      { host: "127.0.0.1", port: proxy.target, method, path, headers, agent: false },
-      (answer) => {
-        answer.pipe(response.writeHead(answer.statusCode, answer.headers));
-        answer.on("error", () => response.destroy());
-        if (path.includes("/events")) streams.add(answer);
-      },
-    );
-    onward.on(
-      "error",
-      () => response.headersSent ? response.destroy() : response.writeHead(502).end("Bad Gateway"),
-    );
-    response.on("close", () => onward.destroy());
-    asked.pipe(onward);
-  });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  box.defer(() => (server.closeAllConnections(), server.close()));
-  return Object.assign(proxy, { origin: `https://${PHONE_HOST}:${server.address().port}` });
+  const client = Deno.createHttpClient({ allowHost: !rewritesHost });
+  async function forward(request) {
+    const { host, pathname, search } = new URL(request.url);
+    const { method, body, signal } = request;
+    const headers = { ...Object.fromEntries(request.headers), host };
+    const answer = await fetch(`http://127.0.0.1:${proxy.target}${pathname}${search}`, {
+      client,
+      method,
+      headers,
+      body,
+      signal,
+    });
+    if (!pathname.endsWith("/events")) return answer;
+    const number = ++proxy.streams;
+    const gate = new TransformStream({
+      transform: (chunk, out) => number > proxy.frozen && out.enqueue(chunk),
+    });
+    return new Response(answer.body.pipeThrough(gate), answer);
+  }
+  const server = Deno.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    key: read(key),
+    cert: read(cert),
+    onListen() {},
+    onError: () => new Response("Bad Gateway", { status: 502 }),
+  }, forward);
+  box.defer(() => server.shutdown());
+  return Object.assign(proxy, { origin: `https://${PHONE_HOST}:${server.addr.port}` });
 }
