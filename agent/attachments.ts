@@ -41,6 +41,12 @@ function locate(written: string, folder: string, source?: string): LocalFile {
     info = Deno.statSync(path);
     if (info.isFile) Deno.openSync(path).close();
   } catch (error) {
+    if (error instanceof Deno.errors.NotCapable) {
+      throw invalid(
+        "attachments",
+        `Inbox may not read ${shown}, which is under /dev or on a network path. Attach a copy.`,
+      );
+    }
     const advice = source ? "Correct the path, or put the image in backticks." : "Correct the path.";
     throw invalid(
       "attachments",

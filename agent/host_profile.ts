@@ -18,10 +18,11 @@ export interface SessionHints {
 }
 
 export interface HostProfile {
-  /** Also the start of the name that the host's MCP client gives. */
   id: string;
   title: string;
-  limits: HostLimits;
+  /** The start of the name that its MCP client gives, where that is not the id. */
+  clientName?: string;
+  limits?: HostLimits;
   /** The environment variable in which the host passes its session's id to an MCP server. */
   sessionVariable?: string;
   /** What the shim declares to this host's MCP client, besides its tools. */
@@ -41,6 +42,6 @@ export interface Client {
   hasRoots: boolean;
 }
 
-export function profileOf(hosts: readonly HostProfile[], clientName: string): HostProfile | undefined {
-  return hosts.find(({ id }) => new RegExp(`^${id}(?![a-z])`, "i").test(clientName));
+export function profileOf(hosts: readonly HostProfile[], given: string): HostProfile | undefined {
+  return hosts.find(({ id, clientName = id }) => new RegExp(`^${clientName}(?![a-z])`, "i").test(given));
 }

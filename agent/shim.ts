@@ -93,9 +93,10 @@ export class Shim {
 
   #initialize({ clientInfo, capabilities, protocolVersion: asked }: Record<string, unknown>): RpcOutcome {
     const { name, title } = fieldsOf(clientInfo);
+    const host = profileOf(this.hosts, textOf(name) ?? "");
     this.#client = {
-      name: textOf(title) ?? textOf(name) ?? "agent",
-      host: profileOf(this.hosts, textOf(name) ?? ""),
+      name: textOf(title) ?? host?.title ?? textOf(name) ?? "agent",
+      host,
       hasRoots: "roots" in fieldsOf(capabilities),
     };
     const protocolVersion = PROTOCOL_VERSIONS.find((version) => version === asked) ?? PROTOCOL_VERSIONS[0]!;

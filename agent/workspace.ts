@@ -2,14 +2,19 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { invalid } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
-import { ifExists, readText } from "../system/files.ts";
+import { ifExists, readText, stampOf } from "../system/files.ts";
 import { homeDir } from "../system/folders.ts";
+import { checkoutOf, type Workspace, workspaceByGit } from "./git/workspace.ts";
 
-export interface Workspace {
-  /** The project: the main repository's top level, or outside git the folder itself. */
-  root: string;
-  worktree: string;
-  branch: string | null;
+/** In milliseconds: how long git's answer holds for a folder whose files Deno may not even look at. */
+const UNSEEN_FOR = 5_000;
+
+/** What git said of each folder, with a stamp that changes when it may say otherwise. */
+const asked = new Map<string, { stamp: string; workspace?: Workspace }>();
+
+function askGit(folder: string, stamp: string): Workspace | undefined {
+  if (asked.get(folder)?.stamp !== stamp) asked.set(folder, { stamp, workspace: workspaceByGit(folder) });
+  return asked.get(folder)?.workspace;
 }
 
 function repositoryAt(folder: string): Workspace | undefined {
@@ -24,10 +29,14 @@ function repositoryAt(folder: string): Workspace | undefined {
   // Only a linked worktree has a commondir.
   const common = found.isFile && readText(join(gitDir, "commondir"))?.trim();
   const main = common && Deno.realPathSync(resolve(gitDir, common));
+  const tables = stampOf(join(gitDir, "reftable", "tables.list"));
+  const isSubmodule = main && !basename(main).startsWith(".") && main.includes(`${sep}modules${sep}`);
+  const byGit = (tables || isSubmodule) && askGit(folder, `${head} ${tables}`);
+  if (byGit && byGit.branch) return byGit;
   return {
-    root: !main ? folder : basename(main).startsWith(".") ? dirname(main) : main,
+    root: main ? checkoutOf(main) : folder,
     worktree: folder,
-    branch: /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
+    branch: tables ? null : /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? head.slice(0, 7),
   };
 }
 
@@ -36,8 +45,11 @@ function readWorkspace(path: string): Workspace | undefined {
   let real: string;
   try {
     real = Deno.realPathSync(path);
-  } catch {
-    return undefined;
+  } catch (error) {
+    // Deno refuses /dev/shm and Windows' network paths to a program that does not have every permission.
+    return error instanceof Deno.errors.NotCapable
+      ? askGit(path, `${Math.floor(Date.now() / UNSEEN_FOR)}`)
+      : undefined;
   }
   const start = Deno.statSync(real).isDirectory ? real : dirname(real);
   for (let folder = start;; folder = dirname(folder)) {
@@ -72,7 +84,7 @@ export class Workspaces {
     const around = this.#known.values().find(({ worktree }) =>
       `${path}${sep}`.startsWith(`${worktree}${sep}`)
     );
-    if (around && !ifExists(() => Deno.statSync(around.worktree))) return around;
+    if (around && !readWorkspace(around.worktree)) return around;
     if (path === resolve(folder)) return { root: path, worktree: path, branch: null };
     throw invalid(
       "project_path",

@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S NODE_OPTIONS=--no-warnings node
 /** `inbox` from npm: runs main.ts on Deno's own package, and passes stdio, signals and the exit through. */
 import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
@@ -26,8 +26,29 @@ function findDeno() {
   }
 }
 
-const run = ["run", "-q", "--no-prompt", "--config", join(root, "deno.json"), "-P", join(root, "main.ts")];
-const child = spawn(findDeno(), [...run, ...process.argv.slice(2)], { stdio: "inherit" });
+// A preload that is meant for the person's own project would stop Deno, as but for the first line it would Node.
+const env = { ...process.env, NODE_OPTIONS: "" };
+const [deno, config, main] = [findDeno(), ["--config", join(root, "deno.json")], join(root, "main.ts")];
+const child = spawn(deno, ["run", "-q", "--no-prompt", ...config, "-P", main, ...process.argv.slice(2)], {
+  env,
+  stdio: "inherit",
+});
+
+// Only a run that is slow looks whether it is still waiting for a download.
+setTimeout(() => {
+  const look = [
+    "install",
+    "--cached-only",
+    ...config,
+    "--entrypoint",
+    main,
+    join(root, "server", "worker.ts"),
+  ];
+  spawn(deno, look, { env, stdio: "ignore" }).on("exit", (code) => {
+    if (code) console.error("inbox: Downloading its libraries, which only a first run does.");
+  }).unref();
+}, 700).unref();
+
 /** @type {NodeJS.Signals[]} */
 const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
 // On Windows the console tells the child itself, and `kill` would end it at once.

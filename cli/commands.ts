@@ -161,7 +161,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
   },
   status: {
     summary: "Say whether the Inbox runs; exit 0 only if it does",
-    options: JSON_OUTPUT,
+    options: { ...JSON_OUTPUT, "--report": "Print what a bug report needs, with no secret and no message" },
     load: () => import("./status.ts"),
   },
   stop: { summary: "Stop the Inbox", load: () => import("./stop.ts") },

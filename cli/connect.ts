@@ -1,6 +1,6 @@
 import { hostStates } from "../hosts/host_states.ts";
 import { hostNamed, HOSTS } from "../hosts/hosts.ts";
-import { launchOf } from "../hosts/setup.ts";
+import { launchOf } from "../hosts/launch.ts";
 import { warmUp } from "../system/program.ts";
 import { type Args, type Ending, EXIT, print, say, UsageError } from "./command.ts";
 import { changeHosts, hostLines } from "./host_changes.ts";

@@ -1,4 +1,5 @@
 import { ensureRunning, prepareStart, spawnServer, stopServer } from "../client/lifecycle.ts";
+import { checkLoopback } from "../client/loopback.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print } from "./command.ts";
 import { chosenPort } from "./port.ts";
@@ -6,6 +7,7 @@ import { chosenPort } from "./port.ts";
 export async function run(args: Args): Promise<Ending> {
   const dir = dataDir();
   const port = chosenPort(args);
+  await checkLoopback();
   {
     // Held throughout, so that a waiting agent does not start its own copy of the program first.
     using start = await prepareStart(dir);

@@ -1,4 +1,5 @@
 import { type Absent, busyError, inspect } from "../client/find.ts";
+import { isOutOfReach, outOfReach } from "../client/loopback.ts";
 import { callAsPerson } from "../client/person.ts";
 import type { NotifyState } from "../core/machines/wire.ts";
 import { waitsOf } from "../core/sessions/wire.ts";
@@ -10,10 +11,11 @@ import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
 import { hostLines } from "./host_changes.ts";
 import { machineLine, readMachines } from "./machine_text.ts";
+import { reportText } from "./report.ts";
 import { readSessions } from "./session_text.ts";
 
-function whyNot(dir: string, { state, reason, registry }: Absent): string {
-  if (state === "busy") return busyError(dir).message;
+async function whyNot(dir: string, { state, reason, registry }: Absent): Promise<string> {
+  if (state === "busy") return (await isOutOfReach(dir) ? outOfReach() : busyError(dir)).message;
   if (registry?.stopped && reason !== "other_server") {
     return 'The Inbox is stopped, as you asked. Run "inbox" to start it.';
   }
@@ -27,10 +29,12 @@ function whyNot(dir: string, { state, reason, registry }: Absent): string {
   return `The Inbox is stopped: ${why}. Run "inbox" to start it.`;
 }
 
-async function describe(dir: string): Promise<{ facts: { running: boolean }; lines: string[] }> {
+async function describe(
+  dir: string,
+): Promise<{ facts: { running: boolean }; lines: string[]; tally?: string[] }> {
   const found = await inspect(dir);
   if (found.state !== "running") {
-    const message = whyNot(dir, found);
+    const message = await whyNot(dir, found);
     const facts = {
       running: false,
       state: found.state,
@@ -83,13 +87,18 @@ async function describe(dir: string): Promise<{ facts: { running: boolean }; lin
     ...faults.map((fault) => `Agents cannot be woken. ${fault}`),
     ...damaged.map(({ file, line }) => `Damaged and skipped: line ${line} of ${file}`),
   ];
-  return { facts, lines };
+  const tally = [
+    `Waiting: ${waiting}. Live sessions: ${sessions.length}. Damaged lines: ${damaged.length}. Faults of wakes: ${faults.length}.`,
+    `Machines: ${machines.map(({ state }) => state).join(", ") || "none"}.`,
+  ];
+  return { facts, lines, tally };
 }
 
 export async function run(args: Args): Promise<Ending> {
   const dir = dataDir();
-  const [{ facts, lines }, hosts] = await Promise.all([describe(dir), hostStates()]);
+  const [{ facts, lines, tally = [] }, hosts] = await Promise.all([describe(dir), hostStates()]);
   if (args.flag("json")) printJson({ ...facts, data_dir: dir, hosts });
+  else if (args.flag("report")) print(reportText(dir, lines.slice(0, 1).concat(tally), hosts));
   else print([...lines, `Data folder: ${dir}`, "Agents:", ...hostLines(hosts)].join("\n"));
   return facts.running ? EXIT.ok : EXIT.failure;
 }

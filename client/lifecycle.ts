@@ -1,21 +1,33 @@
 /** Starts and stops the Inbox from another process. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError, messageOf } from "../core/errors.ts";
-import { orphanCommand } from "../system/program.ts";
+import { orphanCommand, SERVER_REPORTS } from "../system/program.ts";
 import { isIndexing } from "../store/indexing_flag.ts";
 import { readRegistry } from "../store/registry.ts";
+import { requestStop } from "../store/stop_request.ts";
 import { makeDir } from "../system/files.ts";
 import type { Lock } from "../system/lock.ts";
 import { busyError, probe, type Running, serverHoldsLock, takeStartLock } from "./find.ts";
 import { requestJson } from "./http.ts";
+import { checkLoopback, isOutOfReach, outOfReach } from "./loopback.ts";
 
 /** How long a server that holds its lock may stay silent before a caller gives up. */
 const BUSY_TIMEOUT = 30_000;
+/** The same for one whose port refuses, as it does for a moment while that starts or ends. */
+const REFUSED_TIMEOUT = 2_000;
 const EXIT_TIMEOUT = 3_000;
+const DID_NOT_START = 'The Inbox ended as it started. Run "inbox --no-open" to see why.';
 
 /** The lines with which `inbox serve` tells its starter how it went. Any other line is an error. */
 export const READY = "ready";
 export const TAKEN = "Another Inbox is using the data folder.";
+
+async function untilListening(dir: string): Promise<void> {
+  for (let end = Date.now() + BUSY_TIMEOUT; (await probe(dir)).state !== "running"; await sleep(25)) {
+    if (isIndexing(dir)) end = Date.now() + BUSY_TIMEOUT;
+    if (Date.now() > end) throw new InboxError("inbox_unavailable", DID_NOT_START);
+  }
+}
 
 /**
  * Starts a detached server, and waits until it listens or finds another there. The caller holds the start lock,
@@ -29,10 +41,11 @@ export async function spawnServer(dir: string, port?: number): Promise<void> {
   // Nothing awaits the exit, but asking for the status is what reaps the child.
   void child.status;
   child.unref();
+  if (!SERVER_REPORTS) return untilListening(dir);
   if (said !== READY && said !== TAKEN) {
     throw new InboxError(
       "inbox_unavailable",
-      said || 'The Inbox ended as it started. Run "inbox --no-open" to see why.',
+      said || DID_NOT_START,
     );
   }
 }
@@ -49,13 +62,17 @@ export async function ensureRunning(
   { signal, launch = () => spawnServer(dir) }: StartOptions = {},
 ): Promise<Running> {
   let launched = false;
+  let refusedSince: number | undefined;
   for (let tries = 0, end = Date.now() + BUSY_TIMEOUT; Date.now() < end; tries++) {
     const found = await probe(dir);
     if (found.state === "running") return found;
+    if (!tries) await checkLoopback();
     if (tries && !launched) await sleep(25);
     using start = await prepareStart(dir, signal);
     launched = !serverHoldsLock(dir, start);
     if (launched) await launch();
+    refusedSince = !launched && await isOutOfReach(dir) ? refusedSince ?? Date.now() : undefined;
+    if (refusedSince && Date.now() - refusedSince > REFUSED_TIMEOUT) throw outOfReach();
     if (!tries || isIndexing(dir)) end = Date.now() + BUSY_TIMEOUT;
   }
   throw busyError(dir);
@@ -98,7 +115,7 @@ export async function stopServer(dir: string, start: Lock, { restart = false } =
     await requestJson(`${url}/api/inbox/control/stop`, { secret: token, json: { restart }, signal }).catch(
       () => {},
     );
-  }
+  } else if (await isOutOfReach(dir)) requestStop(dir, restart ? "restart" : "stop");
   if (await exits(dir, start)) return true;
   // A recorded pid may be anybody's by now. This one comes from the server that just proved itself.
   const still = await probe(dir);

@@ -79,6 +79,12 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is InboxEr
   return error instanceof InboxError && codes.includes(error.code);
 }
 
+/** With its cause. A failed clean-up would otherwise hide both its own error and the one that led to it. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  if ("suppressed" in error && "error" in error) {
+    return `${messageOf(error.suppressed)}; and then: ${messageOf(error.error)}`;
+  }
+  const cause = error.cause === undefined ? "" : messageOf(error.cause);
+  return error.message.includes(cause) ? error.message : `${error.message} (${cause})`;
 }

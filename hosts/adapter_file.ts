@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { loadAssets } from "../system/program.ts";
 import { listDir, readText } from "../system/files.ts";
 import type { Launch } from "./shim_client.ts";
-import { launchOf, type Setup } from "./setup.ts";
+import { launchOf } from "./launch.ts";
+import type { Setup } from "./setup.ts";
 
 const HEADER = '// Written by "inbox connect", which replaces it. "inbox disconnect" removes it.';
 
@@ -26,19 +27,25 @@ export function adapterSetup(files: AdapterFiles): Setup {
   const path = (name = ""): string => join(folder(), owned, name);
   const installed = (): string | undefined => readText(path(script));
   const isOurs = (): boolean => installed()?.includes(HEADER) ?? false;
+  function launch(): Launch | undefined {
+    const json = isOurs() && /^const INBOX = (.*);\r?$/m.exec(installed() ?? "")?.[1];
+    return json ? JSON.parse(json) : undefined;
+  }
   return {
     folder,
-    launch(): Launch | undefined {
-      const json = isOurs() && /^const INBOX = (.*);\r?$/m.exec(installed() ?? "")?.[1];
-      return json ? JSON.parse(json) : undefined;
-    },
+    launch,
     async connected(prompts) {
       const taken = !isOurs() &&
         [script, ...Object.keys(others), ...foreign].map(path).find(readText);
       if (taken) throw new Error(`${taken} is not Inbox's. Move it away, then try again.`);
       const code = (await loadAssets("adapters"))[asset];
       return new Map([
-        [path(script), `${HEADER}\nconst INBOX = ${JSON.stringify(launchOf("link", prompts))};\n${code}`],
+        [
+          path(script),
+          `${HEADER}\nconst INBOX = ${
+            JSON.stringify(launchOf("link", { prompts, current: launch() }))
+          };\n${code}`,
+        ],
         ...Object.entries(others).map(([name, json]) => [path(name), `${JSON.stringify(json)}\n`] as const),
       ]);
     },

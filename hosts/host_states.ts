@@ -1,18 +1,36 @@
 /** Whether each host is connected, and what to do if it is not. */
 import { join } from "node:path";
-import { onPath } from "../system/on_path.ts";
+import type { PromptsMode } from "../agent/sessions/protocol.ts";
+import { commandOnPath } from "../system/on_path.ts";
 import { messageOf } from "../core/errors.ts";
 import { abilitiesText } from "../core/sessions/abilities.ts";
 import { listDir } from "../system/files.ts";
 import type { Host } from "./host.ts";
 import { HOSTS } from "./hosts.ts";
 import { checkVersion } from "./host_version.ts";
-import { differences, missingFile, promptsModeOf } from "./setup.ts";
+import { missingFile } from "./launch.ts";
+import { differences, promptsModeOf, type Setup } from "./setup.ts";
+import { tryLaunch } from "./try_launch.ts";
 
 export interface HostState {
   host: string;
-  state: "connected" | "outdated" | "moved" | "not_connected" | "not_found" | "unreadable" | "too_old";
+  state:
+    | "connected"
+    | "broken"
+    | "outdated"
+    | "moved"
+    | "not_connected"
+    | "not_found"
+    | "unreadable"
+    | "too_old";
   message: string;
+  version?: string;
+}
+
+/** What Inbox can do with a host that is connected. */
+export function connectedText({ abilities, version }: Host, setup: Setup, mode: PromptsMode): string {
+  const untried = version ? undefined : "Inbox has not been run with it.";
+  return [`${abilitiesText(abilities, mode)}.`, setup.caveat?.(), untried].filter(Boolean).join(" ");
 }
 
 /** Empty folders are no sign of a host, since a disconnect leaves some. */
@@ -25,25 +43,36 @@ async function inspect(host: Host): Promise<[HostState["state"], string]> {
   const mend = `run "inbox connect ${host.id}"`;
   const launch = setup.launch();
   if (!launch) {
-    const found = onPath(host.program) ?? holdsFile(setup.folder());
+    const found = commandOnPath(host.program) ?? holdsFile(setup.folder());
     return found ? ["not_connected", `not connected; ${mend}`] : ["not_found", "not found"];
   }
   const missing = missingFile(launch);
   if (missing) return ["moved", `points at ${missing}, which has moved; ${mend}`];
+  const obstacle = setup.obstacle?.();
+  if (obstacle) return ["broken", `has no tools: ${obstacle}; change that`];
   const mode = promptsModeOf(setup);
-  if (!differences(await setup.connected(mode)).size) {
-    return ["connected", `connected; ${abilitiesText(host.abilities, mode)}`];
+  if (differences(await setup.connected(mode)).size) {
+    return ["outdated", `out of date, or set up for another copy or data folder; ${mend}`];
   }
-  return ["outdated", `out of date, or set up for another copy or data folder; ${mend}`];
+  const failure = await tryLaunch(launch);
+  if (failure) {
+    return ["broken", `has no tools, since its command fails: ${failure}; mend that, or install Inbox again`];
+  }
+  return ["connected", `connected; ${connectedText(host, setup, mode)}`];
 }
 
 async function stateOf(host: Host): Promise<HostState> {
-  const [{ problem, isFatal }, [state, message]] = await Promise.all([
+  const [{ problem, isFatal, version }, [state, message]] = await Promise.all([
     checkVersion(host),
     inspect(host).catch((error) => ["unreadable", messageOf(error)] as const),
   ]);
-  if (problem && isFatal) return { host: host.id, state: "too_old", message: problem };
-  return { host: host.id, state, message: problem ? `${message}. ${problem}` : message };
+  if (problem && isFatal) return { host: host.id, state: "too_old", message: problem, version };
+  return {
+    host: host.id,
+    state,
+    message: problem ? `${message.replace(/\.$/, "")}. ${problem}` : message,
+    version,
+  };
 }
 
 export function hostStates(): Promise<HostState[]> {

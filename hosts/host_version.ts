@@ -1,20 +1,23 @@
 /** Asks an installed host for its version, since an old one fails in ways that name no cause. */
 import { messageOf } from "../core/errors.ts";
-import { onPath } from "../system/on_path.ts";
+import { commandOnPath } from "../system/on_path.ts";
+import type { Command } from "../system/program.ts";
 import type { Host } from "./host.ts";
 
 const TIMEOUT = 10_000;
 
 export interface VersionCheck {
+  version?: string;
   /** Undefined when the version will do, or the host is not on the PATH. */
   problem?: string;
   /** Inbox is known not to work with it. */
   isFatal?: boolean;
 }
 
-async function versionOf(path: string): Promise<string> {
+async function versionOf([program, ...args]: Command): Promise<string> {
   const signal = AbortSignal.timeout(TIMEOUT);
-  const { stdout } = await new Deno.Command(path, { args: ["--version"], stdin: "null", signal }).output();
+  const { stdout } = await new Deno.Command(program, { args: [...args, "--version"], stdin: "null", signal })
+    .output();
   const [version] = /\d+\.\d+\.\d+/.exec(new TextDecoder().decode(stdout)) ?? [];
   if (version) return version;
   throw new Error("it printed none");
@@ -24,21 +27,21 @@ function isBefore(version: string, other: string): boolean {
   return version.localeCompare(other, "en", { numeric: true }) < 0;
 }
 
-export async function checkVersion(
-  { title, program, version: { tested, least } }: Host,
-): Promise<VersionCheck> {
-  const path = onPath(program);
-  if (!path) return {};
+export async function checkVersion({ title, program, version: known }: Host): Promise<VersionCheck> {
+  const command = commandOnPath(program);
+  if (!command || !known) return {};
   try {
-    const version = await versionOf(path);
+    const [version, { tested, least }] = [await versionOf(command), known];
     if (least && isBefore(version, least)) {
       return {
+        version,
         problem: `${title} ${version} is too old: Inbox needs ${least} or later. Update it.`,
         isFatal: true,
       };
     }
-    if (!isBefore(version, tested)) return {};
+    if (!isBefore(version, tested)) return { version };
     return {
+      version,
       problem:
         `${title} ${version} is older than the ${tested} that Inbox was tested with. Update it if anything fails.`,
     };

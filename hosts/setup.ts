@@ -1,9 +1,9 @@
 /** What connecting means for any host: which files hold what, and whether they do now. */
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { PROMPTS_VARIABLE, type PromptsMode } from "../agent/sessions/protocol.ts";
-import { SELF } from "../system/program.ts";
-import { dataDir, homeDir } from "../system/folders.ts";
-import { ifExists, readText, remove, replaceFile } from "../system/files.ts";
+import { fieldsOf } from "../core/input.ts";
+import { ifExists, readText, realPath, remove, replaceFile } from "../system/files.ts";
+import { homeDir } from "../system/folders.ts";
 import type { Launch } from "./shim_client.ts";
 
 /** New contents by path. Null removes. */
@@ -16,32 +16,38 @@ export interface Setup {
   launch(): Launch | undefined;
   connected(prompts: PromptsMode): Promise<Changes>;
   disconnected(): Changes;
+  /** The text to add to its settings, where those cannot be written. */
+  byHand?(prompts: PromptsMode): string | undefined;
+  /** A setting of the person's that keeps the host from starting Inbox. */
+  obstacle?(): string | undefined;
+  /** Sentences that the person should know of once it is connected. */
+  caveat?(): string | undefined;
 }
 
 /** The folder that a variable names, else the usual one in the home folder. */
 export function settingsFolder(variable: string, ...usual: string[]): string {
-  return resolve(Deno.env.get(variable) || join(homeDir(), ...usual));
+  const named = Deno.env.get(variable);
+  if (named?.startsWith("~")) {
+    throw new Error(
+      `${variable} starts with ~, which no shell has expanded and the host would not. Write $HOME instead.`,
+    );
+  }
+  return resolve(named || join(homeDir(), ...usual));
 }
 
-/** How a host starts this very program. Hosts strip the environment, so what matters of it is written down. */
-export function launchOf(command: "link" | "mcp", prompts?: PromptsMode, carried: string[] = []): Launch {
-  const env: Record<string, string> = Deno.env.get("INBOX_DATA_DIR") ? { INBOX_DATA_DIR: dataDir() } : {};
-  for (const name of [...carried, ...(Deno.build.standalone ? [] : ["DENO_DIR"])]) {
-    const folder = Deno.env.get(name);
-    if (folder) env[name] = resolve(folder);
+/** With its BOM, so that it can be written back as it was. Undefined when there is no file. */
+export function readSettingsText(path: string): string | undefined {
+  const bytes = ifExists(() => Deno.readFileSync(path));
+  try {
+    return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }
-  if (prompts) env[PROMPTS_VARIABLE] = prompts;
-  return { command: [...SELF, command], env };
 }
 
 /** What connecting again would set: a host that only watches goes on doing so. */
 export function promptsModeOf(setup: Setup): PromptsMode {
   return setup.launch()?.env[PROMPTS_VARIABLE] === "watch" ? "watch" : "answer";
-}
-
-/** The first file of a launch that is no longer there. */
-export function missingFile({ command }: Launch): string | undefined {
-  return command.find((word) => isAbsolute(word) && !ifExists(() => Deno.statSync(word)));
 }
 
 /** Only what differs from the files as they are. */
@@ -53,16 +59,25 @@ export function differences(changes: Changes): Changes {
   );
 }
 
-/** Writes atomically, through a symlink, and keeps the mode. */
-export function apply(path: string, text: string | null): void {
-  if (text === null) return remove(path);
-  if (ifExists(() => Deno.lstatSync(path))?.isSymlink) {
-    return apply(
-      ifExists(() => Deno.realPathSync(path)) ?? resolve(dirname(path), Deno.readLinkSync(path)),
-      text,
-    );
+export class ReadOnly extends Error {
+  constructor(path: string) {
+    super(`${path} is read-only.`);
   }
-  const mode = ifExists(() => Deno.statSync(path))?.mode;
-  Deno.mkdirSync(dirname(path), { recursive: true });
-  replaceFile(path, text, { mode: mode ? mode & 0o7777 : undefined });
+}
+
+/** Writes atomically, and keeps the mode. A link to a file stays, and its target is changed. */
+export function apply(path: string, text: string | null): void {
+  const target = realPath(path);
+  const found = ifExists(() => Deno.statSync(target));
+  // A rename would replace a file that its owner has locked.
+  if (found?.mode && !(found.mode & 0o222)) throw new ReadOnly(path);
+  try {
+    if (text === null) return remove(found?.isFile ? target : path);
+    Deno.mkdirSync(dirname(target), { recursive: true });
+    replaceFile(target, text, { mode: found?.mode ? found.mode & 0o7777 : undefined });
+  } catch (error) {
+    throw error instanceof Deno.errors.PermissionDenied || fieldsOf(error).code === "EROFS"
+      ? new ReadOnly(path)
+      : error;
+  }
 }

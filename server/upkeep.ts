@@ -6,14 +6,17 @@ import { sweepBlobs } from "../inbox/threads/attachments.ts";
 import { replaceLinks } from "../store/copies.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { keepReserve } from "../store/reserve.ts";
+import { takeStopRequest } from "../store/stop_request.ts";
 import type { Instance } from "./instance.ts";
 
 /** In milliseconds. */
 const EVERY = { second: 1_000, tenSeconds: 10_000, minute: 60_000, halfHour: 1_800_000 };
 
-/** Leaves when the data folder is no longer this server's, and mends a registry that was garbled. */
+/** Leaves when the data folder is no longer this server's or asks it to, and mends a registry that was garbled. */
 function checkFolder({ inbox, registry, tell }: Instance): void {
   if (!inbox.writer.lock.intact()) return tell({ type: "exit", why: "evicted" });
+  const why = takeStopRequest(inbox.dir, registry.serverSession);
+  if (why) return tell({ type: "exit", why });
   if (readRegistry(inbox.dir)?.token !== registry.token) writeRegistry(inbox.dir, registry);
 }
 

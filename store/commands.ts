@@ -6,7 +6,7 @@ import { dirname, join, sep } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import { fieldsOf } from "../core/input.ts";
 import { MACHINE_NAME } from "../core/machines/names.ts";
-import { ifExists, makeDir, readText, replaceFile } from "../system/files.ts";
+import { makeDir, readText, realPath, replaceFile } from "../system/files.ts";
 import { settingsDir } from "../system/folders.ts";
 import { shortHash } from "./ids.ts";
 
@@ -15,13 +15,6 @@ export interface Commands {
   machines: { name: string; command: string[]; added?: string }[];
   /** `after` is in seconds. */
   notify?: { after: number; command: string[] };
-}
-
-/** With every link followed, also where the end of the path is not there yet. */
-function realPath(path: string): string {
-  const parent = dirname(path);
-  return ifExists(() => Deno.realPathSync(path)) ??
-    (parent === path ? path : join(realPath(parent), path.slice(parent.length)));
 }
 
 /** Undefined where there is no home folder, or the data folder holds the place. */

@@ -15,6 +15,7 @@ export const ENTRIES = {
   indexJournal: "index.sqlite-wal",
   indexing: "indexing.flag",
   reserve: "disk.reserve",
+  stopRequest: "stop.request",
   startLock: "start.lock",
   serverLock: "server.lock",
 } as const;

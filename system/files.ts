@@ -1,5 +1,5 @@
 /** Private, durable file operations. */
-import { dirname } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 
 export const FILE_MODE = 0o600;
 export const TEMPORARY_SUFFIX = ".tmp";
@@ -32,6 +32,17 @@ export function readFields(path: string): Record<string, unknown> {
 export function stampOf(path: string): string | undefined {
   const info = ifExists(() => Deno.statSync(path));
   return info && [info.ino, info.size, info.mtime?.getTime(), info.ctime?.getTime()].join(" ");
+}
+
+/** With every link followed, also where its target, or the end of the path, is not there yet. */
+export function realPath(path: string): string {
+  const found = ifExists(() => Deno.realPathSync(path));
+  if (found || dirname(path) === path) return found ?? path;
+  const folder = realPath(dirname(path));
+  const here = join(folder, basename(path));
+  return ifExists(() => Deno.lstatSync(here))?.isSymlink
+    ? realPath(resolve(folder, Deno.readLinkSync(here)))
+    : here;
 }
 
 export function listDir(path: string): Deno.DirEntry[] {

@@ -34,3 +34,10 @@ export function settingsDir(): string | undefined {
 export function leaveWorkingFolder(): void {
   Deno.chdir(parse(Deno.execPath()).root);
 }
+
+/** Where desktop programs keep their settings. */
+export function appSettingsDir(): string {
+  if (Deno.build.os === "darwin") return join(homeDir(), "Library", "Application Support");
+  if (Deno.build.os === "windows") return Deno.env.get("APPDATA") || join(homeDir(), "AppData", "Roaming");
+  return Deno.env.get("XDG_CONFIG_HOME") || join(homeDir(), ".config");
+}

@@ -27,6 +27,7 @@ export class Lock implements Disposable {
   [Symbol.dispose](): void {
     using file = this.file;
     // Closing alone leaves it locked while a child that is being started still has a copy of the handle.
-    file.unlockSync();
+    // Windows gives a child no such copy.
+    if (Deno.build.os !== "windows") file.unlockSync();
   }
 }

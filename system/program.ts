@@ -1,6 +1,7 @@
 /** Everything that differs between a run from source, the bundle in dist/ and the compiled binary. */
 import { basename, join, parse } from "node:path";
 import manifest from "../package.json" with { type: "json" };
+import { powerShell } from "./powershell.ts";
 
 export const VERSION: string = manifest.version;
 
@@ -12,6 +13,11 @@ const EXECUTABLE = Deno.execPath();
 /** V8 would otherwise keep 64 MiB for young objects, once it has read a long history or searched one. */
 export const V8_FLAGS = "--v8-flags=--max-semi-space-size=8";
 const RUN = ["run", "-q", "--no-prompt", V8_FLAGS, "--config", join(TOP, "deno.json")];
+
+/** Deno honours a `--require` there, and dies on one that is meant for the person's own project. */
+export const OWN_ENVIRONMENT = { NODE_OPTIONS: "" } as const;
+
+export const FORM: string = Deno.build.standalone ? "a binary" : FROM_SOURCE ? "source" : "the bundle";
 
 export type Command = [executable: string, ...args: string[]];
 
@@ -44,6 +50,9 @@ export async function loadAssets(group: AssetGroup): Promise<Record<string, stri
   if (!FROM_SOURCE) return JSON.parse(await Deno.readTextFile(join(TOP, `${group}.json`)));
   const { success, stdout, stderr } = await new Deno.Command(EXECUTABLE, {
     args: [...RUN, "-P", "--unstable-bundle", join(TOP, "scripts", "assets.ts"), group],
+    // The bundler writes paths from its working folder into an adapter, which would then differ from folder to folder.
+    cwd: TOP,
+    env: OWN_ENVIRONMENT,
     stdin: "null",
   }).output();
   if (!success) throw new Error(`Could not build the ${group}: ${new TextDecoder().decode(stderr)}`);
@@ -54,7 +63,10 @@ export async function loadAssets(group: AssetGroup): Promise<Record<string, stri
 export async function warmUp(): Promise<void> {
   if (!FROM_SOURCE) return;
   const args = ["cache", "-q", "--config", join(TOP, "deno.json"), ...SEPARATE_MODULES.map(moduleUrl)];
-  await Promise.all([new Deno.Command(EXECUTABLE, { args }).output(), loadAssets("window")]);
+  await Promise.all([
+    new Deno.Command(EXECUTABLE, { args, env: OWN_ENVIRONMENT }).output(),
+    loadAssets("window"),
+  ]);
 }
 
 /**
@@ -65,15 +77,34 @@ export function orphanCommand(args: string[], dir: string, stdout: "piped" | "nu
   const detached: Deno.CommandOptions = {
     // It keeps no project folder in use.
     cwd: parse(dir).root,
-    env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1" },
+    env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1", ...OWN_ENVIRONMENT },
     stdin: "null",
     stdout,
     stderr: "null",
     detached: true,
   };
-  if (Deno.build.os === "windows") return selfCommand(args, detached);
+  if (Deno.build.os === "windows") {
+    return Deno.build.standalone ? hiddenCommand(args, detached) : selfCommand(args, detached);
+  }
   return new Deno.Command("/bin/sh", { ...detached, args: ["-c", '"$@" &', "sh", ...SELF, ...args] });
 }
+
+/**
+ * On Windows, a compiled program's child inherits the pipes of whoever captures its output, and keeps them open for good.
+ * One that PowerShell starts inherits none, and has a hidden console in which its own children show no window. It cannot
+ * say how its start went, so its starter has to look.
+ */
+function hiddenCommand(args: string[], options: Deno.CommandOptions): Deno.Command {
+  const script =
+    "Start-Process -WindowStyle Hidden -FilePath $env:INBOX_PROGRAM -ArgumentList $env:INBOX_ARGUMENTS";
+  return powerShell(script, { INBOX_PROGRAM: EXECUTABLE, INBOX_ARGUMENTS: args.join(" ") }, {
+    ...options,
+    detached: false,
+  });
+}
+
+/** Whether the server's stdout reaches its starter. */
+export const SERVER_REPORTS: boolean = !(Deno.build.standalone && Deno.build.os === "windows");
 
 /** A run of this program with these arguments. */
 export function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {

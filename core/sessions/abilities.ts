@@ -10,7 +10,7 @@ export interface Abilities {
   /** What these depend on, such as "with its daemon". */
   condition?: string;
   /** The command that reopens a session, without the session's id at its end. */
-  resume: string[];
+  resume?: string[];
 }
 
 /** By the host's id. */
@@ -22,12 +22,15 @@ export function resumeCommand(
   session: string,
   folder: string,
 ): string | null {
-  if (!abilities || session.startsWith("-") || printable(session + folder) !== session + folder) return null;
+  if (!abilities?.resume || session.startsWith("-") || printable(session + folder) !== session + folder) {
+    return null;
+  }
   return `${shellLine(["cd", folder])} && ${shellLine([...abilities.resume, session])}`;
 }
 
 /** Such as "Inbox can answer its question and permission prompts". */
 export function abilitiesText({ prompts, condition }: Abilities, mode: "answer" | "watch"): string {
+  if (!Object.keys(prompts).length) return "a reply does not wake it, so it calls wait_for_reply";
   const kinds = new Intl.ListFormat("en-GB").format(Object.keys(prompts));
   const answers = mode === "answer" && Object.values(prompts).includes("answer");
   return `Inbox ${answers ? "can answer" : "only shows"} its ${kinds} prompts${

@@ -1,8 +1,12 @@
+import { join, resolve } from "node:path";
 import { adapterSetup } from "../adapter_file.ts";
+import { JsonFile } from "../json_file.ts";
 import { settingsFolder, type Setup } from "../setup.ts";
 
-export const setup: Setup = adapterSetup({
-  folder: () => settingsFolder("CLAUDE_CONFIG_DIR", ".claude"),
+const folder = (): string => settingsFolder("CLAUDE_CONFIG_DIR", ".claude");
+
+const mod = adapterSetup({
+  folder,
   asset: "claude_code",
   owned: "skills/inbox",
   script: "hooks/mod.js",
@@ -13,3 +17,19 @@ export const setup: Setup = adapterSetup({
   foreign: ["SKILL.md"],
   generated: ["tsconfig.json", ".claude-plugin/types"],
 });
+
+/** The first of these files that has the setting decides. The project is the folder that the person asks in. */
+function obstacle(): string | undefined {
+  const files = [
+    resolve(".claude", "settings.local.json"),
+    resolve(".claude", "settings.json"),
+    join(folder(), "settings.json"),
+  ];
+  const [path, isOff] =
+    files.map((path) => [path, new JsonFile(path).get(["disableAllHooks"])]).find(([, value]) =>
+      value !== undefined
+    ) ?? [];
+  return isOff === true ? `disableAllHooks in ${path} switches Inbox's mod off too` : undefined;
+}
+
+export const setup: Setup = { ...mod, obstacle };

@@ -2,7 +2,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
 import { Watch } from "../../core/watch.ts";
-import { moduleUrl, VERSION } from "../../system/program.ts";
+import { type Command, moduleUrl, VERSION } from "../../system/program.ts";
 import type { openSocket } from "./socket.ts";
 
 type Socket = ReturnType<typeof openSocket>;
@@ -46,9 +46,9 @@ export class Daemon implements Disposable {
   readonly #asked = new Map<unknown, Fields | null>();
   #lastId = 0;
 
-  static async connect(program: string, log: (text: string) => void): Promise<Daemon> {
+  static async connect(codex: Command, log: (text: string) => void): Promise<Daemon> {
     const module: { openSocket: typeof openSocket } = await import(moduleUrl("hosts/codex/socket.ts"));
-    return new Daemon(module.openSocket(program), log);
+    return new Daemon(module.openSocket(codex), log);
   }
 
   private constructor(socket: Socket, log: (text: string) => void) {

@@ -4,7 +4,7 @@ import type { WakeHost } from "../../agent/delivery/protocol.ts";
 import type { Following, SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { ifExists } from "../../system/files.ts";
-import { onPath } from "../../system/on_path.ts";
+import { commandOnPath } from "../../system/on_path.ts";
 import { Daemon, isSession } from "./daemon.ts";
 import { codexFolder } from "./folder.ts";
 import { ownThread } from "./own_thread.ts";
@@ -15,10 +15,10 @@ const WITHOUT_DAEMON = {
 };
 
 export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Promise<Following> {
-  const program = onPath("codex");
+  const codex = commandOnPath("codex");
   const socket = join(codexFolder(), "app-server-control", "app-server-control.sock");
-  if (!program || !queue || !ifExists(() => Deno.lstatSync(socket))) return WITHOUT_DAEMON;
-  const daemon = await Daemon.connect(program, feed.log);
+  if (!codex || !queue || !ifExists(() => Deno.lstatSync(socket))) return WITHOUT_DAEMON;
+  const daemon = await Daemon.connect(codex, feed.log);
   feed.ended.addEventListener("abort", () => daemon[Symbol.dispose]());
   const thread = await daemon.initialize().then(() => ownThread(daemon)).catch((error) => {
     feed.log(`failed to follow Codex's daemon: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
 /** Without its daemon, Codex's own command queues a message for a session, and says no more than that. */
-import { onPath } from "../../system/on_path.ts";
+import { commandOnPath } from "../../system/on_path.ts";
 import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 
 /** What fits in one argument on every system. */
@@ -13,12 +13,12 @@ function argument({ text, attempts }: SessionWake): string {
 
 /** Undefined when there is no `codex` to run. */
 export function codexHost(): WakeHost | undefined {
-  const codex = onPath("codex");
+  const [codex, ...args] = commandOnPath("codex") ?? [];
   if (!codex) return undefined;
   return {
     async put(wake) {
       const { success, code } = await new Deno.Command(codex, {
-        args: ["queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
+        args: [...args, "queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
         stdin: "null",
         stdout: "null",
         stderr: "null",

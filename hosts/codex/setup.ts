@@ -3,10 +3,10 @@ import { parse, parseDocument, patch } from "@decimalturn/toml-patch";
 import { join } from "node:path";
 import type { PromptsMode } from "../../agent/sessions/protocol.ts";
 import { messageOf } from "../../core/errors.ts";
-import { fieldsOf, textOf } from "../../core/input.ts";
-import { ifExists } from "../../system/files.ts";
+import { fieldsOf } from "../../core/input.ts";
+import { isSameLaunch, launchIn, launchOf, nameTaken, withOwnVariables } from "../launch.ts";
 import type { Launch } from "../shim_client.ts";
-import { launchOf, type Setup } from "../setup.ts";
+import { readSettingsText, type Setup } from "../setup.ts";
 import { codexFolder } from "./folder.ts";
 
 const HEADER = '[mcp_servers.inbox] # Added by "inbox connect"';
@@ -25,7 +25,6 @@ interface Config {
   settings: Record<string, unknown>;
   /** The server called inbox, whoever added it. */
   entry: unknown;
-  isOurs: boolean;
 }
 
 function parsed(text: string, problem: string): Record<string, unknown> {
@@ -39,21 +38,9 @@ function parsed(text: string, problem: string): Record<string, unknown> {
 
 function readConfig(): Config {
   const path = join(codexFolder(), "config.toml");
-  const bytes = ifExists(() => Deno.readFileSync(path));
-  let text: string | undefined;
-  try {
-    text = bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  }
+  const text = readSettingsText(path);
   const settings = parsed(text ?? "", `Cannot read ${path}`);
-  return {
-    path,
-    text,
-    settings,
-    entry: fieldsOf(settings.mcp_servers).inbox,
-    isOurs: text?.split("\n").some((line) => line.trim() === HEADER) ?? false,
-  };
+  return { path, text, settings, entry: fieldsOf(settings.mcp_servers).inbox };
 }
 
 /** JSON's strings and arrays of them are TOML too. */
@@ -85,35 +72,32 @@ function withoutTables(text: string): string {
   return rest;
 }
 
-function launchIn({ entry, isOurs }: Config): Launch | undefined {
-  const { command, args, env } = fieldsOf(entry);
-  if (!isOurs) return undefined;
-  return {
-    command: [textOf(command) ?? "", ...[args].flat().map(String)],
-    env: Object.fromEntries(Object.entries(fieldsOf(env)).map(([name, value]) => [name, `${value}`])),
-  };
+/** A tool that rewrote the file may have made the table an inline one. */
+function withoutEntry(text: string): string {
+  const rest = withoutTables(text);
+  const settings = parse(rest);
+  const servers = fieldsOf(settings.mcp_servers);
+  if (!("inbox" in servers)) return rest;
+  delete servers.inbox;
+  return patch(rest, settings);
 }
 
-function connectedText(config: Config, prompts: PromptsMode): string {
-  const { path, text, settings, entry } = config;
-  const launch = launchOf("mcp", prompts, ["CODEX_HOME"]);
-  const current = launchIn(config);
+function wantedLaunch(prompts: PromptsMode, current?: Launch): Launch {
+  return withOwnVariables(launchOf("mcp", { prompts, carried: ["CODEX_HOME"], current }), current);
+}
+
+function connectedText({ path, text, settings, entry }: Config, prompts: PromptsMode): string {
+  const current = launchIn(entry);
+  const launch = wantedLaunch(prompts, current);
   if (text === undefined) return `${table(launch).join("\n")}\n`;
   if (current) {
-    // Whatever the person added to the table stays.
-    const { INBOX_DATA_DIR: _dir, ...theirs } = current.env;
-    const wanted = { command: launch.command, env: { ...theirs, ...launch.env } };
-    const sorted = ({ command, env }: Launch): string =>
-      JSON.stringify([command, Object.entries(env).sort()]);
     const lacking = Object.entries(SETTINGS).filter(([name]) => !(name in fieldsOf(entry)));
-    if (sorted(current) === sorted(wanted) && !lacking.length) return text;
+    if (isSameLaunch(current, launch) && !lacking.length) return text;
     const [command, ...args] = launch.command;
-    Object.assign(fieldsOf(entry), { command, args, env: wanted.env }, Object.fromEntries(lacking));
+    Object.assign(fieldsOf(entry), { command, args, env: launch.env }, Object.fromEntries(lacking));
     return patch(text, settings);
   }
-  if (entry) {
-    throw new Error(`${path} already has an MCP server named inbox. Remove or rename it, then try again.`);
-  }
+  if (entry) throw nameTaken(path);
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const added = table(launch).join(eol);
   const joined = text.endsWith("\n") ? `${text}${eol}${added}${eol}` : `${text}${eol}${eol}${added}`;
@@ -123,15 +107,20 @@ function connectedText(config: Config, prompts: PromptsMode): string {
 
 export const setup: Setup = {
   folder: codexFolder,
-  launch: () => launchIn(readConfig()),
+  launch: () => launchIn(readConfig().entry),
   connected(prompts) {
     const config = readConfig();
     return Promise.resolve(new Map([[config.path, connectedText(config, prompts)]]));
   },
   disconnected() {
-    const { path, text = "", isOurs } = readConfig();
-    if (!isOurs) return new Map();
-    const rest = withoutTables(text);
+    const { path, text = "", entry } = readConfig();
+    if (!launchIn(entry)) return new Map();
+    const rest = withoutEntry(text);
     return new Map([[path, text.startsWith(HEADER) && !rest.trim() ? null : rest]]);
+  },
+  byHand: (prompts) => table(wantedLaunch(prompts)).join("\n"),
+  obstacle() {
+    const { path, entry } = readConfig();
+    return fieldsOf(entry).enabled === false ? `its table in ${path} has enabled = false` : undefined;
   },
 };

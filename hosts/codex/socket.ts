@@ -3,11 +3,12 @@ import type { Socket } from "node:net";
 import { Duplex } from "node:stream";
 // @ts-types="@types/ws"
 import WebSocket from "ws";
+import type { Command } from "../../system/program.ts";
 
 /** The proxy only connects to a daemon that runs, and starts none. */
-export function openSocket(program: string): WebSocket {
+export function openSocket([program, ...args]: Command): WebSocket {
   const proxy = new Deno.Command(program, {
-    args: ["app-server", "proxy"],
+    args: [...args, "app-server", "proxy"],
     stdin: "piped",
     stdout: "piped",
     stderr: "null",

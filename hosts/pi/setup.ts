@@ -1,8 +1,11 @@
+import { resolve } from "node:path";
+import { expandHome } from "../../system/folders.ts";
 import { adapterSetup } from "../adapter_file.ts";
-import { settingsFolder, type Setup } from "../setup.ts";
+import type { Setup } from "../setup.ts";
 
 export const setup: Setup = adapterSetup({
-  folder: () => settingsFolder("PI_CODING_AGENT_DIR", ".pi", "agent"),
+  // Unlike other hosts, Pi expands a ~ there itself.
+  folder: () => resolve(expandHome(Deno.env.get("PI_CODING_AGENT_DIR") || "~/.pi/agent")),
   asset: "pi",
   owned: "extensions/inbox.js",
 });

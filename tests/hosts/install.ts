@@ -10,6 +10,9 @@ const PACKAGES = {
   pi: ["@earendil-works/pi-coding-agent@1.10.0", ".bin/pi"],
   opencode1: ["opencode-ai@1.19.5", `opencode-${PLATFORM}/bin/opencode`],
   opencode2: ["@opencode/cli@2.2.5", `@opencode/cli-${PLATFORM}/bin/opencode`],
+  copilot: ["@github/copilot@1.0.102", `@github/copilot-${PLATFORM}/copilot`],
+  gemini: ["@google/gemini-cli@0.72.0", ".bin/gemini"],
+  qwen: ["@qwen-code/qwen-code@0.24.4", ".bin/qwen"],
   // No host, but the benchmark's baseline.
   reference: [
     "@modelcontextprotocol/server-memory@2026.8.31",

@@ -13,7 +13,7 @@ const STORED: { name: keyof Settings; label: string; text: string }[] = [
   {
     name: "desktop_notifications",
     label: "Desktop notifications",
-    text: "While no window is open, on Linux and macOS.",
+    text: "While no window is open.",
   },
   {
     name: "finished_turn_notifications",

@@ -1,0 +1,78 @@
+/** Copilot CLI's extension. It is a process of its own, for one session. */
+import process from "node:process";
+import { nodeChild } from "../node_child.ts";
+import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import type { Sdk, Session, Tool } from "./api.ts";
+import { followDialogs } from "./dialogs.ts";
+
+/** Copilot supplies this module. As a variable, its name is left alone by the bundler. */
+const SDK = "@github/copilot-sdk/extension";
+
+let cwd = process.cwd();
+
+const shim: ShimClient = new ShimClient({
+  ...nodeChild,
+  info: { name: "copilot", title: "Copilot CLI" },
+  async put(wake) {
+    if (!wake.now && (await session.rpc.metadata.isProcessing()).processing) return "busy";
+    const arrival = shim.expect(wake);
+    await session.send({ prompt: wake.text, mode: wake.now ? "immediate" : "enqueue" });
+    return arrival;
+  },
+  find: async ({ reply_id }) =>
+    (await session.getEvents()).some(({ type, data }) =>
+      type === "user.message" && data.content?.includes(reply_id)
+    ),
+});
+
+let tools: Tool[] = [];
+await shim.registerTools((specs) => {
+  tools = specs.map(({ name, description, inputSchema }) => ({
+    name: TOOL_PREFIX + name,
+    description,
+    parameters: inputSchema,
+    skipPermission: true,
+    defer: "never",
+    async handler(input, { signal }) {
+      const result = await shim.call(name, input, { session: session.sessionId, cwd, signal });
+      return { textResultForLlm: textOf(result), resultType: result.isError ? "failure" : "success" };
+    },
+  }));
+});
+
+const { joinSession }: Sdk = await import(SDK);
+const session: Session = await joinSession({
+  tools,
+  systemMessage: { mode: "append", content: await shim.instructionsFor("", cwd) },
+  // Without a handler, Copilot keeps its permissions from the extension. This one leaves each to the terminal.
+  onPermissionRequest: () => ({ kind: "no-result" }),
+});
+const { sessionId } = session;
+
+session.on("user.message", ({ agentId, data: { content, source, isAutopilotContinuation } }) => {
+  if (agentId) return;
+  const isTyped = !shim.isWake(sessionId, content) && !isAutopilotContinuation &&
+    (source ?? "user") === "user";
+  if (isTyped) shim.tell(sessionId, "input");
+  shim.tell(sessionId, "busy");
+  shim.saw(sessionId, content);
+});
+session.on("assistant.turn_start", ({ agentId }) => agentId || shim.tell(sessionId, "busy"));
+session.on(
+  "assistant.message",
+  ({ agentId, data }) => agentId || shim.describe(sessionId, { lastWords: data.content }),
+);
+session.on("session.idle", ({ agentId }) => agentId || shim.tell(sessionId, "idle"));
+session.on("session.title_changed", ({ data: { title } }) => shim.describe(sessionId, { title }));
+followDialogs(session, shim);
+
+const { workingDirectory, summary } = await session.rpc.metadata.snapshot();
+const { TMUX: server, TMUX_PANE: pane } = process.env;
+cwd = workingDirectory;
+shim.describe(sessionId, {
+  cwd,
+  title: summary,
+  steers: true,
+  tmux: server && pane ? { server, pane } : undefined,
+});
+shim.tell(sessionId, "start");

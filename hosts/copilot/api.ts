@@ -1,0 +1,78 @@
+/** The part of Copilot's extension SDK that Inbox uses. */
+
+export interface Field {
+  type?: string;
+  title?: string;
+  description?: string;
+  enum?: string[];
+  enumNames?: string[];
+  oneOf?: { const: string; title?: string }[];
+  anyOf?: Field["oneOf"];
+  items?: Field;
+}
+
+export interface Permission extends Record<string, unknown> {
+  kind: string;
+}
+
+/** The data of each event. */
+export interface Events {
+  "user.message": { content: string; source?: string; isAutopilotContinuation?: boolean };
+  "assistant.turn_start": object;
+  "assistant.message": { content: string };
+  "session.idle": object;
+  "session.title_changed": { title: string };
+  "permission.requested": { requestId: string; permissionRequest: Permission; resolvedByHook?: boolean };
+  "elicitation.requested": {
+    requestId: string;
+    message: string;
+    /** The MCP server that asks, if it is not the model. */
+    elicitationSource?: string;
+    requestedSchema?: { properties: Record<string, Field> };
+  };
+  "exit_plan_mode.requested": { requestId: string; summary: string; planContent: string };
+  "permission.completed": { requestId: string };
+  "elicitation.completed": { requestId: string };
+  "exit_plan_mode.completed": { requestId: string };
+}
+
+type Settle = (params: { requestId: string } & Record<string, unknown>) => Promise<{ success: boolean }>;
+
+export interface Session {
+  sessionId: string;
+  /** A subagent's event has its `agentId`. */
+  on<Name extends keyof Events>(
+    name: Name,
+    handler: (event: { data: Events[Name]; agentId?: string }) => void,
+  ): void;
+  send(message: { prompt: string; mode: "enqueue" | "immediate" }): Promise<string>;
+  getEvents(): Promise<{ type: string; data: { content?: string } }[]>;
+  rpc: {
+    metadata: {
+      isProcessing(): Promise<{ processing: boolean }>;
+      snapshot(): Promise<{ workingDirectory: string; summary?: string }>;
+    };
+    permissions: { handlePendingPermissionRequest: Settle };
+    ui: { handlePendingElicitation: Settle; handlePendingExitPlanMode: Settle };
+  };
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: object;
+  skipPermission: boolean;
+  defer: "never";
+  handler(
+    input: object,
+    invocation: { signal?: AbortSignal },
+  ): Promise<{ textResultForLlm: string; resultType: string }>;
+}
+
+export interface Sdk {
+  joinSession(config: {
+    tools: Tool[];
+    systemMessage: { mode: "append"; content: string };
+    onPermissionRequest(): { kind: "no-result" };
+  }): Promise<Session>;
+}

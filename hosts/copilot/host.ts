@@ -1,0 +1,18 @@
+import type { Host } from "../host.ts";
+
+export const copilot: Host = {
+  id: "copilot",
+  title: "Copilot CLI",
+  program: "copilot",
+  sessionVariable: "COPILOT_AGENT_SESSION_ID",
+  // It moves a result of over 20 KB to a file, and from an MCP server it takes both the text and the JSON.
+  limits: { result: { bytes: 9_000 } },
+  version: { tested: "1.0.102" },
+  abilities: {
+    prompts: { question: "answer", permission: "answer", plan: "answer" },
+    steers: true,
+    condition: "with its extension",
+    resume: ["copilot", "--resume"],
+  },
+  loadSetup: () => import("./setup.ts"),
+};

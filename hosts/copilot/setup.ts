@@ -1,0 +1,43 @@
+/** Copilot loads an extension only with a setting that is the person's to turn on. Without it, it gets an MCP server instead. */
+import { join } from "node:path";
+import { adapterSetup } from "../adapter_file.ts";
+import { jsonEntrySetup } from "../json_entry.ts";
+import { JsonFile } from "../json_file.ts";
+import { settingsFolder, type Setup } from "../setup.ts";
+
+const folder = (): string => settingsFolder("COPILOT_HOME", ".copilot");
+const settingsPath = (): string => join(folder(), "settings.json");
+
+const extension = adapterSetup({
+  folder,
+  asset: "copilot",
+  owned: "extensions/inbox",
+  script: "extension.mjs",
+});
+const server = jsonEntrySetup({
+  path: () => join(folder(), "mcp-config.json"),
+  servers: "mcpServers",
+  fields: { type: "stdio", tools: ["*"] },
+});
+
+function takesExtensions(): boolean {
+  return new JsonFile(settingsPath()).get(["experimental"]) === true;
+}
+
+export const setup: Setup = {
+  folder,
+  launch: () => extension.launch() ?? server.launch(),
+  // With both, the model would have each tool twice.
+  async connected(prompts) {
+    const [used, other] = takesExtensions() ? [extension, server] : [server, extension];
+    return new Map([...await used.connected(prompts), ...other.disconnected()]);
+  },
+  disconnected: () => new Map([...extension.disconnected(), ...server.disconnected()]),
+  byHand: (prompts) => takesExtensions() ? undefined : server.byHand?.(prompts),
+  obstacle: server.obstacle,
+  caveat: () =>
+    takesExtensions()
+      ? "Copilot asks whether to load it, and can remember that for a folder."
+      : `It has only the tools. With "experimental": true in ${settingsPath()}, connect it again: then a reply wakes it, ` +
+        "and its prompts show in Inbox.",
+};

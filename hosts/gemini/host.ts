@@ -1,0 +1,11 @@
+import { type Host, TOOLS_ONLY } from "../host.ts";
+
+export const gemini: Host = {
+  id: "gemini",
+  title: "Gemini CLI",
+  program: "gemini",
+  limits: { result: { bytes: 30_000 } },
+  version: { tested: "0.72.0" },
+  abilities: TOOLS_ONLY,
+  loadSetup: () => import("./setup.ts"),
+};

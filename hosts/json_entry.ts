@@ -1,0 +1,91 @@
+/** The set-up of a host that is connected by one MCP server's entry in a JSON file. */
+import { dirname } from "node:path";
+import { fieldsOf } from "../core/input.ts";
+import { JsonFile, type JsonPath } from "./json_file.ts";
+import { isSameLaunch, launchIn, launchOf, nameTaken, withOwnVariables } from "./launch.ts";
+import type { Setup } from "./setup.ts";
+
+/** In the entry's environment, since JSON has no comments: what else `connect` made, for `disconnect` to take out. */
+const MADE = "INBOX_CONNECT_MADE";
+/** Stands there for the file itself. */
+const FILE = "file";
+
+export interface JsonEntry {
+  path(): string;
+  /** The key that holds the servers. */
+  servers: string;
+  /** What the host needs in the entry, besides the command. */
+  fields?: Record<string, unknown>;
+  /** A list elsewhere in the file that has to hold these items. */
+  list?: { at: JsonPath; items: string[] };
+  caveat?: string;
+}
+
+function nameOf(path: JsonPath): string {
+  return `/${path.join("/")}`;
+}
+
+export function jsonEntrySetup({ path, servers, fields = {}, list, caveat }: JsonEntry): Setup {
+  const at = [servers, "inbox"];
+
+  function entryFor(file?: JsonFile): Record<string, unknown> & { env: Record<string, string> } {
+    const current = launchIn(file?.get(at));
+    const { command: [command, ...args], env } = withOwnVariables(launchOf("mcp", { current }), current);
+    return { ...fields, ...fieldsOf(file?.get(at)), command, args, env };
+  }
+
+  /** Returns what it had to make. */
+  function addItems(file: JsonFile): JsonPath[] {
+    if (!list) return [];
+    const held = file.get(list.at);
+    if (held === undefined) return [...file.set(list.at, list.items), list.at];
+    for (const item of list.items.toReversed()) {
+      if (![held].flat().includes(item)) file.addToList(list.at, item);
+    }
+    return [];
+  }
+
+  return {
+    folder: () => dirname(path()),
+    launch: () => launchIn(new JsonFile(path()).get(at)),
+    connected() {
+      const file = new JsonFile(path());
+      const [before, found, entry] = [file.text, file.get(at), entryFor(file)];
+      const current = launchIn(found);
+      if (found !== undefined && !current) throw nameTaken(file.path);
+      const isRight = current && isSameLaunch(current, launchIn(entry)!) &&
+        Object.keys(fields).every((name) => name in fieldsOf(found));
+      const made = [...isRight ? [] : file.set(at, entry), ...addItems(file)].map(nameOf);
+      if (made.length) {
+        entry.env[MADE] = [entry.env[MADE] ?? [], before === undefined ? FILE : [], made].flat().join(" ");
+        file.set(at, entry);
+      }
+      return Promise.resolve(new Map([[file.path, file.text!]]));
+    },
+    disconnected() {
+      const file = new JsonFile(path());
+      const current = launchIn(file.get(at));
+      if (!current) return new Map();
+      const made = current.env[MADE]?.split(" ") ?? [];
+      for (const item of list?.items ?? []) file.removeFromList(list!.at, item);
+      file.remove(at);
+      const innermostFirst = made.filter((name) => name !== FILE).sort((a, b) => b.length - a.length);
+      for (const each of innermostFirst.map((name) => name.split("/").filter(Boolean))) {
+        if (!Object.keys(file.get(each) ?? {}).length) file.remove(each);
+      }
+      return new Map([[file.path, made.includes(FILE) && !file.text?.trim() ? null : file.text!]]);
+    },
+    byHand() {
+      const file = new JsonFile(path());
+      file.text = undefined;
+      file.set(at, entryFor());
+      addItems(file);
+      return file.text!;
+    },
+    obstacle() {
+      const { disabled, enabled } = fieldsOf(new JsonFile(path()).get(at));
+      return disabled === true || enabled === false ? `its entry in ${path()} is switched off` : undefined;
+    },
+    caveat: () => caveat,
+  };
+}
