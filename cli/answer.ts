@@ -8,12 +8,13 @@ import { count } from "../core/text.ts";
 import type { SendRequest } from "../core/requests.ts";
 import { isReply, type Question, type ThreadList } from "../core/wire.ts";
 import { dataDir } from "../system/folders.ts";
-import { answerWait, sayUnsent } from "./answer_session.ts";
+import { answerWait } from "./answer_session.ts";
 import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
 import { type Args, type Ending, EXIT, say, UsageError } from "./command.ts";
 import { findThread, type FoundThread, readThread } from "./find_thread.ts";
 import { sayWhoIsAway, settledMachines } from "./machine_text.ts";
 import { hasTerminal } from "./prompts.ts";
+import { sendAnswer } from "./send_answer.ts";
 import { readSessions } from "./session_text.ts";
 import { threadText } from "./thread_text.ts";
 
@@ -22,12 +23,11 @@ async function pick(dir: string, machine: string | undefined, question: Question
   const answer = await askQuestion(question);
   if (!answer) return question;
   const { key, revision, message_id } = question;
-  const { questions } = await callAsPerson<{ questions: Question[] }>(
+  const { questions } = await sendAnswer<{ questions: Question[] }>(
     dir,
     routeOn(machine, `messages/${message_id}/picks`),
-    {
-      questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }],
-    },
+    { questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }] },
+    answer.text ?? answer.other,
   );
   return questions.find((each) => each.key === key) ?? question;
 }
@@ -75,11 +75,8 @@ async function answerThread(dir: string, found: FoundThread): Promise<boolean> {
         words,
         questions: picked.map(({ message_id, key, revision }) => ({ message_id, key, revision })),
       };
-      if (thread.resolved_at) await callAsPerson(dir, `${path}/resolve`, { resolved: false });
-      await callAsPerson(dir, `${path}/reply`, request).catch((error) => {
-        sayUnsent(error, words);
-        throw error;
-      });
+      if (thread.resolved_at) await sendAnswer(dir, `${path}/resolve`, { resolved: false }, words);
+      await sendAnswer(dir, `${path}/reply`, request, words);
       say("Sent.");
       return true;
     }
@@ -120,6 +117,10 @@ export async function run(args: Args): Promise<Ending> {
         if (!await answerThread(dir, await readThread(dir, next))) return EXIT.ok;
         done.add(next);
       } catch (error) {
+        if (hasCode(error, "machine_unreachable")) {
+          done.add(next);
+          continue;
+        }
         if (
           !hasCode(
             error,

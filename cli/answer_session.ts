@@ -4,20 +4,20 @@ import { hasCode } from "../core/errors.ts";
 import { routeOn } from "../core/machines/names.ts";
 import type { AnswerInput } from "../core/requests.ts";
 import { ALLOW, DENY } from "../core/sessions/prompt.ts";
-import { outcomeText, type Prompt, type Session, type SessionWait } from "../core/sessions/wire.ts";
+import {
+  MAYBE_UNANSWERED,
+  outcomeText,
+  type Prompt,
+  type Session,
+  type SessionWait,
+} from "../core/sessions/wire.ts";
 import { spelledOut } from "../core/text.ts";
 import type { Question } from "../core/wire.ts";
 import { askQuestion, line, menu } from "./ask_person.ts";
 import { say } from "./command.ts";
 import { paint } from "./screen.ts";
+import { sendAnswer } from "./send_answer.ts";
 import { sessionHead } from "./session_text.ts";
-
-export function sayUnsent(error: unknown, words: string): void {
-  const outcome = hasCode(error, "machine_unreachable")
-    ? "Not confirmed: look once the machine is back."
-    : "Not sent.";
-  say(words.trim() ? `${outcome} Your words were: ${words}` : outcome);
-}
 
 /** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
 async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
@@ -67,12 +67,7 @@ async function answerTurn(
   const words = choice === "words" ? await line("Your reply") : "";
   if (!words.trim()) return;
   const request = { idempotency_key: crypto.randomUUID(), words, known_since };
-  await callAsPerson(dir, routeOn(machine, `sessions/${id}/message`), request).catch(
-    (error) => {
-      sayUnsent(error, words);
-      throw error;
-    },
-  );
+  await sendAnswer(dir, routeOn(machine, `sessions/${id}/message`), request, words);
   say("Sent.");
 }
 
@@ -81,6 +76,9 @@ export async function answerWait(dir: string, { session, prompt }: SessionWait):
   try {
     await (prompt ? answerPrompt(dir, session, prompt) : answerTurn(dir, session));
   } catch (error) {
+    if (hasCode(error, "machine_unreachable")) {
+      return say(prompt ? `${error.message} ${MAYBE_UNANSWERED}` : "Left for later.");
+    }
     if (!hasCode(error, "prompt_gone", "prompt_not_answerable", "session_not_found", "session_changed")) {
       throw error;
     }

@@ -27,7 +27,7 @@ const COLUMNS: { text(line: Line): string; most: number }[] = [
   { text: ({ id }) => id, most: 100 },
   { text: ({ subject }) => subject, most: 500 },
   { text: ({ at }) => ageText(new Date(at), Date.now()), most: 12 },
-  { text: ({ project }) => project, most: 18 },
+  { text: ({ project }) => project, most: 24 },
   { text: ({ agent }) => agent, most: 30 },
   { text: ({ branch }) => branch ?? "", most: 20 },
 ];
@@ -43,7 +43,7 @@ function threadLine(row: Row): Line {
     subject: awayMark(row) +
       (row.undelivered && row.section !== "sent" ? `[not delivered] ${subject}` : subject),
     at,
-    project: project.name,
+    project: onMachine(row.machine, project.name),
     agent: sessionLabel({ name, title: session_title ?? null }),
     branch,
     excerpt: row.match?.excerpt,
@@ -53,10 +53,10 @@ function threadLine(row: Row): Line {
 function waitLine({ session, prompt, subject, at }: SessionWait): Line {
   const { project, branch } = session;
   return {
-    id: onMachine(session.machine, prompt ? "prompt" : "turn"),
+    id: prompt ? "prompt" : "turn",
     subject: awayMark(session) + subject,
     at,
-    project: project.name,
+    project: onMachine(session.machine, project.name),
     agent: sessionLabel(session),
     branch,
   };

@@ -35,7 +35,10 @@ const ADVICE: [RegExp, string][] = [
     'A command that is not a login gets a short PATH. Give the whole path, as in "-- ssh HOST /path/to/inbox pipe".',
   ],
   [/There is no command "pipe"/, "Its Inbox is an older version. Update it."],
-  [/not a TTY|Another Inbox runs this/, "The command must give a pipe, not a terminal. Leave its -t out."],
+  [
+    /not a TTY|Another Inbox runs this|is no Inbox/,
+    "The command must give a pipe, not a terminal: for ssh add -T, and for docker leave -t out.",
+  ],
 ];
 
 async function checkWay(name: string, command: string[], ownSession: string): Promise<Hello> {
@@ -54,7 +57,8 @@ async function checkWay(name: string, command: string[], ownSession: string): Pr
 async function add(dir: string, name: string, given: string[]): Promise<void> {
   const command = given.length
     ? commandFrom(given)
-    : ["ssh", ...SSH_OPTIONS.map((option) => `-o${option}`), "--", name, "inbox", "pipe"];
+    : readCommands(dir).machines.find((each) => each.name === name)?.command ??
+      ["ssh", ...SSH_OPTIONS.map((option) => `-o${option}`), "--", name, "inbox", "pipe"];
   await ensureTakesConnections(dir);
   const { serverSession } = await checkWay(name, command, (await ensureRunning(dir)).registry.serverSession);
   const twin = (await settledMachines(dir)).machines.find((each) => each.serverSession === serverSession);

@@ -1,7 +1,6 @@
 import { ensureTakesConnections } from "../client/lifecycle.ts";
 import { callAsPerson } from "../client/person.ts";
 import type { NotifyState } from "../core/machines/wire.ts";
-import { pushText } from "../core/notification.ts";
 import { shellLine } from "../core/text.ts";
 import { type Commands, readCommands } from "../store/commands.ts";
 import { dataDir } from "../system/folders.ts";
@@ -31,11 +30,9 @@ async function set(dir: string, notify: Commands["notify"]): Promise<void> {
 }
 
 async function test(dir: string, command: string[]): Promise<void> {
+  await ensureTakesConnections(dir);
   const { url } = await callAsPerson<NotifyState>(dir, "notify");
-  const failure = await runWithText(
-    command,
-    pushText({ agent: "Inbox", project: "a test", subject: "It works" }, 1, url),
-  );
+  const failure = await runWithText(command, `This is a test of Inbox's notify command.\n${url}\n`);
   if (failure) throw new Error(`The notify command failed: ${failure}`);
   say("The notify command ran.");
 }
@@ -53,8 +50,9 @@ export async function run(args: Args): Promise<Ending> {
   const command = given.length ? commandFrom(given) : before?.command;
   if (!command) throw new Error(NONE);
   const notify = { after: after ?? before?.after ?? DEFAULT_AFTER, command };
+  // First, so that a command which fails does not take the place of one that works.
+  if (args.flag("test")) await test(dir, command);
   if (isChange) await set(dir, notify);
   print(`What waits unseen for ${notify.after} s goes to: ${shellLine(command)}`);
-  if (args.flag("test")) await test(dir, command);
   return EXIT.ok;
 }

@@ -15,7 +15,8 @@ import { dataDir } from "../system/folders.ts";
 import { writeStdout } from "../system/stdout.ts";
 import { type Ending, EXIT, UsageError } from "./command.ts";
 
-const STOPPED = 'The Inbox there is stopped. "inbox machine add" starts it, and so does any agent there.';
+const STOPPED =
+  'The Inbox there is stopped. "inbox machine add" with its name starts it, and so does any agent there.';
 
 /** A retry must not undo a stop or a purge. */
 function checkMayStart(dir: string): void {

@@ -27,8 +27,3 @@ export function notificationText(
     body: oneLine(subject, 120) + (total > 1 ? ` (and ${total - 1} more)` : ""),
   };
 }
-
-export function pushText(news: News, total: number, link: string): string {
-  const { title, body } = notificationText(news, total);
-  return `${title}: ${body}\n${link}\n`;
-}

@@ -42,7 +42,7 @@ function baseApp(instance: Instance, ...guards: MiddlewareHandler[]): Hono {
   return app;
 }
 
-/** The person's routes that a device has too, and but for further machines, a pipe. */
+/** The person's routes that a device has too. A pipe has the same, except those of further machines. */
 function addSharedRoutes(app: Hono, instance: Instance): void {
   app.use(`${API}/machines/*`, notThroughPipe);
   app.route(`${API}/machines`, machineRoutes(instance));

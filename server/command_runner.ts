@@ -30,11 +30,9 @@ export class CommandRunner {
   }
 
   followChanges(): void {
-    const path = commandsPath(this.dir);
-    if (!path) return;
     let known: string | undefined;
     setInterval(() => {
-      const stamp = this.#orLog(() => stampOf(path));
+      const stamp = this.#stamp();
       if (stamp === known) return;
       known = stamp;
       this.#read();
@@ -59,7 +57,7 @@ export class CommandRunner {
   }
 
   closePipe(id: number): void {
-    this.#orLog(() => this.#pipes.get(id)?.close());
+    this.#pipes.get(id)?.close();
   }
 
   async notify(text: string): Promise<void> {
@@ -80,11 +78,12 @@ export class CommandRunner {
     }
   }
 
-  #orLog<T>(work: () => T): T | undefined {
+  #stamp(): string | undefined {
     try {
-      return work();
+      const path = commandsPath(this.dir);
+      return path && stampOf(path);
     } catch (error) {
-      writeLog(this.dir, messageOf(error));
+      return messageOf(error);
     }
   }
 }

@@ -17,10 +17,15 @@ export interface Commands {
   notify?: { after: number; command: string[] };
 }
 
-/** Undefined where there is no home folder, or the data folder holds the place. */
+/** Undefined where there is no home folder to enter, or the data folder holds the place. */
 export function commandsPath(dir: string): string | undefined {
   const [folder, data] = [settingsDir(), realPath(dir)];
-  if (!folder || join(realPath(folder), sep).startsWith(join(data, sep))) return undefined;
+  try {
+    if (!folder || join(realPath(folder), sep).startsWith(join(data, sep))) return undefined;
+  } catch {
+    // Nothing can have been set in a folder that this user cannot enter.
+    return undefined;
+  }
   return join(folder, `commands-${shortHash(data)}.json`);
 }
 
@@ -54,7 +59,7 @@ export function writeCommands(dir: string, commands: Commands): void {
   const path = commandsPath(dir);
   if (!path) {
     throw new Error(
-      "Commands are kept in your home folder, outside the data folder. Set HOME, or an INBOX_DATA_DIR of its own.",
+      "Commands are kept in ~/.config, which has to be readable and outside the data folder. Check HOME and INBOX_DATA_DIR.",
     );
   }
   makeDir(dirname(path));

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import type { Pipe } from "../core/machines/near_end.ts";
 import { oneLine } from "../core/text.ts";
-import { ifExists } from "./files.ts";
 import { homeDir } from "./folders.ts";
 
 /** In milliseconds. A process that the command left behind may keep its stderr open for good. */
@@ -18,8 +17,8 @@ interface Started {
   kill(): void;
 }
 
-function start([program = "", ...args]: string[], stdout: "piped" | "null"): Started {
-  const child = new Deno.Command(program, {
+function spawn([program = "", ...args]: string[], stdout: "piped" | "null"): Deno.ChildProcess {
+  const command = new Deno.Command(program, {
     args,
     cwd: homeDir(),
     stdin: "piped",
@@ -28,11 +27,26 @@ function start([program = "", ...args]: string[], stdout: "piped" | "null"): Sta
     // With no terminal and no dialog, a password prompt fails instead of waiting where nobody looks.
     detached: true,
     env: { SSH_ASKPASS_REQUIRE: "never" },
-  }).spawn();
+  });
+  try {
+    return command.spawn();
+  } catch (error) {
+    throw error instanceof Deno.errors.NotFound ? new Error(`There is no program "${program}".`) : error;
+  }
+}
+
+function start(command: string[], stdout: "piped" | "null"): Started {
+  const child = spawn(command, stdout);
   let [said, isOver] = ["", false];
   // The whole group, since a wrapper script would leave what it started behind.
   const target = Deno.build.os === "windows" ? child.pid : -child.pid;
-  const kill = (): void => void (isOver || ifExists(() => Deno.kill(target, "SIGKILL")));
+  function kill(): void {
+    try {
+      if (!isOver) Deno.kill(target, "SIGKILL");
+    } catch {
+      // Nothing is left of it.
+    }
+  }
   addEventListener("unload", kill);
   async function listen(): Promise<void> {
     for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
@@ -43,12 +57,17 @@ function start([program = "", ...args]: string[], stdout: "piped" | "null"): Sta
   }
   const listening = listen();
   const ended = child.status.then(async ({ success, code, signal }) => {
+    // A notify command may mean to leave something running, but what a pipe leaves would pile up with each retry.
+    if (stdout === "piped" && target < 0) kill();
     isOver = true;
     removeEventListener("unload", kill);
     await Promise.race([listening, sleep(TIMES.lastWords)]);
     const lines = said.trim().split("\n").slice(-LAST_WORDS.lines).join(" ");
-    const words = oneLine(lines, LAST_WORDS.characters);
-    return { success, failure: words || `${program} ended with ${signal ?? `code ${code}`}.` };
+    const words = oneLine(lines.replace(/^inbox: /, ""), LAST_WORDS.characters).replace(/[^.!?]$/, "$&.");
+    return {
+      success,
+      failure: words || `Its command ended with ${signal ?? `code ${code}`}, and said nothing.`,
+    };
   });
   return { child, ended, kill };
 }

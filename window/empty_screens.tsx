@@ -44,20 +44,21 @@ export function SignedOut(): VNode {
 
 /** An app on an iPhone's home screen shares no storage with its browser, so a link has to be pasted into it. */
 export function NotPaired(): VNode {
-  const pair = ({ currentTarget: { value } }: { currentTarget: HTMLInputElement }): unknown =>
-    /#code=\w{64}\s*$/.test(value) && signIn(new URLSearchParams(value.trim().split("#").at(-1)));
+  function pair(event: SubmitEvent): void {
+    event.preventDefault();
+    const pasted = new FormData(event.target as HTMLFormElement).get("link");
+    const [code] = /\w{64}/.exec(`${pasted}`) ?? [];
+    if (code) void signIn(new URLSearchParams({ code }));
+    else signInFailure.value = "That is no pairing link.";
+  }
   return (
     <Empty icon={KeyRound} title="This device is not paired" heading="h1">
       <p>Run this on your computer, and scan the code that it shows:</p>
       <Snippet text={`inbox pair ${location.origin}`} />
-      <label class="search">
-        <input
-          aria-label="Pairing link"
-          placeholder="Or paste its link here"
-          autocomplete="off"
-          onInput={pair}
-        />
-      </label>
+      <form class="line pairing" onSubmit={pair}>
+        <input name="link" aria-label="Pairing link" placeholder="Or paste its link" autocomplete="off" />
+        <button type="submit" class="button">Pair</button>
+      </form>
       {signInFailure.value && <Failure text={signInFailure.value} />}
     </Empty>
   );
@@ -95,7 +96,7 @@ export function NothingOpen(): VNode {
   if (!waitingCount.value && !seesEveryMachine.value) {
     return (
       <Empty icon={Unplug} title="Not every machine can be seen">
-        <p>Nothing waits on the others.</p>
+        <p>No agent is waiting on those that can.</p>
       </Empty>
     );
   }
@@ -142,6 +143,7 @@ export function UnreadThread({ why, retry }: { why: string; retry(): unknown }):
   return (
     <Empty icon={Unplug} title="This thread could not be read">
       <p role="alert">{why}</p>
+      <p>Whatever you have typed in it is kept.</p>
       <Button label="Retry" run={retry} />
       <Button look="quiet" label="Back to the list" run={() => open(null)} />
     </Empty>
@@ -152,6 +154,7 @@ export function NoResults({ query }: { query: string }): VNode {
   return (
     <Empty icon={SearchX} title="No results">
       <p>No thread has every word of “{query}”.</p>
+      {!seesEveryMachine.value && <p>A machine that is away was not searched.</p>}
     </Empty>
   );
 }

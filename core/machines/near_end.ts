@@ -26,11 +26,15 @@ const part: z.ZodType<Part> = z.object({ status: z.int(), bytes: z.string(), mor
 /** The pipe has ended. Its message says why. */
 export class CutOff extends Error {}
 
+/** A write fails only once the command has ended, and `pipe.ended` says why. */
+function ignore(): void {}
+
 export class NearEnd {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   /** The steps that await their answer, by their call's id. */
   readonly #asked = new Map<unknown, PromiseWithResolvers<unknown>>();
-  readonly #ending = Promise.withResolvers<string>();
+  readonly #closed = new AbortController();
+  #heardAt = 0;
   #reason?: string;
   #calls = 0;
 
@@ -42,23 +46,23 @@ export class NearEnd {
     );
   }
 
-  /** Resolves with the reason. */
-  get ended(): Promise<string> {
-    return this.#ending.promise;
-  }
-
   close(reason: string): void {
     if (this.#reason !== undefined) return;
     this.#reason = reason;
     this.pipe.close();
+    this.#writer.abort().catch(ignore);
     for (const { reject } of this.#asked.values()) reject(new CutOff(reason));
-    this.#ending.resolve(reason);
+    this.#closed.abort();
   }
 
-  /** Closes the pipe unless this work is done in time. */
+  /** Closes the pipe if nothing at all comes for so long while this work waits. On a slow link, other answers may be ahead of it. */
   async within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
-    const reason = `It has not answered for ${milliseconds / 1000} s.`;
-    const timer = setTimeout(() => this.close(reason), milliseconds);
+    const check = (): void => {
+      const left = this.#heardAt + milliseconds - Date.now();
+      if (left > 0) timer = setTimeout(check, left);
+      else this.close(`It has not answered for ${milliseconds / 1000} s.`);
+    };
+    let timer = setTimeout(check, milliseconds);
     return await work.finally(() => clearTimeout(timer));
   }
 
@@ -113,12 +117,13 @@ export class NearEnd {
   }
 
   #send(step: Step): void {
-    // A write fails only once the command has ended, and `pipe.ended` says why.
-    this.#writer.write(new TextEncoder().encode(frameOf(step))).catch(() => {});
+    this.#writer.write(new TextEncoder().encode(frameOf(step))).catch(ignore);
   }
 
   async #read(): Promise<void> {
-    for await (const frame of framesOf(this.pipe.readable)) {
+    // The signal lets go of the command's stdout, which something that it started may still hold.
+    for await (const frame of framesOf(this.pipe.readable.pipeThrough(new TransformStream(), this.#closed))) {
+      this.#heardAt = Date.now();
       const { id } = fieldsOf(frame);
       const asked = this.#asked.get(id);
       if (!asked) throw new Error("It answers what nobody asked.");

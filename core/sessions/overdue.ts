@@ -13,6 +13,11 @@ export function newsOfWait(
   return { machine: session.machine, agent: sessionLabel(session), project: session.project.name, subject };
 }
 
+/** Another machine's clock may be off, so its waits count from when they are first heard of. */
+function ageOf({ session, at }: SessionWait): number {
+  return session.machine ? 0 : Date.now() - Date.parse(at);
+}
+
 /** Returns the function that takes the sessions whenever they change. `tell` hears of each wait once. */
 export function watchOverdue(tell: (wait: SessionWait) => void): (sessions: Session[]) => void {
   let timers = new Map<string, ReturnType<typeof setTimeout>>();
@@ -21,7 +26,7 @@ export function watchOverdue(tell: (wait: SessionWait) => void): (sessions: Sess
     timers = new Map(
       waitsOf(sessions).map((wait) => [
         wait.key,
-        before.get(wait.key) ?? setTimeout(() => tell(wait), Date.parse(wait.at) + NOTIFY_AFTER - Date.now()),
+        before.get(wait.key) ?? setTimeout(() => tell(wait), NOTIFY_AFTER - ageOf(wait)),
       ]),
     );
     for (const [key, timer] of before) if (!timers.has(key)) clearTimeout(timer);

@@ -99,3 +99,7 @@ export function outcomeText({ name }: Session, confirmed: boolean): string {
     ? `${name} took your answer.`
     : `Handed to ${name}, which has not confirmed it. Look at its terminal.`;
 }
+
+/** The same when no word came back. An answer to a prompt is never repeated by itself. */
+export const MAYBE_UNANSWERED =
+  "Your answer may not have arrived. If the prompt stays open, answer it again.";

@@ -16,7 +16,12 @@ const TIMEOUTS = { json: 25_000, file: 600_000 };
 /** Bytes of events that are read in a millisecond, so that a flood of them leaves time for everything else. */
 const EVENT_PACE = 1_000;
 
+/** Objects and lists in one answer. Each takes the server some thirty times the memory of its two brackets. */
+const MOST_BRACKETS = 1_000_000;
+
 export interface FarCall {
+  /** Bytes of the answer. */
+  most?: number;
   body?: Uint8Array;
   signal?: AbortSignal;
 }
@@ -26,6 +31,7 @@ function badAnswer(why: string): InboxError {
 }
 
 function parseAnswer<T>(shape: z.ZodType<T>, text: string): T {
+  if (!text.matchAll(/[[{]/g).drop(MOST_BRACKETS).next().done) throw badAnswer("it has too many parts");
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -72,7 +78,7 @@ export async function readJson<T>(
   call: FarCall = {},
 ): Promise<T> {
   const timeout = (call.body?.length ?? 0) > PART ? TIMEOUTS.file : TIMEOUTS.json;
-  const bytes = await readWhole(end, path, { ...call, most: LIMITS.farAnswerBytes, timeout });
+  const bytes = await readWhole(end, path, { most: LIMITS.farAnswerBytes, ...call, timeout });
   return parseAnswer(shape, bytes.toString());
 }
 

@@ -8,7 +8,7 @@ import * as shapes from "./shapes.ts";
 
 const { decision, draft, foldedThread, id, questions, reply, thread, whole } = shapes;
 const ok = z.object({ ok: z.literal(true) });
-const deleted = z.object({ deleted: z.array(id) });
+const deleted = z.object({ deleted: shapes.listOf(id) });
 
 export interface FarRoute {
   shape: z.ZodType<object>;

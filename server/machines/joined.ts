@@ -1,8 +1,8 @@
 /** The lists of all machines as one. They come from what is known of each, wherever that is enough. */
-import { setTimeout as sleep } from "node:timers/promises";
 import type * as z from "zod";
 import { hasCode, InboxError } from "../../core/errors.ts";
 import { onMachine, splitId } from "../../core/machines/names.ts";
+import type { NearEnd } from "../../core/machines/near_end.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import { SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
@@ -18,12 +18,12 @@ import type {
 import { byUrgency } from "../../inbox/sessions/list_sessions.ts";
 import type { ListQuery } from "../../inbox/threads/list.ts";
 import { readJson } from "./far_calls.ts";
-import type { Machine } from "./machine.ts";
+import { KNOWN_ROWS, type Machine } from "./machine.ts";
 import type { Machines } from "./machines.ts";
 import { decisionList, threadList } from "./shapes.ts";
 
-/** How many milliseconds a list waits for a machine that is there, such as for its search of a long history. */
-const PATIENCE = 10_000;
+/** How many milliseconds a list waits for a machine that is there. A search of a long history takes longer. */
+const PATIENCE = { list: 3_000, search: 10_000 };
 /** Of one machine. Each takes a line above the list. */
 const MOST_FAULTS = 3;
 
@@ -39,16 +39,15 @@ function marked<T>(machine: Machine, items: T[] = []): (T & Far)[] {
 async function ask<T>(
   machine: Machine,
   route: string,
-  query: object,
+  query: { project?: string; q?: string; [field: string]: unknown },
   shape: z.ZodType<T>,
 ): Promise<T | undefined> {
   const fields = Object.entries(query).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, `${value}`]]
   );
-  const asking = machine.over((end) => readJson(end, `${route}?${new URLSearchParams(fields)}`, shape));
-  const giveUp = machine.isAnswering().then((isThere) => isThere ? sleep(PATIENCE, undefined) : undefined);
-  return await Promise.race([asking, giveUp]).catch((error) => {
-    if (hasCode(error, "project_not_found")) throw error;
+  const read = (end: NearEnd): Promise<T> => readJson(end, `${route}?${new URLSearchParams(fields)}`, shape);
+  return await machine.ifInTime(query.q ? PATIENCE.search : PATIENCE.list, read).catch((error) => {
+    if (query.project && hasCode(error, "project_not_found")) throw error;
     return undefined;
   });
 }
@@ -62,9 +61,9 @@ function scopeOf(machines: Machines, given = ""): { isHere: boolean; far: Machin
 }
 
 /** Whether the known rows of a section are all that a query wants of it. */
-function isEnough({ id, threads, next }: Section, { project, order, limit }: ListQuery): boolean {
+function isEnough({ id, next }: Section, { project, order, limit }: ListQuery): boolean {
   const isSameOrder = order === "wait" || !WAITING_SECTIONS.includes(id);
-  return next === null || (!project && isSameOrder && limit <= threads.length);
+  return next === null || (!project && isSameOrder && limit <= KNOWN_ROWS);
 }
 
 async function farSections(
@@ -137,7 +136,7 @@ export function farTroubles({ all }: Machines): Pick<ThreadList, "damaged" | "fa
   );
   return {
     damaged: lists.flatMap(({ name, damaged }) =>
-      damaged.map(({ file, line }) => ({ file: onMachine(name, file), line }))
+      damaged.slice(0, KNOWN_ROWS).map(({ file, line }) => ({ file: onMachine(name, file), line }))
     ),
     faults: lists.flatMap(({ name, faults }) =>
       faults.slice(0, MOST_FAULTS).map((each) => `On ${name}: ${each}`)
@@ -151,6 +150,11 @@ export function farProjects({ all }: Machines): ProjectSummary[] {
 
 export function joinedSessions({ all }: Machines, own: Session[]): Session[] {
   return [...own, ...all.flatMap((machine) => marked(machine, machine.known?.sessions))].sort(byUrgency);
+}
+
+/** The sessions that are known to be there now, which alone are worth a notification. */
+export function reachableSessions(machines: Machines, own: Session[]): Session[] {
+  return joinedSessions(machines, own).filter(({ away }) => !away);
 }
 
 export async function joinedDecisions(

@@ -18,7 +18,13 @@ import { projectList, sessionList, threadList } from "./shapes.ts";
 export const KNOWN_ROWS = 50;
 
 /** In milliseconds. A silent machine is noticed after a heartbeat's pause and `silence` at most. */
-const TIMES = { firstRetry: 250, lastRetry: 30_000, silence: 15_000, brisk: 1_500, betweenReads: 50 };
+const TIMES = { silence: 15_000, brisk: 1_500, betweenReads: 50 };
+
+/** In milliseconds: the pauses between tries. A link that works, but not for `steady`, gets no more than `shaky`. */
+const RETRY = { first: 250, last: 30_000, steady: 10_000, shaky: 1_000 };
+
+/** Bytes of each list that is kept. The sessions' holds whole commands and edits. */
+const KEPT = { list: 2 * 1024 * 1024, sessions: 8 * 1024 * 1024 };
 
 /** It is held in memory only. */
 export interface Known {
@@ -42,6 +48,9 @@ export class Machine {
   /** The last record that it told of, so that those of a time away are not missed. */
   #cursor?: string;
   #ping?: Promise<boolean>;
+  /** How many questions it is late with. */
+  #overdue = 0;
+  #resting?: PromiseWithResolvers<void>;
   readonly #left = new AbortController();
 
   /** `stamp` stands for its command. */
@@ -52,6 +61,11 @@ export class Machine {
 
   get isConnected(): boolean {
     return this.status.state === "connected";
+  }
+
+  /** Cuts the pause before its next try short. */
+  tryNow(): void {
+    this.#resting?.resolve();
   }
 
   leave(): void {
@@ -77,8 +91,18 @@ export class Machine {
     }
   }
 
-  /** Whether it answers briskly. One that has fallen silent is waited for once, and not again by each caller. */
-  isAnswering(): Promise<boolean> {
+  /** Undefined when the work takes longer. A machine that is late or silent is waited for once, and not again by each caller. */
+  async ifInTime<T>(patience: number, work: (end: NearEnd) => Promise<T>): Promise<T | undefined> {
+    if (this.#overdue) return undefined;
+    const working = this.over(work);
+    const giveUp = this.#isAnswering().then((isThere) => isThere ? sleep(patience, undefined) : undefined);
+    const result = await Promise.race([working, giveUp]);
+    if (result !== undefined) return result;
+    this.#overdue++;
+    void Promise.allSettled([working]).then(() => this.#overdue--);
+  }
+
+  #isAnswering(): Promise<boolean> {
     return this.#ping ??= Promise.race([
       this.over(beat).then(() => true, () => false).finally(() => this.#ping = undefined),
       sleep(TIMES.brisk, false),
@@ -98,9 +122,9 @@ export class Machine {
 
   async #read(end: NearEnd): Promise<void> {
     const [list, { projects }, { sessions }] = await Promise.all([
-      readJson(end, `threads?order=wait&short_ids=true&limit=${KNOWN_ROWS}`, threadList),
-      readJson(end, "projects", projectList),
-      readJson(end, "sessions", sessionList),
+      readJson(end, `threads?order=wait&short_ids=true&limit=${KNOWN_ROWS}`, threadList, { most: KEPT.list }),
+      readJson(end, "projects", projectList, { most: KEPT.list }),
+      readJson(end, "sessions", sessionList, { most: KEPT.sessions }),
     ]);
     addResumeCommands(this.around.hosts, { sessions });
     this.known = { list, projects, sessions };
@@ -108,21 +132,35 @@ export class Machine {
 
   async #keepLinked(): Promise<void> {
     const { signal } = this.#left;
-    for (let pause = TIMES.firstRetry; !signal.aborted; pause = Math.min(pause * 2, TIMES.lastRetry)) {
-      const error = await this.#connect().catch(messageOf);
-      if (this.isConnected) pause = TIMES.firstRetry;
+    for (let pause = RETRY.first; !signal.aborted; pause = Math.min(pause * 2, RETRY.last)) {
+      const { error, wasRefused } = await this.#connect().catch((error) => ({
+        error: messageOf(error),
+        wasRefused: false,
+      }));
+      if (this.isConnected && !wasRefused) {
+        const wasSteady = Date.now() - Date.parse(this.status.since) > RETRY.steady;
+        pause = wasSteady ? RETRY.first : Math.min(pause, RETRY.shaky);
+      }
+      // The same record would be refused again.
+      if (wasRefused) this.#cursor = undefined;
       const since = this.isConnected ? new Date().toISOString() : this.status.since;
       if (error !== this.status.error) this.#become({ name: this.name, state: "failed", error, since });
-      await sleep(pause);
+      this.#resting = Promise.withResolvers();
+      await Promise.race([sleep(pause), this.#resting.promise]);
     }
   }
 
-  /** Resolves with the reason once the link has ended. */
-  async #connect(): Promise<string> {
+  /** Resolves once the link has ended. `wasRefused` is whether that was for something that it sent. */
+  async #connect(): Promise<{ error: string; wasRefused: boolean }> {
     const end = this.#end = new NearEnd(await this.around.openPipe(this.name));
-    const heartbeat = setInterval(() => this.isConnected && this.isAnswering(), HEARTBEAT.every);
-    this.#follow(end).then(() => "Its events have ended.", messageOf).then((reason) => end.close(reason));
-    return await end.ended.finally(() => clearInterval(heartbeat));
+    const heartbeat = setInterval(() => this.isConnected && this.#isAnswering(), HEARTBEAT.every);
+    const failure = await this.#follow(end).then(
+      () => new CutOff("Its events have ended."),
+      (error) => error,
+    );
+    clearInterval(heartbeat);
+    end.close(messageOf(failure));
+    return { error: messageOf(failure), wasRefused: !(failure instanceof CutOff) };
   }
 
   async #follow(end: NearEnd): Promise<void> {

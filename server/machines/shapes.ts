@@ -9,6 +9,24 @@ import { SECTION_IDS, SECTION_LABELS } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
 import type * as wire from "../../core/wire.ts";
 
+/** `z.array` would gather every fault of every item, and a few megabytes of those exhaust the heap. This stops at the first. */
+export function listOf<T>(shape: z.ZodType<T>, most = Infinity): z.ZodType<T[]> {
+  return z.custom<unknown[]>((given) => Array.isArray(given) && given.length <= most).transform(
+    (items, { issues }) => {
+      const checked: T[] = [];
+      for (const [i, input] of items.entries()) {
+        const { success, data, error } = shape.safeParse(input);
+        if (!success) {
+          issues.push({ code: "custom", input, path: [i, ...error.issues[0]?.path ?? []] });
+          break;
+        }
+        checked.push(data);
+      }
+      return checked;
+    },
+  );
+}
+
 /** It goes into paths, addresses and lines to paste. */
 export const id = z.string().regex(/^[\w-]{1,64}$/);
 export const whole = z.int().min(0);
@@ -31,20 +49,20 @@ const answer = answerInput.extend({
   key: short,
   kind: questionKind,
   prompt: text,
-  selected: z.array(text),
+  selected: listOf(text),
 });
 
-export const questions: z.ZodType<wire.Question[]> = z.array(z.object({
+export const questions: z.ZodType<wire.Question[]> = listOf(z.object({
   key: short,
   position: whole,
   kind: questionKind,
   prompt: text,
   context: text,
-  choices: z.array(z.object({ label: text, description: text.nullable(), recommended: flag, settled: flag })),
+  choices: listOf(z.object({ label: text, description: text.nullable(), recommended: flag, settled: flag })),
   recommendation: text.nullable(),
   suggested_text: text.nullable(),
   stopped: text.nullable(),
-  holds_up: z.array(text),
+  holds_up: listOf(text),
   line: whole,
   first_line: whole,
   last_line: whole,
@@ -61,13 +79,13 @@ export const questions: z.ZodType<wire.Question[]> = z.array(z.object({
 const mediaType = z.string().regex(/^(image\/(png|jpeg|gif|webp)|text\/plain|application\/octet-stream)$/);
 export const blob = z.object({ sha256: z.hash("sha256"), size: whole, media_type: mediaType });
 const attachment = blob.extend({ id, name: short, source: path.optional(), path: path.optional() });
-const attachments = z.array(attachment).max(LIMITS.attachments);
+const attachments = listOf(attachment, LIMITS.attachments);
 
-const sentComments = z.array(comment.extend({
+const sentComments = listOf(comment.extend({
   attachment_id: id,
   message_id: id,
   file: path,
-  lines: z.array(text),
+  lines: listOf(text),
   is_outdated: flag.optional(),
 }));
 
@@ -90,9 +108,9 @@ const post = z.object({
 export const reply: z.ZodType<wire.Reply> = post.extend({
   author: z.object({ kind: z.literal("person") }),
   words: text,
-  answers: z.array(answer),
+  answers: listOf(answer),
   comments: sentComments.optional(),
-  deliveries: z.array(z.object({
+  deliveries: listOf(z.object({
     to: agent,
     status: z.enum(["delivered", "turn", "queued", "no_wake", "gone", "unconfirmed"]),
     at: time,
@@ -105,8 +123,8 @@ export const reply: z.ZodType<wire.Reply> = post.extend({
 export const draft: z.ZodType<wire.Draft> = z.object({
   text,
   attachments,
-  comments: z.array(comment).optional(),
-  written_for: writtenFor.optional(),
+  comments: listOf(comment).optional(),
+  written_for: writtenFor.extend({ asking: listOf(id) }).optional(),
   revision: whole,
 });
 
@@ -120,7 +138,7 @@ export const decision: z.ZodType<wire.Decision> = z.object({
 });
 
 export const decisionList: z.ZodType<wire.DecisionList> = z.object({
-  decisions: z.array(decision),
+  decisions: listOf(decision),
   total: whole,
   damaged: whole,
 });
@@ -138,11 +156,11 @@ export const thread = head.extend({
   typed_at: time.optional(),
   seen_seq: whole,
   draft,
-  messages: z.array(z.union([post.extend({ author }), reply])),
+  messages: listOf(z.union([post.extend({ author }), reply])),
 }) satisfies z.ZodType<wire.Thread>;
 
 export const foldedThread: z.ZodType<wire.FoldedThread> = thread.extend({
-  folds: z.array(
+  folds: listOf(
     z.object({
       after: id.nullable(),
       before: id,
@@ -153,8 +171,9 @@ export const foldedThread: z.ZodType<wire.FoldedThread> = thread.extend({
     }),
   ),
   answerable: whole,
-  heirs: z.record(short, agent),
-  decided: z.array(decision),
+  heirs: z.record(z.string(), z.unknown()).transform((given): unknown => Object.entries(given))
+    .pipe(listOf(z.tuple([short, agent]))).transform((entries) => Object.fromEntries(entries)),
+  decided: listOf(decision),
 }).refine(({ messages }) => messages.some(({ author }) => author.kind === "agent"));
 
 const row: z.ZodType<wire.Row> = head.extend({
@@ -174,58 +193,60 @@ const row: z.ZodType<wire.Row> = head.extend({
     open: whole,
     picked: whole,
     stopped: flag,
-    holds_up: z.array(short).max(LIMITS.questions),
+    holds_up: listOf(short),
     prompt: short.nullable(),
   }),
 });
 
-/** As many as a list can show of anything. */
-const MANY = 10_000;
-
 export const threadList: z.ZodType<wire.ThreadList> = z.object({
   serverSession: id,
   cursor: whole,
-  notice: z.object({ code: z.enum(["port_changed", "devices_revoked"]), message: sentence }).nullable(),
+  notice: z.object({ code: z.enum(["port_changed", "devices_revoked"]), message: sentence }).nullable().catch(
+    null,
+  ),
   update: z.object({ available: flag, version: sentence }).nullable(),
-  damaged: z.array(z.object({ file: path, line: whole })),
-  faults: z.array(sentence),
-  sections: z.array(
-    z.object({ id: sectionId, total: whole, threads: z.array(row), next: z.int().nullable() })
+  damaged: listOf(z.object({ file: path, line: whole })),
+  faults: listOf(sentence),
+  sections: listOf(
+    z.object({ id: sectionId, total: whole, threads: listOf(row), next: z.int().nullable() })
       .transform((section) => ({ ...section, label: SECTION_LABELS[section.id] })),
-  ).max(SECTION_IDS.length),
+    SECTION_IDS.length,
+  ),
 });
 
 export const projectList: z.ZodType<{ projects: wire.ProjectSummary[] }> = z.object({
-  projects: z.array(project.extend({ counts: z.record(sectionId, whole), threads: whole, waiting: whole }))
-    .max(MANY),
+  projects: listOf(project.extend({ counts: z.record(sectionId, whole), threads: whole, waiting: whole })),
 });
 
 export const sessionList: z.ZodType<{ sessions: Session[] }> = z.object({
-  sessions: z.array(agent.extend({
-    id,
-    title: short.nullable(),
-    project: project.extend({ id: id.nullable() }),
-    worktree: path,
-    branch: short.nullable(),
-    state: z.enum(["working", "blocked", "idle", "unknown"]),
-    since: time,
-    last_words: text.max(LIMITS.lastWords).nullable(),
-    asks: flag,
-    wakes: flag,
-    steers: flag,
-    has_pane: flag,
-    resume: dropped,
-    lacks: z.array(sentence).max(LIMITS.dialogs),
-    prompts: z.array(z.object({
+  sessions: listOf(
+    agent.extend({
       id,
-      kind: z.enum(PROMPT_KINDS),
-      at: time,
-      detail: text,
-      answerable: flag,
-      only_shown: sentence.nullable(),
-      questions,
-    })).max(LIMITS.questions),
-  })).max(LIMITS.farSessions),
+      title: short.nullable(),
+      project: project.extend({ id: id.nullable() }),
+      worktree: path,
+      branch: short.nullable(),
+      state: z.enum(["working", "blocked", "idle", "unknown"]).catch("unknown"),
+      since: time,
+      last_words: text.max(LIMITS.lastWords).nullable(),
+      asks: flag,
+      wakes: flag,
+      steers: flag,
+      has_pane: flag,
+      resume: dropped,
+      lacks: listOf(sentence),
+      prompts: listOf(z.object({
+        id,
+        kind: z.enum(PROMPT_KINDS),
+        at: time,
+        detail: text,
+        answerable: flag,
+        only_shown: sentence.nullable(),
+        questions,
+      })),
+    }),
+    LIMITS.farSessions,
+  ),
 });
 
 /** The data of each event. */

@@ -5,39 +5,38 @@ import type { Far, Row } from "../../core/wire.ts";
 import { rowView } from "../../inbox/threads/row.ts";
 import { readSettings } from "../../store/settings.ts";
 import { explain, type Instance, isWatched } from "../instance.ts";
+import { joinedSections } from "../machines/joined.ts";
+import { KNOWN_ROWS } from "../machines/machine.ts";
 
 interface Arrival extends Far {
   threadId: string;
 }
 
-function rowOf({ inbox, machines }: Instance, { machine, threadId }: Arrival): Row | undefined {
-  if (!machine) {
+/** Tells of the newest of these threads that is still unseen. */
+async function notify(instance: Instance, all: Arrival[]): Promise<void> {
+  const { inbox, machines } = instance;
+  if (!readSettings(inbox.dir).desktop_notifications) return;
+  const arrivals = all.filter((each) => !isWatched(instance, each));
+  const { sections = [] } = arrivals.some(({ machine }) => machine)
+    ? await joinedSections(machines, { limit: KNOWN_ROWS }, () => Promise.resolve([]))
+    : {};
+  const farRows = sections.flatMap(({ threads }) => threads);
+  function rowOf({ machine, threadId }: Arrival): Row | undefined {
+    if (machine) return farRows.find((row) => row.machine === machine && row.thread_id === threadId);
     const thread = inbox.index.thread(threadId);
     return thread && rowView(inbox, thread);
   }
-  const row = machines.all.find(({ name }) => name === machine)?.known?.list.sections
-    .flatMap(({ threads }) => threads).find(({ thread_id }) => thread_id === threadId);
-  return row && { ...row, machine };
-}
-
-/** Tells of the newest of these threads that is still unseen. */
-function notify(instance: Instance, arrivals: Arrival[]): void {
-  if (!readSettings(instance.inbox.dir).desktop_notifications) return;
-  const unseen = arrivals.filter((each) => !isWatched(instance, each))
-    .flatMap((each) => rowOf(instance, each) ?? []).filter(({ unseen }) => unseen);
+  const unseen = arrivals.flatMap((each) => rowOf(each) ?? []).filter(({ unseen }) => unseen);
   const last = unseen.at(-1);
   if (last) instance.tell({ type: "notify", ...notificationText(newsOfRow(last), unseen.length) });
 }
 
 export async function announceMessages(instance: Instance): Promise<never> {
   const { machines, inbox: { index, watch, history: { indexer } } } = instance;
-  const announce = throttle<Arrival>(NOTIFICATION_INTERVAL, (arrivals) => {
-    try {
-      notify(instance, arrivals);
-    } catch (error) {
-      explain(instance, error);
-    }
-  });
+  const announce = throttle<Arrival>(
+    NOTIFICATION_INTERVAL,
+    (arrivals) => notify(instance, arrivals).catch((error) => explain(instance, error)),
+  );
   while (true) {
     const [cursor, farCursor, version] = [index.cursor(), machines.cursor, indexer.version];
     await watch.until(() =>

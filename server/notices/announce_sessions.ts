@@ -7,7 +7,7 @@ import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { LIVE_SESSIONS } from "../../inbox/sessions/live.ts";
 import { readSettings } from "../../store/settings.ts";
 import { type Instance, isWatched } from "../instance.ts";
-import { joinedSessions } from "../machines/joined.ts";
+import { reachableSessions } from "../machines/joined.ts";
 import { MACHINES } from "../machines/machines.ts";
 
 export async function announceSessions(instance: Instance): Promise<never> {
@@ -24,7 +24,7 @@ export async function announceSessions(instance: Instance): Promise<never> {
   const version = (): number => live.version + machines.version;
   while (true) {
     const shown = version();
-    update(joinedSessions(machines, listSessions(inbox)));
+    update(reachableSessions(machines, listSessions(inbox)));
     await watch.until(() => version() !== shown, { topics: [LIVE_SESSIONS, MACHINES] });
   }
 }

@@ -1,7 +1,7 @@
 /** Has the supervisor run the person's notify command for what has waited unseen, once for each. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { onMachine } from "../../core/machines/names.ts";
-import { type News, newsOfRow, NOTIFICATION_INTERVAL, pushText } from "../../core/notification.ts";
+import { type News, newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import { newsOfWait } from "../../core/sessions/overdue.ts";
 import { waitsOf } from "../../core/sessions/wire.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
@@ -10,7 +10,7 @@ import { shortHash } from "../../store/ids.ts";
 import { readPushed, writePushed } from "../../store/pushed.ts";
 import { readSettings } from "../../store/settings.ts";
 import { explain, type Instance } from "../instance.ts";
-import { joinedSections, joinedSessions } from "../machines/joined.ts";
+import { joinedSections, reachableSessions } from "../machines/joined.ts";
 import { KNOWN_ROWS } from "../machines/machine.ts";
 
 /** In milliseconds. */
@@ -29,7 +29,7 @@ interface Waiting {
 /** The most urgent first. */
 async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
   const { finished_turn_notifications } = readSettings(inbox.dir);
-  const waits = waitsOf(joinedSessions(machines, listSessions(inbox)))
+  const waits = waitsOf(reachableSessions(machines, listSessions(inbox)))
     .filter(({ prompt }) => prompt || finished_turn_notifications);
   const { sections } = await joinedSections(
     machines,
@@ -78,7 +78,8 @@ export async function pushUnseen(instance: Instance): Promise<never> {
     const due = fresh.filter((each) => leftOf(each) <= 0);
     if (!due[0]) return fresh.length ? Math.min(...fresh.map(leftOf)) : undefined;
     const link = `${windowAddress(instance)}/#${new URLSearchParams(due[0].place)}`;
-    tell({ type: "push", text: pushText(due[0].news, due.length, link) });
+    const { title, body } = notificationText(due[0].news, due.length);
+    tell({ type: "push", text: `${title}: ${body}\n${link}\n` });
     for (const { key } of due) pushed.add(key);
     writePushed(dir, pushed);
     await sleep(NOTIFICATION_INTERVAL - BETWEEN_LOOKS);

@@ -61,6 +61,10 @@ export function machineRoutes(instance: Instance): Hono {
 
   const routes = new Hono()
     .get("/", (c) => c.json(instance.machines.list))
+    .post("/:name/retry", (c) => {
+      machineIn(c).tryNow();
+      return c.json({ ok: true });
+    })
     .post("/:name/blobs", limitFile, async (c) => {
       const [machine, body] = [machineIn(c), await c.req.bytes()];
       return c.json(

@@ -256,3 +256,30 @@ scenario("list, search, show, agents, answer and resolve reach a far machine", a
   await box.ok(["resolve", shortId]);
   assert.equal((await far.thread(thread_id)).resolved_by, "person");
 });
+
+scenario(
+  "inbox answer keeps what was typed for a machine that goes away, and goes on to the others",
+  async (box) => {
+    const far = await joined(box);
+    const asked = await (await far.agent()).send(ask("Name it?", []));
+    await (await box.agent()).send(ask("Here?"));
+    await until(async () => (await box.rows("machines=true")).length === 2);
+    const tty = await terminal(box, [...box.command, "answer"]);
+    await tty.shows("Answer 1 question");
+    await tty.keys("Enter");
+    await tty.shows("◆  Name it?");
+    await tty.keys("Zebra");
+    const plugIn = await unplug(box, far);
+    await tty.keys("Enter");
+    await tty.shows("Try again");
+    await plugIn();
+    await tty.keys("Enter");
+    await tty.shows("Send 1 answer");
+    assert.equal((await far.thread(asked.thread_id)).messages[0].questions[0].answer.text, "Zebra");
+    await unplug(box, far);
+    await tty.keys("Enter");
+    await tty.shows("● Try again");
+    await tty.keys("Down", "Enter");
+    await tty.shows("Here?");
+  },
+);

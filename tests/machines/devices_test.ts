@@ -140,7 +140,10 @@ for (const rewritesHost of [false, true]) {
       });
       const page = await context.newPage();
       await page.goto(rewritesHost ? link : proxy.origin);
-      if (!rewritesHost) await page.getByLabel("Pairing link").fill(link);
+      if (!rewritesHost) {
+        await page.getByLabel("Pairing link").fill(link);
+        await button(page, "Pair").tap();
+      }
       await page.locator(".row").tap();
       await radio(page, "SQS").tap();
       await button(page, "Send").tap();

@@ -69,6 +69,8 @@ scenario("HTML, redirects, endless bodies and wrong shapes are refused, and no k
     () => new Response(`"${"x".repeat(33 * 2 ** 20)}"`),
     () => new Response("[".repeat(1e6)),
     () => Response.json(null),
+    withThread({ messages: Array(300_000).fill({}) }),
+    () => new Response(`[${"{},".repeat(9e6)}{}]`),
     () => Response.json({ error: "Signed out", code: "unauthorized" }, { status: 401 }),
     withThread({ messages: [] }),
     withThread({ folds: undefined }),
@@ -91,6 +93,8 @@ scenario("HTML, redirects, endless bodies and wrong shapes are refused, and no k
       );
     }
   }
+  liar.answer = (path) => path.startsWith("blobs/") && endless("x");
+  assert.match((await box.api(`machines/devbox/blobs/${"a".repeat(64)}`)).error, /over 25 MiB/);
   liar.answer = (path) => path.startsWith("threads/") && withFile({})();
   assert.equal(
     (await box.api(`machines/devbox/threads/${thread_id}?fold=true`)).status,
@@ -204,3 +208,23 @@ scenario("no route and no file in the data folder makes Inbox run a command", as
     false,
   ]);
 });
+
+scenario(
+  "a far end that refuses or stalls a list takes no other rows with it, and is waited for once",
+  async (box) => {
+    const liar = await falseEnd(box);
+    await (await box.agent()).send("Needle");
+    const isSearch = (path) => /^(threads|decisions).*q=needle/.test(path);
+    const refusal = { code: "project_not_found", error: "Gone" };
+    liar.answer = (path) => isSearch(path) && Response.json(refusal, { status: 404 });
+    assert.equal((await box.rows("machines=true&q=needle")).length, 1);
+    assert.deepEqual((await box.api("decisions?machines=true&q=needle")).missing, ["devbox"]);
+
+    const stalled = Promise.withResolvers();
+    box.defer(() => stalled.resolve());
+    let asked = 0;
+    liar.answer = (path) => path.startsWith("decisions") && ++asked && stalled.promise;
+    for (const _ of [1, 2]) assert.deepEqual((await box.api("decisions?machines=true")).missing, ["devbox"]);
+    assert.equal(asked, 1);
+  },
+);

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import FakeTimers from "@sinonjs/fake-timers";
 import { isAlive } from "../../client/find.ts";
+import { frameOf } from "../../core/machines/frames.ts";
 import { NearEnd } from "../../core/machines/near_end.ts";
 import {
   inEnvOf,
@@ -177,7 +179,7 @@ scenario("a retry starts an Inbox that crashed, and never one that was stopped o
   await far.ok(["stop"]);
   await staysStopped();
   assert.equal((await far.run(["status"])).code, 1);
-  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far)]);
+  await box.ok(["machine", "add", "devbox"]);
   await far.ok(["uninstall", "--purge", "--yes"]);
   await staysStopped();
   assert.ok(!existsSync(far.dir));
@@ -213,4 +215,52 @@ scenario("the file of commands may be saved with a BOM and CRLF, and a garbled o
   await until(async () => (await box.api("machines")).machines_problem?.includes(path));
   assert.match((await box.run(["list"])).stderr, /Cannot read/);
   await machineIs(box, "connected");
+});
+
+scenario("a new question notifies also behind more than a page of older ones", async (box) => {
+  const far = await otherMachine(box).start();
+  const agent = await far.direct();
+  for (let i = 0; i < 52; i++) await agent.send(ask(`Old ${i}?`));
+  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far)]);
+  await agent.send(ask("New?"));
+  await until(() => box.recorded("notified").includes("New?"));
+});
+
+scenario("what a pipe's command has started ends with it", async (box) => {
+  const far = otherMachine(box);
+  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far, `sleep 600 & echo $! > "$0/left"`)]);
+  const [left] = far.recorded("left").map(Number);
+  assert.ok(isAlive(left));
+  end(pipePid(far));
+  await until(() => !isAlive(left));
+});
+
+scenario("a ~/.config that cannot be entered keeps no Inbox from starting", async (box) => {
+  Deno.symlinkSync(".config", join(box.home, ".config"));
+  await box.start();
+  assert.deepEqual(await box.api("machines"), { status: 200, machines: [], machines_problem: null });
+});
+
+Deno.test("a link that is busy with other answers does not count as silent", async () => {
+  using clock = Object.assign(FakeTimers.install({ toFake: ["setTimeout", "clearTimeout", "Date"] }), {
+    [Symbol.dispose]: () => clock.uninstall(),
+  });
+  const { readable, writable } = new TransformStream();
+  const never = new Promise(() => {});
+  let isClosed = false;
+  const near = new NearEnd({
+    readable,
+    writable: new WritableStream(),
+    ended: never,
+    close: () => isClosed = true,
+  });
+  const download = near.call("blobs/x").next();
+  void near.within(15_000, never);
+  clock.tick(10_000);
+  await writable.getWriter().write(Buffer.from(frameOf({ id: 1, status: 200, bytes: "", more: false })));
+  await download;
+  clock.tick(14_000);
+  assert.equal(isClosed, false);
+  clock.tick(2_000);
+  assert.equal(isClosed, true);
 });

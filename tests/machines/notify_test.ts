@@ -45,17 +45,11 @@ scenario("a far prompt is pushed without its command, and the link leads to the 
 });
 
 scenario("a command that fails or hangs is shown, and delays nothing", async (box) => {
-  const failing = await box.run([
-    "notify",
-    "--after",
-    "0",
-    "--test",
-    "--",
-    "sh",
-    "-c",
-    "echo No such topic >&2; exit 3",
-  ]);
+  const command = ["sh", "-c", "echo No such topic >&2; exit 3"];
+  const failing = await box.run(["notify", "--test", "--", ...command]);
   assert.deepEqual([failing.code, /No such topic/.test(failing.stderr)], [1, true]);
+  assert.equal((await box.api("notify")).after, null);
+  await box.ok(["notify", "--after", "0", "--", ...command]);
   const agent = await box.agent();
   await agent.send(QUEUE);
   await until(async () => /notify command failed: No such topic/.test(await box.ok(["status"])));

@@ -45,5 +45,9 @@ export async function unplug(near, far) {
   const flag = write(join(far.root, "unplugged"), "");
   end(pipePid(far));
   await until(async () => /No route/.test((await machineIs(near, "failed")).error), "a retry");
-  return () => (Deno.removeSync(flag), machineIs(near, "connected"));
+  return async () => {
+    Deno.removeSync(flag);
+    await near.api("machines/devbox/retry", {});
+    await machineIs(near, "connected");
+  };
 }

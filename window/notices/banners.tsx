@@ -1,5 +1,6 @@
 import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
 import type { VNode } from "preact";
+import { routeOn } from "../../core/machines/names.ts";
 import { awayText } from "../../core/machines/wire.ts";
 import { count } from "../../core/text.ts";
 import { online, post, serverSession } from "../connection/api.ts";
@@ -33,10 +34,11 @@ export function Banners(): VNode {
           <span>
             {awayText(machine)} {machine.error && (
               <>
-                Trying again since <Time at={machine.since} clock />.
+                Since <Time at={machine.since} clock />.
               </>
             )}
           </span>
+          {machine.error && <Button label="Try now" run={() => post(routeOn(machine.name, "retry"))} />}
         </p>
       ))}
       {machines_problem && (

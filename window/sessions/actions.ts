@@ -1,11 +1,11 @@
 /** What the person does to a prompt or a session, by key or by button. */
 import type { Signal } from "@preact/signals";
-import { hasCode, messageOf } from "../../core/errors.ts";
+import { hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
 import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { commentsText } from "../../core/review/comments.ts";
 import { linesOfText, textsIn } from "../../core/review/lines.ts";
-import { outcomeText } from "../../core/sessions/wire.ts";
+import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/wire.ts";
 import type { Reply } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import { holdKeysFor, isRepeat } from "../input/pace.ts";
@@ -63,6 +63,8 @@ export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
     }));
     const { confirmed } = await post<{ confirmed: boolean }>(`${routeTo("prompts", id)}/answer`, {
       questions: answers,
+    }).catch((error) => {
+      throw hasCode(error, ...NO_ANSWER) ? new Error(`${error.message} ${MAYBE_UNANSWERED}`) : error;
     });
     showToast(outcomeText(wait.peek()!.session, confirmed));
     if (confirmed) await moveOn(`prompt/${id}`, "send");

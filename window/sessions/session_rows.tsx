@@ -1,5 +1,6 @@
 /** The rows for live sessions: what they wait on among the threads, and all of them in the Agents view. */
 import type { VNode } from "preact";
+import { onMachine } from "../../core/machines/names.ts";
 import { lastLine, promptTitle, sessionLabel, type SessionWait } from "../../core/sessions/wire.ts";
 import { NoAgents } from "../empty_screens.tsx";
 import { RowLink } from "../list/row_link.tsx";
@@ -68,7 +69,7 @@ export function SessionLinks(): VNode | null {
       {sessions.value.map((session) => (
         <li key={session.id}>
           <button type="button" title={sessionLabel(session)} onClick={() => open(rowIdOf({ session }))}>
-            <bdi class="clip">{session.title ?? session.name}</bdi>
+            <bdi class="clip">{onMachine(session.machine, session.title ?? session.name)}</bdi>
             <Standing session={session} />
           </button>
         </li>
