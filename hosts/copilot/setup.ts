@@ -38,6 +38,6 @@ export const setup: Setup = {
   caveat: () =>
     takesExtensions()
       ? "Copilot asks whether to load it, and can remember that for a folder."
-      : `It has only the tools. With "experimental": true in ${settingsPath()}, connect it again: then a reply wakes it, ` +
+      : `It has only the tools, and asks before each call unless it runs with --allow-tool inbox. With "experimental": true in ${settingsPath()}, connect it again: then a reply wakes it, ` +
         "and its prompts show in Inbox.",
 };

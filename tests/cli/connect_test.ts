@@ -39,7 +39,11 @@ scenario("connect then disconnect leaves a config byte for byte as it was", asyn
     assert.ok(connected.startsWith(text));
     assert.equal(/[^\r]\n/.test(connected), !text.includes("\r"));
     const { command, args, env } = parse(connected).mcp_servers.inbox;
-    assert.deepEqual([command, ...args, env.INBOX_DATA_DIR], [...box.command, "mcp", box.dir]);
+    assert.deepEqual([Deno.realPathSync(command), ...args, env.INBOX_DATA_DIR], [
+      ...box.command,
+      "mcp",
+      box.dir,
+    ]);
     await box.ok(["disconnect", "codex"]);
     assert.deepEqual(snapshot(box), before);
   }
@@ -54,7 +58,10 @@ scenario("connect is idempotent, says what it changed, and has a dry run", async
   const { stdout, stderr } = await box.run(["connect", "Claude", "CODEX", "opencode", "pi"]);
   assert.equal(stdout.match(/created/g).length, 6);
   assert.match(stderr, /try this prompt.*--watch-only/s);
-  assert.deepEqual(Object.values(await states(box)), HOSTS.map(() => "connected"));
+  assert.partialDeepStrictEqual(
+    await states(box),
+    Object.fromEntries(HOSTS.map((host) => [host, "connected"])),
+  );
   assert.equal((await box.ok(["connect", ...HOSTS])).match(/already connected/g).length, 4);
   assert.match(await box.ok(["disconnect", "--dry-run", "pi"]), /would remove/);
   await box.ok(["disconnect", ...HOSTS]);
@@ -120,7 +127,7 @@ scenario("a symlinked config stays a symlink", async (box) => {
 }, { ignore: !POSIX });
 
 scenario("the snippet for any other client works", async (box) => {
-  const { command, args, env } = JSON.parse(await box.ok(["connect", "cursor"])).mcpServers.inbox;
+  const { command, args, env } = JSON.parse(await box.ok(["connect", "zed"])).mcpServers.inbox;
   const shim = box.exec([command, ...args], { env });
   const { stdout } = await shim.finish('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
   assert.deepEqual(JSON.parse(stdout).result, {});

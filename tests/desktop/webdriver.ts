@@ -6,12 +6,12 @@ import { listener } from "../support/net.ts";
 import { until } from "../support/sandbox.ts";
 import { startDesktop } from "./session.ts";
 
-export const FIREFOX_BIN = join(homedir(), ".cache", "inbox-test-firefox", "bin");
+export const CONDA_BIN = join(homedir(), ".cache", "inbox-test-conda", "bin");
 
 export const BROWSERS = {
   Firefox: {
-    driver: join(FIREFOX_BIN, "geckodriver"),
-    capabilities: { "moz:firefoxOptions": { binary: join(FIREFOX_BIN, "FirefoxApp", "firefox") } },
+    driver: join(CONDA_BIN, "geckodriver"),
+    capabilities: { "moz:firefoxOptions": { binary: join(CONDA_BIN, "FirefoxApp", "firefox") } },
   },
   WebKit: { driver: "WebKitWebDriver", capabilities: {} },
 };

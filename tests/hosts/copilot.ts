@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Copilot CLI in its terminal interface, with Inbox's extension. */
 import { join } from "node:path";
 import { until, write } from "../support/sandbox.ts";
@@ -23,6 +24,29 @@ export const copilot = {
     const tty = await terminal(box, [PROGRAMS.copilot, earlier ? "--resume" : "--session-id", session], {
       env: copilotEnv(box, model, name),
     });
-    return { tty, session };
+    const shows = async (pattern) => pattern.test(await tty.screen());
+    async function consent() {
+      await tty.shows("wants elevated permissions");
+      await tty.keys("Enter");
+      await until(async () => !await shows(/wants elevated permissions/));
+    }
+    async function prompt(text) {
+      await tty.paste(text);
+      await until(() => shows(/─\n❯ \S/), "the text in the box");
+      await tty.keys("Enter");
+      await until(async () => !await shows(/─\n❯ \S/), "the box to be empty");
+    }
+    const idle = () => until(() => shows(/─\n❯\s*\n─+\n.*\? help/), "Copilot to be idle");
+    await consent();
+    await idle();
+    return {
+      tty,
+      session,
+      pid: tty.pid,
+      prompt,
+      idle,
+      clear: () => prompt("/clear").then(consent),
+      close: () => tty.close(),
+    };
   },
 };

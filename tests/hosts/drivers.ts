@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { read, until, write } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
+import { copilot } from "./copilot.ts";
 import { NODE, PROGRAMS } from "./install.ts";
 
 const json = (path, value) => write(path, JSON.stringify(value));
@@ -255,4 +256,4 @@ export const codexDaemon = {
   },
 };
 
-export const DRIVERS = [pi, opencode1, opencode2, claude, codex, codexDaemon];
+export const DRIVERS = [pi, opencode1, opencode2, claude, codex, codexDaemon, copilot];

@@ -1,6 +1,6 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /**
- * A scripted model that speaks chat completions, Responses and Anthropic messages. Words in the prompt
+ * A scripted model that speaks chat completions, Responses, Anthropic messages and Gemini's contents. Words in the prompt
  * steer it: `CALL <tool> <hex of JSON>`, `HOLD` and, for Codex, `PROPOSE`. `TWICE a b` makes the call a second
  * time, with `b` in place of `a`. It notes every wake that a request brings anew.
  */
@@ -52,6 +52,13 @@ const STREAMS = {
       { type: "response.completed", response },
     ]);
   },
+  streamGenerateContent(calls, words) {
+    const asked = calls.map(({ name, json }) => ({
+      functionCall: { name, args: { ...JSON.parse(json), wait_for_previous: true } },
+    }));
+    const content = { role: "model", parts: calls.length ? asked : [{ text: words }] };
+    return sse([{ candidates: [{ content, finishReason: "STOP" }] }]);
+  },
   messages(calls, words) {
     const usage = { input_tokens: 1, output_tokens: 1 };
     const blocks = calls.map(({ name, json }) => [
@@ -79,7 +86,7 @@ function toolsOf({ input = [], tools = input.flatMap((item) => item.tools ?? [])
   return tools.flatMap((tool) =>
     tool.type === "namespace"
       ? tool.tools.map((each) => ({ ...each, namespace: tool.name }))
-      : tool.function ?? tool
+      : tool.functionDeclarations ?? tool.function ?? tool
   );
 }
 
@@ -88,7 +95,7 @@ function callOf(tools, wanted, json) {
   const exec = tools.find(({ description }) => description?.includes(`mcp__inbox__${wanted}(`));
   if (exec) return { ...exec, script: `text(await tools.mcp__inbox__${wanted}(${json}))` };
   if (wanted === "exec") return { ...tools.find(({ name }) => name === wanted), script: JSON.parse(json) };
-  const tool = tools.find(({ name }) => name?.match(`inbox.${wanted}$`)) ??
+  const tool = tools.find(({ name }) => name?.match(`inbox.{1,2}${wanted}$`)) ??
     tools.find(({ name }) => name === wanted);
   return { name: wanted, ...tool, json };
 }
@@ -121,13 +128,13 @@ export class Model {
 
   async #answer(request) {
     const path = new URL(request.url).pathname.split("/");
-    const stream = STREAMS[path.at(-1)];
+    const stream = STREAMS[path.at(-1).split(":").at(-1)];
     if (!stream || request.method !== "POST") return new Response("{}", { status: 404 });
     const body = await request.json();
-    const all = body.messages ?? body.input;
+    const all = body.messages ?? body.input ?? body.contents;
     const fresh = all.slice(
       all.findLastIndex(({ role, type }) =>
-        role === "assistant" || /^(function|custom_tool)_call$/.test(type)
+        ["assistant", "model"].includes(role) || /^(function|custom_tool)_call$/.test(type)
       ) + 1,
     );
     const tools = toolsOf(body);

@@ -7,6 +7,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { isAlive, probe } from "../../client/find.ts";
+import { onPath } from "../../system/on_path.ts";
 import { SELF } from "../../system/program.ts";
 import { Agent } from "./agent.ts";
 import { Child } from "./child.ts";
@@ -14,6 +15,7 @@ import { Child } from "./child.ts";
 export const ROOT = resolve(import.meta.dirname, "..", "..");
 export const LINUX = Deno.build.os === "linux";
 export const POSIX = Deno.build.os !== "windows";
+export const HAS_GIT = onPath("git") !== undefined;
 
 /** The command for a compiled binary, or for a main.js or main.ts. */
 export function commandOf(program) {
@@ -29,7 +31,7 @@ const named = Deno.env.get("INBOX_TEST_BINARY");
 export const INBOX = named ? commandOf(named) : SELF;
 
 const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
-const DENO_DIR = (await new Response(info.stdout).json()).denoDir;
+export const DENO_DIR = (await new Response(info.stdout).json()).denoDir;
 const INHERITED = ["SystemRoot", "TEMP", "TMP", "NPM_CONFIG_REGISTRY", "DENO_CERT", "SSL_CERT_FILE"];
 
 /** How long a test waits for a condition, in milliseconds. */
@@ -150,7 +152,9 @@ export class Sandbox {
   repository(name, branch = "main") {
     const path = join(this.root, name);
     Deno.mkdirSync(join(path, "src"), { recursive: true });
-    this.git(path, "init", "-q", "-b", branch);
+    // Wine has no git, and HEAD is all that Inbox reads of a plain repository.
+    if (HAS_GIT) this.git(path, "init", "-q", "-b", branch);
+    else write(join(path, ".git", "HEAD"), `ref: refs/heads/${branch}\n`);
     return path;
   }
 

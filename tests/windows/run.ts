@@ -1,0 +1,62 @@
+/** Runs the tests that need no browser and no POSIX program with the Windows build of Deno, under Wine. */
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { need } from "../../scripts/test_tools.ts";
+import { DENO_DIR, ROOT } from "../support/sandbox.ts";
+
+const CACHE = join(homedir(), ".cache", "inbox-test-wine");
+const SYSTEM = join(CACHE, "debian");
+const DENO = join(CACHE, "node_modules", "@deno", "win32-x64", "deno.exe");
+
+const FILES = [
+  "tests/windows/",
+];
+
+async function run(program, ...args) {
+  const { code } = await new Deno.Command(program, { args, stdin: "null" }).spawn().status;
+  if (code) Deno.exit(code);
+}
+
+if (Deno.build.os !== "linux" || Deno.uid() !== 0) {
+  throw new Error("The Windows tests need root on Linux, since they install Debian 13 with its Wine 10 in a folder.");
+}
+await need({ debootstrap: "debootstrap", ip: "iproute2", unshare: "util-linux" });
+if (!existsSync(join(SYSTEM, "usr", "bin", "wine"))) {
+  await run("sh", "-c", 'debootstrap --variant=minbase --include=wine,wine64 trixie "$0" > /dev/null', SYSTEM);
+}
+if (!existsSync(DENO)) {
+  await run("npm", "install", "--prefix", CACHE, "--force", "--loglevel=error", `@deno/win32-x64@${Deno.version.deno}`);
+}
+
+const onZ = (path) => `Z:${path.replaceAll("/", "\\")}`;
+
+/** The mounts and Wine's processes last only as long as these namespaces. */
+const ENTER = `set -e
+ip link set lo up
+for folder in /dev /proc "$INBOX" "$DENO_CACHE" "$WINDOWS_DENO"; do
+  mkdir -p "$0$folder"
+  mount --rbind "$folder" "$0$folder"
+done
+mount -t tmpfs none "$0/tmp/wine"
+chroot "$0" sh -c 'cd "$INBOX" && wineserver -p </dev/null >/dev/null 2>&1 && wineboot -i </dev/null >/dev/null 2>&1 && wine "$@"' sh "$@" | cat`;
+
+Deno.mkdirSync(join(SYSTEM, "tmp", "wine"), { recursive: true });
+const variables = {
+  INBOX: ROOT,
+  DENO_CACHE: DENO_DIR,
+  WINDOWS_DENO: join(DENO, ".."),
+  DENO_DIR: onZ(DENO_DIR),
+  HOME: "/tmp/wine",
+  WINEPREFIX: "/tmp/wine",
+  XDG_RUNTIME_DIR: "/tmp/wine",
+  WINEDEBUG: "-all",
+  LANG: "C.UTF-8",
+  INBOX_TEST_BINARY: "dist/main.js",
+};
+await run(
+  ...["env", ...Object.entries(variables).map((each) => each.join("="))],
+  ...["unshare", "--mount", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"],
+  ...["bash", "-o", "pipefail", "-c", ENTER, SYSTEM, DENO, "test", "-A", "--no-check", "--cached-only", "--parallel"],
+  ...Deno.args.length ? Deno.args : FILES,
+);
