@@ -4,7 +4,7 @@ import { HOSTS } from "../hosts/hosts.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { dataDir } from "../system/folders.ts";
 import { Lock } from "../system/lock.ts";
-import { ownedPaths, purge } from "../store/purge.ts";
+import { ownedPaths, purge, removeEmptyFolders } from "../store/purge.ts";
 import { type Args, type Ending, EXIT, print, say, UsageError } from "./command.ts";
 import { changeHosts } from "./host_changes.ts";
 import { hasTerminal, loadPrompts } from "./prompts.ts";
@@ -42,6 +42,7 @@ export async function run(args: Args): Promise<Ending> {
   const worked = await changeHosts(HOSTS, "disconnected", { dryRun, quietIfSame: true });
   if (ownedPaths(dir).length) {
     await (dryRun ? describe : stop)(dir, purging);
+    if (purging && !dryRun) removeEmptyFolders(dir);
     if (!purging) say(`Your threads stay in ${dir}. "inbox uninstall --purge" erases them.`);
   }
   if (!dryRun) say("Close any agent that is still open, then remove the program the way you installed it.");

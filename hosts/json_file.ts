@@ -35,8 +35,7 @@ export class JsonFile {
       return [];
     }
     if (!path.length) {
-      const [before = ""] = [this.text];
-      this.text = before + (/[^\n\ufeff]$/.test(before) ? " " : "") + this.#laidOut(value, 0);
+      this.text = (this.text ?? "").replace(/^\ufeff?/, (mark) => mark + this.#laidOut(value, 0));
       return [];
     }
     const [outer, key] = [path.slice(0, -1), path.at(-1)!];
@@ -79,12 +78,17 @@ export class JsonFile {
     const before = siblings.findLast((each) => each.offset < offset);
     const comma = this.#commaAfter(end) ?? (before && this.#commaAfter(before.offset + before.length));
     if (comma !== undefined && comma >= end) this.#splice(comma, comma + 1, "");
-    const upToIt = this.text!.slice(0, offset).trimEnd();
+    const start = this.text!.slice(0, offset).trimEnd().length;
     // A comment on the line before would swallow whatever follows on this one.
-    const keepsLine = /\/\/[^\n]*$/.test(upToIt.slice(upToIt.lastIndexOf("\n") + 1)) &&
-      !/^\s*?\n/.test(this.text!.slice(end));
-    this.#splice(keepsLine ? offset : upToIt.length, end, "");
+    const keepsLine = this.#endsInLineComment(start) && !/^[ \t\r]*\n/.test(this.text!.slice(end));
+    this.#splice(keepsLine ? offset : start, end, "");
     if (comma !== undefined && comma < end) this.#splice(comma, comma + 1, "");
+  }
+
+  #endsInLineComment(end: number): boolean {
+    const scanner = createScanner(this.text!);
+    while (scanner.getPosition() < end) scanner.scan();
+    return this.text!.startsWith("//", scanner.getTokenOffset());
   }
 
   #commaAfter(offset: number): number | undefined {

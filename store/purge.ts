@@ -22,9 +22,13 @@ export function ownedPaths(dir: string): string[] {
   ];
 }
 
-/** The caller holds both locks. A folder goes only once it is empty. */
+/** The caller holds both locks. */
 export function purge(dir: string): void {
   for (const path of ownedPaths(dir)) remove(path);
+}
+
+/** Call this once the locks are let go. Until then, Windows still lists their files. */
+export function removeEmptyFolders(dir: string): void {
   for (const folder of [...FOLDER_NAMES.map((name) => pathIn(dir, name)), dir]) {
     if (ifExists(() => Deno.lstatSync(folder))?.isDirectory && !listDir(folder).length) {
       Deno.removeSync(folder);

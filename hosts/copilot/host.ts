@@ -5,7 +5,7 @@ export const copilot: Host = {
   title: "Copilot CLI",
   program: "copilot",
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
-  // It moves a result of over 20 KB to a file, and from an MCP server it takes both the text and the JSON.
+  // It moves a long result to a file, and from an MCP server it takes both the text and the JSON.
   limits: { result: { bytes: 9_000 } },
   version: { tested: "1.0.102" },
   abilities: {

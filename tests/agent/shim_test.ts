@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { ListRootsRequestSchema, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
 import { PROTOCOL_VERSIONS } from "../../agent/shim.ts";
 import { httpServer, listener } from "../support/net.ts";
-import { end, POSIX, QUEUE, scenario, until, write } from "../support/sandbox.ts";
+import { end, HAS_GIT, POSIX, QUEUE, scenario, until, write } from "../support/sandbox.ts";
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const call = (id, name, input) => line({ id, method: "tools/call", params: { name, arguments: input } });
@@ -60,6 +60,7 @@ scenario(
       "main",
     ], [linked, "feature/x"]]);
   },
+  { ignore: !HAS_GIT },
 );
 
 scenario("started in the home folder, the shim asks for the client's roots", async (box) => {

@@ -71,7 +71,8 @@ scenario("when the last port is taken, the key is replaced and the window says s
   await box.start();
   const [{ port }, key] = [box.registry, box.key];
   await box.ok(["stop"]);
-  listener(box, (connection) => connection.close(), port);
+  // Windows frees the port a moment after the lock.
+  await until(() => Promise.try(listener, box, (connection) => connection.close(), port).catch(() => false));
   const chosen = await box.run(["--background", "--port", `${port}`]);
   assert.deepEqual([chosen.code, /Port \d+ is taken/.test(chosen.stderr)], [1, true]);
   await box.start();

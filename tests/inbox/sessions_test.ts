@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
+import { TOOLS_ONLY } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { answerPrompt, liveSession, PERMISSION, sessionsOf } from "../support/live_session.ts";
 import { ask, POSIX, read, ROOT, scenario, until } from "../support/sandbox.ts";
@@ -368,7 +369,11 @@ Deno.test("the manual's table of abilities follows the descriptors", () => {
   const rows = read(join(ROOT, "docs", "prompts.md")).split("\n").map((line) =>
     line.split("|").map((cell) => cell.trim()).join("|")
   );
-  for (const { title, abilities: { prompts, steers, condition, resume } } of HOSTS) {
+  for (
+    const { title, abilities: { prompts, steers, condition, resume } } of HOSTS.filter(({ abilities }) =>
+      abilities !== TOOLS_ONLY
+    )
+  ) {
     const cells = [
       [title, condition].filter(Boolean).join(", "),
       ...["question", "permission", "plan"].map((kind) => prompts[kind] ?? ""),

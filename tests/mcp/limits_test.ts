@@ -5,7 +5,7 @@ import { ask, scenario } from "../support/sandbox.ts";
 
 const bytes = (text) => new TextEncoder().encode(text).length;
 
-for (const { id, limits: { result: limit } } of HOSTS) {
+for (const { id, limits: { result: limit } } of HOSTS.filter(({ limits }) => limits)) {
   scenario(`no result is over the limit of ${id}, and pages add up to the whole`, async (box) => {
     const agent = await box.agent({ name: id });
     async function call(name, input) {

@@ -1,17 +1,27 @@
-/** Runs the tests that need no browser and no POSIX program with the Windows build of Deno, under Wine. */
+/** Runs the tests of the loop, the store, starting, connecting and the shim with the Windows build of Deno, under Wine. */
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { need } from "../../scripts/test_tools.ts";
+import { remove } from "../../system/files.ts";
 import { DENO_DIR, ROOT } from "../support/sandbox.ts";
 
 const CACHE = join(homedir(), ".cache", "inbox-test-wine");
 const SYSTEM = join(CACHE, "debian");
+const INSTALLED = join(SYSTEM, "installed");
 const DENO = join(CACHE, "node_modules", "@deno", "win32-x64", "deno.exe");
 
 const FILES = [
-  "tests/windows/",
-];
+  "windows/programs",
+  "agent/shim",
+  "cli/connect",
+  "cli/connect_json",
+  "cli/uninstall",
+  "client/lifecycle",
+  "mcp/tools",
+  "store/erasing",
+  "store/lease",
+].map((name) => `tests/${name}_test.ts`);
 
 async function run(program, ...args) {
   const { code } = await new Deno.Command(program, { args, stdin: "null" }).spawn().status;
@@ -19,14 +29,26 @@ async function run(program, ...args) {
 }
 
 if (Deno.build.os !== "linux" || Deno.uid() !== 0) {
-  throw new Error("The Windows tests need root on Linux, since they install Debian 13 with its Wine 10 in a folder.");
+  throw new Error(
+    "The Windows tests need root on Linux, since they install Debian 13 with its Wine 10 in a folder.",
+  );
 }
 await need({ debootstrap: "debootstrap", ip: "iproute2", unshare: "util-linux" });
-if (!existsSync(join(SYSTEM, "usr", "bin", "wine"))) {
-  await run("sh", "-c", 'debootstrap --variant=minbase --include=wine,wine64 trixie "$0" > /dev/null', SYSTEM);
+if (!existsSync(INSTALLED)) {
+  remove(SYSTEM);
+  await run("debootstrap", "--variant=minbase", "--include=wine,wine64", "trixie", SYSTEM);
+  Deno.writeTextFileSync(INSTALLED, "");
 }
 if (!existsSync(DENO)) {
-  await run("npm", "install", "--prefix", CACHE, "--force", "--loglevel=error", `@deno/win32-x64@${Deno.version.deno}`);
+  await run(
+    "npm",
+    "install",
+    "--prefix",
+    CACHE,
+    "--force",
+    "--loglevel=error",
+    `@deno/win32-x64@${Deno.version.deno}`,
+  );
 }
 
 const onZ = (path) => `Z:${path.replaceAll("/", "\\")}`;
@@ -54,9 +76,10 @@ const variables = {
   LANG: "C.UTF-8",
   INBOX_TEST_BINARY: "dist/main.js",
 };
+// One file at a time: on Windows, a child can inherit a pipe that another thread has just made, and keep it open.
 await run(
   ...["env", ...Object.entries(variables).map((each) => each.join("="))],
   ...["unshare", "--mount", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"],
-  ...["bash", "-o", "pipefail", "-c", ENTER, SYSTEM, DENO, "test", "-A", "--no-check", "--cached-only", "--parallel"],
+  ...["bash", "-o", "pipefail", "-c", ENTER, SYSTEM, DENO, "test", "-A", "--no-check", "--cached-only"],
   ...Deno.args.length ? Deno.args : FILES,
 );

@@ -1,0 +1,40 @@
+/** What only Windows does differently in starting programs. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
+
+/** The last line of the batch file that npm writes for a program in JavaScript. */
+const BATCH = String
+  .raw`endLocal & goto #_undefined_# 2>NUL || title %COMSPEC% & "%_prog%"  "%dp0%\node_modules\@openai\codex\bin\codex.js" %*`;
+
+scenario("Codex from npm is found, and a reply reaches it without cmd.exe", async (box) => {
+  const queued = join(box.root, "queued");
+  write(join(box.bin, "codex.cmd"), `@ECHO off\r\n${BATCH}\r\n`);
+  // Under the name node.exe, Deno runs a script as Node does.
+  Deno.copyFileSync(Deno.execPath(), join(box.bin, "node.exe"));
+  write(
+    join(box.bin, "node_modules", "@openai", "codex", "bin", "codex.js"),
+    `console.log("0.1.0"); import("node:fs").then((fs) => fs.writeFileSync(${
+      JSON.stringify(queued)
+    }, process.argv.join()));`,
+  );
+  assert.match((await box.run(["connect", "codex"])).stderr, /Codex 0\.1\.0 is older/);
+  const { client } = await box.agent({ name: "codex-mcp-client" });
+  const { structuredContent } = await client.callTool({
+    name: "send_message",
+    arguments: { body: QUEUE },
+    _meta: { threadId: "s" },
+  });
+  const words = '"& echo %PATH% > ran ^| more';
+  await box.reply(structuredContent.thread_id, words);
+  await until(() => read(queued).includes(words));
+}, { ignore: POSIX });
+
+scenario(
+  "capturing the output of a background start ends, and a restart keeps the port and the key",
+  async (box) => {
+    const [url, key] = [await box.ok(["--background"]), box.key];
+    for (const _ of [1, 2, 3]) assert.deepEqual([await box.ok(["restart"]), box.key], [url, key]);
+  },
+  { ignore: POSIX },
+);
