@@ -5,6 +5,9 @@ on:
   pull_request:
 permissions:
   contents: read
+defaults:
+  run:
+    shell: bash
 jobs:
   check:
     runs-on: ubuntu-24.04
@@ -18,9 +21,33 @@ jobs:
         with:
           node-version: 22
       - uses: mamba-org/setup-micromamba@v2
-      - name: Let the host tests make their namespaces
+      - name: Every check, as root so that it can install what it needs
+        run: sudo env "PATH=$PATH" bash .ci/run
+  suite:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      BINARY: release/inbox${{ startsWith(matrix.os, 'windows') && '.exe' || '' }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - if: runner.os == 'Linux'
+        name: Let the tests make their namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Install what the desktop and host tests need
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq webkit2gtk-driver xvfb dunst libnotify-bin dbus zsh fish openssh-server
-      - run: bash .ci/run
-        shell: bash -el {0}
+      - if: runner.os == 'macOS'
+        run: brew install tmux
+      - if: runner.os == 'Windows'
+        name: Run one test file at a time, since a child can inherit another's pipe
+        run: echo DENO_JOBS=1 >> "$GITHUB_ENV"
+      - run: deno task test
+      - run: deno task compile --output "$BINARY"
+      - run: INBOX_TEST_BINARY="$BINARY" deno task test:all

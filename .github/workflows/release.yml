@@ -32,7 +32,13 @@ jobs:
       - run: deno task compile --output "$INBOX_TEST_BINARY"
       - name: The tag names this version
         run: test "$("$INBOX_TEST_BINARY" --version)" = "inbox ${GITHUB_REF_NAME#v}"
-      - run: deno task test
+      - if: runner.os == 'Linux'
+        name: Let the tests make their namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - if: runner.os == 'Windows'
+        name: Run one test file at a time, since a child can inherit another's pipe
+        run: echo DENO_JOBS=1 >> "$GITHUB_ENV"
+      - run: deno task test:all
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.file }}

@@ -25,7 +25,9 @@ const PACKAGES = {
   ],
 };
 
-const folderOf = (name) => join(CACHE, name.replace(/[/@]/g, "_"));
+/** With INBOX_TEST_LATEST, each host is its newest version, in a folder of that name. */
+const wanted = (name) => Deno.env.has("INBOX_TEST_LATEST") ? name.replace(/@[\d.]+$/, "@latest") : name;
+const folderOf = (name) => join(CACHE, wanted(name).replace(/[/@]/g, "_"));
 
 export const PROGRAMS = Object.fromEntries(
   Object.entries(PACKAGES).map(([host, [name, path]]) => [host, join(folderOf(name), "node_modules", path)]),
@@ -50,7 +52,15 @@ export async function installHosts(hosts) {
   for (const host of hosts) {
     const [name] = PACKAGES[host];
     if (await has(PROGRAMS[host])) continue;
-    await run("npm", "install", "--prefix", folderOf(name), "--ignore-scripts", "--loglevel=error", name);
+    await run(
+      "npm",
+      "install",
+      "--prefix",
+      folderOf(name),
+      "--ignore-scripts",
+      "--loglevel=error",
+      wanted(name),
+    );
   }
   if (NODE === ownNode && !await has(ownNode)) {
     await run("micromamba", "create", "-qy", "-p", join(CACHE, "node"), "-c", "conda-forge", "nodejs=22")

@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { end, QUEUE, read, until, write } from "../support/sandbox.ts";
+import { copilot, copilotEnv } from "./copilot.ts";
 import { claude, codex, codexDaemon, opencode1, opencode2, pi } from "./drivers.ts";
+import { PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
 import { adapterFile, hostScenario } from "./stage.ts";
 
@@ -117,4 +119,43 @@ hostScenario(codex, "a session whose worktree was removed is still woken", async
   const thread = await stage.ask(host);
   box.git(main, "worktree", "remove", linked);
   await model.woken(await box.reply(thread, "Still there?"));
+});
+
+const ODD_VARIABLES = [
+  [
+    pi,
+    (box) => ({
+      PI_CODING_AGENT_DIR: "~/.pi/agent",
+      NODE_OPTIONS: `-r ${write(join(box.root, "preload.cjs"), "require('os').hostname()")}`,
+    }),
+  ],
+  ...[opencode1, opencode2].map((
+    driver,
+  ) => [driver, (box) => ({ OPENCODE_CONFIG_DIR: join(box.home, "elsewhere") })]),
+];
+
+for (const [driver, variables] of ODD_VARIABLES) {
+  hostScenario(
+    driver,
+    "it has the tools where its variables move its folder or preload a script",
+    async (stage) => {
+      await stage.ask(await stage.open());
+    },
+    {
+      before(box) {
+        Object.assign(box.env, variables(box));
+        // As npm's launcher does. Only the host gets the preload.
+        box.command = ["env", "NODE_OPTIONS=", ...box.command];
+      },
+    },
+  );
+}
+
+hostScenario(copilot, "a one-shot run has the tools, and is told to wait", async ({ box, model }) => {
+  const prompt = callWords("send_message", { body: QUEUE });
+  const { code, stderr } = await box.exec([PROGRAMS.copilot, "--allow-all-tools", "-p", prompt], {
+    env: copilotEnv(box, model, "A"),
+  }).finish();
+  assert.equal(code, 0, stderr);
+  assert.match((await model.sees("Sent msg_")).text, /A one-shot run exits/);
 });

@@ -1,6 +1,7 @@
 /** What holds on every host. */
 import assert from "node:assert/strict";
 import { end, sleep } from "../support/sandbox.ts";
+import { copilot } from "./copilot.ts";
 import { claude, codex, DRIVERS, pi } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import { ended, hostScenario, shimsOf } from "./stage.ts";
@@ -86,7 +87,7 @@ for (const driver of DRIVERS) {
   });
 }
 
-for (const driver of [pi, claude]) {
+for (const driver of [pi, claude, copilot]) {
   hostScenario(driver, "after /clear the new session takes the thread over", async (stage) => {
     const { box, model } = stage;
     const host = await stage.open();

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { browse, button, sees } from "../support/browser.ts";
-import { ask, QUEUE, read, ROOT, scenario, until } from "../support/sandbox.ts";
+import { readmeExample } from "../support/readme.ts";
+import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
 
 const KEY = "q-08a1a8c5";
 const redis = { selected: ["Redis"] };
@@ -56,10 +57,9 @@ scenario("a question over stdio is answered in the window and wakes the wait", a
 });
 
 scenario("the README's example question gets the answer given in the window", async (box) => {
-  const [, prompt, choices] = /^inbox ask "(.*)" ([\w ]+)/m.exec(read(join(ROOT, "README.md")));
   const inbox = box.spawn(["--no-open"]);
   const link = await until(() => /http\S+\n/.exec(inbox.stdout)?.[0]);
-  const asking = box.run(["ask", prompt, ...choices.split(" ")]);
+  const asking = box.run(readmeExample());
   const browser = await browse(box);
   const page = await browser.context.newPage();
   await page.goto(link);

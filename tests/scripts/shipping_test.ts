@@ -7,6 +7,8 @@ import { probe } from "../../client/find.ts";
 import { VERSION } from "../../system/program.ts";
 import { browse, button, press, replyBox, saved, sees } from "../support/browser.ts";
 import { Child } from "../support/child.ts";
+import { httpServer } from "../support/net.ts";
+import { readmeExample } from "../support/readme.ts";
 import { commandOf, LINUX, POSIX, QUEUE, read, ROOT, scenario, until, write } from "../support/sandbox.ts";
 
 /** A build tool, with this machine's own settings for its package cache. */
@@ -40,14 +42,18 @@ for (const [name, source] of Object.entries(SOURCES)) {
     ], { cwd: box.root });
     Deno.renameSync(copy, `${copy} moved`);
     box.command = [join(prefix, "bin", "inbox")];
+    box.env.NODE_OPTIONS = "-r dotenv/config";
     assert.equal(await box.ok(["--background"]), `${box.registry.url}\n`);
-    const agent = await box.agent();
-    const page = await (await browse(box)).tab({ thread: (await agent.send(QUEUE)).thread_id });
+    const asking = box.ok(readmeExample());
+    const page = await (await browse(box)).tab({
+      thread: (await until(async () => (await box.rows())[0])).thread_id,
+    });
     await press(page, "2", "Control+Enter");
-    assert.match((await agent.wait({})).reply.body, /Answer: SQS/);
+    assert.equal(await asking, "SQS\n");
     await page.close();
 
     await box.ok(["connect", "pi"]);
+    assert.match(await box.ok(["status"], { cwd: box.root }), /pi +connected/);
     const { command } = JSON.parse(await box.ok(["connect", "other"])).mcpServers.inbox;
     assert.ok(command.startsWith(prefix) && command.endsWith("/deno"), command);
     assert.equal((await box.run(["nonsense"])).code, 2);
@@ -58,6 +64,27 @@ for (const [name, source] of Object.entries(SOURCES)) {
     assert.deepEqual([(await foreground.done).code, box.registry.stopped], [0, true]);
   }, { ignore: !POSIX });
 }
+
+scenario("a first run says that it downloads, and fetches none of the tests' tools", async (box) => {
+  const copy = box.copyOfSource("checkout");
+  const deno = join(copy, "node_modules", "@deno", `linux-${process.arch}-glibc`);
+  write(join(deno, "package.json"), "{}");
+  Deno.symlinkSync(Deno.execPath(), join(deno, "deno"));
+  // The registry never answers, so all that this run can do is to ask for packages.
+  const asked = [];
+  const registry = httpServer(box, (request) => {
+    asked.push(new URL(request.url).pathname);
+    return new Promise((done) => request.signal.addEventListener("abort", () => done(new Response())));
+  });
+  const env = { DENO_DIR: join(box.root, "empty"), NPM_CONFIG_REGISTRY: registry.url };
+  const first = box.exec(["node", join(copy, "bin", "inbox.js"), "--version"], { env });
+  await until(() =>
+    first.stderr.includes("Downloading its libraries") && asked.some((path) => path.includes("zod"))
+  );
+  assert.deepEqual(asked.filter((path) => /playwright|axe-core|fast-check|mermaid/.test(path)), []);
+  first.kill("SIGTERM");
+  await first.done;
+}, { ignore: !LINUX });
 
 scenario("the compile checks its output, and fails when a permission is widened", async (box) => {
   const dist = join(box.root, "dist");
