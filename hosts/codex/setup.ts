@@ -98,7 +98,8 @@ function connectedText({ path, text, settings, entry }: Config, prompts: Prompts
     return patch(text, settings);
   }
   if (entry) throw nameTaken(path);
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  // The last one counts, since that is the one which the table's own takes the place of at a disconnect.
+  const eol = text.match(/\r?\n/g)?.at(-1) ?? "\n";
   const added = table(launch).join(eol);
   const joined = text.endsWith("\n") ? `${text}${eol}${added}${eol}` : `${text}${eol}${eol}${added}`;
   parsed(joined, `Cannot add a table to ${path}`);

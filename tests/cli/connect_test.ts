@@ -31,13 +31,25 @@ async function states(box, options) {
 
 scenario("connect then disconnect leaves a config byte for byte as it was", async (box) => {
   const crlf = CONFIG.replaceAll("\n", "\r\n");
-  for (const text of [CONFIG, crlf, `\ufeff${crlf}`, CONFIG.trim(), `${CONFIG}\n\n`, "", "\ufeff", "\n"]) {
+  for (
+    const text of [
+      CONFIG,
+      crlf,
+      `${crlf}# mixed\n`,
+      `\ufeff${crlf}`,
+      CONFIG.trim(),
+      `${CONFIG}\n\n`,
+      "",
+      "\ufeff",
+      "\n",
+    ]
+  ) {
     write(configOf(box), text, 0o640);
     const before = snapshot(box);
     await box.ok(["connect", "codex"]);
     const connected = read(configOf(box));
     assert.ok(connected.startsWith(text));
-    assert.equal(/[^\r]\n/.test(connected), !text.includes("\r"));
+    assert.equal(/[^\r]\n/.test(connected), !text.endsWith("\r\n"));
     const { command, args, env } = parse(connected).mcp_servers.inbox;
     assert.deepEqual([Deno.realPathSync(command), ...args, env.INBOX_DATA_DIR], [
       ...box.command,
