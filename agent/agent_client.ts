@@ -11,7 +11,7 @@ import { readRegistry } from "../store/registry.ts";
 import { type Connection, CutOff } from "./connection.ts";
 import { handOver, type Receiver, release } from "./delivery/hand_over.ts";
 import type { HostLimits } from "./host_profile.ts";
-import type { Workspace } from "./git/workspace.ts";
+import type { Workspace } from "./git/ask_workspace.ts";
 
 /** In milliseconds. */
 const TIMES = {

@@ -1,10 +1,10 @@
-/** Where an agent works, read from git's own files: that is quick enough to do for every call. */
+/** Where an agent works. It is read from git's own files, which is quick enough for every call, wherever those tell. */
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { invalid } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { ifExists, readText, stampOf } from "../system/files.ts";
 import { homeDir } from "../system/folders.ts";
-import { checkoutOf, type Workspace, workspaceByGit } from "./git/workspace.ts";
+import { checkoutOf, type Workspace, workspaceByGit } from "./git/ask_workspace.ts";
 
 /** In milliseconds: how long git's answer holds for a folder whose files Deno may not even look at. */
 const UNSEEN_FOR = 5_000;

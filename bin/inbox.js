@@ -26,7 +26,7 @@ function findDeno() {
   }
 }
 
-// A preload that is meant for the person's own project would stop Deno, as but for the first line it would Node.
+// A preload that is meant for the person's own project would stop Deno. This file's first line keeps it from Node.
 const env = { ...process.env, NODE_OPTIONS: "" };
 const [deno, config, main] = [findDeno(), ["--config", join(root, "deno.json")], join(root, "main.ts")];
 const child = spawn(deno, ["run", "-q", "--no-prompt", ...config, "-P", main, ...process.argv.slice(2)], {
@@ -34,7 +34,7 @@ const child = spawn(deno, ["run", "-q", "--no-prompt", ...config, "-P", main, ..
   stdio: "inherit",
 });
 
-// Only a run that is slow looks whether it is still waiting for a download.
+// A run that lasts 0.7 s checks whether libraries are still missing, and says so.
 setTimeout(() => {
   const look = [
     "install",

@@ -8,8 +8,9 @@ import { hasTerminal, loadPrompts } from "./prompts.ts";
 
 const NEXT = `
 Restart the agent, then try this prompt:
-  Ask me in the Inbox whether this works, and tell me what I answer.
+  Ask me in the Inbox whether this works, and tell me what I answer.`;
 
+const KEY_WARNING = `
 Whoever has your Inbox key can answer a prompt, and so allow a command. --watch-only switches that off.`;
 
 function printSnippet(): void {
@@ -62,6 +63,7 @@ export async function run(args: Args): Promise<Ending> {
     await warmUp();
     // An unknown name may be a slip of the finger, which connected nothing.
     if (!unknown.length) say(NEXT);
+    if (!watches && names.some((name) => hostNamed(name)?.abilities.prompts.permission)) say(KEY_WARNING);
   }
   return EXIT.ok;
 }

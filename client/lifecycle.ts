@@ -22,10 +22,11 @@ const DID_NOT_START = 'The Inbox ended as it started. Run "inbox --no-open" to s
 export const READY = "ready";
 export const TAKEN = "Another Inbox is using the data folder.";
 
+/** A server that dies while indexing leaves its flag behind, so this wait has an end even then. */
 async function untilListening(dir: string): Promise<void> {
-  for (let end = Date.now() + BUSY_TIMEOUT; (await probe(dir)).state !== "running"; await sleep(25)) {
-    if (isIndexing(dir)) end = Date.now() + BUSY_TIMEOUT;
-    if (Date.now() > end) throw new InboxError("inbox_unavailable", DID_NOT_START);
+  for (const start = Date.now(); (await probe(dir)).state !== "running"; await sleep(25)) {
+    const patience = isIndexing(dir) ? 10 * BUSY_TIMEOUT : BUSY_TIMEOUT;
+    if (Date.now() - start > patience) throw new InboxError("inbox_unavailable", DID_NOT_START);
   }
 }
 

@@ -1,5 +1,6 @@
 /** The set-up of a host that is connected by one MCP server's entry in a JSON file. */
 import { dirname } from "node:path";
+import type { PromptsMode } from "../agent/sessions/protocol.ts";
 import { fieldsOf } from "../core/input.ts";
 import { JsonFile, type JsonPath } from "./json_file.ts";
 import { isSameLaunch, launchIn, launchOf, nameTaken, withOwnVariables } from "./launch.ts";
@@ -7,7 +8,7 @@ import type { Setup } from "./setup.ts";
 
 /** In the entry's environment, since JSON has no comments: what else `connect` made, for `disconnect` to take out. */
 const MADE = "INBOX_CONNECT_MADE";
-/** Stands there for the file itself. */
+/** Stands there for the file itself. An object or a list is named by its path from "/", and a list's item as it is. */
 const FILE = "file";
 
 export interface JsonEntry {
@@ -18,44 +19,51 @@ export interface JsonEntry {
   fields?: Record<string, unknown>;
   /** A list elsewhere in the file that has to hold these items. */
   list?: { at: JsonPath; items: string[] };
-  caveat?: string;
+  /** The entry notes whether prompts may be answered, for when the host is connected another way. */
+  keepsMode?: boolean;
+  caveat?(): string;
 }
 
 function nameOf(path: JsonPath): string {
   return `/${path.join("/")}`;
 }
 
-export function jsonEntrySetup({ path, servers, fields = {}, list, caveat }: JsonEntry): Setup {
+export function jsonEntrySetup({ path, servers, fields = {}, list, keepsMode, caveat }: JsonEntry): Setup {
   const at = [servers, "inbox"];
 
-  function entryFor(file?: JsonFile): Record<string, unknown> & { env: Record<string, string> } {
+  function entryFor(
+    prompts: PromptsMode,
+    file?: JsonFile,
+  ): Record<string, unknown> & { env: Record<string, string> } {
     const current = launchIn(file?.get(at));
-    const { command: [command, ...args], env } = withOwnVariables(launchOf("mcp", { current }), current);
+    const { command: [command, ...args], env } = withOwnVariables(
+      launchOf("mcp", { prompts: keepsMode ? prompts : undefined, current }),
+      current,
+    );
     return { ...fields, ...fieldsOf(file?.get(at)), command, args, env };
   }
 
   /** Returns what it had to make. */
-  function addItems(file: JsonFile): JsonPath[] {
+  function addItems(file: JsonFile): string[] {
     if (!list) return [];
     const held = file.get(list.at);
-    if (held === undefined) return [...file.set(list.at, list.items), list.at];
-    for (const item of list.items.toReversed()) {
-      if (![held].flat().includes(item)) file.addToList(list.at, item);
-    }
-    return [];
+    const items = list.items.filter((item) => ![held].flat().includes(item));
+    if (held === undefined) return [...[...file.set(list.at, items), list.at].map(nameOf), ...items];
+    for (const item of items.toReversed()) file.addToList(list.at, item);
+    return items;
   }
 
   return {
     folder: () => dirname(path()),
     launch: () => launchIn(new JsonFile(path()).get(at)),
-    connected() {
+    connected(prompts) {
       const file = new JsonFile(path());
-      const [before, found, entry] = [file.text, file.get(at), entryFor(file)];
+      const [before, found, entry] = [file.text, file.get(at), entryFor(prompts, file)];
       const current = launchIn(found);
       if (found !== undefined && !current) throw nameTaken(file.path);
       const isRight = current && isSameLaunch(current, launchIn(entry)!) &&
         Object.keys(fields).every((name) => name in fieldsOf(found));
-      const made = [...isRight ? [] : file.set(at, entry), ...addItems(file)].map(nameOf);
+      const made = [...isRight ? [] : file.set(at, entry).map(nameOf), ...addItems(file)];
       if (made.length) {
         entry.env[MADE] = [entry.env[MADE] ?? [], before === undefined ? FILE : [], made].flat().join(" ");
         file.set(at, entry);
@@ -64,21 +72,22 @@ export function jsonEntrySetup({ path, servers, fields = {}, list, caveat }: Jso
     },
     disconnected() {
       const file = new JsonFile(path());
-      const current = launchIn(file.get(at));
+      // A file that never had the entry need not even be readable as JSON.
+      const current = file.text?.includes('"inbox"') && launchIn(file.get(at));
       if (!current) return new Map();
       const made = current.env[MADE]?.split(" ") ?? [];
-      for (const item of list?.items ?? []) file.removeFromList(list!.at, item);
+      if (list) { for (const item of made) file.removeFromList(list.at, item); }
       file.remove(at);
-      const innermostFirst = made.filter((name) => name !== FILE).sort((a, b) => b.length - a.length);
+      const innermostFirst = made.filter((name) => name.startsWith("/")).sort((a, b) => b.length - a.length);
       for (const each of innermostFirst.map((name) => name.split("/").filter(Boolean))) {
-        if (!Object.keys(file.get(each) ?? {}).length) file.remove(each);
+        if (file.isEmpty(each)) file.remove(each);
       }
       return new Map([[file.path, made.includes(FILE) && !file.text?.trim() ? null : file.text!]]);
     },
-    byHand() {
+    byHand(prompts) {
       const file = new JsonFile(path());
       file.text = undefined;
-      file.set(at, entryFor());
+      file.set(at, entryFor(prompts));
       addItems(file);
       return file.text!;
     },
@@ -86,6 +95,6 @@ export function jsonEntrySetup({ path, servers, fields = {}, list, caveat }: Jso
       const { disabled, enabled } = fieldsOf(new JsonFile(path()).get(at));
       return disabled === true || enabled === false ? `its entry in ${path()} is switched off` : undefined;
     },
-    caveat: () => caveat,
+    caveat,
   };
 }

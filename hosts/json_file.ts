@@ -27,6 +27,13 @@ export class JsonFile {
     return node && getNodeValue(node);
   }
 
+  /** It holds nothing, not even a comment. */
+  isEmpty(path: JsonPath): boolean {
+    const node = this.#nodeAt(path);
+    return node !== undefined &&
+      /^[{[]\s*[}\]]$/.test(this.text!.slice(node.offset, node.offset + node.length));
+  }
+
   /** Returns the paths of the objects that it had to make on the way. The file's own object has the empty path. */
   set(path: JsonPath, value: unknown): JsonPath[] {
     const node = this.#nodeAt(path);

@@ -41,12 +41,15 @@ export function launchIn(entry: unknown): Launch | undefined {
     command: [textOf(command) ?? "", ...[args].flat().map(String)],
     env: Object.fromEntries(Object.entries(fieldsOf(env)).map(([name, value]) => [name, `${value}`])),
   };
-  const [program = "", last] = launch.command.slice(-2);
-  const isInbox = /^inbox\b/i.test(basename(program)) ||
-    (/^main\.[jt]s$/.test(basename(program)) && launch.command.includes("-P")) ||
-    Object.keys(launch.env).some((name) => [PROMPTS_VARIABLE, "INBOX_DATA_DIR"].includes(name)) ||
-    program === SELF.at(-1);
-  return last === "mcp" && isInbox ? launch : undefined;
+  return launch.command.at(-1) === "mcp" && runsInbox(launch) ? launch : undefined;
+}
+
+/** From source or the bundle, as the installed command or a release's binary, or under any name with Inbox's variables. */
+function runsInbox({ command, env }: Launch): boolean {
+  const last = basename(command.at(-2) ?? "");
+  return (/^main\.[jt]s$/.test(last) && command.includes("-P")) ||
+    (command.length === 2 && /^inbox(-(linux|macos|windows)-\w+)?(\.exe|\.cmd)?$/i.test(last)) ||
+    command.at(-2) === SELF.at(-1) || PROMPTS_VARIABLE in env || "INBOX_DATA_DIR" in env;
 }
 
 export function nameTaken(path: string): Error {

@@ -51,7 +51,7 @@ interface Connection {
   rpc: JSONRPCServerAndClient;
 }
 
-export function textOf({ content }: ToolResult): string {
+export function resultText({ content }: ToolResult): string {
   return content.flatMap((part) => part.type === "text" ? part.text : []).join("\n");
 }
 

@@ -66,7 +66,7 @@ export class CommandRunner {
     const failure = await runWithText(notify.command, text);
     // Its words may repeat the text or hold a secret, so they stay out of the log.
     if (failure) writeLog(this.dir, 'the notify command failed; "inbox status" says why');
-    this.send({ type: "pushed", failure });
+    this.send({ type: "notify_command_ran", failure });
   }
 
   /** A file that cannot be read leaves the commands as they were. */

@@ -35,7 +35,7 @@ export type ToWorker =
   | { type: "commands"; facts: CommandFacts }
   | { type: "pipe"; id: number; readable: ReadableStream<Uint8Array>; writable: WritableStream<Uint8Array> }
   | { type: "pipe_ended"; id: number; reason: string }
-  | { type: "pushed"; failure: string | null }
+  | { type: "notify_command_ran"; failure: string | null }
   | { type: "assets"; group: PageAssets; assets: Assets | null }
   | { type: "update"; update: Update | null };
 
@@ -47,8 +47,8 @@ export type ToSupervisor =
   | { type: "need_assets"; group: PageAssets }
   | { type: "exit"; why: ExitReason }
   | { type: "restart" }
-  | { type: "notify"; title: string; body: string }
-  | { type: "push"; text: string }
+  | { type: "notify_desktop"; title: string; body: string }
+  | { type: "run_notify_command"; text: string }
   | { type: "open_pipe"; id: number; name: string }
   | { type: "close_pipe"; id: number }
   | { type: "log"; text: string };

@@ -87,9 +87,9 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
         return exit(dir, data.why);
       case "restart":
         return restart(dir);
-      case "notify":
+      case "notify_desktop":
         return notifyDesktop(data.title, data.body);
-      case "push":
+      case "run_notify_command":
         return commands.notify(data.text);
       case "open_pipe":
         return commands.openPipe(data.id, data.name);

@@ -127,7 +127,7 @@ self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
     case "pipe":
     case "pipe_ended":
       return pipes.hear(data);
-    case "pushed":
+    case "notify_command_ran":
       instance!.push.failure = data.failure;
       return;
     case "update":

@@ -7,7 +7,7 @@ import { messageOf } from "../core/errors.ts";
 import { fieldsOf } from "../core/input.ts";
 import { MACHINE_NAME } from "../core/machines/names.ts";
 import { makeDir, readText, realPath, replaceFile } from "../system/files.ts";
-import { settingsDir } from "../system/folders.ts";
+import { commandsDir } from "../system/folders.ts";
 import { shortHash } from "./ids.ts";
 
 export interface Commands {
@@ -19,7 +19,7 @@ export interface Commands {
 
 /** Undefined where there is no home folder to enter, or the data folder holds the place. */
 export function commandsPath(dir: string): string | undefined {
-  const [folder, data] = [settingsDir(), realPath(dir)];
+  const [folder, data] = [commandsDir(), realPath(dir)];
   try {
     if (!folder || join(realPath(folder), sep).startsWith(join(data, sep))) return undefined;
   } catch {

@@ -26,18 +26,11 @@ export function dataDir(): string {
 }
 
 /** For what may not lie in the data folder. XDG_CONFIG_HOME is not read, for the same reason as above. */
-export function settingsDir(): string | undefined {
+export function commandsDir(): string | undefined {
   return Deno.env.get(HOME) && join(homeDir(), ".config", "agent-inbox");
 }
 
 /** For a process that runs long. Deno can start no program once the working folder has been removed. */
 export function leaveWorkingFolder(): void {
   Deno.chdir(parse(Deno.execPath()).root);
-}
-
-/** Where desktop programs keep their settings. */
-export function appSettingsDir(): string {
-  if (Deno.build.os === "darwin") return join(homeDir(), "Library", "Application Support");
-  if (Deno.build.os === "windows") return Deno.env.get("APPDATA") || join(homeDir(), "AppData", "Roaming");
-  return Deno.env.get("XDG_CONFIG_HOME") || join(homeDir(), ".config");
 }

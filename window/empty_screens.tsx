@@ -76,7 +76,7 @@ export function Undrawn({ why }: { why: string }): VNode {
 export function FirstRun(): VNode {
   return (
     <Empty icon={Inbox} title="Your agents' questions will land here" heading="h1">
-      <p>Connect Claude Code, Codex, OpenCode, Pi or any other MCP client:</p>
+      <p>Connect your coding agents:</p>
       <Snippet text="inbox connect" />
       <p>Or ask yourself a question now, to see how it works:</p>
       <Snippet text={SAMPLE} />

@@ -1,6 +1,7 @@
 import { invalid, messageOf } from "../../core/errors.ts";
 import { checkAttachmentSize } from "../../core/limits.ts";
 import { oneLine } from "../../core/text.ts";
+import { NO_PROGRAMS } from "./no_programs.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -10,12 +11,6 @@ export interface GitOptions {
   /** Exit code 1 then means that there is nothing to print, and is no failure. */
   mayFindNothing?: boolean;
 }
-
-/** Reading a repository could otherwise start its file monitor, or fetch a missing object through ssh. */
-const NO_PROGRAMS = {
-  args: ["-c", "core.fsmonitor="],
-  env: { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0" },
-};
 
 export function refuse(why: string): never {
   throw invalid("diff", `${why} Nothing was sent.`);

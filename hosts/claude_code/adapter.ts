@@ -2,7 +2,7 @@
  * Claude Code's mod. All its I/O goes through `$`. Claude Code refuses a whole mod that names an event it does not
  * have, so the least version has to have all of these. A glob would be safe from that, but slows each tool call by 10 ms.
  */
-import { type ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
+import { resultText, type ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { askInbox } from "./ask_inbox.ts";
 import { connect } from "./connect.ts";
 import { describeSession } from "./describe_session.ts";
@@ -120,7 +120,7 @@ export function register(on: On): void {
     const [session, cwd] = [await $.session.id(), await $.session.cwd()];
     const where = { session, cwd, lasting: interactive, signal: next.signal };
     const result = await mod.shim.call(spec.name, input, where);
-    return result.isError ? { deny: textOf(result) } : { result: textOf(result) };
+    return result.isError ? { deny: resultText(result) } : { result: resultText(result) };
   });
   // Nothing else tells which dialog was allowed in the terminal.
   on("tool.run", (_, event, next) => {

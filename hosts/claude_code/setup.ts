@@ -18,6 +18,15 @@ const mod = adapterSetup({
   generated: ["tsconfig.json", ".claude-plugin/types"],
 });
 
+function hooksSettingIn(path: string): unknown {
+  try {
+    return new JsonFile(path).get(["disableAllHooks"]);
+  } catch {
+    // A file that cannot be read switches nothing off, and Claude Code reports it by itself.
+    return undefined;
+  }
+}
+
 /** The first of these files that has the setting decides. The project is the folder that the person asks in. */
 function obstacle(): string | undefined {
   const files = [
@@ -26,9 +35,7 @@ function obstacle(): string | undefined {
     join(folder(), "settings.json"),
   ];
   const [path, isOff] =
-    files.map((path) => [path, new JsonFile(path).get(["disableAllHooks"])]).find(([, value]) =>
-      value !== undefined
-    ) ?? [];
+    files.map((path) => [path, hooksSettingIn(path)]).find(([, value]) => value !== undefined) ?? [];
   return isOff === true ? `disableAllHooks in ${path} switches Inbox's mod off too` : undefined;
 }
 

@@ -86,7 +86,7 @@ function wantedLaunch(prompts: PromptsMode, current?: Launch): Launch {
   return withOwnVariables(launchOf("mcp", { prompts, carried: ["CODEX_HOME"], current }), current);
 }
 
-function connectedText({ path, text, settings, entry }: Config, prompts: PromptsMode): string {
+function withEntry({ path, text, settings, entry }: Config, prompts: PromptsMode): string {
   const current = launchIn(entry);
   const launch = wantedLaunch(prompts, current);
   if (text === undefined) return `${table(launch).join("\n")}\n`;
@@ -111,7 +111,7 @@ export const setup: Setup = {
   launch: () => launchIn(readConfig().entry),
   connected(prompts) {
     const config = readConfig();
-    return Promise.resolve(new Map([[config.path, connectedText(config, prompts)]]));
+    return Promise.resolve(new Map([[config.path, withEntry(config, prompts)]]));
   },
   disconnected() {
     const { path, text = "", entry } = readConfig();

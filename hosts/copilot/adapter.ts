@@ -1,7 +1,8 @@
 /** Copilot CLI's extension. It is a process of its own, for one session. */
 import process from "node:process";
 import { nodeChild } from "../node_child.ts";
-import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
+import { tmuxPane } from "../tmux_pane.ts";
 import type { Sdk, Session, Tool } from "./api.ts";
 import { followDialogs } from "./dialogs.ts";
 
@@ -35,10 +36,13 @@ await shim.registerTools((specs) => {
     defer: "never",
     async handler(input, { signal }) {
       const result = await shim.call(name, input, { session: session.sessionId, cwd, signal });
-      return { textResultForLlm: textOf(result), resultType: result.isError ? "failure" : "success" };
+      return { textResultForLlm: resultText(result), resultType: result.isError ? "failure" : "success" };
     },
   }));
 });
+const lacks = tools.length
+  ? undefined
+  : "Inbox started too slowly to give Copilot its tools. Restart Copilot.";
 
 const { joinSession }: Sdk = await import(SDK);
 const session: Session = await joinSession({
@@ -67,12 +71,12 @@ session.on("session.title_changed", ({ data: { title } }) => shim.describe(sessi
 followDialogs(session, shim);
 
 const { workingDirectory, summary } = await session.rpc.metadata.snapshot();
-const { TMUX: server, TMUX_PANE: pane } = process.env;
 cwd = workingDirectory;
 shim.describe(sessionId, {
   cwd,
   title: summary,
   steers: true,
-  tmux: server && pane ? { server, pane } : undefined,
+  lacks,
+  tmux: tmuxPane(),
 });
 shim.tell(sessionId, "start");

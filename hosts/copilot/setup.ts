@@ -18,6 +18,7 @@ const server = jsonEntrySetup({
   path: () => join(folder(), "mcp-config.json"),
   servers: "mcpServers",
   fields: { type: "stdio", tools: ["*"] },
+  keepsMode: true,
 });
 
 function takesExtensions(): boolean {
@@ -34,10 +35,10 @@ export const setup: Setup = {
   },
   disconnected: () => new Map([...extension.disconnected(), ...server.disconnected()]),
   byHand: (prompts) => takesExtensions() ? undefined : server.byHand?.(prompts),
-  obstacle: server.obstacle,
+  obstacle: () => takesExtensions() ? undefined : server.obstacle?.(),
   caveat: () =>
     takesExtensions()
       ? "Copilot asks whether to load it, and can remember that for a folder."
-      : `It has only the tools, and asks before each call unless it runs with --allow-tool inbox. With "experimental": true in ${settingsPath()}, connect it again: then a reply wakes it, ` +
+      : `That extension is off, so it has only the tools, and asks before each call unless it runs with --allow-tool inbox. With "experimental": true in ${settingsPath()}, connect it again: then a reply wakes it, ` +
         "and its prompts show in Inbox.",
 };

@@ -1,6 +1,6 @@
 /** The sessions of one plugin, as the person sees them. A subagent's is part of the session at its root. */
-import process from "node:process";
 import type { ShimClient } from "../shim_client.ts";
+import { tmuxPane } from "../tmux_pane.ts";
 
 export interface SessionInfo {
   parentID?: string;
@@ -105,8 +105,7 @@ export class Sessions {
     if (this.#listed.has(session)) return;
     this.#listed.add(session);
     const { cwd, inTerminal, oneTurn } = this.place;
-    const { TMUX: server, TMUX_PANE: pane } = process.env;
-    const tmux = inTerminal && server && pane ? { server, pane } : undefined;
+    const tmux = inTerminal ? tmuxPane() : undefined;
     this.shim.describe(session, { cwd, steers: !oneTurn, tmux });
     this.renamed(session, info?.title);
     for (const lacks of this.#lacks) this.shim.describe(session, { lacks });

@@ -1,6 +1,6 @@
 /** OpenCode 1's plugin. */
 import process from "node:process";
-import { ShimClient, textOf, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
+import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { openCode } from "./shared.ts";
@@ -133,8 +133,8 @@ export async function server({ client, directory }: { client: Client; directory:
           lasting: LASTING,
           signal: context.abort,
         });
-        if (result.isError) throw new Error(textOf(result));
-        return textOf(result);
+        if (result.isError) throw new Error(resultText(result));
+        return resultText(result);
       },
     }])),
     // OpenCode marks every one of `args` as required.

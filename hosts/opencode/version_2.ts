@@ -1,7 +1,7 @@
 /** OpenCode 2's plugin. */
 import process from "node:process";
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
-import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { openCode } from "./shared.ts";
@@ -123,7 +123,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
           async execute(input, { sessionID, signal }) {
             const { root: session } = await sessions.rootOf(sessionID);
             return {
-              content: textOf(
+              content: resultText(
                 await shim.call(name, input, { session, cwd, signal }),
               ),
             };

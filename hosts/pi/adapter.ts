@@ -1,6 +1,6 @@
 /** Pi's extension. */
 import { readFile } from "node:fs/promises";
-import { ShimClient, textOf, TOOL_PREFIX } from "../shim_client.ts";
+import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { nodeChild } from "../node_child.ts";
 import { type Context, type Pi, sessionOf } from "./api.ts";
 import { reportSession } from "./report_session.ts";
@@ -41,7 +41,7 @@ export default function (pi: Pi): void {
               lasting: context.hasUI,
               signal,
             });
-            if (result.isError) throw new Error(textOf(result));
+            if (result.isError) throw new Error(resultText(result));
             return { content: result.content, details: result.structuredContent };
           },
         });

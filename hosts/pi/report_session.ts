@@ -1,6 +1,6 @@
 /** What the person sees of a Pi session: its name, its last words, and the dialogs of other extensions. */
-import process from "node:process";
 import type { ShimClient } from "../shim_client.ts";
+import { tmuxPane } from "../tmux_pane.ts";
 import { type Event, type Pi, sessionOf } from "./api.ts";
 
 function lastWordsOf({ messages }: Event): string {
@@ -10,13 +10,12 @@ function lastWordsOf({ messages }: Event): string {
 
 export function reportSession(pi: Pi, shim: ShimClient): void {
   pi.on("session_start", (_event, context) => {
-    const { TMUX: server, TMUX_PANE: pane } = process.env;
     shim.describe(sessionOf(context), {
       cwd: context.cwd,
       title: pi.getSessionName?.(),
       steers: context.hasUI,
       // In any other mode, the pane belongs to the program that started Pi.
-      tmux: context.mode === "tui" && server && pane ? { server, pane } : undefined,
+      tmux: context.mode === "tui" ? tmuxPane() : undefined,
       lacks: pi.getSessionName ? undefined : "This version of Pi does not tell a session's name.",
     });
   });

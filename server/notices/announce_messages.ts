@@ -28,7 +28,7 @@ async function notify(instance: Instance, all: Arrival[]): Promise<void> {
   }
   const unseen = arrivals.flatMap((each) => rowOf(each) ?? []).filter(({ unseen }) => unseen);
   const last = unseen.at(-1);
-  if (last) instance.tell({ type: "notify", ...notificationText(newsOfRow(last), unseen.length) });
+  if (last) instance.tell({ type: "notify_desktop", ...notificationText(newsOfRow(last), unseen.length) });
 }
 
 export async function announceMessages(instance: Instance): Promise<never> {

@@ -14,7 +14,7 @@ export async function announceSessions(instance: Instance): Promise<never> {
   const { inbox, inbox: { live, watch, dir }, machines, tell } = instance;
   const announce = throttle<SessionWait>(
     NOTIFICATION_INTERVAL,
-    (all) => tell({ type: "notify", ...notificationText(newsOfWait(all.at(-1)!), all.length) }),
+    (all) => tell({ type: "notify_desktop", ...notificationText(newsOfWait(all.at(-1)!), all.length) }),
   );
   const update = watchOverdue((overdue) => {
     const { desktop_notifications, finished_turn_notifications } = readSettings(dir);

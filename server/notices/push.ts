@@ -79,7 +79,7 @@ export async function pushUnseen(instance: Instance): Promise<never> {
     if (!due[0]) return fresh.length ? Math.min(...fresh.map(leftOf)) : undefined;
     const link = `${windowAddress(instance)}/#${new URLSearchParams(due[0].place)}`;
     const { title, body } = notificationText(due[0].news, due.length);
-    tell({ type: "push", text: `${title}: ${body}\n${link}\n` });
+    tell({ type: "run_notify_command", text: `${title}: ${body}\n${link}\n` });
     for (const { key } of due) pushed.add(key);
     writePushed(dir, pushed);
     await sleep(NOTIFICATION_INTERVAL - BETWEEN_LOOKS);

@@ -70,7 +70,7 @@ scenario("any JSON, however it is laid out, comes back byte for byte", async (bo
       "}",
     );
   const other = fc.constantFrom("1", '"http://x"', "{}", "[]");
-  const list = joined("[", fc.array(around(fc.constant('"own"')), { maxLength: 2 }), "]");
+  const list = joined("[", fc.array(around(fc.constantFrom('"own"', '"a"')), { maxLength: 2 }), "]");
   const file = fc.oneof(
     gap,
     around(
@@ -82,7 +82,7 @@ scenario("any JSON, however it is laid out, comes back byte for byte", async (bo
       write(path, text);
       write(path, (await setup.connected()).get(path));
       assert.ok(setup.launch());
-      assert.deepEqual(parse(read(path)).tools.visible.slice(0, 2), ["a", "b"]);
+      assert.ok(["a", "b"].every((item) => parse(read(path)).tools.visible.includes(item)));
       assert.equal((await setup.connected()).get(path), read(path));
       assert.equal(setup.disconnected().get(path), text);
     }),
@@ -117,6 +117,10 @@ scenario("a file that cannot be read, or has another inbox, is refused and left 
         '{"mcpServers": {"inbox": {"command": "mail", "args": ["mcp"]}}}',
         /already has an MCP server named inbox/,
       ],
+      [
+        '{"mcpServers": {"inbox": {"command": "npx", "args": ["inbox-zero", "mcp"]}}}',
+        /already has an MCP server/,
+      ],
       ['{"mcpServers": []}', /mcpServers is not an object/],
       ["[]", /the top is not an object/],
       [Uint8Array.of(0xff, 0xfe, 0x7b, 0), /not UTF-8/],
@@ -132,14 +136,29 @@ scenario("a file that cannot be read, or has another inbox, is refused and left 
 scenario(
   "Copilot gets its extension only once the person has turned that on, and never both",
   async (box) => {
-    assert.match((await box.run(["connect", "copilot"])).stderr, /only the tools.*"experimental": true/);
+    assert.match(
+      (await box.run(["connect", "copilot", "--watch-only"])).stderr,
+      /only the tools.*"experimental": true/,
+    );
     assert.deepEqual(filesIn(box.home), [join(box.home, FILES.copilot)]);
     const own = write(join(box.home, ".copilot", "settings.json"), '// Mine\n{ "experimental": true }');
     assert.equal((await hostsOf(box)).copilot.state, "outdated");
-    await box.ok(["connect", "copilot"]);
+    assert.match((await box.run(["connect", "copilot"])).stderr, /only shows/);
     assert.deepEqual(filesIn(box.home), [
       join(box.home, ".copilot", "extensions", "inbox", "extension.mjs"),
       own,
     ]);
+  },
+);
+
+scenario(
+  "disconnect keeps the person's comment, and passes over a garbled file that was never connected",
+  async (box) => {
+    const path = join(box.home, FILES.cursor);
+    await box.ok(["connect", "cursor"]);
+    write(path, read(path).replace('"inbox"', '// "other": {}\n    "inbox"'));
+    write(join(box.home, FILES.gemini), "{ oops");
+    await box.ok(["uninstall"]);
+    assert.deepEqual([parse(read(path)), /"other"/.test(read(path))], [{ mcpServers: {} }, true]);
   },
 );

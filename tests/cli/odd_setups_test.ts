@@ -223,7 +223,7 @@ scenario("a project under /dev/shm is found, and git is not asked on every call"
 
   write(
     join(box.bin, "git"),
-    `#!/bin/sh\necho "$3" >> '${box.root}/git'\nPATH=\${PATH#*:} exec git "$@"\n`,
+    `#!/bin/sh\necho "$5" >> '${box.root}/git'\nPATH=\${PATH#*:} exec git "$@"\n`,
     0o755,
   );
   const agent = await box.agent();

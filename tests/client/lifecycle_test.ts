@@ -1,6 +1,7 @@
 /** Starting, finding and stopping the Inbox, and the command line around it. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { findBrowser } from "../../scripts/test_tools.ts";
 import { browse, button, sees } from "../support/browser.ts";
 import { httpServer, listener } from "../support/net.ts";
 import { POSIX, QUEUE, read, Sandbox, scenario, until, write } from "../support/sandbox.ts";
@@ -84,7 +85,7 @@ scenario("when the last port is taken, the key is replaced and the window says s
   await button(page, "Dismiss").click();
   await page.locator(".banner").waitFor({ state: "detached" });
   assert.equal((await box.api("threads")).notice, null);
-});
+}, { ignore: !findBrowser() });
 
 scenario("a registry copied from another data folder never leads to that Inbox", async (box) => {
   await using other = await new Sandbox().start();

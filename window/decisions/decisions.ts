@@ -7,7 +7,7 @@ import { lateText } from "../../core/machines/wire.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Decision, DecisionList } from "../../core/wire.ts";
 import { get, post } from "../connection/api.ts";
-import { ownDecision } from "../machines/own_ids.ts";
+import { namedDecision } from "../machines/far_ids.ts";
 import { projectId } from "../navigation/address.ts";
 import { dialog, showToast } from "../ui/overlays.ts";
 
@@ -33,7 +33,7 @@ export const refreshDecisions: () => Promise<void> = coalesced(async () => {
   });
   try {
     const found = await get<DecisionList>(`decisions?${query}`);
-    listed.value = { ...found, decisions: found.decisions.map(ownDecision) };
+    listed.value = { ...found, decisions: found.decisions.map(namedDecision) };
     failure.value = found.missing?.length ? lateText(found.missing) : null;
   } catch (error) {
     failure.value = messageOf(error);

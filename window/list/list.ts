@@ -7,7 +7,7 @@ import type { Session, SessionWait } from "../../core/sessions/wire.ts";
 import type { ProjectSummary, Row, SectionId } from "../../core/wire.ts";
 import { get, serverSession } from "../connection/api.ts";
 import { machineList } from "../machines/machines.ts";
-import { ownProject, ownSession, ownThread } from "../machines/own_ids.ts";
+import { namedProject, namedSession, namedThread } from "../machines/far_ids.ts";
 import { go, openId, projectId, query, showsDecisions, view } from "../navigation/address.ts";
 import { rowIdOf, sessions, waits } from "../sessions/sessions.ts";
 import { reuse } from "../ui/reuse.ts";
@@ -98,7 +98,7 @@ async function readList(filter: Filter): Promise<JoinedList> {
       : section;
     return {
       ...whole,
-      threads: reuse(rows.peek(), whole.threads.map((row) => ownThread(row)), (row) => row.thread_id),
+      threads: reuse(rows.peek(), whole.threads.map((row) => namedThread(row)), (row) => row.thread_id),
     };
   }));
   return { ...first, sections };
@@ -115,11 +115,11 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
     ]);
     batch(() => {
       serverSession.value = fresh.serverSession;
-      sessions.value = reuse(sessions.peek(), live.sessions.map(ownSession), ({ id }) => id);
+      sessions.value = reuse(sessions.peek(), live.sessions.map(namedSession), ({ id }) => id);
       [list.value, listFailure.value, projects.value] = [
         fresh,
         null,
-        summary.projects.map((each) => ownProject(each)),
+        summary.projects.map((each) => namedProject(each)),
       ];
       machineList.value = fresh;
       [listedProject.value, listedQuery.value] = [filter.project, filter.q];

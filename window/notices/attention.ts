@@ -1,5 +1,6 @@
 /** The title, the favicon and the browser's notifications. */
 import { effect, type Signal, signal } from "@preact/signals";
+import { InboxError } from "../../core/errors.ts";
 import { machineOf } from "../../core/machines/names.ts";
 import { newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import type { Settings } from "../../core/requests.ts";
@@ -65,7 +66,10 @@ async function notifyOfWait(wait: SessionWait): Promise<void> {
 }
 
 // The thread may be deleted, or the Inbox stopped, by the time its turn comes.
-const notifyInTurn = throttle<string>(NOTIFICATION_INTERVAL, (ids) => notify(ids).catch(() => {}));
+const notifyInTurn = throttle<string>(
+  NOTIFICATION_INTERVAL,
+  (ids) => notify(ids).catch((error) => error instanceof InboxError || reportError(error)),
+);
 
 export function notifyOf(threadId: string): void {
   if (isAllowed()) notifyInTurn(threadId);

@@ -3,7 +3,7 @@ import { hasCode } from "../../core/errors.ts";
 import { machineOf, routeTo } from "../../core/machines/names.ts";
 import type { FoldedThread } from "../../core/wire.ts";
 import { get } from "../connection/api.ts";
-import { ownThread } from "../machines/own_ids.ts";
+import { namedThread } from "../machines/far_ids.ts";
 import { eraseCopies, idsWithCopies } from "../unsent/browser_copy.ts";
 import { Editor } from "./editor.ts";
 
@@ -29,7 +29,7 @@ function runsOf({ messages, folds }: FoldedThread): string[] {
 }
 
 export async function getThread(id: string, query: URLSearchParams | string): Promise<FoldedThread> {
-  return ownThread(
+  return namedThread(
     (await get<{ thread: FoldedThread }>(`${routeTo("threads", id)}?${query}`)).thread,
     machineOf(id),
   );

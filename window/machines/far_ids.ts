@@ -7,34 +7,34 @@ import { onMachine } from "../../core/machines/names.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import type { Decision, Far, Project, ThreadHead } from "../../core/wire.ts";
 
-export function ownProject<T extends Session["project"] & Far>(project: T, machine = project.machine): T {
+export function namedProject<T extends Session["project"] & Far>(project: T, machine = project.machine): T {
   return machine ? { ...project, machine, id: project.id && onMachine(machine, project.id) } : project;
 }
 
-export function ownThread<T extends ThreadHead & Far>(thread: T, machine = thread.machine): T {
+export function namedThread<T extends ThreadHead & Far>(thread: T, machine = thread.machine): T {
   return {
     ...thread,
     thread_id: onMachine(machine, thread.thread_id),
-    project: ownProject<Project>(thread.project, machine),
+    project: namedProject<Project>(thread.project, machine),
   };
 }
 
-export function ownSession(session: Session): Session {
+export function namedSession(session: Session): Session {
   const { machine, id, project, prompts } = session;
   return {
     ...session,
     id: onMachine(machine, id),
-    project: ownProject(project, machine),
+    project: namedProject(project, machine),
     prompts: prompts.map((prompt) => ({ ...prompt, id: onMachine(machine, prompt.id) })),
   };
 }
 
-export function ownDecision(decision: Decision): Decision {
+export function namedDecision(decision: Decision): Decision {
   const { machine, id, project, thread_id } = decision;
   return {
     ...decision,
     id: onMachine(machine, id),
-    project: ownProject(project, machine),
+    project: namedProject(project, machine),
     thread_id: thread_id && onMachine(machine, thread_id),
   };
 }

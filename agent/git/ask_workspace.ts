@@ -1,5 +1,6 @@
 /** Asks git where a folder belongs, for the few layouts in which its own files do not tell. */
 import { basename, dirname, resolve } from "node:path";
+import { NO_PROGRAMS } from "./no_programs.ts";
 
 export interface Workspace {
   /** The project: the main repository's top level, or outside git the folder itself. */
@@ -8,10 +9,14 @@ export interface Workspace {
   branch: string | null;
 }
 
-/** Undefined when git fails or is missing. None of these commands runs a program that a config names. */
+/** Undefined when git fails or is missing. */
 function ask(folder: string, ...args: string[]): string | undefined {
   try {
-    const { success, stdout } = new Deno.Command("git", { args: ["-C", folder, ...args], stdin: "null" })
+    const { success, stdout } = new Deno.Command("git", {
+      args: ["-C", folder, ...NO_PROGRAMS.args, ...args],
+      env: NO_PROGRAMS.env,
+      stdin: "null",
+    })
       .outputSync();
     return success ? new TextDecoder().decode(stdout).replace(/\r?\n$/, "") : undefined;
   } catch (error) {
