@@ -38,7 +38,7 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
   for (const question of prompt.questions) {
     const answer =
       await (prompt.kind === "question" ? askQuestion(question, { isPrompt: true }) : askVerdict(question));
-    if (!answer) return;
+    if (!answer) return say("Nothing was sent, and the prompt stays open.");
     questions.push({ key: question.key, answer });
   }
   const { confirmed } = await callAsPerson<{ confirmed: boolean }>(

@@ -37,7 +37,6 @@ async function connect(host: Host, options: Options): Promise<void> {
   const { setup } = await host.loadSetup();
   const mode = options.prompts ?? promptsModeOf(setup);
   const changes = differences(await setup.connected(mode));
-  if (!changes.size) print(`${host.title}: already connected`);
   applyAll(host, changes, options, () => {
     const text = setup.byHand?.(mode);
     return text
@@ -46,6 +45,7 @@ async function connect(host: Host, options: Options): Promise<void> {
   });
   const obstacle = setup.obstacle?.();
   if (obstacle) throw new Error(`It is set up, but ${obstacle}. Change that.`);
+  if (!changes.size) print(`${host.title}: already connected`);
   if (!options.dryRun) say(`${host.title}: ${connectedText(host, setup, mode)}`);
 }
 

@@ -15,7 +15,7 @@ export function reportText(dir: string, summary: string[], hosts: HostState[]): 
     `Data folder: ${dir}`,
     "Agents:",
     ...hostLines(
-      hosts.map((each) => ({ ...each, message: `${each.version ?? "no version"}: ${each.message}` })),
+      hosts.map((each) => ({ ...each, message: [each.version, each.message].filter(Boolean).join(": ") })),
     ),
     "The end of inbox.log:",
     ...readText(pathIn(dir, "log"))?.trimEnd().split("\n").slice(-LOG_LINES) ?? [],

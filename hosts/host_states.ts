@@ -5,7 +5,7 @@ import { commandOnPath } from "../system/on_path.ts";
 import { messageOf } from "../core/errors.ts";
 import { abilitiesText } from "../core/sessions/abilities.ts";
 import { listDir } from "../system/files.ts";
-import type { Host } from "./host.ts";
+import { type Host, TOOLS_ONLY } from "./host.ts";
 import { HOSTS } from "./hosts.ts";
 import { checkVersion } from "./host_version.ts";
 import { missingFile } from "./launch.ts";
@@ -30,7 +30,11 @@ export interface HostState {
 /** What Inbox can do with a host that is connected. */
 export function connectedText({ abilities, version }: Host, setup: Setup, mode: PromptsMode): string {
   const untried = version ? undefined : "Inbox has not been run with it.";
-  return [`${abilitiesText(abilities, mode)}.`, setup.caveat?.(), untried].filter(Boolean).join(" ");
+  return [
+    `${abilitiesText(setup.hasToolsOnly?.() ? TOOLS_ONLY : abilities, mode)}.`,
+    setup.caveat?.(),
+    untried,
+  ].filter(Boolean).join(" ");
 }
 
 /** Empty folders are no sign of a host, since a disconnect leaves some. */
@@ -52,7 +56,7 @@ async function inspect(host: Host): Promise<[HostState["state"], string]> {
   if (obstacle) return ["broken", `has no tools: ${obstacle}; change that`];
   const mode = promptsModeOf(setup);
   if (differences(await setup.connected(mode)).size) {
-    return ["outdated", `out of date, or set up for another copy or data folder; ${mend}`];
+    return ["outdated", `out of date, or set up for another copy, data folder or setting; ${mend}`];
   }
   const failure = await tryLaunch(launch);
   if (failure) {

@@ -70,7 +70,7 @@ export class JsonFile {
     const node = this.#nodeAt(path);
     if (node?.type !== type) {
       throw new Error(
-        `In ${this.path}, ${path.join(".") || "the top"} is not ${
+        `In ${this.path}, ${path.join(".") || "the content"} is not ${
           type === "array" ? "a list" : "an object"
         }.`,
       );
@@ -112,7 +112,11 @@ export class JsonFile {
     const top = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     if (errors[0]) {
       const line = text.slice(0, errors[0].offset).split("\n").length;
-      throw new Error(`Cannot read ${this.path}, line ${line}: ${printParseErrorCode(errors[0].error)}.`);
+      throw new Error(
+        `Cannot read ${this.path}, line ${line}: ${
+          printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase()
+        }.`,
+      );
     }
     return path.reduce(
       (node, key) =>

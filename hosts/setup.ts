@@ -20,6 +20,8 @@ export interface Setup {
   byHand?(prompts: PromptsMode): string | undefined;
   /** A setting of the person's that keeps the host from starting Inbox. */
   obstacle?(): string | undefined;
+  /** It is connected in a way that gives it less than its descriptor says. */
+  hasToolsOnly?(): boolean;
   /** Sentences that the person should know of once it is connected. */
   caveat?(): string | undefined;
 }

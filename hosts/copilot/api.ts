@@ -4,6 +4,9 @@ export interface Field {
   type?: string;
   title?: string;
   description?: string;
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
   enum?: string[];
   enumNames?: string[];
   oneOf?: { const: string; title?: string }[];

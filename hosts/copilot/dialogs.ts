@@ -28,12 +28,25 @@ function choicesOf(field: Field): Map<string, unknown> {
   return new Map(options.map((option) => [option.title || option.const, option.const]));
 }
 
+function hintOf({ type, minimum, maximum, default: given }: Field): string {
+  const facts = { "at least": minimum, "at most": maximum, "by default": given };
+  return [
+    ...type === "integer" || type === "number" ? ["a number"] : [],
+    ...Object.entries(facts).flatMap(([fact, value]) => value === undefined ? [] : `${fact} ${value}`),
+  ].join(", ");
+}
+
 function questionDialog(
   { message, elicitationSource, requestedSchema }: Events["elicitation.requested"],
 ): Dialog {
   const fields = Object.entries(requestedSchema?.properties ?? {});
   const questions = fields.map(([name, field]) => ({
-    prompt: [fields.length === 1 && message, field.title ?? (fields.length > 1 && name), field.description]
+    prompt: [
+      fields.length === 1 && message,
+      field.title ?? (fields.length > 1 && name),
+      field.description,
+      hintOf(field),
+    ]
       .filter(Boolean).join("\n"),
     choices: [...choicesOf(field).keys()].map((label) => ({ label })),
     multi: field.type === "array",

@@ -36,9 +36,10 @@ export const setup: Setup = {
   disconnected: () => new Map([...extension.disconnected(), ...server.disconnected()]),
   byHand: (prompts) => takesExtensions() ? undefined : server.byHand?.(prompts),
   obstacle: () => takesExtensions() ? undefined : server.obstacle?.(),
+  hasToolsOnly: () => !takesExtensions(),
   caveat: () =>
     takesExtensions()
-      ? "Copilot asks whether to load it, and can remember that for a folder."
-      : `That extension is off, so it has only the tools, and asks before each call unless it runs with --allow-tool inbox. With "experimental": true in ${settingsPath()}, connect it again: then a reply wakes it, ` +
-        "and its prompts show in Inbox.",
+      ? "Copilot asks at each start whether to give the extension elevated permissions, and can remember that for a folder."
+      : `For wakes and prompts, set "experimental": true in ${settingsPath()}, then connect it again. ` +
+        "Until then it asks before each call, unless it runs with --allow-tool inbox.",
 };

@@ -122,7 +122,7 @@ scenario("a file that cannot be read, or has another inbox, is refused and left 
         /already has an MCP server/,
       ],
       ['{"mcpServers": []}', /mcpServers is not an object/],
-      ["[]", /the top is not an object/],
+      ["[]", /the content is not an object/],
       [Uint8Array.of(0xff, 0xfe, 0x7b, 0), /not UTF-8/],
     ]
   ) {
@@ -138,7 +138,7 @@ scenario(
   async (box) => {
     assert.match(
       (await box.run(["connect", "copilot", "--watch-only"])).stderr,
-      /only the tools.*"experimental": true/,
+      /does not wake it.*"experimental": true/,
     );
     assert.deepEqual(filesIn(box.home), [join(box.home, FILES.copilot)]);
     const own = write(join(box.home, ".copilot", "settings.json"), '// Mine\n{ "experimental": true }');
@@ -162,3 +162,11 @@ scenario(
     assert.deepEqual([parse(read(path)), /"other"/.test(read(path))], [{ mcpServers: {} }, true]);
   },
 );
+
+scenario("Gemini's own lists of servers are named when they shut Inbox out", async (box) => {
+  for (const mcp of [{ excluded: ["inbox"] }, { allowed: ["docs"] }]) {
+    write(join(box.home, FILES.gemini), JSON.stringify({ mcp }));
+    assert.equal((await box.run(["connect", "gemini"])).code, 1);
+    assert.match((await hostsOf(box)).gemini.message, /has no tools: mcp\.\w+ in/);
+  }
+});
