@@ -95,7 +95,12 @@ export function noSuchRoute(): never {
 
 export const notThroughPipe: MiddlewareHandler = guard((c) => c.req.header(PIPE_HEADER) && noSuchRoute());
 
-/** Whether a list is to cover all machines. Joining is not transitive, so through a pipe it never does. */
+/** Joining is not transitive. */
+export function seesMachines(c: Context): boolean {
+  return c.var.caller.kind !== "pipe";
+}
+
+/** Whether a list is to cover all machines. */
 export function coversMachines(c: Context): boolean {
-  return c.req.query("machines") === "true" && c.var.caller.kind !== "pipe";
+  return c.req.query("machines") === "true" && seesMachines(c);
 }

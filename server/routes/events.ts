@@ -5,7 +5,7 @@
 import { Hono } from "hono";
 import type { SSEStreamingApi } from "hono/streaming";
 import { cursorIn, eventStream } from "../event_stream.ts";
-import { coversMachines } from "../guards.ts";
+import { seesMachines } from "../guards.ts";
 import type { Instance } from "../instance.ts";
 import type { Machines } from "../machines/machines.ts";
 
@@ -63,7 +63,7 @@ async function follow(
 
 export function eventRoutes(instance: Instance): Hono {
   return new Hono().get("/events", (c) => {
-    const [from, machines] = [cursorIn(c), coversMachines(c) ? instance.machines : undefined];
+    const [from, machines] = [cursorIn(c), seesMachines(c) ? instance.machines : undefined];
     return eventStream(instance, c, (stream, signal) => follow(instance, stream, { from, machines, signal }));
   });
 }

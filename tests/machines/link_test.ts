@@ -132,7 +132,7 @@ scenario(
     const agent = await far.agent();
     await agent.send(ask("Before?"));
     await until(async () => (await box.rows("machines=true")).length);
-    const stream = await followEvents(box, { query: "?machines=true" });
+    const stream = await followEvents(box);
     const plugIn = await unplug(box, far);
     assert.partialDeepStrictEqual(await box.api("machines/devbox/threads"), {
       status: 503,

@@ -35,7 +35,7 @@ function read(
   tell: (news: News) => void,
   handlers: Handlers,
 ): Promise<void> {
-  const source = new EventSource(`${API}/events?machines=true`, {
+  const source = new EventSource(`${API}/events`, {
     fetch: (url, init) => fetch(url, { ...init, headers: { ...init.headers, ...bearer(key) } }),
   });
   source.addEventListener("hello", () => tell({ type: "connected" }));
