@@ -15,7 +15,8 @@ function noteSends() {
   function note() {
     const lines = [...document.querySelectorAll(".outgoing li")];
     const parts = lines.map((line) => [...line.children].map((part) => part.textContent));
-    const picks = parts.filter(({ length }) => length === 3);
+    // A pick's line has its prompt, its answer, perhaps "Remember", and who gets it.
+    const picks = parts.filter(({ length }) => length >= 3);
     const remarkOf = ([prompt, what]) =>
       what.match(/^Stays open; note: (.*)/)?.slice(1).map((note) => `On “${prompt}”: ${note}`) ?? [];
     noted({
@@ -24,7 +25,7 @@ function noteSends() {
         /\s+/g,
         " ",
       ).trim(),
-      answers: picks.filter((pick) => !remarkOf(pick).length).map(([prompt, what]) => `${prompt} ${what}`),
+      answers: picks.filter((pick) => !remarkOf(pick).length).map((pick) => pick.slice(0, -1).join(" ")),
       to: [...new Set(parts.flatMap((line) => line.at(-1).slice("to ".length).split(", ")))].sort(),
     });
   }
@@ -47,7 +48,9 @@ function asNoted(subject, { words, answers, deliveries }) {
   return {
     subject,
     words: line(words),
-    answers: answers.map((answer) => `${answer.prompt} ${summary(answer)}`),
+    answers: answers.map((answer) =>
+      `${answer.prompt} ${summary(answer)}${answer.remember ? " Remember" : ""}`
+    ),
     to: deliveries.map(({ to }) => to.name).sort(),
   };
 }
