@@ -104,6 +104,6 @@ scenario("machine add says what is wrong in ssh's own words", async (box) => {
   write(program, `#!/bin/sh\nexec ${shellLine(await releasedCommand(far))} "$@"\n`);
   assert.match(await refusal("devbox"), /no command "pipe".*\nIts Inbox is an older version/);
   Deno.removeSync(program);
-  assert.match(await refusal("devbox"), /inbox: .*not found\n.*Give the whole path/);
+  assert.match(await refusal("devbox"), /inbox: .*not found\.\n.*Give the whole path/);
   assert.deepEqual((await box.api("machines")).machines, []);
 });
