@@ -53,7 +53,10 @@ if (!existsSync(DENO)) {
 
 const onZ = (path) => `Z:${path.replaceAll("/", "\\")}`;
 
-/** The mounts and Wine's processes last only as long as these namespaces. */
+/**
+ * The mounts and Wine's processes last only as long as these namespaces. Wine's stand-in for PowerShell is removed, so that no
+ * notifier starts: one whose server is killed just then never runs, and keeps the server's sockets open for good.
+ */
 const ENTER = `set -e
 ip link set lo up
 for folder in /dev /proc "$INBOX" "$DENO_CACHE" "$WINDOWS_DENO"; do
@@ -61,7 +64,8 @@ for folder in /dev /proc "$INBOX" "$DENO_CACHE" "$WINDOWS_DENO"; do
   mount --rbind "$folder" "$0$folder"
 done
 mount -t tmpfs none "$0/tmp/wine"
-chroot "$0" sh -c 'cd "$INBOX" && wineserver -p </dev/null >/dev/null 2>&1 && wineboot -i </dev/null >/dev/null 2>&1 && wine "$@"' sh "$@" | cat`;
+chroot "$0" sh -c 'cd "$INBOX" && wineserver -p </dev/null >/dev/null 2>&1 && wineboot -i </dev/null >/dev/null 2>&1 &&
+  rm "$WINEPREFIX"/drive_c/windows/*/WindowsPowerShell/v1.0/powershell.exe && wine "$@"' sh "$@" | cat`;
 
 Deno.mkdirSync(join(SYSTEM, "tmp", "wine"), { recursive: true });
 const variables = {
