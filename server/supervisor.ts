@@ -1,12 +1,13 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
-import { loadAssets, moduleUrl, orphanCommand, VERSION } from "../system/program.ts";
+import { loadAssets, moduleUrl, VERSION } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
 import { CommandRunner } from "./command_runner.ts";
 import { writeLog } from "./log_file.ts";
 import type { ExitReason, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
+import { restart } from "./restart.ts";
 import { scopedWorker } from "./scope.ts";
 import { watchForUpdates } from "./update.ts";
 
@@ -23,15 +24,6 @@ function exit(dir: string, why: ExitReason): never {
     if (why === "stop" && registry?.pid === Deno.pid) writeRegistry(dir, { ...registry, stopped: true });
   } finally {
     Deno.exit(why === "stop" || why === "restart" ? 0 : 1);
-  }
-}
-
-/** The program on disk stops this one and takes its place. If it is broken, this one goes on serving. */
-function restart(dir: string): void {
-  try {
-    orphanCommand(["restart"], dir).spawn();
-  } catch (error) {
-    writeLog(dir, `failed to restart: ${messageOf(error)}`);
   }
 }
 
@@ -86,7 +78,7 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
       case "exit":
         return exit(dir, data.why);
       case "restart":
-        return restart(dir);
+        return restart(dir, worker);
       case "notify_desktop":
         return notifyDesktop(data.title, data.body);
       case "run_notify_command":

@@ -15,7 +15,7 @@ function fingerprint(): Promise<string> {
 }
 
 /** Undefined for a program that is half written or broken. */
-async function installedVersion(): Promise<string | undefined> {
+export async function installedVersion(): Promise<string | undefined> {
   try {
     const signal = AbortSignal.timeout(TIMES.version);
     const { success, stdout } = await selfCommand(["--version"], { stdin: "null", signal }).output();

@@ -106,6 +106,9 @@ function hiddenCommand(args: string[], options: Deno.CommandOptions): Deno.Comma
 /** Whether the server's stdout reaches its starter. */
 export const SERVER_REPORTS: boolean = !(Deno.build.standalone && Deno.build.os === "windows");
 
+/** Whether an orphan inherits its starter's open connections, and keeps them open after the starter has gone. */
+export const ORPHANS_INHERIT_CONNECTIONS: boolean = !Deno.build.standalone && Deno.build.os === "windows";
+
 /** A run of this program with these arguments. */
 export function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {
   const [executable, ...before] = SELF;

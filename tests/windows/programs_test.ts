@@ -38,3 +38,21 @@ scenario(
   },
   { ignore: POSIX },
 );
+
+scenario("the window's Restart ends the old connections, so an agent's wait carries on", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send(QUEUE);
+  const waiting = agent.wait({ thread_id });
+  const [{ url, pid }, key] = [box.registry, box.key];
+  const events = await fetch(`${url}/api/inbox/events`, { headers: { authorization: `Bearer ${key}` } });
+  let isOver = false;
+  void events.text().catch(() => {}).then(() => isOver = true);
+
+  await Promise.all([box.api("restart", {}), box.api("restart", {})]);
+  await until(() => isOver && box.registry.pid !== pid);
+  assert.deepEqual([box.registry.url, box.key], [url, key]);
+  await box.reply(thread_id, "Redis");
+  assert.equal((await waiting).reply.body, "Redis");
+  const log = read(join(box.dir, "inbox.log"));
+  assert.deepEqual(log.match(/started|exit: \w+|failed/g), ["started", "exit: restart", "started"]);
+}, { ignore: POSIX });

@@ -55,7 +55,7 @@ const onZ = (path) => `Z:${path.replaceAll("/", "\\")}`;
 
 /**
  * The mounts and Wine's processes last only as long as these namespaces. Wine's stand-in for PowerShell is removed, so that no
- * notifier starts: one whose server is killed just then never runs, and keeps the server's sockets open for good.
+ * notifier starts: one whose server is killed just then never runs, and keeps the server's connections open for good.
  */
 const ENTER = `set -e
 ip link set lo up
