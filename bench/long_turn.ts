@@ -54,8 +54,8 @@ export async function longTurns(): Promise<void> {
   for (const each of READS) {
     await using connected = new Sandbox();
     await using alone = new Sandbox();
-    // Claude Code's turns vary by more than the target allows, so its median takes more of them.
-    const [own, theirs] = await interleaved(each[0] === claude ? 31 : 7, [
+    // The turns of the two quickest vary by more than the target allows, so their medians take more of them.
+    const [own, theirs] = await interleaved([claude, pi].some((quick) => quick === each[0]) ? 31 : 7, [
       await turns(connected, each, true),
       await turns(alone, each, false),
     ]);

@@ -25,7 +25,9 @@ const jsonSchemaValidator = {
   },
 };
 
-export function mcpHandler(service: Service, version: string): (request: Request) => Promise<Response> {
+export type McpHandler = (request: Request) => Promise<Response>;
+
+export function mcpHandler(service: Service, version: string): McpHandler {
   /** Request ids are each client's own, so a client is given an id by which its cancellation finds its call. */
   const open = new Set<{ client: string | null; id: unknown; cancel: AbortController }>();
 

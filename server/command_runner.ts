@@ -2,7 +2,7 @@
 import { messageOf } from "../core/errors.ts";
 import type { Pipe } from "../core/machines/near_end.ts";
 import { type Commands, commandsPath, readCommands } from "../store/commands.ts";
-import { shortHash } from "../store/ids.ts";
+import { lightHash } from "../store/light_hash.ts";
 import { stampOf } from "../system/files.ts";
 import { openPipe, runWithText } from "../system/persons_command.ts";
 import { writeLog } from "./log_file.ts";
@@ -23,7 +23,7 @@ export class CommandRunner {
   get facts(): CommandFacts {
     const { machines, notify } = this.#commands;
     return {
-      machines: machines.map((each) => ({ name: each.name, stamp: shortHash(JSON.stringify(each)) })),
+      machines: machines.map((each) => ({ name: each.name, stamp: lightHash(JSON.stringify(each)) })),
       notifyAfter: notify?.after ?? null,
       problem: this.#problem,
     };

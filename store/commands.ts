@@ -8,7 +8,7 @@ import { fieldsOf } from "../core/input.ts";
 import { MACHINE_NAME } from "../core/machines/names.ts";
 import { makeDir, readText, realPath, replaceFile } from "../system/files.ts";
 import { commandsDir } from "../system/folders.ts";
-import { shortHash } from "./ids.ts";
+import { lightHash } from "./light_hash.ts";
 
 export interface Commands {
   /** A new `added` makes a running Inbox try the machine afresh. */
@@ -26,7 +26,7 @@ export function commandsPath(dir: string): string | undefined {
     // Nothing can have been set in a folder that this user cannot enter.
     return undefined;
   }
-  return join(folder, `commands-${shortHash(data)}.json`);
+  return join(folder, `commands-${lightHash(data)}.json`);
 }
 
 function hasCommand(entry: unknown): boolean {

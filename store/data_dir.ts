@@ -1,7 +1,7 @@
 /** The layout of the data folder. */
-import fnv1a from "@sindresorhus/fnv1a";
 import { join } from "node:path";
 import { listDir } from "../system/files.ts";
+import { lightHash } from "./light_hash.ts";
 
 /** The files that Inbox puts in its data folder. */
 export const ENTRIES = {
@@ -47,5 +47,5 @@ export function ownedIn(dir: string, folder: keyof typeof FOLDERS): string[] {
 
 /** Any id as part of a file name: itself when it is a short plain word, else its hash. */
 export function fileWord(id: string): string {
-  return /^[\w-]{1,64}$/.test(id) ? id : `~${fnv1a(id, { size: 64 }).toString(16)}`;
+  return /^[\w-]{1,64}$/.test(id) ? id : `~${lightHash(id)}`;
 }

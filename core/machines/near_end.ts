@@ -1,5 +1,4 @@
 /** The end of a pipe that asks. Nothing that comes back is trusted, and nothing that it sends is a key. */
-import * as z from "zod";
 import { messageOf } from "../errors.ts";
 import { fieldsOf } from "../input.ts";
 import { frameOf, framesOf, type Hello, PART, type Part, PIPE_PROTOCOL, type Step } from "./frames.ts";
@@ -16,12 +15,20 @@ export interface Pipe {
 /** In milliseconds. A first start from source downloads its libraries. */
 const HELLO_TIMEOUT = 25_000;
 
-const hello: z.ZodType<Hello> = z.object({
-  protocol: z.int(),
-  version: z.string().max(100),
-  serverSession: z.string().max(100),
-});
-const part: z.ZodType<Part> = z.object({ status: z.int(), bytes: z.string(), more: z.boolean() });
+/** Gives the fields that an answer has to have, or false. The commands load this file too, and have no zod. */
+type Reader<T> = (frame: Record<string, unknown>) => T | false;
+
+function isLabel(value: unknown): value is string {
+  return typeof value === "string" && value.length <= 100;
+}
+
+const hello: Reader<Hello> = ({ protocol, version, serverSession }) =>
+  typeof protocol === "number" && isLabel(version) && isLabel(serverSession) &&
+  { protocol, version, serverSession };
+
+const part: Reader<Part> = ({ status, bytes, more }) =>
+  typeof status === "number" && Number.isInteger(status) && typeof bytes === "string" &&
+  typeof more === "boolean" && { status, bytes, more };
 
 /** The pipe has ended. Its message says why. */
 export class CutOff extends Error {}
@@ -86,7 +93,7 @@ export class NearEnd {
     let more = true;
     try {
       for (; body && body.length > PART; body = body.subarray(PART)) {
-        await this.#take({ step: "put", id, bytes: body.subarray(0, PART).toBase64() }, z.unknown(), signal);
+        await this.#take({ step: "put", id, bytes: body.subarray(0, PART).toBase64() }, () => true, signal);
       }
       for (
         let step: Step = { step: "ask", id, path, bytes: body?.toBase64() };
@@ -102,17 +109,15 @@ export class NearEnd {
     }
   }
 
-  async #take<T>(step: Step, shape: z.ZodType<T>, signal?: AbortSignal): Promise<T> {
+  async #take<T>(step: Step, read: Reader<T>, signal?: AbortSignal): Promise<T> {
     if (this.#reason !== undefined) throw new CutOff(this.#reason);
     signal?.throwIfAborted();
     const { promise, reject } = this.#asked.getOrInsert(step.id, Promise.withResolvers());
     const giveUp = (): void => reject(signal?.reason);
     signal?.addEventListener("abort", giveUp);
     this.#send(step);
-    const { success, data } = shape.safeParse(
-      await promise.finally(() => signal?.removeEventListener("abort", giveUp)),
-    );
-    if (success) return data;
+    const answer = read(fieldsOf(await promise.finally(() => signal?.removeEventListener("abort", giveUp))));
+    if (answer) return answer;
     throw new Error("What answers there is no Inbox.");
   }
 

@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import { InboxError } from "../../core/errors.ts";
 import type { Health } from "../../core/wire.ts";
-import { mcpHandler } from "../../mcp/serve.ts";
+import type { McpHandler } from "../../mcp/serve.ts";
 import { proofOf } from "../../store/secrets.ts";
 import { readBody } from "../body.ts";
 import { type Instance, serviceOf } from "../instance.ts";
@@ -28,9 +28,12 @@ export function healthRoutes(instance: Instance): Hono {
 }
 
 export function mcpRoutes(instance: Instance): Hono {
-  const serveMcp = mcpHandler(serviceOf(instance), instance.registry.version);
+  // Shims do not call this, so the MCP SDK is loaded at the first call, and not at every start.
+  const load = async (): Promise<McpHandler> =>
+    (await import("../../mcp/serve.ts")).mcpHandler(serviceOf(instance), instance.registry.version);
+  let handler: Promise<McpHandler> | undefined;
   return new Hono()
-    .post("/", (c) => serveMcp(c.req.raw))
+    .post("/", async (c) => (await (handler ??= load()))(c.req.raw))
     .all("/", (c) => {
       c.header("allow", "POST");
       throw new InboxError("method_not_allowed", "/mcp is stateless. Use POST.");
