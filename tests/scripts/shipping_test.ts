@@ -79,7 +79,7 @@ scenario("a first run says that it downloads, and fetches none of the tests' too
   const env = { DENO_DIR: join(box.root, "empty"), NPM_CONFIG_REGISTRY: registry.url };
   const first = box.exec(["node", join(copy, "bin", "inbox.js"), "--version"], { env });
   await until(() =>
-    first.stderr.includes("Downloading its libraries") && asked.some((path) => path.includes("zod"))
+    first.stderr.includes("Downloading its libraries") && asked.some((path) => path.endsWith(".tgz"))
   );
   assert.deepEqual(asked.filter((path) => /playwright|axe-core|fast-check|mermaid/.test(path)), []);
   first.kill("SIGTERM");
