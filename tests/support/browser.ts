@@ -43,6 +43,19 @@ export async function browse(box, { failures, realTime, args, ...options } = {})
   };
 }
 
+/**
+ * `page.route` for a page that has loaded. Chromium goes on letting such a page's requests by for a moment, so this
+ * waits until it catches one. The probe's route stays, so that the catching is never switched off in mid-request.
+ */
+export async function intercept(page, url, handler, options) {
+  await page.context().route("**/?probe", (route) => route.fulfill({ status: 204 }));
+  await until(
+    () => page.evaluate(async () => (await fetch("/?probe")).status === 204),
+    "the page's requests to be intercepted",
+  );
+  await page.route(url, handler, options);
+}
+
 export const sees = (page, text) => page.getByText(text).first().waitFor();
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const showsThread = (page, subject) =>

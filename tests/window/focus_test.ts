@@ -5,6 +5,7 @@ import {
   button,
   card,
   holds,
+  intercept,
   outgoing,
   press,
   radio,
@@ -73,7 +74,7 @@ for (const [when, word] of [["its next letters were dropped", "easy"], ["it took
     const threads = [await agent.send(FORCE), await agent.send(FORCE)];
     const page = await (await browse(box, { realTime: true })).tab({ thread: threads[0].thread_id });
     const { promise, resolve } = Promise.withResolvers();
-    await page.route("**/resolve*", (route) => promise.then(() => route.continue()));
+    await intercept(page, "**/resolve*", (route) => promise.then(() => route.continue()));
     await typeSteadily(page, word, 260);
     const landed = page.waitForResponse("**/resolve*");
     resolve();
@@ -88,7 +89,7 @@ scenario("words typed as Send moves on reach the next text question whole", asyn
   const [first] = [await agent.send(ask("First?")), await agent.send(ask("What now?", []))];
   const page = await (await browse(box)).tab({ thread: first.thread_id });
   const { promise, resolve } = Promise.withResolvers();
-  await page.route("**/reply", (route) => promise.then(() => route.continue()));
+  await intercept(page, "**/reply", (route) => promise.then(() => route.continue()));
   await press(page, "1", SEND);
   await page.keyboard.type("do not ");
   resolve();
@@ -184,9 +185,8 @@ for (
     const [first, second] = [await agent.send(ask("First?")), await agent.send(ask("Second?"))];
     await box.api(`threads/${second.thread_id}/draft`, { revision: 0, text: "Half-writ" });
     const page = await (await browse(box)).tab({ thread: first.thread_id });
-    await page.route(`**/threads/${second.thread_id}?*`, (route) => setTimeout(() => route.continue(), 50), {
-      times: 1,
-    });
+    const late = (route) => setTimeout(() => route.continue(), 50);
+    await intercept(page, `**/threads/${second.thread_id}?*`, late, { times: 1 });
     await press(page, "1");
     await act(page);
     await showsThread(page, "Second?");
@@ -202,7 +202,7 @@ scenario("keys pressed before the next thread shows do nothing to it", async (bo
   const [first, second] = [await agent.send(ask("First?")), await agent.send(FORCE)];
   const page = await (await browse(box)).tab({ thread: first.thread_id });
   const { promise, resolve } = Promise.withResolvers();
-  await page.route("**/resolve?*", (route) => promise.then(() => route.continue()));
+  await intercept(page, "**/resolve?*", (route) => promise.then(() => route.continue()));
   await press(page, "e", "a", SEND);
   resolve();
   await showsThread(page, "Push how?");
@@ -247,7 +247,7 @@ scenario("keys wait for a thread that is loading, but a Send does not", async (b
   const asked = await (await box.agent()).send(ask("Branch?", []));
   const page = await (await browse(box)).tab();
   const { promise, resolve } = Promise.withResolvers();
-  await page.route("**/threads/*", (route) => promise.then(() => route.continue()));
+  await intercept(page, "**/threads/*", (route) => promise.then(() => route.continue()));
   await press(page, "Enter", "e", "x", "Backspace", "1", SEND);
   resolve();
   await sees(page, "Not sent: the thread was not on screen yet.");

@@ -4,6 +4,7 @@ import {
   browse,
   button,
   gone,
+  intercept,
   lists,
   press,
   repliesIn,
@@ -172,7 +173,7 @@ scenario("a setting that failed to save shows its real value", async (box) => {
   await button(page, "Settings").click();
   const setting = page.getByRole("checkbox", { name: "Desktop notifications" });
   await setting.waitFor();
-  await page.route("**/settings", (route) => route.abort(), { times: 1 });
+  await intercept(page, "**/settings", (route) => route.abort(), { times: 1 });
   await setting.click();
   await sees(page.getByRole("dialog"), "Not changed.");
   assert.equal(await setting.isChecked(), true);
@@ -196,7 +197,8 @@ scenario("a failed read says so, and the word goes when a read works again", asy
   const asked = await agent.send(ask("Ship?"));
   const page = await (await browse(box, { failures: /500/ })).tab();
   const fail = () =>
-    page.route(
+    intercept(
+      page,
       /\/threads(\/\w+)?\?/,
       (route) => route.fulfill({ status: 500, json: { code: "internal_error", error: "It broke." } }),
     );

@@ -6,6 +6,7 @@ import {
   button,
   checkAccessible,
   holds,
+  intercept,
   outgoing,
   press,
   radio,
@@ -345,7 +346,7 @@ scenario(
 scenario("two tabs' comments on different lines are both kept", async (box) => {
   const { sent, page } = await openReview(box, { failures: /409/ });
   const { promise, resolve } = Promise.withResolvers();
-  await page.route("**/draft", (route) => promise.then(() => route.continue()));
+  await intercept(page, "**/draft", (route) => promise.then(() => route.continue()));
   await numberOf(fileOf(page, "src/retry.ts"), 3).click();
   await commentOn(page, "line 3").fill("Mine");
   const { sha256 } = (await box.thread(sent.thread_id)).messages[0].attachments[0];

@@ -6,6 +6,7 @@ import {
   card,
   gone,
   holds,
+  intercept,
   press,
   radio,
   replyBox,
@@ -47,7 +48,7 @@ scenario("a draft and picks survive kill -9 and a reload, and an old tab still S
 scenario("typing survives a reload before its save, and an emptied draft stays empty", async (box) => {
   const { thread_id } = await (await box.agent()).send(QUEUE);
   const page = await (await browse(box, { failures })).tab({ thread: thread_id });
-  await page.route("**/draft", (route) => route.abort());
+  await intercept(page, "**/draft", (route) => route.abort());
   await replyBox(page).fill("Quick");
   await page.reload();
   await holds(page, "Quick");
@@ -63,7 +64,7 @@ scenario("typing survives a reload before its save, and an emptied draft stays e
 scenario("another tab's change is shown, not overwritten", async (box) => {
   const { thread_id } = await (await box.agent()).send(QUEUE);
   const page = await (await browse(box, { failures })).tab({ thread: thread_id });
-  await page.route("**/draft", async (route) => {
+  await intercept(page, "**/draft", async (route) => {
     await box.api(`threads/${thread_id}/draft`, { revision: 0, text: "Theirs" });
     await route.continue();
   }, { times: 1 });
@@ -135,7 +136,7 @@ scenario("taking back a Skip restores the answer, also after a reload", async (b
 scenario("an answer that another tab overtook stays on its card until it is discarded", async (box) => {
   const { thread_id, questions: [{ key }] } = await (await box.agent()).send(ask("Name?", []));
   const page = await (await browse(box, { failures })).tab({ thread: thread_id });
-  await page.route("**/picks", (route) => route.abort());
+  await intercept(page, "**/picks", (route) => route.abort());
   await page.keyboard.type("mine");
   await box.reply(thread_id, "", { questions: [{ key, revision: 0, answer: { text: "theirs" } }] });
   await sees(page, "Not sent: mine");

@@ -6,6 +6,7 @@ import {
   card,
   gone,
   holds,
+  intercept,
   outgoing,
   press,
   radio,
@@ -113,7 +114,7 @@ scenario("a Send that fails after the person has gone elsewhere says so", async 
   const [first] = [await agent.send(ask("First?")), await agent.send(ask("Second?"))];
   const page = await (await browse(box, { failures })).tab({ thread: first.thread_id });
   const { promise, resolve } = Promise.withResolvers();
-  await page.route("**/reply", (route) => promise.then(() => route.abort()));
+  await intercept(page, "**/reply", (route) => promise.then(() => route.abort()));
   await press(page, "1", SEND);
   await page.locator(".row").last().click();
   await showsThread(page, "Second?");
@@ -144,7 +145,7 @@ async function afterLostSend(box, { lands, deaf }) {
   const browser = await browse(box, { failures });
   if (deaf) await deafen(browser);
   const page = await browser.tab({ thread: asked.thread_id });
-  await page.route("**/reply", async (route) => {
+  await intercept(page, "**/reply", async (route) => {
     if (lands) await route.fetch();
     await route.abort();
   }, { times: 1 });

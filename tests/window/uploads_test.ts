@@ -6,6 +6,7 @@ import {
   browse,
   button,
   gone,
+  intercept,
   outgoing,
   press,
   repliesIn,
@@ -38,7 +39,7 @@ scenario(
   async (box) => {
     const { asked, page, sentNames } = await opened(box);
     const { promise, resolve } = Promise.withResolvers();
-    await page.route("**/blobs", (route) => promise.then(() => route.continue()), { times: 1 });
+    await intercept(page, "**/blobs", (route) => promise.then(() => route.continue()), { times: 1 });
     await attach(page, ["z.log", "slow"], ["b.log", "same"], ["a.log", "same"]);
     await page.getByRole("progressbar", { name: "Uploading z.log" }).waitFor();
     assert.deepEqual(await outgoing(page), ["3 files | to test-agent"]);
@@ -52,7 +53,7 @@ scenario(
 
 scenario("a failed upload stays, stops Send, and goes with the Retry", async (box) => {
   const { asked, page, sentNames } = await opened(box);
-  await page.route("**/blobs", (route) => route.abort());
+  await intercept(page, "**/blobs", (route) => route.abort());
   await replyBox(page).fill("See the log");
   await attach(page, ["run.log", "text"]);
   await sees(page, "Not uploaded.");
@@ -68,7 +69,7 @@ scenario(
   "removing a failed upload clears its error, and one of two equal files can be removed",
   async (box) => {
     const { page, sentNames } = await opened(box);
-    await page.route("**/blobs", (route) => route.abort(), { times: 1 });
+    await intercept(page, "**/blobs", (route) => route.abort(), { times: 1 });
     await attach(page, ["bad.log", "text"], ["a.log", "same"], ["b.log", "same"]);
     await sees(page, "Not uploaded.");
     await button(page, "Remove bad.log").click();
