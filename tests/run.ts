@@ -9,6 +9,9 @@ const SLOW = [
   "tests/cli/connect*_test.ts",
   "tests/cli/odd_*_test.ts",
   "tests/*/faults_*_test.ts",
+  "tests/agent/delivery_model_test.ts",
+  "tests/store/history_test.ts",
+  "tests/store/changed_files_test.ts",
 ];
 const SELECTIONS = {
   quick: [`--ignore=${[...APART, ...SLOW].join(",")}`, "tests"],
