@@ -9,6 +9,9 @@ import { ask, scenario } from "../support/sandbox.ts";
 
 const SEEDS = [0, 1].map((i) => Number(Deno.env.get("INBOX_TEST_SEED") ?? 1) + i);
 const STEPS = 250;
+/** How many Sends get through depends on the machine's speed, so a walk with too few goes on, up to this many steps. */
+const MOST_STEPS = 4 * STEPS;
+const FEWEST_REPLIES = 5;
 
 /** Runs in the page before the window does, and notes the composer as it is at each press of Send. */
 function noteSends() {
@@ -123,6 +126,16 @@ class Walk {
     await this.page.locator(".progress", { hasText: "Sending…" }).waitFor({ state: "detached" });
   }
 
+  /** Every reply so far, in the terms of a note. */
+  async replies() {
+    const byThread = await Promise.all(
+      this.threads.map(async (thread) =>
+        (await repliesIn(this.box, thread)).map((reply) => asNoted(thread.subject, reply))
+      ),
+    );
+    return byThread.flat();
+  }
+
   /** Each move with its weight. */
   moves = [
     [8, (n) => this.answer(n)],
@@ -153,25 +166,27 @@ for (const seed of SEEDS) {
     walk.page = await browser.tab();
     const draws = await fc.sample(fc.noBias(fc.tuple(fc.nat(walk.moves.length - 1), fc.nat(119))), {
       seed,
-      numRuns: STEPS,
+      numRuns: MOST_STEPS,
     });
-    for (const [move, n] of draws) await walk.moves[move](n);
+    do {
+      for (const [move, n] of draws.splice(0, STEPS)) await walk.moves[move](n);
+    } while (draws.length && (await walk.replies()).length < FEWEST_REPLIES);
     await browser.context.unrouteAll({ behavior: "wait" });
     await walk.page.close();
 
-    let replies = 0;
-    for (const thread of walk.threads) {
-      for (const reply of await repliesIn(box, thread)) {
-        const expected = JSON.stringify(asNoted(thread.subject, reply));
-        const at = shown.indexOf(expected);
-        assert.ok(
-          at >= 0,
-          `${expected} is none of\n${shown.filter((each) => each.includes(thread.subject)).join("\n")}`,
-        );
-        shown.splice(at, 1);
-        replies++;
-      }
+    const replies = await walk.replies();
+    for (const reply of replies) {
+      const expected = JSON.stringify(reply);
+      const at = shown.indexOf(expected);
+      assert.ok(
+        at >= 0,
+        `${expected} is none of\n${shown.filter((each) => each.includes(reply.subject)).join("\n")}`,
+      );
+      shown.splice(at, 1);
     }
-    assert.ok(replies >= 5, `only ${replies} replies went, so the walk shows little`);
+    assert.ok(
+      replies.length >= FEWEST_REPLIES,
+      `only ${replies.length} replies went, so the walk shows little`,
+    );
   });
 }
