@@ -56,6 +56,13 @@ export async function intercept(page, url, handler, options) {
   await page.route(url, handler, options);
 }
 
+/** Keeps the page's requests for a URL waiting until the returned function is called. */
+export async function holdBack(page, url, { onRelease = (route) => route.continue(), times } = {}) {
+  const { promise, resolve } = Promise.withResolvers();
+  await intercept(page, url, (route) => promise.then(() => onRelease(route)), { times });
+  return resolve;
+}
+
 export const sees = (page, text) => page.getByText(text).first().waitFor();
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const showsThread = (page, subject) =>

@@ -4,6 +4,7 @@ import {
   browse,
   button,
   card,
+  holdBack,
   holds,
   intercept,
   outgoing,
@@ -73,11 +74,10 @@ for (const [when, word] of [["its next letters were dropped", "easy"], ["it took
     const agent = await box.agent();
     const threads = [await agent.send(FORCE), await agent.send(FORCE)];
     const page = await (await browse(box, { realTime: true })).tab({ thread: threads[0].thread_id });
-    const { promise, resolve } = Promise.withResolvers();
-    await intercept(page, "**/resolve*", (route) => promise.then(() => route.continue()));
+    const release = await holdBack(page, "**/resolve*");
     await typeSteadily(page, word, 260);
     const landed = page.waitForResponse("**/resolve*");
-    resolve();
+    release();
     await landed;
     await sees(page, "not typed into a field");
     for (const each of threads) await isUntouched(box, each);
@@ -88,11 +88,10 @@ scenario("words typed as Send moves on reach the next text question whole", asyn
   const agent = await box.agent();
   const [first] = [await agent.send(ask("First?")), await agent.send(ask("What now?", []))];
   const page = await (await browse(box)).tab({ thread: first.thread_id });
-  const { promise, resolve } = Promise.withResolvers();
-  await intercept(page, "**/reply", (route) => promise.then(() => route.continue()));
+  const release = await holdBack(page, "**/reply");
   await press(page, "1", SEND);
   await page.keyboard.type("do not ");
-  resolve();
+  release();
   await page.keyboard.type("drop it", { delay: 30 });
   await until(async () => `${await outgoing(page)}` === "What now? | do not drop it | to test-agent");
 });
@@ -201,10 +200,9 @@ scenario("keys pressed before the next thread shows do nothing to it", async (bo
   const agent = await box.agent();
   const [first, second] = [await agent.send(ask("First?")), await agent.send(FORCE)];
   const page = await (await browse(box)).tab({ thread: first.thread_id });
-  const { promise, resolve } = Promise.withResolvers();
-  await intercept(page, "**/resolve?*", (route) => promise.then(() => route.continue()));
+  const release = await holdBack(page, "**/resolve?*");
   await press(page, "e", "a", SEND);
-  resolve();
+  release();
   await showsThread(page, "Push how?");
   await think(page);
   await isUntouched(box, second);
@@ -246,10 +244,9 @@ scenario("a question that is folded away takes no keys", async (box) => {
 scenario("keys wait for a thread that is loading, but a Send does not", async (box) => {
   const asked = await (await box.agent()).send(ask("Branch?", []));
   const page = await (await browse(box)).tab();
-  const { promise, resolve } = Promise.withResolvers();
-  await intercept(page, "**/threads/*", (route) => promise.then(() => route.continue()));
+  const release = await holdBack(page, "**/threads/*");
   await press(page, "Enter", "e", "x", "Backspace", "1", SEND);
-  resolve();
+  release();
   await sees(page, "Not sent: the thread was not on screen yet.");
   assert.deepEqual([await outgoing(page), await repliesIn(box, asked)], [
     ["Branch? | e1 | to test-agent"],

@@ -5,8 +5,8 @@ import {
   browse,
   button,
   checkAccessible,
+  holdBack,
   holds,
-  intercept,
   outgoing,
   press,
   radio,
@@ -345,14 +345,13 @@ scenario(
 
 scenario("two tabs' comments on different lines are both kept", async (box) => {
   const { sent, page } = await openReview(box, { failures: /409/ });
-  const { promise, resolve } = Promise.withResolvers();
-  await intercept(page, "**/draft", (route) => promise.then(() => route.continue()));
+  const release = await holdBack(page, "**/draft");
   await numberOf(fileOf(page, "src/retry.ts"), 3).click();
   await commentOn(page, "line 3").fill("Mine");
   const { sha256 } = (await box.thread(sent.thread_id)).messages[0].attachments[0];
   const comments = [{ sha256, path: "src/retry.ts", from: 12, to: 12, text: "Theirs" }];
   await box.api(`threads/${sent.thread_id}/draft`, { revision: 0, text: "Words", comments });
-  resolve();
+  release();
   await until(async () =>
     `${(await box.thread(sent.thread_id)).draft.comments.map(({ text }) => text)}` === "Theirs,Mine"
   );

@@ -5,6 +5,7 @@ import {
   button,
   card,
   gone,
+  holdBack,
   holds,
   intercept,
   outgoing,
@@ -113,12 +114,11 @@ scenario("a Send that fails after the person has gone elsewhere says so", async 
   const agent = await box.agent();
   const [first] = [await agent.send(ask("First?")), await agent.send(ask("Second?"))];
   const page = await (await browse(box, { failures })).tab({ thread: first.thread_id });
-  const { promise, resolve } = Promise.withResolvers();
-  await intercept(page, "**/reply", (route) => promise.then(() => route.abort()));
+  const release = await holdBack(page, "**/reply", { onRelease: (route) => route.abort() });
   await press(page, "1", SEND);
   await page.locator(".row").last().click();
   await showsThread(page, "Second?");
-  resolve();
+  release();
   await sees(page.locator(".toast"), "First?: The Inbox did not answer.");
 });
 

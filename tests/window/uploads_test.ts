@@ -6,6 +6,7 @@ import {
   browse,
   button,
   gone,
+  holdBack,
   intercept,
   outgoing,
   press,
@@ -38,15 +39,14 @@ scenario(
   "an upload shows its progress, Send waits for it, and files keep their order and number",
   async (box) => {
     const { asked, page, sentNames } = await opened(box);
-    const { promise, resolve } = Promise.withResolvers();
-    await intercept(page, "**/blobs", (route) => promise.then(() => route.continue()), { times: 1 });
+    const release = await holdBack(page, "**/blobs", { times: 1 });
     await attach(page, ["z.log", "slow"], ["b.log", "same"], ["a.log", "same"]);
     await page.getByRole("progressbar", { name: "Uploading z.log" }).waitFor();
     assert.deepEqual(await outgoing(page), ["3 files | to test-agent"]);
     await press(page, SEND);
     await sees(page, "Sending…");
     assert.deepEqual(await repliesIn(box, asked), []);
-    resolve();
+    release();
     assert.deepEqual(await sentNames(), [["z.log", "b.log", "a.log"]]);
   },
 );
