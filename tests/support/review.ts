@@ -1,6 +1,7 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A repository with work to review, and the window's controls for it. */
 import { join } from "node:path";
+import { button, replyBox } from "./browser.ts";
 import { write } from "./sandbox.ts";
 
 const RETRY = `import { sleep } from "./clock.ts";
@@ -98,3 +99,28 @@ export function backoff(tries: number): number {
 }
 \`\`\`
 Cap it at 30 s.`;
+
+export const commentOn = (page, lines) => page.getByRole("textbox", { name: `Comment on ${lines}` });
+
+/** Selects from the start of one text to the end of another, in the open file. */
+export async function select(page, from, to = from) {
+  await page.locator(".viewer [data-file]").first().getByText(to).first().waitFor();
+  await page.evaluate(([from, to]) => {
+    const walker = document.createTreeWalker(
+      document.querySelector(".viewer .content"),
+      NodeFilter.SHOW_TEXT,
+    );
+    const nodes = [];
+    while (walker.nextNode()) nodes.push(walker.currentNode);
+    const [start, end] = [from, to].map((text) => nodes.find(({ data }) => data.includes(text)));
+    getSelection().setBaseAndExtent(start, start.data.indexOf(from), end, end.data.indexOf(to) + to.length);
+  }, [from, to]);
+  await page.locator(".quoting").waitFor();
+}
+
+export async function quoted(page, from, to) {
+  await replyBox(page).fill("");
+  await select(page, from, to);
+  await button(page, "Quote").click();
+  return (await replyBox(page).inputValue()).trimEnd();
+}
