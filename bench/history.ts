@@ -1,8 +1,10 @@
 /** The same work with a long history. */
 import { join } from "node:path";
 import type { Project } from "../core/wire.ts";
-import { memoryOf, Sandbox, write } from "../tests/support/sandbox.ts";
+import { write } from "../tests/support/files.ts";
 import { seedHistory } from "../tests/support/history.ts";
+import { memoryOf } from "../tests/support/processes.ts";
+import { Sandbox } from "../tests/support/sandbox.ts";
 import { interleaved, report, summary, timed } from "./measure.ts";
 import { BODY, coldStart, remember, send } from "./small.ts";
 import { reference, shim } from "./stdio_server.ts";

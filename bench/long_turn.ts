@@ -2,7 +2,9 @@
 import { join } from "node:path";
 import { claude, codexDaemon, opencode1, opencode2, pi } from "../tests/hosts/drivers.ts";
 import { callWords, Model } from "../tests/hosts/model.ts";
-import { Sandbox, until, write } from "../tests/support/sandbox.ts";
+import { write } from "../tests/support/files.ts";
+import { Sandbox } from "../tests/support/sandbox.ts";
+import { until } from "../tests/support/waiting.ts";
 import { interleaved, type Probe, report } from "./measure.ts";
 
 const CALLS = 50;

@@ -2,7 +2,8 @@
 import type { Page } from "playwright-core";
 import { browse } from "../tests/support/browser.ts";
 import { joined, otherMachine } from "../tests/support/machines.ts";
-import { ask, Sandbox } from "../tests/support/sandbox.ts";
+import { ask } from "../tests/support/questions.ts";
+import { Sandbox } from "../tests/support/sandbox.ts";
 import { sshd } from "../tests/support/sshd.ts";
 import { interleaved, report, summary, timed } from "./measure.ts";
 import { untilListed } from "./sessions.ts";

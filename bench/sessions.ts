@@ -2,7 +2,8 @@
 import type { Page } from "playwright-core";
 import { browse } from "../tests/support/browser.ts";
 import { liveSession, PERMISSION } from "../tests/support/live_session.ts";
-import { Sandbox, sleep } from "../tests/support/sandbox.ts";
+import { Sandbox } from "../tests/support/sandbox.ts";
+import { sleep } from "../tests/support/waiting.ts";
 import { interleaved, report } from "./measure.ts";
 
 /** Longer than the window rests between two reads, so that no round waits for the one before. */

@@ -2,9 +2,13 @@
 import { join } from "node:path";
 import { pi } from "../tests/hosts/drivers.ts";
 import { callWords, Model } from "../tests/hosts/model.ts";
-import { liveSession } from "../tests/support/live_session.ts";
 import { remember as keepAnswer } from "../tests/support/decisions.ts";
-import { ask, memoryOf, read, Sandbox, sleep, until, write } from "../tests/support/sandbox.ts";
+import { read, write } from "../tests/support/files.ts";
+import { liveSession } from "../tests/support/live_session.ts";
+import { memoryOf } from "../tests/support/processes.ts";
+import { ask } from "../tests/support/questions.ts";
+import { Sandbox } from "../tests/support/sandbox.ts";
+import { sleep, until } from "../tests/support/waiting.ts";
 import { interleaved, report, summary, timed } from "./measure.ts";
 import { type Connected, reference, shim } from "./stdio_server.ts";
 

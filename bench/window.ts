@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { browse, gif } from "../tests/support/browser.ts";
-import { Sandbox, write } from "../tests/support/sandbox.ts";
+import { write } from "../tests/support/files.ts";
+import { Sandbox } from "../tests/support/sandbox.ts";
 import { interleaved, report, type Summary } from "./measure.ts";
 import { BODY } from "./small.ts";
 

@@ -1,7 +1,8 @@
 /** The folders import each other only as docs/architecture.md has it, and no files do in a circle. */
 import assert from "node:assert/strict";
 import { dirname, join, relative } from "node:path";
-import { filesIn, read, ROOT } from "./support/sandbox.ts";
+import { filesIn, read } from "./support/files.ts";
+import { ROOT } from "./support/sandbox.ts";
 
 /** The manual's table is the rule: a folder, its job, and what it may import beside core/ and system/. */
 const ALLOWED = new Map(

@@ -4,9 +4,11 @@ import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
 import { COMMANDS } from "../cli/commands.ts";
 import { adapter } from "./support/adapter.ts";
+import { filesIn, read } from "./support/files.ts";
 import { fieldPaths, publicNames } from "./support/interface.ts";
+import { QUEUE } from "./support/questions.ts";
 import { ROUTES } from "./support/routes.ts";
-import { filesIn, POSIX, QUEUE, read, ROOT, scenario } from "./support/sandbox.ts";
+import { POSIX, ROOT, scenario } from "./support/sandbox.ts";
 
 const fixture = (...names) => join(ROOT, "tests", "fixtures", ...names);
 

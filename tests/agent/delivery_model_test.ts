@@ -8,7 +8,9 @@ import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { threadView } from "../../inbox/threads/views.ts";
 import { listDir } from "../../system/files.ts";
 import { settle, World } from "../support/delivery_world.ts";
-import { ask, read, ROOT } from "../support/sandbox.ts";
+import { read } from "../support/files.ts";
+import { ask } from "../support/questions.ts";
+import { ROOT } from "../support/sandbox.ts";
 
 /** One session has two processes, and the last is a script. */
 const SESSIONS = ["../odd session", "../odd session", "other", "script"];

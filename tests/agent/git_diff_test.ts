@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { parseDiff } from "../../core/review/diff.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { commit } from "../support/review.ts";
-import { filesIn, POSIX, read, ROOT, scenario, write } from "../support/sandbox.ts";
+import { POSIX, ROOT, scenario } from "../support/sandbox.ts";
 
 async function diffOf(box, agent, diff, more) {
   const { thread_id } = await agent.send("Look", { diff, ...more });

@@ -4,8 +4,12 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ListRootsRequestSchema, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
 import { PROTOCOL_VERSIONS } from "../../agent/shim.ts";
+import { write } from "../support/files.ts";
 import { httpServer, listener } from "../support/net.ts";
-import { end, HAS_GIT, POSIX, QUEUE, scenario, until, write } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { QUEUE } from "../support/questions.ts";
+import { HAS_GIT, POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const call = (id, name, input) => line({ id, method: "tools/call", params: { name, arguments: input } });

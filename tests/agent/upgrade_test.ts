@@ -1,8 +1,10 @@
 /** An upgrade leaves processes of the earlier release running, on either side. */
 import assert from "node:assert/strict";
 import { adapter } from "../support/adapter.ts";
+import { write } from "../support/files.ts";
+import { QUEUE } from "../support/questions.ts";
 import { HAS_RELEASE, releasedCommand } from "../support/released.ts";
-import { QUEUE, scenario, write } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
 
 scenario(
   "running shims of the first release carry on, when a new one has replaced their server",

@@ -5,7 +5,10 @@ import { listDir } from "../../system/files.ts";
 import { LEASE } from "../../store/lease.ts";
 import { adapter } from "../support/adapter.ts";
 import { browse, button, sees } from "../support/browser.ts";
-import { filesIn, LINUX, POSIX, QUEUE, read, scenario, sleep, until, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
+import { QUEUE } from "../support/questions.ts";
+import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
+import { sleep, until } from "../support/waiting.ts";
 
 scenario("the window follows a reply from a held turn through a crash to Resend", async (box) => {
   const first = await adapter(box);

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { jsonEntrySetup } from "../../hosts/json_entry.ts";
-import { filesIn, LINUX, read, scenario, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
+import { LINUX, scenario } from "../support/sandbox.ts";
 
 const FILES = {
   copilot: ".copilot/mcp-config.json",

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "@decimalturn/toml-patch";
-import { filesIn, POSIX, read, scenario, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 const HOSTS = ["claude-code", "codex", "opencode", "pi"];

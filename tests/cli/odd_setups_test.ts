@@ -5,20 +5,12 @@ import { join } from "node:path";
 import { parse, stringify } from "@decimalturn/toml-patch";
 import { isAlive } from "../../client/find.ts";
 import { messageOf } from "../../core/errors.ts";
+import { filesIn, read, write } from "../support/files.ts";
+import { end } from "../support/processes.ts";
+import { QUEUE } from "../support/questions.ts";
 import { commit } from "../support/review.ts";
-import {
-  commandOf,
-  end,
-  filesIn,
-  LINUX,
-  POSIX,
-  QUEUE,
-  read,
-  ROOT,
-  scenario,
-  until,
-  write,
-} from "../support/sandbox.ts";
+import { commandOf, LINUX, POSIX, ROOT, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const codexConfig = (box) => join(box.home, ".codex", "config.toml");
 const stateOf = async (box, host, options?) =>

@@ -1,7 +1,9 @@
 /** The commands for scripts. */
 import assert from "node:assert/strict";
 import { answer } from "../support/decisions.ts";
-import { ask, POSIX, scenario, until } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 /** Starts a command, and gives its message once it waits. */
 async function asking(box, args, input) {

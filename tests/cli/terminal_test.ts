@@ -3,8 +3,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import stringWidth from "string-width";
 import { browse, press, radio } from "../support/browser.ts";
-import { ask, POSIX, QUEUE, scenario, until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 
 const THREE = [QUEUE, ask("Which regions?", ["EU", "US"], "-multi"), ask("Name for the flag?", [])].join(
   "\n\n",

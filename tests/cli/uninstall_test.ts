@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LOG_BYTES } from "../../server/log_file.ts";
-import { filesIn, POSIX, QUEUE, read, scenario, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
+import { QUEUE } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 scenario("purge stops the Inbox, ends its waits, and removes only what is its own", async (box) => {

@@ -3,8 +3,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { findBrowser } from "../../scripts/test_tools.ts";
 import { browse, button, sees } from "../support/browser.ts";
+import { read, write } from "../support/files.ts";
 import { httpServer, listener } from "../support/net.ts";
-import { POSIX, QUEUE, read, Sandbox, scenario, until, write } from "../support/sandbox.ts";
+import { QUEUE } from "../support/questions.ts";
+import { POSIX, Sandbox, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 async function status(box) {
   const { code, stdout } = await box.run(["status", "--json"]);

@@ -1,8 +1,10 @@
 /** The loop, the keys and quoting in the browsers that are not Chromium. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { write } from "../support/files.ts";
+import { ask, QUEUE } from "../support/questions.ts";
 import { workToReview } from "../support/review.ts";
-import { ask, QUEUE, scenario, write } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
 import { BROWSERS, openIn } from "./webdriver.ts";
 
 const SEND = "Control+Enter";

@@ -1,6 +1,7 @@
 /** Completions, with the Tab key in the real shells. */
 import { join } from "node:path";
-import { scenario, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 const SHELLS = {

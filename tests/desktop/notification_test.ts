@@ -1,7 +1,9 @@
 /** A desktop notification, through the real notify-send to a real daemon. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { scenario, until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 import { startDesktop } from "./session.ts";
 
 scenario("dunst shows an agent's subject as it was written", async (box) => {

@@ -1,5 +1,5 @@
 /** A desktop session of the sandbox's own: a screen and a message bus. */
-import { until } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 /** Starts them, and gives their addresses to every program that the sandbox starts later. */
 export async function startDesktop(box) {

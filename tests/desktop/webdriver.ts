@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { listener } from "../support/net.ts";
-import { until } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 import { startDesktop } from "./session.ts";
 
 export const CONDA_BIN = join(homedir(), ".cache", "inbox-test-conda", "bin");

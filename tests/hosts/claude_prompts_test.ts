@@ -1,9 +1,11 @@
 /** Claude Code's session and its own dialogs, in its terminal interface. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { filesIn, read, write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
-import { end, filesIn, read, until, write } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
 import { size } from "../support/stress.ts";
+import { until } from "../support/waiting.ts";
 import { claudeTerminal } from "./claude_terminal.ts";
 import { claude } from "./drivers.ts";
 import { callWords } from "./model.ts";

@@ -1,6 +1,6 @@
 /** Claude Code in its terminal interface. */
-import { until } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 import { claudeEnv } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";

@@ -2,8 +2,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
+import { read, write } from "../support/files.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
-import { end, read, ROOT, sleep, until, write } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { ROOT } from "../support/sandbox.ts";
+import { sleep, until } from "../support/waiting.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import {

@@ -1,8 +1,9 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Copilot CLI in its terminal interface, with Inbox's extension. */
 import { join } from "node:path";
-import { until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 import { PROGRAMS } from "./install.ts";
 
 export function copilotEnv(box, model, name) {

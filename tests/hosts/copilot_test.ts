@@ -1,8 +1,10 @@
 /** Copilot CLI's session and its own dialogs, in its terminal interface. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { read } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
-import { end, read, until } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { until } from "../support/waiting.ts";
 import { copilot } from "./copilot.ts";
 import { callWords } from "./model.ts";
 import {

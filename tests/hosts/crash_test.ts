@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { listDir } from "../../system/files.ts";
-import { end, filesIn, read, until, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
+import { end } from "../support/processes.ts";
+import { until } from "../support/waiting.ts";
 import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
 import { adapterFile, hostScenario, shimsOf } from "./stage.ts";

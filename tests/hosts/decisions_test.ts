@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { answer, remember } from "../support/decisions.ts";
-import { ask } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
 import { DRIVERS } from "./drivers.ts";
 import { hostScenario } from "./stage.ts";
 

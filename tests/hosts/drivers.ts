@@ -5,8 +5,9 @@
  */
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { read, until, write } from "../support/sandbox.ts";
+import { read, write } from "../support/files.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 import { copilot } from "./copilot.ts";
 import { NODE, PROGRAMS } from "./install.ts";
 

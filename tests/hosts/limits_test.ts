@@ -1,6 +1,6 @@
 /** What a host does to a long result, and to a session that ends with its turn. */
 import assert from "node:assert/strict";
-import { QUEUE } from "../support/sandbox.ts";
+import { QUEUE } from "../support/questions.ts";
 import { claude, codex, opencode1, opencode2, pi } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import { hostScenario } from "./stage.ts";

@@ -5,7 +5,7 @@
  * time, with `b` in place of `a`. It notes every wake that a request brings anew.
  */
 import { httpServer } from "../support/net.ts";
-import { until } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 export const callWords = (tool, input) =>
   `CALL ${tool} ${new TextEncoder().encode(JSON.stringify(input)).toHex()}`;

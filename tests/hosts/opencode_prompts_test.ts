@@ -1,8 +1,10 @@
 /** Both OpenCodes' sessions and dialogs, in their terminal interfaces. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { read, write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
-import { end, read, until, write } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { until } from "../support/waiting.ts";
 import { opencode1, opencode2 } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import { prepare, standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";

@@ -1,7 +1,8 @@
 /** Both OpenCodes in their terminal interfaces. */
 import { join } from "node:path";
-import { until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
 

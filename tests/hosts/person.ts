@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
+import { read } from "../support/files.ts";
 import { sessionsOf } from "../support/live_session.ts";
-import { read, sleep, until } from "../support/sandbox.ts";
 import { size } from "../support/stress.ts";
+import { sleep, until } from "../support/waiting.ts";
 import { callWords } from "./model.ts";
 
 export const ALLOW = { selected: ["Allow"] };

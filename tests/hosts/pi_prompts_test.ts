@@ -1,8 +1,9 @@
 /** Pi's session, and other extensions' dialogs, in its terminal interface. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
-import { end, write } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
 import { terminal } from "../support/terminal.ts";
 import { piProvider } from "./drivers.ts";
 import { NODE, PROGRAMS } from "./install.ts";

@@ -1,7 +1,10 @@
 /** What is particular to one host. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { end, QUEUE, read, until, write } from "../support/sandbox.ts";
+import { read, write } from "../support/files.ts";
+import { end } from "../support/processes.ts";
+import { QUEUE } from "../support/questions.ts";
+import { until } from "../support/waiting.ts";
 import { copilot, copilotEnv } from "./copilot.ts";
 import { claude, codex, codexDaemon, opencode1, opencode2, pi } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";

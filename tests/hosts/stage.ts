@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
-import { QUEUE, scenario, until } from "../support/sandbox.ts";
+import { QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 import { callWords, Model } from "./model.ts";
 
 /** The shims below a process. */

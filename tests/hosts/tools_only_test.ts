@@ -1,7 +1,9 @@
 /** The hosts that get the tools and no wake: each asks, waits and gets its reply, with no dialog in between. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { QUEUE, until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { QUEUE } from "../support/questions.ts";
+import { until } from "../support/waiting.ts";
 import { copilotEnv } from "./copilot.ts";
 import { NODE, PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";

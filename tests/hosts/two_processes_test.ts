@@ -2,7 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LEASE } from "../../store/lease.ts";
-import { commandOf, end, read, sleep, write } from "../support/sandbox.ts";
+import { read, write } from "../support/files.ts";
+import { end } from "../support/processes.ts";
+import { commandOf } from "../support/sandbox.ts";
+import { sleep } from "../support/waiting.ts";
 import { claude, codexDaemon, opencode1, opencode2, pi } from "./drivers.ts";
 import { hostScenario, shimsOf } from "./stage.ts";
 

@@ -1,6 +1,7 @@
 /** What holds on every host. */
 import assert from "node:assert/strict";
-import { end, sleep } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { sleep } from "../support/waiting.ts";
 import { copilot } from "./copilot.ts";
 import { claude, codex, DRIVERS, pi } from "./drivers.ts";
 import { callWords } from "./model.ts";

@@ -1,7 +1,10 @@
 /** An answer reaches only its asker, whole and once. */
 import assert from "node:assert/strict";
 import { adapter } from "../support/adapter.ts";
-import { ask, end, POSIX, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const answer = ({ message_id, questions: [{ key }] }, label) => ({
   message_id,

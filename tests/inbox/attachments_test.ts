@@ -4,8 +4,11 @@ import { basename, dirname, join } from "node:path";
 import { localImages } from "../../core/attachments.ts";
 import { listDir } from "../../system/files.ts";
 import { browse, button, checkAccessible, press, radio, replyBox, saved, sees } from "../support/browser.ts";
+import { read, write } from "../support/files.ts";
 import { rawRequest } from "../support/net.ts";
-import { LINUX, memoryOf, POSIX, read, scenario, until, write } from "../support/sandbox.ts";
+import { memoryOf } from "../support/processes.ts";
+import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const MIB = 2 ** 20;
 const DIFF =

@@ -1,8 +1,10 @@
 /** Comments on lines, through the routes and the terminal. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { write } from "../support/files.ts";
+import { ask } from "../support/questions.ts";
 import { COMMENTS_TEXT, GUIDE, workToReview } from "../support/review.ts";
-import { ask, scenario, write } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
 
 const filesOf = async (box, { thread_id }) =>
   (await box.thread(thread_id)).messages.flatMap(({ attachments }) => attachments);

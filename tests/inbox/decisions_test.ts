@@ -4,7 +4,9 @@ import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { answer, remember } from "../support/decisions.ts";
-import { ask, QUEUE, read, ROOT, scenario, write } from "../support/sandbox.ts";
+import { read, write } from "../support/files.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { ROOT, scenario } from "../support/sandbox.ts";
 
 const texts = async (box, query = "") =>
   (await box.api(`decisions?${query}`)).decisions.map(({ text }) => text);

@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { browse, button, sees } from "../support/browser.ts";
+import { ask, QUEUE } from "../support/questions.ts";
 import { readmeExample } from "../support/readme.ts";
-import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const KEY = "q-08a1a8c5";
 const redis = { selected: ["Redis"] };

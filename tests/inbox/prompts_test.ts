@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
 import { TOOLS_ONLY } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
+import { read } from "../support/files.ts";
 import { answerPrompt, liveSession, PERMISSION } from "../support/live_session.ts";
-import { POSIX, read, ROOT, scenario } from "../support/sandbox.ts";
+import { POSIX, ROOT, scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 const ALLOW = { selected: ["Allow"] };

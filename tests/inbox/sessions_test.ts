@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { liveSession, sessionsOf } from "../support/live_session.ts";
-import { ask, POSIX, scenario, until } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 
 scenario(
   "sessions are listed from their start, those that need the person first, and leave with their process",

@@ -1,6 +1,7 @@
 /** What the routes offer the window: the order of waiting, search matches, folded threads, and checks of what was known. */
 import assert from "node:assert/strict";
-import { ask, scenario } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
 
 scenario(
   "order=wait pages through the waiting sections from the longest wait, as `inbox answer` does",

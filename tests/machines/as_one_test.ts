@@ -20,12 +20,15 @@ import {
   showsThread,
   think,
 } from "../support/browser.ts";
+import { write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { joined, machineIs, otherMachine, pipeInto, pipePid, scenario, unplug } from "../support/machines.ts";
+import { end } from "../support/processes.ts";
+import { ask, QUEUE } from "../support/questions.ts";
 import { COMMENTS_TEXT, GUIDE, workToReview, writeComments } from "../support/review.ts";
 import { DEVICE_ROUTES } from "../support/routes.ts";
-import { ask, end, QUEUE, until, write } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
+import { until } from "../support/waiting.ts";
 
 Deno.test("every route that a pipe has can be called on a far machine", () => {
   const shared = DEVICE_ROUTES.map((route) => route.replace("/api/inbox", "")).filter((route) =>

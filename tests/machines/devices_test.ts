@@ -2,11 +2,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { browse, button, checkAccessible, lists, radio, sees } from "../support/browser.ts";
+import { read } from "../support/files.ts";
 import { joined } from "../support/machines.ts";
 import { listener, rawRequest } from "../support/net.ts";
+import { ask, QUEUE } from "../support/questions.ts";
 import { DEVICE_ROUTES, ROUTES } from "../support/routes.ts";
-import { ask, POSIX, QUEUE, read, scenario, until } from "../support/sandbox.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { PHONE_HOST, tlsProxy } from "../support/tls_proxy.ts";
+import { until } from "../support/waiting.ts";
 
 const ORIGIN = "https://phone.test";
 const devicesOf = async (box) => JSON.parse(await box.ok(["devices", "--json"]));

@@ -3,10 +3,13 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { browse, button, holds, lists, replyBox, saved, sees, showsThread } from "../support/browser.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { machineIs, otherMachine, scenario } from "../support/machines.ts";
 import { httpServer } from "../support/net.ts";
-import { ask, filesIn, QUEUE, read, ROOT, until, write } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { ROOT } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const SCRIPT = "<script>window.ran = true</script><img src=x onerror='window.ran = true'>";
 

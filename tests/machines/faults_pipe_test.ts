@@ -1,8 +1,10 @@
 /** A pipe that keeps breaking while both of its ends work. */
 import assert from "node:assert/strict";
 import { joined, machineIs, pipePid, scenario } from "../support/machines.ts";
-import { ask, end, sleep, until } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { ask } from "../support/questions.ts";
 import { FULL, seeded, size } from "../support/stress.ts";
+import { sleep, until } from "../support/waiting.ts";
 
 scenario("the pipe is killed at random moments, and nothing is lost or doubled", async (box) => {
   const far = await joined(box);

@@ -6,6 +6,7 @@ import FakeTimers from "@sinonjs/fake-timers";
 import { isAlive } from "../../client/find.ts";
 import { frameOf } from "../../core/machines/frames.ts";
 import { NearEnd } from "../../core/machines/near_end.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import {
   inEnvOf,
   joined,
@@ -17,7 +18,9 @@ import {
   unplug,
 } from "../support/machines.ts";
 import { followEvents } from "../support/net.ts";
-import { ask, end, filesIn, QUEUE, read, until, write } from "../support/sandbox.ts";
+import { end } from "../support/processes.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { until } from "../support/waiting.ts";
 
 const commandFiles = (box) => filesIn(box.home).filter((path) => path.includes("commands-"));
 

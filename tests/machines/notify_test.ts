@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
+import { read } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { joined, scenario } from "../support/machines.ts";
-import { ask, QUEUE, read, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { until } from "../support/waiting.ts";
 
 const record = (box, after) =>
   box.ok(["notify", "--after", after, "--", "sh", "-c", `cat >> '${box.root}/pushed'`]);

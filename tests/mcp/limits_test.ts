@@ -1,7 +1,8 @@
 /** Every result stays under the limit of the host that gets it. */
 import assert from "node:assert/strict";
 import { HOSTS } from "../../hosts/hosts.ts";
-import { ask, scenario } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
 
 const bytes = (text) => new TextEncoder().encode(text).length;
 

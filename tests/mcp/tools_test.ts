@@ -1,6 +1,8 @@
 /** The four tools: their listing, routing, idempotency, reading and waiting. */
 import assert from "node:assert/strict";
-import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const bytes = (text) => new TextEncoder().encode(text).length;
 

@@ -1,9 +1,11 @@
 /** The scan's target, guard and evidence check. ZAP itself runs only in the workflow. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { rawRequest } from "../support/net.ts";
 import { Child } from "../support/child.ts";
-import { POSIX, ROOT, scenario, until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { rawRequest } from "../support/net.ts";
+import { POSIX, ROOT, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 scenario(
   "the guard signs a scanner in for reads only, and the evidence check needs the real pages",

@@ -7,9 +7,12 @@ import { probe } from "../../client/find.ts";
 import { VERSION } from "../../system/program.ts";
 import { browse, button, press, replyBox, saved, sees } from "../support/browser.ts";
 import { Child } from "../support/child.ts";
+import { read, write } from "../support/files.ts";
 import { httpServer } from "../support/net.ts";
+import { QUEUE } from "../support/questions.ts";
 import { readmeExample } from "../support/readme.ts";
-import { commandOf, LINUX, POSIX, QUEUE, read, ROOT, scenario, until, write } from "../support/sandbox.ts";
+import { commandOf, LINUX, POSIX, ROOT, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 /** A build tool, with this machine's own settings for its package cache. */
 async function tool(argv, options) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { followEvents } from "../support/net.ts";
-import { scenario, until } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
 

@@ -4,11 +4,15 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { listDir } from "../../system/files.ts";
 import { browse, press, saved, showsThread } from "../support/browser.ts";
-import { rawRequest } from "../support/net.ts";
-import { ROUTES } from "../support/routes.ts";
-import { LINUX, memoryOf, QUEUE, read, scenario, until } from "../support/sandbox.ts";
+import { read } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
+import { rawRequest } from "../support/net.ts";
+import { memoryOf } from "../support/processes.ts";
+import { QUEUE } from "../support/questions.ts";
+import { ROUTES } from "../support/routes.ts";
+import { LINUX, scenario } from "../support/sandbox.ts";
 import { FULL, promptly, size } from "../support/stress.ts";
+import { until } from "../support/waiting.ts";
 
 const MIB = 2 ** 20;
 const capped = { env: { DENO_V8_FLAGS: "--max-old-space-size=384" } };

@@ -2,9 +2,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { scopedWorker } from "../../server/scope.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { followEvents, rawRequest } from "../support/net.ts";
+import { QUEUE } from "../support/questions.ts";
 import { ROUTES } from "../support/routes.ts";
-import { filesIn, LINUX, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
+import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const OPEN = ["GET /", "GET /assets/:name", "GET /api/inbox/health", "POST /api/inbox/sign-in"];
 

@@ -3,9 +3,12 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { decodeLine } from "../../store/history/format.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
 import { followEvents } from "../support/net.ts";
-import { filesIn, LINUX, QUEUE, read, ROOT, Sandbox, scenario, until, write } from "../support/sandbox.ts";
+import { QUEUE } from "../support/questions.ts";
+import { LINUX, ROOT, Sandbox, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const subjects = async (box, query) => (await box.rows(query)).map(({ subject }) => subject).sort();
 const firstLines = (path, count) => `${read(path).split("\n").slice(0, count).join("\n")}\n`;

@@ -1,9 +1,12 @@
 /** What the person erases or deletes is in no file of the data folder. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { filesIn, read } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
 import { followEvents } from "../support/net.ts";
-import { ask, filesIn, QUEUE, read, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 scenario("a draft and a pick take the space of their last save, and erased text is gone", async (box) => {
   const { thread_id, questions: [{ key }] } = await (await box.agent()).send(QUEUE);

@@ -4,8 +4,11 @@ import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
 import { deleteThread } from "../../inbox/threads/delete.ts";
 import { readRegistry } from "../../store/registry.ts";
-import { filesIn, LINUX, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { TemporaryInbox } from "../support/history.ts";
+import { QUEUE } from "../support/questions.ts";
+import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 scenario("on a full disk every write fails whole, reads go on, and room mends it", async (box) => {
   const server = box.exec(["sh", "-c", 'trap "" XFSZ; exec "$@"', "sh", ...box.command, "--no-open"]);

@@ -5,9 +5,13 @@ import { probe } from "../../client/find.ts";
 import { listDir } from "../../system/files.ts";
 import { LEASE } from "../../store/lease.ts";
 import { adapter } from "../support/adapter.ts";
-import { ask, end, POSIX, read, scenario, sleep, until, write } from "../support/sandbox.ts";
+import { read, write } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
+import { end } from "../support/processes.ts";
+import { ask } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { FULL, seeded, size } from "../support/stress.ts";
+import { sleep, until } from "../support/waiting.ts";
 
 scenario("with the server killed at random moments, all that was acknowledged is there once", async (box) => {
   const random = seeded(7);

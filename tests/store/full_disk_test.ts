@@ -1,8 +1,10 @@
 /** A disk that is really full. */
 import assert from "node:assert/strict";
 import { adapter } from "../support/adapter.ts";
-import { QUEUE, scenario, until } from "../support/sandbox.ts";
+import { QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
 import { CAN_MOUNT, smallDisk } from "../support/small_disk.ts";
+import { until } from "../support/waiting.ts";
 
 const BIG = "x".repeat(1_000_000);
 

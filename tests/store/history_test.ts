@@ -17,8 +17,9 @@ import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { setSeen } from "../../inbox/threads/set_seen.ts";
 import { threadView } from "../../inbox/threads/views.ts";
 import { remove } from "../../system/files.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { author, TemporaryInbox } from "../support/history.ts";
-import { ask, filesIn, QUEUE, read, write } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
 
 const BODIES = ["Just news 😀", QUEUE, `${ask("A?")}\n${ask("A?")}`, ask("Name?", [])];
 const WEIGHTS = {

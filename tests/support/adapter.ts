@@ -1,7 +1,8 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A scripted adapter on a real `inbox link`. */
 import assert from "node:assert/strict";
-import { QUEUE, until } from "./sandbox.ts";
+import { QUEUE } from "./questions.ts";
+import { until } from "./waiting.ts";
 
 export async function adapter(box, session = "s/1", { command = box.command, env, cwd, name = "pi" } = {}) {
   const shim = box.exec([...command, "link"], { env, cwd });

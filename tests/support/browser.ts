@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { slowClock } from "./slow_clock.ts";
 import { findBrowser } from "../../scripts/test_tools.ts";
 import { PATIENCE } from "../../window/input/pace.ts";
-import { TIMEOUT, until } from "./sandbox.ts";
-import { slowClock } from "./slow_clock.ts";
+import { TIMEOUT, until } from "./waiting.ts";
+import { chromium } from "playwright-core";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */
 const NETWORK_NOTE = /^Failed to load resource/;

@@ -1,5 +1,5 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
-import { QUEUE } from "./sandbox.ts";
+import { QUEUE } from "./questions.ts";
 
 /** Answers the first question of a message, as `send_message` or a thread gave it. */
 export function answer(box, { message_id, questions: [{ key }] }, answer, words = "") {

@@ -1,5 +1,5 @@
 /** A morning's worth of threads, for the README's picture and for checks that need every kind of screen. */
-import { ask } from "./sandbox.ts";
+import { ask } from "./questions.ts";
 
 const MIGRATION = `The backfill of \`orders.currency\` is ready. I timed it on a copy of production:
 

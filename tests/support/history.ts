@@ -1,12 +1,13 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A history in a temporary folder, opened in the test's own process, and long ones written straight to disk. */
-import { join } from "node:path";
+import { write } from "./files.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
 import { idempotencyOf, newId, shortHash } from "../../store/ids.ts";
 import { Writer } from "../../store/writer.ts";
 import { Lock } from "../../system/lock.ts";
-import { ask, write } from "./sandbox.ts";
+import { ask } from "./questions.ts";
+import { join } from "node:path";
 
 export const author = (session) => ({
   kind: "agent",

@@ -1,7 +1,7 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A live session whose scripted adapter raises dialogs. */
 import { adapter } from "./adapter.ts";
-import { until } from "./sandbox.ts";
+import { until } from "./waiting.ts";
 
 export const PERMISSION = { kind: "permission", title: "Run this command?", detail: "rm -rf build" };
 

@@ -1,8 +1,11 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Other machines: sandboxes with a HOME and an Inbox of their own, behind a pipe. */
-import { join } from "node:path";
+import { read, write } from "./files.ts";
 import { probe } from "../../client/find.ts";
-import { end, POSIX, read, Sandbox, scenario as onAnySystem, until, write } from "./sandbox.ts";
+import { end } from "./processes.ts";
+import { POSIX, Sandbox, scenario as onAnySystem } from "./sandbox.ts";
+import { until } from "./waiting.ts";
+import { join } from "node:path";
 
 /** The pipes and commands in these tests are shell scripts. */
 export const scenario = (name, body) => onAnySystem(name, body, { ignore: !POSIX });

@@ -1,5 +1,6 @@
+import { read } from "./files.ts";
+import { ROOT } from "./sandbox.ts";
 import { join } from "node:path";
-import { read, ROOT } from "./sandbox.ts";
 
 /** The arguments of the README's example. */
 export function readmeExample() {

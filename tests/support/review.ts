@@ -1,8 +1,8 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A repository with work to review, and the window's controls for it. */
-import { join } from "node:path";
 import { button, replyBox } from "./browser.ts";
-import { write } from "./sandbox.ts";
+import { write } from "./files.ts";
+import { join } from "node:path";
 
 const RETRY = `import { sleep } from "./clock.ts";
 

@@ -6,11 +6,13 @@ import { delimiter, join, relative, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { isAlive, probe } from "../../client/find.ts";
+import { probe } from "../../client/find.ts";
 import { onPath } from "../../system/on_path.ts";
 import { SELF } from "../../system/program.ts";
 import { Agent } from "./agent.ts";
 import { Child } from "./child.ts";
+import { filesIn, read, write } from "./files.ts";
+import { until } from "./waiting.ts";
 
 export const ROOT = resolve(import.meta.dirname, "..", "..");
 export const LINUX = Deno.build.os === "linux";
@@ -33,65 +35,6 @@ export const INBOX = named ? commandOf(named) : SELF;
 const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
 export const DENO_DIR = (await new Response(info.stdout).json()).denoDir;
 const INHERITED = ["SystemRoot", "TEMP", "TMP", "NPM_CONFIG_REGISTRY", "DENO_CERT", "SSL_CERT_FILE"];
-
-/** How long a test waits for a condition, in milliseconds. */
-export const TIMEOUT = Number(Deno.env.get("INBOX_TEST_TIMEOUT") ?? 60_000);
-
-export const QUEUE = `:::question
-Which queue?
-
-Stopped: the import needs it
-Holds up: deploy; notes
-
-- [ ] Redis — in the stack
-- [ ] SQS
-
-Recommended: Redis
-:::`;
-
-export function ask(prompt, choices = ["Yes", "No"], kind = "") {
-  return [`:::question${kind}`, prompt, ...choices.map((choice) => `- [ ] ${choice}`), ":::"].join("\n");
-}
-
-export const sleep = (time) => new Promise((done) => setTimeout(done, time));
-
-/** The first truthy result of `look`. */
-export async function until(look, what = look.toString(), timeout = TIMEOUT) {
-  for (const end = Date.now() + timeout; Date.now() < end; await sleep(20)) {
-    const value = await look();
-    if (value) return value;
-  }
-  assert.fail(`Timed out waiting for ${what}`);
-}
-
-/** Ends one of the test's own processes, which may have ended already. */
-export function end(pid, signal = "SIGKILL") {
-  if (isAlive(pid)) Deno.kill(pid, signal);
-}
-
-export function read(path) {
-  try {
-    return Deno.readTextFileSync(path);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return "";
-    throw error;
-  }
-}
-
-export function write(path, content, mode?) {
-  Deno.mkdirSync(resolve(path, ".."), { recursive: true });
-  Deno.writeFileSync(path, typeof content === "string" ? new TextEncoder().encode(content) : content, {
-    mode,
-  });
-  return path;
-}
-
-/** Every file below a folder. */
-export function filesIn(dir) {
-  return [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesIn(join(dir, name)) : join(dir, name)
-  ).sort();
-}
 
 export class Sandbox {
   #cleanups = [];
@@ -351,9 +294,4 @@ export function scenario(name, body, { ignore = false, ...options } = {}) {
     }
     assert.deepEqual(box.problems, []);
   });
-}
-
-/** A figure of /proc/PID/status, such as VmRSS, in MiB. */
-export function memoryOf(pid, field = "VmRSS") {
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(read(`/proc/${pid}/status`))[1]) / 1024;
 }

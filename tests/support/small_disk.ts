@@ -1,6 +1,7 @@
 /** A real disk of a few megabytes under the sandbox's data folder, in a mount namespace of its own. */
+import { LINUX } from "./sandbox.ts";
+import { until } from "./waiting.ts";
 import { join } from "node:path";
-import { LINUX, until } from "./sandbox.ts";
 
 const UNSHARE = ["unshare", "--map-root-user", "--mount"];
 

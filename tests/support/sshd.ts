@@ -1,12 +1,13 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A real sshd on loopback with another sandbox's HOME behind it, and an ssh config for it. */
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { read, write } from "./files.ts";
 import { shellLine } from "../../core/text.ts";
 import { need } from "../../scripts/test_tools.ts";
 import { onPath } from "../../system/on_path.ts";
 import { listener } from "./net.ts";
-import { read, until, write } from "./sandbox.ts";
+import { until } from "./waiting.ts";
+import { join } from "node:path";
 
 export async function needSsh() {
   // Only root has the folder of sshd on its PATH.

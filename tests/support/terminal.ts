@@ -1,9 +1,9 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A program in a real pseudo-terminal, through a tmux server of the test's own. */
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { until } from "./waiting.ts";
 import { isAlive } from "../../client/find.ts";
-import { until } from "./sandbox.ts";
+import { join } from "node:path";
 
 export async function terminal(box, argv, { env, columns = 120 } = {}) {
   const socket = join(box.root, `tmux-${crypto.randomUUID().slice(0, 8)}`);

@@ -1,7 +1,7 @@
 /** A real TLS proxy on loopback, for the name phone.test. */
 import assert from "node:assert/strict";
+import { read } from "./files.ts";
 import { join } from "node:path";
-import { read } from "./sandbox.ts";
 
 export const PHONE_HOST = "phone.test";
 

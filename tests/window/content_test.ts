@@ -13,9 +13,12 @@ import {
   subjects,
 } from "../support/browser.ts";
 import { seedDemo } from "../support/demo.ts";
-import { httpServer } from "../support/net.ts";
-import { ask, filesIn, POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
+import { filesIn, read, write } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
+import { httpServer } from "../support/net.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 scenario("an agent's text runs nothing and fetches nothing", async (box) => {
   let fetched = 0;

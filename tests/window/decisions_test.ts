@@ -15,7 +15,9 @@ import {
 } from "../support/browser.ts";
 import { answer, remember } from "../support/decisions.ts";
 import { liveSession } from "../support/live_session.ts";
-import { QUEUE, scenario, until } from "../support/sandbox.ts";
+import { QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const kept = async (box) => `${(await box.api("decisions")).decisions.map(({ text }) => text)}`;
 const rememberBox = (page) => page.getByRole("checkbox", { name: "Remember for this project" });

@@ -12,7 +12,9 @@ import {
   SEND,
   showsThread,
 } from "../support/browser.ts";
-import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const focused = (page) => page.evaluate(() => document.activeElement.outerHTML.slice(0, 120));
 

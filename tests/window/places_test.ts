@@ -15,7 +15,9 @@ import {
   think,
 } from "../support/browser.ts";
 import { seedHistory } from "../support/history.ts";
-import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const titled = (page, title) => until(async () => await page.title() === title, title);
 const project = (page, name) => page.locator(".sidebar").getByRole("button", { name });

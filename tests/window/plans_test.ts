@@ -12,9 +12,11 @@ import {
   replyBox,
   sees,
 } from "../support/browser.ts";
+import { write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { commentOn, numberOf, quoted, select } from "../support/review.ts";
-import { scenario, until, write } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const PLAN = `---
 owner: payments

@@ -2,7 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { browse, button, gif, gone, lists, press, sees } from "../support/browser.ts";
-import { ask, scenario, until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { ask } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const LONG = "\n\nA paragraph.".repeat(40);
 

@@ -2,8 +2,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { browse, button, checkAccessible, gif, sees } from "../support/browser.ts";
+import { write } from "../support/files.ts";
 import { httpServer } from "../support/net.ts";
-import { ask, scenario, until, write } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 async function show(box, body, files = {}, more = {}) {
   for (const [name, content] of Object.entries(files)) write(join(box.project, name), content);

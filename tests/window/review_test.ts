@@ -16,6 +16,7 @@ import {
   SEND,
   think,
 } from "../support/browser.ts";
+import { write } from "../support/files.ts";
 import {
   commentOn,
   COMMENTS_TEXT,
@@ -26,7 +27,8 @@ import {
   workToReview,
   writeComments,
 } from "../support/review.ts";
-import { scenario, until, write } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const paths = (page) => page.locator(".file-diff .path").allTextContents();
 

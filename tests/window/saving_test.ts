@@ -16,7 +16,9 @@ import {
   showsThread,
 } from "../support/browser.ts";
 import { listener } from "../support/net.ts";
-import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 /** A killed server fails requests, and a new one answers the old session with 409. */
 const failures = /net::ERR_|409/;

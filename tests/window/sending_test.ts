@@ -19,7 +19,9 @@ import {
   showsThread,
   think,
 } from "../support/browser.ts";
-import { ask, QUEUE, scenario, until } from "../support/sandbox.ts";
+import { ask, QUEUE } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const failures = /net::ERR_|409/;
 

@@ -15,7 +15,8 @@ import {
   think,
 } from "../support/browser.ts";
 import { liveSession, PERMISSION } from "../support/live_session.ts";
-import { scenario, until } from "../support/sandbox.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 const ASKS = "Pi needs your permission";
 

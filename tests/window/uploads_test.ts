@@ -15,7 +15,9 @@ import {
   sees,
   SEND,
 } from "../support/browser.ts";
-import { scenario, until, write } from "../support/sandbox.ts";
+import { write } from "../support/files.ts";
+import { scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 async function opened(box) {
   const asked = await (await box.agent()).send("Send me the logs");

@@ -5,7 +5,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { browse, press, repliesIn, SEND } from "../support/browser.ts";
-import { ask, scenario } from "../support/sandbox.ts";
+import { ask } from "../support/questions.ts";
+import { scenario } from "../support/sandbox.ts";
 
 const SEEDS = [0, 1].map((i) => Number(Deno.env.get("INBOX_TEST_SEED") ?? 1) + i);
 const STEPS = 250;

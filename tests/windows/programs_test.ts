@@ -1,7 +1,10 @@
 /** What only Windows does differently in starting programs. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { POSIX, QUEUE, read, scenario, until, write } from "../support/sandbox.ts";
+import { read, write } from "../support/files.ts";
+import { QUEUE } from "../support/questions.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
+import { until } from "../support/waiting.ts";
 
 /** The last line of the batch file that npm writes for a program in JavaScript. */
 const BATCH = String
