@@ -135,12 +135,21 @@ scenario(
     await until(async () => (await far.api("decisions")).total === 2);
     await page.getByRole("link", { name: "Its thread" }).click();
     await showsThread(page, "Second apple?");
-    await button(page, "Delete thread").click();
-    await page.getByRole("dialog").getByRole("button", { name: "Delete thread" }).click();
-    await until(async () => !(await far.rows()).length);
-    assert.equal((await box.rows()).length, 2);
   },
 );
+
+scenario("a far thread is deleted there, and nothing here", async (box) => {
+  const far = await joined(box);
+  const here = await box.agent();
+  for (const prompt of ["First?", "Third?"]) await here.send(ask(prompt));
+  const { thread_id } = await (await far.agent()).send(ask("Second?"));
+  // The news of the delete can come before its answer, and then the window reads the open thread once more.
+  const page = await (await browse(box, { failures: /404/ })).tab({ thread: `devbox:${thread_id}` });
+  await button(page, "Delete thread").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete thread" }).click();
+  await until(async () => !(await far.rows()).length);
+  assert.equal((await box.rows()).length, 2);
+});
 
 scenario("a far review takes comments, and a far session a prompt's answer and Send now", async (box) => {
   const far = await joined(box);
