@@ -19,6 +19,11 @@ export interface Dialog {
   title?: string;
   /** The whole command, edit or plan. */
   detail?: string;
+  /**
+   * What else the person has to know before they allow it, a sentence or a field each: reasons, warnings, the folder and any
+   * widening of rights. They are drawn apart from `detail`, so that no command can imitate or bury one.
+   */
+  notes?: string[];
   /** Only of the kind `question`. */
   questions?: DialogQuestion[];
   /** Why it can only be answered in the terminal, as a sentence. */

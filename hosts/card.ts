@@ -1,0 +1,29 @@
+/** The parts of a permission's card that every host needs. */
+import { structuredPatch } from "diff";
+
+/** How many unchanged lines stand around each change. */
+const CONTEXT = 3;
+/** Finding the shortest diff takes the square of this many steps at most, and a host must never be stalled. */
+const MOST_EDITS = 2_000;
+
+/** A change of a file as a diff with line numbers. It leaves out no changed line, since the person allows what they see. */
+export function diffOf(path: string, before: string, after: string): string {
+  const options = { context: CONTEXT, maxEditLength: MOST_EDITS };
+  const hunksOf = (old: string, fresh: string) => structuredPatch("", "", old, fresh, "", "").hunks;
+  const hunks = structuredPatch("", "", before, after, "", "", options)?.hunks ??
+    [...hunksOf(before, ""), ...hunksOf("", after)];
+  return [
+    `--- ${path}`,
+    `+++ ${path}`,
+    ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${oldLines && oldStart},${oldLines} +${newLines && newStart},${newLines} @@`,
+      ...lines,
+    ]),
+  ].join("\n");
+}
+
+/** A note for each field that the card has no place for, since a field that Inbox does not know is shown and not dropped. */
+export function fieldNotes(fields: Record<string, unknown>): string[] {
+  return Object.entries(fields).filter(([, value]) => value !== undefined && value !== null)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}
