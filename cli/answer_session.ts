@@ -30,6 +30,8 @@ async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
 
 async function answerPrompt(dir: string, session: Session, prompt: Prompt): Promise<void> {
   if (prompt.detail) console.log(`${spelledOut(prompt.detail)}\n`);
+  // They come last, since a long detail scrolls whatever is above it out of sight.
+  for (const note of prompt.notes) console.log(`${paint("yellow", `! ${spelledOut(note)}`)}\n`);
   if (!prompt.answerable) {
     console.log(prompt.questions.map((question) => paint("bold", question.prompt)).join("\n"));
     return say(`Answer it in its terminal. ${paint(null, prompt.only_shown ?? "")}`);

@@ -20,6 +20,7 @@ const dialog = z.object({
   kind: z.enum(PROMPT_KINDS),
   title: text.optional(),
   detail: text.optional(),
+  notes: z.array(text).optional(),
   questions: z.array(question).max(LIMITS.questions).optional(),
   onlyShown: name.optional(),
 });

@@ -39,7 +39,9 @@ function questionOf(id: string, { prompt, choices, multi }: DialogQuestion, i: n
   };
 }
 
-export function promptOf({ id, at, kind, title, detail = "", questions, onlyShown }: OpenDialog): Prompt {
+export function promptOf(
+  { id, at, kind, title, detail = "", notes = [], questions, onlyShown }: OpenDialog,
+): Prompt {
   const choices = kind === "question" ? [] : [{ label: ALLOW }, { label: DENY }];
   const asked = kind === "question" && questions?.length
     ? questions
@@ -49,6 +51,7 @@ export function promptOf({ id, at, kind, title, detail = "", questions, onlyShow
     kind,
     at,
     detail,
+    notes,
     answerable: !onlyShown,
     only_shown: onlyShown ?? null,
     questions: asked.map((question, i) => questionOf(id, question, i)),

@@ -10,6 +10,8 @@ export interface Prompt {
   kind: PromptKind;
   at: string;
   detail: string;
+  /** What else its terminal says, or Allow would do: reasons, warnings, the folder and any widening of rights. */
+  notes: string[];
   answerable: boolean;
   /** Why it is not answerable. */
   only_shown: string | null;

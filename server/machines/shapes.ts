@@ -240,6 +240,7 @@ export const sessionList: z.ZodType<{ sessions: Session[] }> = z.object({
         kind: z.enum(PROMPT_KINDS),
         at: time,
         detail: text,
+        notes: listOf(text).default([]),
         answerable: flag,
         only_shown: sentence.nullable(),
         questions,

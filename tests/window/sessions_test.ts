@@ -27,7 +27,12 @@ scenario(
     await host.ask("A thread");
     const page = await (await browse(box)).tab();
     const detail = `cat __a__ \u202e*b*\u200b\n${"x".repeat(60_000)} && rm -rf /`;
-    await host.raise({ ...PERMISSION, title: "Edit __init__.py?", detail });
+    await host.raise({
+      ...PERMISSION,
+      title: "Edit __init__.py?",
+      detail,
+      notes: ["It *leaves*\u202e", "b: 1"],
+    });
     await until(async () => await page.title() === "(2) Inbox");
     await page.locator(".section.stopped .row").first().click();
     await showsThread(page, ASKS);
@@ -35,6 +40,10 @@ scenario(
       await page.locator(".detail").textContent(),
       detail.replace("\u202e", "⟨U+202E⟩").replace("\u200b", "⟨U+200B⟩"),
     );
+    assert.deepEqual(await page.locator(".prompt-notes li").allTextContents(), [
+      "It *leaves*⟨U+202E⟩",
+      "b: 1",
+    ]);
     assert.equal(await page.locator(".prompt").textContent(), "Edit __init__.py?");
     await think(page);
     await press(page, "a", "s", SEND);

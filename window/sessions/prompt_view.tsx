@@ -69,6 +69,11 @@ function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Sessi
       <div class="scroll messages windowed" tabIndex={0} role="group" aria-label="Prompt">
         <article class="message">
           {prompt.detail && <Detail opened={opened} prompt={prompt} />}
+          {prompt.notes.length > 0 && (
+            <ul class="prompt-notes" aria-label="Notes">
+              {prompt.notes.map((note, i) => <li key={i}>{spelledOut(note)}</li>)}
+            </ul>
+          )}
           <Literal.Provider value>
             {prompt.questions.map((question) => (
               <QuestionCard key={question.key} set={opened} question={question} />
