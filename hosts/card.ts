@@ -12,9 +12,11 @@ export function diffOf(path: string, before: string, after: string): string {
   const hunksOf = (old: string, fresh: string) => structuredPatch("", "", old, fresh, "", "").hunks;
   const hunks = structuredPatch("", "", before, after, "", "", options)?.hunks ??
     [...hunksOf(before, ""), ...hunksOf("", after)];
+  // A path with a line break in it could imitate lines of the diff.
+  const name = path.includes("\n") ? JSON.stringify(path) : path;
   return [
-    `--- ${path}`,
-    `+++ ${path}`,
+    `--- ${name}`,
+    `+++ ${name}`,
     ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldLines && oldStart},${oldLines} +${newLines && newStart},${newLines} @@`,
       ...lines,

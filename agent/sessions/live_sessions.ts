@@ -15,6 +15,12 @@ const WATCH_ONLY =
 
 const ANSWERED = "Your answer was handed over, and is not confirmed. Look at its terminal.";
 
+/**
+ * How often each session's branch is read again, in milliseconds. No host tells of a switch that is made in another
+ * terminal, and a file watcher for each shim would use up the 128 that Linux gives a user.
+ */
+const BRANCH_INTERVAL = 5_000;
+
 interface Live
   extends Pick<SessionReport, "title" | "state" | "since" | "lastWords" | "typedAt" | "steers" | "lacks"> {
   cwd: string;
@@ -31,9 +37,10 @@ interface Surroundings {
   host?: Partial<DialogHost>;
 }
 
-export class LiveSessions {
+export class LiveSessions implements Disposable {
   readonly #sessions = new Map<string, Live>();
   readonly #mayAnswer = Deno.env.get(PROMPTS_VARIABLE) === "answer";
+  readonly #branchTimer = setInterval(() => this.#readBranches(), BRANCH_INTERVAL);
 
   constructor(readonly surroundings: Surroundings) {
     surroundings.connection.served = {
@@ -91,6 +98,20 @@ export class LiveSessions {
     this.#changeDialog(key, (dialogs) => dialogs.delete(key));
   }
 
+  [Symbol.dispose](): void {
+    clearInterval(this.#branchTimer);
+  }
+
+  #readBranches(): void {
+    for (const [session, live] of this.#sessions) {
+      try {
+        this.#describe(session, live);
+      } catch (error) {
+        this.surroundings.connection.log(`failed to read a session's branch: ${messageOf(error)}`);
+      }
+    }
+  }
+
   #changeDialog(key: string, change: (dialogs: Live["dialogs"]) => unknown): void {
     for (const [session, { dialogs }] of this.#sessions) {
       if (dialogs.has(key)) this.#change(session, () => change(dialogs));
@@ -98,7 +119,7 @@ export class LiveSessions {
   }
 
   #change(session: string, change: (live: Live) => unknown): void {
-    const { connection, workspaces, name, hostId } = this.surroundings;
+    const { connection, workspaces } = this.surroundings;
     const live = this.#sessions.getOrInsertComputed(session, () => ({
       cwd: workspaces.startFolder,
       title: null,
@@ -111,8 +132,13 @@ export class LiveSessions {
       dialogs: new Map(),
     }));
     change(live);
-    const { cwd, tmux, dialogs, ...facts } = live;
     connection.joinWithoutWakes(session);
+    this.#describe(session, live);
+  }
+
+  /** The connection sends this on only if it differs from the last description. */
+  #describe(session: string, { cwd, tmux, dialogs, ...facts }: Live): void {
+    const { connection, workspaces, name, hostId } = this.surroundings;
     connection.describe({
       ...facts,
       ...workspaces.of(cwd),

@@ -3,7 +3,7 @@ import type { AnswerOutcome, Dialog, DialogAnswer } from "../../core/sessions/re
 
 /** The notification `session/about`. What is left out stays as it was. */
 export interface About {
-  /** The folder that it works in. */
+  /** The folder that it works in. A new one moves the session to that folder's project, worktree and branch. */
   cwd?: string;
   title?: string;
   /** The text of the turn that is about to go idle. */

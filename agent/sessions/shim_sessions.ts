@@ -95,6 +95,7 @@ export class ShimSessions implements Disposable {
 
   [Symbol.dispose](): void {
     this.#ended.abort();
+    this.#live[Symbol.dispose]();
     this.#couriers?.[Symbol.dispose]();
   }
 

@@ -2,15 +2,19 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Dialog } from "../../core/sessions/report.ts";
 import { cut, oneLine } from "../../core/text.ts";
 
+/** How many notes are kept of a dialog that is too large. */
+const MOST_NOTES = 20;
+
 /** Nothing is cut from what the person can allow, so a dialog that is too large to pass whole is only shown. */
 export function withinLimits(dialog: Dialog): Dialog {
-  const { kind, title, detail = "", questions = [] } = dialog;
+  const { kind, title, detail = "", notes, questions = [] } = dialog;
   const fits = JSON.stringify(dialog).length <= LIMITS.textBytes && questions.length <= LIMITS.questions &&
     questions.every(({ choices }) => choices.length <= LIMITS.choices);
   return fits ? dialog : {
     kind,
     title: oneLine(title ?? questions[0]?.prompt ?? "", LIMITS.name),
     detail: cut(detail, LIMITS.lastWords),
+    notes: notes?.slice(0, MOST_NOTES).map((note) => oneLine(note, LIMITS.name)),
     onlyShown: "It is too large to show whole, so this is only its start.",
   };
 }
