@@ -9,6 +9,7 @@ import { checkLineCount } from "../../core/review/lines.ts";
 import { oneLine } from "../../core/text.ts";
 import { listDir, readText } from "../../system/files.ts";
 import { homeDir } from "../../system/folders.ts";
+import { changesOf, filteredPaths, headerOf, removeFromIndex } from "./filtered.ts";
 import { git, type GitOptions, gitText, refuse } from "./run.ts";
 
 /** In milliseconds. Some hosts give a whole call a minute. */
@@ -16,7 +17,7 @@ const TIMEOUT = 25_000;
 /** The settings that say what a file's content is. Without them, every file could look changed. */
 const CONTENT_SETTINGS =
   "^core\\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|sparsecheckout)$";
-const PATCH = ["--patch", "--find-renames", "--ignore-submodules=dirty"];
+const COMPARISON = ["--find-renames", "--ignore-submodules=dirty"];
 
 async function objectNamed(name: string, real: GitOptions): Promise<string> {
   const verify = (what: string): Promise<string> =>
@@ -90,8 +91,8 @@ async function makeScratch(folder: string, real: GitOptions): Promise<GitOptions
   return scratch;
 }
 
-/** Gives the scratch repository a copy of the index, with the untracked files added. */
-async function copyIndex(folder: string, real: GitOptions, scratch: GitOptions): Promise<void> {
+/** Gives the scratch repository a copy of the index. */
+async function copyIndex(folder: string, real: GitOptions): Promise<void> {
   const gitDir = await gitText(["rev-parse", "--absolute-git-dir"], real);
   for (const { name } of listDir(gitDir).filter(({ name }) => /^(index|sharedindex\.\w+)$/.test(name))) {
     // git reads a file again if it was changed in the same moment as the index, so the copy keeps that time.
@@ -99,6 +100,9 @@ async function copyIndex(folder: string, real: GitOptions, scratch: GitOptions):
     Deno.copyFileSync(join(gitDir, name), join(folder, name));
     Deno.utimeSync(join(folder, name), time, time);
   }
+}
+
+async function addUntracked(real: GitOptions, scratch: GitOptions): Promise<void> {
   const untracked = await git(["ls-files", "-z", "--others", "--exclude-standard"], real);
   const empty = await gitText(["hash-object", "-w", "--stdin"], scratch);
   // latin1 carries a name's bytes through unchanged. A name that ends in a slash is a repository of its own.
@@ -110,6 +114,28 @@ async function copyIndex(folder: string, real: GitOptions, scratch: GitOptions):
   });
 }
 
+/** Each side is put in an index of its own, from which the files behind a filter are taken before any content is printed. */
+async function compare(folder: string, real: GitOptions, from: string, to?: string): Promise<Uint8Array> {
+  const after = await makeScratch(folder, real);
+  const before = { ...after, env: { ...after.env, GIT_INDEX_FILE: join(folder, "before") } };
+  await git(["read-tree", from], before);
+  await (to ? git(["read-tree", to], after) : copyIndex(folder, real));
+  // Only the index shows that a filtered file was renamed, because on disk it is nothing like what is stored.
+  const stored = await changesOf([...COMPARISON, "--cached", from, "--"], after);
+  if (!to) await addUntracked(real, after);
+  const onDisk = to ? [] : await changesOf([...COMPARISON, from, "--"], after);
+
+  const filtered = await filteredPaths([...stored, ...onDisk], real, [before, after]);
+  for (const index of [before, after]) await removeFromIndex(filtered, index);
+  const base = await gitText(["write-tree", "--missing-ok"], before);
+  const patch = await git(
+    ["diff-index", "--patch", ...COMPARISON, ...to ? ["--cached"] : [], base, "--"],
+    after,
+  );
+  const leftOut = (to ? stored : onDisk).filter(({ paths }) => paths.some((path) => filtered.has(path)));
+  return Buffer.concat([patch, Buffer.from(leftOut.map(headerOf).join(""))]);
+}
+
 /** The diff of a revision with the working tree, or of a range. It leaves the repository as it was. */
 export async function gitDiff(worktree: string, revision: string, cancel: AbortSignal): Promise<Uint8Array> {
   const signal = AbortSignal.any([cancel, AbortSignal.timeout(TIMEOUT)]);
@@ -117,12 +143,7 @@ export async function gitDiff(worktree: string, revision: string, cancel: AbortS
   const [from, to] = await endsOf(revision, real);
   const folder = Deno.makeTempDirSync({ prefix: "inbox-diff-" });
   try {
-    const scratch = await makeScratch(folder, real);
-    if (!to) await copyIndex(folder, real, scratch);
-    const diff = await git(
-      to ? ["diff-tree", ...PATCH, from, to, "--"] : ["diff-index", ...PATCH, from, "--"],
-      scratch,
-    );
+    const diff = await compare(folder, real, from, to);
     if (!diff.length) {
       refuse(
         to

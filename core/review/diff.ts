@@ -1,5 +1,6 @@
 /** Reads a unified diff into its files, with every line's own numbers. */
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
+import { FILTERED_NOTICE } from "./filtered.ts";
 import { checkLineCount, type CodeLine, withEnding } from "./lines.ts";
 
 export interface FileDiff {
@@ -11,10 +12,14 @@ export interface FileDiff {
   /** The old mode and the new one, if they differ. */
   modes?: [string, string];
   isBinary: boolean;
+  /** Whether its content was left out, because it is behind a git filter. */
+  isFiltered?: boolean;
   added: number;
   removed: number;
   hunks: CodeLine[][];
 }
+
+type Patch = StructuredPatch & Pick<FileDiff, "isFiltered">;
 
 const NO_FILE = "/dev/null";
 /** The library passes over these in silence: git's diff of a merge, and what `diff -r` says of a file without showing it. */
@@ -55,8 +60,8 @@ function pathsOf({ oldFileName = NO_FILE, newFileName = NO_FILE }: StructuredPat
   return names.map((name) => name === NO_FILE ? "" : arePrefixed ? name.slice(2) : name);
 }
 
-export function fileDiffOf(patch: StructuredPatch): FileDiff {
-  const { isCreate, isDelete, isRename, isCopy, isBinary = false, oldMode, newMode } = patch;
+export function fileDiffOf(patch: Patch): FileDiff {
+  const { isCreate, isDelete, isRename, isCopy, isBinary = false, isFiltered, oldMode, newMode } = patch;
   const [oldPath = "", newPath = ""] = pathsOf(patch);
   const hunks = patch.hunks.map(numbered);
   const counted = (sign: string): number =>
@@ -68,6 +73,7 @@ export function fileDiffOf(patch: StructuredPatch): FileDiff {
     status: isCreate || !oldPath ? "added" : isDelete || !newPath ? "deleted" : moved ?? "changed",
     modes: oldMode && newMode ? [oldMode, newMode] : undefined,
     isBinary,
+    ...isFiltered && { isFiltered },
     added: counted("+"),
     removed: counted("-"),
     hunks,
@@ -75,12 +81,17 @@ export function fileDiffOf(patch: StructuredPatch): FileDiff {
 }
 
 /** The files of a text that starts at one of git's headers, or that has none. */
-function patchesIn(section: string): StructuredPatch[] {
-  const patches = parsePatch(section).filter(({ oldFileName, hunks }) => oldFileName || hunks.length);
+function patchesIn(section: string): Patch[] {
+  const patches: Patch[] = parsePatch(section).filter(({ oldFileName, hunks }) =>
+    oldFileName || hunks.length
+  );
   const [first] = patches;
   const unread = (first?.isGit ? CONFLICT : CONFLICT_OR_NOTICE).exec(section)?.[1];
   if (unread) throw new Error(`A view by file would leave out its lines that start with "${unread.trim()}".`);
-  if (first?.isGit && !first.hunks.length) first.isBinary ||= section.includes("\nGIT binary patch\n");
+  if (first?.isGit && !first.hunks.length) {
+    first.isBinary ||= section.includes("\nGIT binary patch\n");
+    first.isFiltered = section.includes(`\n${FILTERED_NOTICE}\n`);
+  }
   // The library trims the names on the `---` and `+++` lines, and a name can end in a space.
   if (first?.isGit && / \t\n(?:\+\+\+|@@) /.test(section)) {
     const { oldFileName, newFileName } = parsePatch(section.slice(0, section.indexOf("\n--- ")))[0] ?? first;
@@ -117,10 +128,11 @@ export function parseDiff(text: string): FileDiff[] {
 }
 
 /** What happened to a file beside its lines, in a few words each. */
-export function factsOf({ status, oldPath, modes, isBinary }: FileDiff): string[] {
+export function factsOf({ status, oldPath, modes, isBinary, isFiltered }: FileDiff): string[] {
   return [
     oldPath ? `${status} from ${oldPath}` : status !== "changed" && status,
     modes && `mode ${modes[0]} → ${modes[1]}`,
     isBinary && "binary",
+    isFiltered && "behind a git filter, not compared",
   ].filter((fact) => typeof fact === "string");
 }

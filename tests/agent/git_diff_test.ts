@@ -3,16 +3,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { parseDiff } from "../../core/review/diff.ts";
+import { diffOf } from "../support/diff.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { commit } from "../support/review.ts";
 import { POSIX, ROOT, scenario } from "../support/sandbox.ts";
 
-async function diffOf(box, agent, diff, more) {
-  const { thread_id } = await agent.send("Look", { diff, ...more });
-  const [{ name, sha256 }] = (await box.thread(thread_id)).messages[0].attachments;
-  assert.equal(name, "changes.diff");
-  return read(join(box.dir, "blobs", sha256));
-}
 const pathsIn = (diff) => parseDiff(diff).map(({ path }) => path);
 
 scenario(
