@@ -88,6 +88,8 @@ export type ResendRequest = z.infer<typeof resendRequest>;
 
 export const promptAnswerRequest = z.object({
   questions: z.array(z.object({ key: name, answer })).max(LIMITS.questions),
+  /** The prompt's deadline, as its route gave it. An answer that arrives later is not used. */
+  expires: z.int().optional(),
 });
 export type PromptAnswerRequest = z.infer<typeof promptAnswerRequest>;
 

@@ -53,7 +53,7 @@ export async function need(packages: Record<string, string>): Promise<void> {
 if (import.meta.main) {
   const playwright = config.imports["playwright-core"];
   if (Deno.build.os !== "windows") await need({ git: "git", tmux: "tmux", openssl: "openssl" });
-  if (Deno.build.os === "linux") await need({ ip: "iproute2" });
+  if (Deno.build.os === "linux") await need({ ip: "iproute2", faketime: "faketime" });
   if (!findBrowser()) {
     await (isDebianRoot()
       ? need({ chromium: "chromium" })

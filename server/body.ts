@@ -17,14 +17,18 @@ export const limitBody: MiddlewareHandler = bodyLimit({
   },
 });
 
-/** The JSON body, where none counts as `{}`. One that names an earlier server's session is refused. */
-export async function readBody<T>({ registry }: Instance, c: Context, schema: z.ZodType<T>): Promise<T> {
-  let json: unknown;
+/** The JSON body, unchecked. None counts as `{}`. */
+export async function readJsonBody(c: Context): Promise<unknown> {
   try {
-    json = JSON.parse(await c.req.text() || "{}");
+    return JSON.parse(await c.req.text() || "{}");
   } catch {
     throw invalid("body", "The request's body is not JSON.");
   }
+}
+
+/** The JSON body, as its schema reads it. One that names an earlier server's session is refused. */
+export async function readBody<T>({ registry }: Instance, c: Context, schema: z.ZodType<T>): Promise<T> {
+  const json = await readJsonBody(c);
   const { serverSession } = fieldsOf(json);
   if (serverSession != null && serverSession !== registry.serverSession) {
     throw new InboxError("session_mismatch", "The Inbox has restarted. Read its state again, then retry.", {

@@ -5,7 +5,8 @@
  * This is not HTTP/2, because Deno's `node:http2` can abort the whole process when a peer closes its session.
  */
 
-export const PIPE_PROTOCOL = 1;
+/** Raised when one end could do harm by ignoring what the other sends, such as an answer's deadline or a prompt's notes. */
+export const PIPE_PROTOCOL = 2;
 
 /** The far end puts this on each request to its own Inbox, which then offers only what a pipe may use. */
 export const PIPE_HEADER = "inbox-pipe";

@@ -1,8 +1,11 @@
 /** The person's answer to a prompt. It goes once, on that prompt's own connection, and is never kept for later. */
 import { InboxError } from "../../core/errors.ts";
+import { ANSWER_LIFETIME, type Deadline, sleepUntil } from "../../core/machines/answer_in_time.ts";
 import type { PromptAnswerRequest } from "../../core/requests.ts";
 import { dialogAnswerOf, promptOf } from "../../core/sessions/prompt.ts";
+import type { OpenDialog } from "../../core/sessions/report.ts";
 import type { Inbox } from "../inbox.ts";
+import type { Reporter } from "./live.ts";
 
 /** A process that reads the answer later than this many milliseconds, since it was paused, drops it. */
 const FRESH = 3_000;
@@ -11,29 +14,47 @@ function gone(): InboxError {
   return new InboxError("prompt_gone", "That prompt has closed, so your answer was not used.");
 }
 
+function tooLate(): InboxError {
+  return new InboxError(
+    "prompt_gone",
+    "Your answer took too long to arrive, so it was not used. If the prompt is still open, answer it again.",
+  );
+}
+
+function findDialog({ live }: Inbox, id: string): { reporter: Reporter; dialog: OpenDialog } {
+  for (const [reporter, { dialogs }] of live.sessions.flatMap((session) => live.reportsOf(session))) {
+    const dialog = dialogs.find((each) => each.id === id);
+    if (dialog) return { reporter, dialog };
+  }
+  throw gone();
+}
+
+/** The deadline for an answer that is about to be sent. */
+export function promptDeadline(inbox: Inbox, id: string): Deadline {
+  findDialog(inbox, id);
+  return { expires: Date.now() + ANSWER_LIFETIME };
+}
+
 /** Resolves with whether the host said that it took the answer. */
-export async function answerPrompt(
-  { live }: Inbox,
-  id: string,
-  { questions }: PromptAnswerRequest,
-): Promise<boolean> {
-  const [reporter, report] = live.sessions.flatMap((session) => live.reportsOf(session))
-    .find(([, { dialogs }]) => dialogs.some((dialog) => dialog.id === id)) ?? [];
-  const dialog = report?.dialogs.find((each) => each.id === id);
-  if (!reporter || !dialog) throw gone();
+export async function answerPrompt(inbox: Inbox, id: string, request: PromptAnswerRequest): Promise<boolean> {
+  const { reporter, dialog } = findDialog(inbox, id);
   const refusal = new InboxError(
     "prompt_not_answerable",
     `Answer it in its terminal. ${dialog.onlyShown ?? ""}`.trim(),
   );
   if (dialog.onlyShown) throw refusal;
-  const answer = dialogAnswerOf(promptOf(dialog), questions);
-  const outcome = await reporter.request("answer", { id, answer, expires: Date.now() + FRESH }).catch(() => {
+  const answer = dialogAnswerOf(promptOf(dialog), request.questions);
+  const expires = Math.min(Date.now() + FRESH, request.expires ?? Infinity);
+  const staleAt = performance.now() + FRESH;
+  const outcome = await reporter.request("answer", { id, answer, expires }).catch(async () => {
+    // A shim that has died may have passed the answer on to its host first.
+    await sleepUntil(staleAt);
     throw new InboxError(
       "prompt_gone",
       "The session did not answer, so yours is not confirmed. Look at its terminal.",
     );
   });
-  if (outcome === "gone") throw gone();
+  if (outcome === "gone") throw Date.now() > expires ? tooLate() : gone();
   if (outcome === "not_answerable") throw refusal;
   return outcome === "taken";
 }

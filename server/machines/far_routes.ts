@@ -1,5 +1,6 @@
 /** The routes of another machine that answer with JSON, each with the shape that its answer must have. */
 import * as z from "zod";
+import type { Deadline } from "../../core/machines/answer_in_time.ts";
 import { settings } from "../../core/requests.ts";
 import { type HostAbilities, resumeCommand } from "../../core/sessions/abilities.ts";
 import type { Session } from "../../core/sessions/wire.ts";
@@ -9,6 +10,7 @@ import * as shapes from "./shapes.ts";
 const { decision, draft, foldedThread, id, questions, reply, thread, whole } = shapes;
 const ok = z.object({ ok: z.literal(true) });
 const deleted = z.object({ deleted: shapes.listOf(id) });
+export const deadline: z.ZodType<Deadline> = z.object({ expires: whole });
 
 export interface FarRoute {
   shape: z.ZodType<object>;
@@ -16,6 +18,8 @@ export interface FarRoute {
   folded?: z.ZodType<object>;
   /** Its idempotency key makes it safe to send again after a cut. */
   isRepeatable?: boolean;
+  /** It must not take effect after its caller was told that it failed. This route gives the deadline that goes with it. */
+  deadlineFrom?: string;
 }
 
 export const FAR_ROUTES: Record<`${"GET" | "POST"} /${string}`, FarRoute> = {
@@ -41,7 +45,11 @@ export const FAR_ROUTES: Record<`${"GET" | "POST"} /${string}`, FarRoute> = {
   "POST /sessions/:id/message": { shape: z.object({ reply }), isRepeatable: true },
   "POST /sessions/:id/dismiss": { shape: ok },
   "POST /sessions/:id/jump": { shape: ok },
-  "POST /prompts/:id/answer": { shape: ok.extend({ confirmed: z.boolean() }) },
+  "GET /prompts/:id/deadline": { shape: deadline },
+  "POST /prompts/:id/answer": {
+    shape: ok.extend({ confirmed: z.boolean() }),
+    deadlineFrom: "prompts/:id/deadline",
+  },
   "GET /decisions": { shape: shapes.decisionList },
   "POST /decisions": { shape: z.object({ decision }) },
   "POST /decisions/:id": { shape: z.object({ decision }) },

@@ -4,13 +4,15 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import * as z from "zod";
 import { hasCode } from "../../core/errors.ts";
+import { fieldsOf } from "../../core/input.ts";
 import { LIMITS, tooLargeFile } from "../../core/limits.ts";
-import { limitBody } from "../body.ts";
+import { answerInTime } from "../../core/machines/answer_in_time.ts";
+import { limitBody, readJsonBody } from "../body.ts";
 import { DOWNLOAD_HEADERS, downloadPolicy } from "../headers.ts";
 import { cursorIn, eventStream } from "../event_stream.ts";
 import type { Instance } from "../instance.ts";
 import { readEvents, readFile, readJson } from "../machines/far_calls.ts";
-import { addResumeCommands, FAR_ROUTES, type FarRoute } from "../machines/far_routes.ts";
+import { addResumeCommands, deadline, FAR_ROUTES, type FarRoute } from "../machines/far_routes.ts";
 import type { Machine } from "../machines/machine.ts";
 import { MACHINES } from "../machines/machines.ts";
 import { blob } from "../machines/shapes.ts";
@@ -28,34 +30,51 @@ const limitFile = bodyLimit({
 export function machineRoutes(instance: Instance): Hono {
   const machineIn = (c: Context): Machine => instance.machines.find(c.req.param("name") ?? "");
 
-  async function forward(
-    c: Context,
-    pattern: string,
-    { shape, folded, isRepeatable }: FarRoute,
-  ): Promise<Response> {
-    const { inbox: { watch, hosts } } = instance;
-    const machine = machineIn(c);
-    const path = pattern.replace(/:(\w+)/g, (_, name) => encodeURIComponent(c.req.param(name) ?? ""));
-    const isFolded = z.stringbool().safeParse(c.req.query("fold")).data;
-    const body = c.req.method === "POST" ? await c.req.bytes() : undefined;
-    const ask = (): Promise<object> =>
-      machine.over((end) =>
-        readJson(end, path + new URL(c.req.url).search, isFolded && folded || shape, {
-          body,
-          signal: body ? undefined : c.req.raw.signal,
-        })
-      );
+  /** Sends a call again if it was cut off, and its machine comes back soon. */
+  async function repeatAfterCut(machine: Machine, ask: () => Promise<object>): Promise<object> {
     const { status } = machine;
-    const answer = await ask().catch(async (error) => {
-      if (!isRepeatable || !hasCode(error, "machine_unreachable") || !error.details.cut_off) throw error;
-      await watch.until(() => machine.isConnected && machine.status !== status, {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!hasCode(error, "machine_unreachable") || !error.details.cut_off) throw error;
+      await instance.inbox.watch.until(() => machine.isConnected && machine.status !== status, {
         timeout: TIMES.comeBack,
         topics: [MACHINES],
       });
       return ask();
-    });
+    }
+  }
+
+  async function forward(
+    c: Context,
+    pattern: string,
+    { shape, folded, isRepeatable, deadlineFrom }: FarRoute,
+  ): Promise<Response> {
+    const machine = machineIn(c);
+    const pathOf = (route: string): string =>
+      route.replace(/:(\w+)/g, (_, name) => encodeURIComponent(c.req.param(name) ?? ""));
+    const isFolded = z.stringbool().safeParse(c.req.query("fold")).data;
+    const body = c.req.method === "POST" ? await c.req.bytes() : undefined;
+    const { signal } = c.req.raw;
+    const ask = (bytes: Uint8Array | undefined = body): Promise<object> =>
+      machine.over((end) =>
+        readJson(end, pathOf(pattern) + new URL(c.req.url).search, isFolded && folded || shape, {
+          body: bytes,
+          signal: bytes ? undefined : signal,
+        })
+      );
+    async function askInTime(route: string): Promise<object> {
+      const fields = fieldsOf(await readJsonBody(c));
+      return answerInTime(
+        () => machine.over((end) => readJson(end, pathOf(route), deadline, { signal })),
+        // A deadline that the caller has brought is the earlier one.
+        (given) => ask(new TextEncoder().encode(JSON.stringify({ ...given, ...fields }))),
+      );
+    }
+    const answer =
+      await (deadlineFrom ? askInTime(deadlineFrom) : isRepeatable ? repeatAfterCut(machine, ask) : ask());
     if (body) await Promise.race([machine.refresh(), sleep(TIMES.shown)]);
-    addResumeCommands(hosts, answer);
+    addResumeCommands(instance.inbox.hosts, answer);
     return c.json(answer);
   }
 

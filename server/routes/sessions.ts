@@ -1,7 +1,7 @@
 /** The person's routes for live sessions and their prompts. */
 import { Hono } from "hono";
 import { promptAnswerRequest, turnRequest, writeFirstRequest } from "../../core/requests.ts";
-import { answerPrompt } from "../../inbox/sessions/answer_prompt.ts";
+import { answerPrompt, promptDeadline } from "../../inbox/sessions/answer_prompt.ts";
 import { checkSameTurn, findSession } from "../../inbox/sessions/find_session.ts";
 import { jumpTo } from "../../inbox/sessions/jump.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
@@ -34,6 +34,7 @@ export function sessionRoutes(instance: Instance): Hono {
       await jumpTo(inbox, c.req.param("id"));
       return c.json({ ok: true });
     })
+    .get("/prompts/:id/deadline", (c) => c.json(promptDeadline(inbox, c.req.param("id"))))
     .post("/prompts/:id/answer", async (c) => {
       const request = await readBody(instance, c, promptAnswerRequest);
       return c.json({ ok: true, confirmed: await answerPrompt(inbox, c.req.param("id"), request) });
