@@ -17,7 +17,7 @@ const PERMISSIONS: Record<string, unknown> = {
   allow_net: ["127.0.0.1"],
   allow_env: config.permissions.default.env,
   allow_ffi: null,
-  allow_sys: null,
+  allow_sys: ["uid"],
   deny_import: [],
   prompt: false,
 };

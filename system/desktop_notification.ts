@@ -1,10 +1,7 @@
+/** A notification on the desktop. Other users can list a command line, so its text never goes on one. */
 import { powerShell } from "./powershell.ts";
-
-const APPLESCRIPT = [
-  "on run argv",
-  "display notification (item 2 of argv) with title (item 1 of argv)",
-  "end run",
-];
+import { moduleUrl } from "./program.ts";
+import type { notifyOverBus } from "./session_bus.ts";
 
 /** Windows shows a toast only for a program that it knows, so this one goes in PowerShell's name. */
 const TOAST = [
@@ -19,24 +16,52 @@ const TOAST = [
 
 const QUIET = { stdin: "null", stdout: "null", stderr: "null" } as const;
 
-/** The text goes in as arguments after `--`, or in the environment, so it is never script or an option. */
-function notifier(title: string, body: string): Deno.Command {
-  if (Deno.build.os === "darwin") {
-    const args = [...APPLESCRIPT.flatMap((line) => ["-e", line]), "--", title, body];
-    return new Deno.Command("osascript", { args, ...QUIET });
+/** A string as a literal of JavaScript, in ASCII alone, so that it reads the same in any encoding. */
+function literal(text: string): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(/[^ -~]/g, escape);
+}
+
+/** What `osascript` reads on its stdin. */
+export function macScript(title: string, body: string): string {
+  return [
+    "const app = Application.currentApplication();",
+    "app.includeStandardAdditions = true;",
+    `app.displayNotification(${literal(body)}, { withTitle: ${literal(title)} });`,
+  ].join("\n");
+}
+
+async function notifyMac(title: string, body: string): Promise<void> {
+  const child = new Deno.Command("osascript", { args: ["-l", "JavaScript"], ...QUIET, stdin: "piped" })
+    .spawn();
+  await Promise.all([new Blob([macScript(title, body)]).stream().pipeTo(child.stdin), child.status]);
+}
+
+/** Resolves with whether the desktop took it. */
+async function tryBus(title: string, body: string): Promise<boolean> {
+  const address = Deno.env.get("DBUS_SESSION_BUS_ADDRESS");
+  if (!address) return false;
+  try {
+    const bus: { notifyOverBus: typeof notifyOverBus } = await import(moduleUrl("system/session_bus.ts"));
+    await bus.notifyOverBus(address, title, body);
+    return true;
+  } catch {
+    return false;
   }
-  if (Deno.build.os === "windows") return powerShell(TOAST, { INBOX_TITLE: title, INBOX_BODY: body }, QUIET);
-  // notify-send reads backslash escapes in the body, and the desktop reads markup.
-  const plain = body.replaceAll("\\", "\\\\").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(
-    ">",
-    "&gt;",
-  );
-  return new Deno.Command("notify-send", { args: ["--app-name=Inbox", "--", title, plain], ...QUIET });
+}
+
+async function notifyLinux(title: string, body: string): Promise<void> {
+  if (await tryBus(title, body)) return;
+  // notify-send needs no systemd, but takes text only on its command line. So it just points to the Inbox.
+  const args = ["--app-name=Inbox", "--", "Inbox", "An agent has something for you."];
+  await new Deno.Command("notify-send", { args, ...QUIET }).output();
 }
 
 export async function notifyDesktop(title: string, body: string): Promise<void> {
   try {
-    await notifier(title, body).output();
+    if (Deno.build.os === "darwin") await notifyMac(title, body);
+    else if (Deno.build.os !== "windows") await notifyLinux(title, body);
+    else await powerShell(TOAST, { INBOX_TITLE: title, INBOX_BODY: body }, QUIET).output();
   } catch {
     // A machine with no desktop has no notifier.
   }

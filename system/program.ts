@@ -32,7 +32,11 @@ export const VERSION_FILE: string = Deno.build.standalone
   : join(TOP, FROM_SOURCE ? "package.json" : "main.js");
 
 /** The modules that are bundled apart from main.js, since their libraries would cost every shim 5 MiB or more. */
-export const SEPARATE_MODULES = ["server/worker.ts", "hosts/codex/socket.ts"] as const;
+export const SEPARATE_MODULES = [
+  "server/worker.ts",
+  "hosts/codex/socket.ts",
+  "system/session_bus.ts",
+] as const;
 type SeparateModule = (typeof SEPARATE_MODULES)[number];
 
 export function bundledName(module: SeparateModule): string {

@@ -1,13 +1,20 @@
-/** A desktop notification, through the real notify-send to a real daemon. */
+/** A desktop notification, through the real programs to a real daemon. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { onPath } from "../../system/on_path.ts";
 import { write } from "../support/files.ts";
 import { scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 import { startDesktop } from "./session.ts";
 
-scenario("dunst shows an agent's subject as it was written", async (box) => {
-  Deno.removeSync(join(box.bin, "notify-send"));
+/** Runs the real program, and notes its arguments in "arguments". */
+function watchProgram(box, name) {
+  const note = `printf '%s\\n' "$@" >> '${join(box.root, "arguments")}'`;
+  write(join(box.bin, name), `#!/bin/sh\n${note}\nexec ${onPath(name)} "$@"\n`, 0o755);
+}
+
+/** What dunst shows for a message with this subject, which no command line may hold. */
+async function shownFor(box, subject) {
   await startDesktop(box);
   const config = write(join(box.root, "dunstrc"), '[global]\nmarkup = full\nformat = "%s|%b"\n');
   const dunst = box.exec(["stdbuf", "-oL", "dunst", "-config", config, "-print"]);
@@ -21,11 +28,27 @@ scenario("dunst shows an agent's subject as it was written", async (box) => {
     (await box.exec(["dbus-send", "--print-reply", ...owner]).finish()).stdout.includes("true")
   );
 
-  await (await box.agent()).send("x", { subject: "--urgency <b>R&D</b> in C:\\new" });
+  await (await box.agent()).send("x", { subject: `${subject} hunter2` });
   await until(() => dunst.stdout.includes("formatted:"), "the daemon to get a notification");
   assert.match(dunst.stdout, /appname: 'Inbox'/);
-  assert.equal(
-    /formatted: '(.*)'/.exec(dunst.stdout)[1],
-    "test-agent in shop|--urgency &lt;b&gt;R&amp;D&lt;/b&gt; in C:\\new",
-  );
+  assert.ok(box.recorded("arguments").length);
+  assert.doesNotMatch(box.recorded("arguments").join(), /hunter2|shop/);
+  const children = async () =>
+    (await box.exec(["ps", "-o", "pid=", "--ppid", `${box.registry.pid}`]).finish()).stdout;
+  await until(async () => !await children(), "the notifier to end");
+  assert.equal((await box.api("health")).status, 200);
+  return [...dunst.stdout.matchAll(/formatted: '(.*)'/g)].map((match) => match[1]);
+}
+
+scenario("dunst shows an agent's subject as it was written, and no command line does", async (box) => {
+  for (const name of ["notify-send", "systemd-stdio-bridge"]) watchProgram(box, name);
+  assert.deepEqual(await shownFor(box, "--urgency <b>R&D</b> in C:\\new für"), [
+    "test-agent in shop|--urgency &lt;b&gt;R&amp;D&lt;/b&gt; in C:\\new für hunter2",
+  ]);
+});
+
+scenario("where systemd's bridge does not work, the notification only points to the Inbox", async (box) => {
+  watchProgram(box, "notify-send");
+  write(join(box.bin, "systemd-stdio-bridge"), "#!/bin/sh\nexit 1\n", 0o755);
+  assert.deepEqual(await shownFor(box, "Use"), ["Inbox|An agent has something for you."]);
 });

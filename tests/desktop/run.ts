@@ -14,6 +14,7 @@ await need({
   dunst: "dunst",
   "notify-send": "libnotify-bin",
   "dbus-daemon": "dbus",
+  "systemd-stdio-bridge": "systemd",
   zsh: "zsh",
   fish: "fish",
 });

@@ -1,6 +1,7 @@
 /** Live sessions, their finished turns and writing to them, through a real shim with a scripted adapter. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { recordNotifications } from "../support/desktop.ts";
 import { liveSession, sessionsOf } from "../support/live_session.ts";
 import { ask } from "../support/questions.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";
@@ -155,6 +156,7 @@ scenario(
 scenario(
   "only what has waited for 15 s notifies, without its text, and finished turns have their own switch",
   async (box) => {
+    recordNotifications(box);
     const [quick, turn, slow] = await Promise.all(
       ["quick", "turn", "slow"].map((name) => liveSession(box, name, { about: { title: name } })),
     );

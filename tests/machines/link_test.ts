@@ -6,6 +6,7 @@ import FakeTimers from "@sinonjs/fake-timers";
 import { isAlive } from "../../client/find.ts";
 import { frameOf } from "../../core/machines/frames.ts";
 import { NearEnd } from "../../core/machines/near_end.ts";
+import { recordNotifications } from "../support/desktop.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import {
   inEnvOf,
@@ -201,6 +202,7 @@ scenario("questions asked while the near Inbox was stopped are there when it sta
 });
 
 scenario("the near Inbox notifies for a joined one, which does not", async (box) => {
+  recordNotifications(box);
   const far = await joined(box);
   await (await far.agent()).send(QUEUE);
   await until(() => box.recorded("notified").includes("Which queue?"));
@@ -221,6 +223,7 @@ scenario("the file of commands may be saved with a BOM and CRLF, and a garbled o
 });
 
 scenario("a new question notifies also behind more than a page of older ones", async (box) => {
+  recordNotifications(box);
   const far = await otherMachine(box).start();
   const agent = await far.direct();
   for (let i = 0; i < 52; i++) await agent.send(ask(`Old ${i}?`));

@@ -13,6 +13,7 @@ import {
   subjects,
 } from "../support/browser.ts";
 import { seedDemo } from "../support/demo.ts";
+import { recordNotifications } from "../support/desktop.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
 import { httpServer } from "../support/net.ts";
@@ -171,6 +172,7 @@ scenario("a delete asks first, then erases the text from disk for good", async (
 });
 
 scenario("with no window open a desktop notification shows, unless switched off", async (box) => {
+  recordNotifications(box);
   const agent = await box.agent();
   await box.api("settings", { desktop_notifications: false });
   await agent.send("Silent");
@@ -178,12 +180,10 @@ scenario("with no window open a desktop notification shows, unless switched off"
   await box.api("settings", { desktop_notifications: true });
   await agent.send("x", { subject: '--help $(touch pwned) "q"' });
   await until(() => box.recorded("notified").length);
-  assert.deepEqual(box.recorded("notified").slice(-3), [
-    "--",
+  assert.deepEqual(box.recorded("notified"), [
     "test-agent in shop",
     '--help $(touch pwned) "q"',
   ]);
-  assert.ok(!box.recorded("notified").includes("Silent"));
 }, { ignore: !POSIX });
 
 scenario("browser notifications are opt-in and throttled, and open their thread", async (box) => {
