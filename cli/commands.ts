@@ -123,7 +123,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     summary: "Join another machine's Inbox, by default over ssh; list them; or leave one",
     positionals: ["add NAME [-- COMMAND…] | list | remove NAME", 0, Infinity],
     words: ["add", "list", "remove"],
-    options: JSON_OUTPUT,
+    options: { "--program PATH": "Where inbox is on that machine, if ssh does not find it", ...JSON_OUTPUT },
     startsInbox: true,
     load: () => import("./machine.ts"),
   },

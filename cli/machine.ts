@@ -7,21 +7,10 @@ import type { MachineState } from "../core/machines/wire.ts";
 import { readCommands } from "../store/commands.ts";
 import { dataDir } from "../system/folders.ts";
 import { openPipe } from "../system/persons_command.ts";
+import { sshCommand } from "../system/ssh.ts";
 import { changeCommands, commandFrom, readUntil } from "./change_commands.ts";
 import { type Args, type Ending, EXIT, print, printJson, say, UsageError } from "./command.ts";
 import { machineLine, readMachines, settledMachines } from "./machine_text.ts";
-
-/** Like scp, this takes from the person's ssh config the way there, and nothing that is meant for a login. */
-const SSH_OPTIONS = [
-  "BatchMode=yes",
-  "ConnectTimeout=15",
-  "RequestTTY=no",
-  "RemoteCommand=none",
-  "ControlMaster=no",
-  "ClearAllForwardings=yes",
-  "ForwardAgent=no",
-  "ForwardX11=no",
-];
 
 /** What to do about each failure that its own words do not explain. */
 const ADVICE: [RegExp, string][] = [
@@ -31,13 +20,14 @@ const ADVICE: [RegExp, string][] = [
     "Inbox cannot type a password or a passphrase. Use a key, in ssh-agent if it has one.",
   ],
   [
-    /inbox"?: (command |executable file )?not found|not found: inbox|Unknown command: inbox/,
-    'A command that is not a login gets a short PATH. Give the whole path, as in "-- ssh HOST /path/to/inbox pipe".',
+    /(inbox|node)['"’]?: ((command |executable file )?not found|No such file)|not found: inbox|Unknown command: inbox/,
+    'A command that is not a login gets a short PATH. Give the whole path, which "command -v inbox" prints in a login there: ' +
+    'over ssh, as in "inbox machine add HOST --program /path/to/inbox".',
   ],
   [/There is no command "pipe"/, "Its Inbox is an older version. Update it."],
   [
     /not a TTY|Another Inbox runs this|is no Inbox/,
-    "The command must give a pipe, not a terminal: for ssh add -T, and for docker leave -t out.",
+    "The command must give a pipe, not a terminal: for ssh and docker, leave -t out.",
   ],
 ];
 
@@ -54,11 +44,14 @@ async function checkWay(name: string, command: string[], ownSession: string): Pr
   }
 }
 
-async function add(dir: string, name: string, given: string[]): Promise<void> {
-  const command = given.length
-    ? commandFrom(given)
-    : readCommands(dir).machines.find((each) => each.name === name)?.command ??
-      ["ssh", ...SSH_OPTIONS.map((option) => `-o${option}`), "--", name, "inbox", "pipe"];
+/** With neither words nor a program, a machine that is already joined keeps its command. */
+function commandFor(dir: string, name: string, words: string[], program?: string): string[] {
+  if (words.length) return commandFrom(words);
+  const known = readCommands(dir).machines.find((each) => each.name === name);
+  return known && !program ? known.command : sshCommand(name, program);
+}
+
+async function add(dir: string, name: string, command: string[]): Promise<void> {
   await ensureTakesConnections(dir);
   const { serverSession } = await checkWay(name, command, (await ensureRunning(dir)).registry.serverSession);
   const twin = (await settledMachines(dir)).machines.find((each) => each.serverSession === serverSession);
@@ -105,11 +98,20 @@ export async function run(args: Args): Promise<Ending> {
   }
   const extra = action === "list" ? name : action === "remove" ? command[0] : undefined;
   if (extra !== undefined) throw new UsageError(`Unexpected argument "${extra}".`);
-  if (action === "list") await list(dataDir(), args.flag("json"));
+  const program = args.text("program");
+  if (program !== undefined && (action !== "add" || command.length || !program)) {
+    throw new UsageError(
+      '--program takes a path, as in "inbox machine add HOST --program PATH", and no COMMAND.',
+    );
+  }
+  const dir = dataDir();
+  if (action === "list") await list(dir, args.flag("json"));
   else if (!name || !MACHINE_NAME.test(name)) {
     throw new UsageError(
       "Give a NAME of up to 64 letters, digits and . _ @ -, which starts with a letter or a digit.",
     );
-  } else await (action === "add" ? add(dataDir(), name, command) : remove(dataDir(), name));
+  } else {await (action === "add"
+      ? add(dir, name, commandFor(dir, name, command, program))
+      : remove(dir, name));}
   return EXIT.ok;
 }

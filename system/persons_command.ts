@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Pipe } from "../core/machines/near_end.ts";
 import { oneLine } from "../core/text.ts";
 import { homeDir } from "./folders.ts";
+import { withSshSafeguards } from "./ssh.ts";
 
 /** In milliseconds. A process that the command left behind may keep its stderr open for good. */
 const TIMES = { lastWords: 200, notify: 30_000 };
@@ -72,8 +73,9 @@ function start(command: string[], stdout: "piped" | "null"): Started {
   return { child, ended, kill };
 }
 
+/** The safeguards are added at each run, so that a command which was stored without one of them gets it too. */
 export function openPipe(command: string[]): Pipe {
-  const { child, ended, kill } = start(command, "piped");
+  const { child, ended, kill } = start(withSshSafeguards(command), "piped");
   return {
     readable: child.stdout,
     writable: child.stdin,

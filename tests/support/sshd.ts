@@ -17,7 +17,7 @@ export async function needSsh() {
 
 /** In a user namespace, root is only a name, and sshd has to run as the user behind it. */
 const realUser = Number(read("/proc/self/uid_map").trim().split(/\s+/)[1] ?? 0);
-const AS_USER = realUser ? ["unshare", `--map-user=${realUser}`] : [];
+const AS_USER = realUser ? [onPath("unshare"), `--map-user=${realUser}`] : [];
 
 /** `ssh NAME` on `near` then logs in to `far`. The host "stranger" is the same with an unknown key, and "locked" with a password. */
 export async function sshd(near, far, name = "devbox") {
@@ -25,7 +25,7 @@ export async function sshd(near, far, name = "devbox") {
   const file = (name) => join(folder, name);
   Deno.mkdirSync(folder);
   for (const key of ["host", "user"]) {
-    const { code, stderr } = await far.exec(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", file(key)])
+    const { code, stderr } = await near.exec(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", file(key)])
       .finish();
     assert.equal(code, 0, stderr);
   }
@@ -61,4 +61,5 @@ export async function sshd(near, far, name = "devbox") {
     `#!/bin/sh\nexec ${shellLine([...AS_USER, onPath("ssh"), "-F", config])} "$@"\n`,
     0o755,
   );
+  return { port, config };
 }
