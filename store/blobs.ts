@@ -15,9 +15,14 @@ import {
   TEMPORARY_SUFFIX,
   writeAll,
 } from "../system/files.ts";
+import { unmark } from "./set_aside.ts";
 import type { Writer } from "./writer.ts";
 
 const HEAD_BYTES = 4096;
+/** A file is named by a UUID until it is whole. */
+const UPLOAD_NAME = /^[0-9a-f]{8}-/;
+/** An upload that has not grown for this many milliseconds was cut off. */
+const LONGEST_PAUSE = 3_600_000;
 
 function missing(sha256: string): never {
   throw new InboxError("not_found", `The file ${oneLine(sha256, 12)} is missing from the data folder.`);
@@ -62,6 +67,7 @@ export async function putBlob(writer: Writer, chunks: AsyncIterable<Uint8Array>)
     }
     const sha256 = hash.digest("hex");
     writer.write(() => {
+      unmark(writer.dir, "blobs", sha256);
       Deno.renameSync(temporary, pathIn(writer.dir, "blobs", sha256));
       [folder, writer.dir].forEach(syncDir);
     });
@@ -71,24 +77,10 @@ export async function putBlob(writer: Writer, chunks: AsyncIterable<Uint8Array>)
   }
 }
 
-/** Removes the blobs that are not `used`: those in `released` at once, and others if stored before a time. */
-export function removeBlobs(
-  dir: string,
-  { used, released, storedBefore }: {
-    used: ReadonlySet<string>;
-    released: ReadonlySet<string>;
-    storedBefore: number;
-  },
-): void {
-  for (const name of ownedIn(dir, "blobs")) {
-    const [sha256 = ""] = name.split(".");
-    if (used.has(sha256)) continue;
+/** Removes what a crash left of uploads. */
+export function removeBrokenUploads(dir: string): void {
+  for (const name of ownedIn(dir, "blobs").filter((name) => UPLOAD_NAME.test(name))) {
     const path = pathIn(dir, "blobs", name);
-    if (released.has(sha256) || Number(Deno.statSync(path).mtime) < storedBefore) remove(path);
+    if (Number(Deno.statSync(path).mtime) < Date.now() - LONGEST_PAUSE) remove(path);
   }
-}
-
-/** Makes a blob look long unused, so that the next sweep takes it unless something still names it. */
-export function abandonBlob(dir: string, sha256: string): void {
-  ifExists(() => Deno.utimeSync(pathIn(dir, "blobs", sha256), 0, 0));
 }

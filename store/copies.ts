@@ -1,7 +1,7 @@
 /** The copies of the person's files that agents get. An agent may change its copy, and history stays as it was. */
 import { isImage } from "../core/attachments.ts";
 import type { Attachment } from "../core/wire.ts";
-import { makeDir, remove, replaceFile, syncDir } from "../system/files.ts";
+import { makeDir, replaceFile, syncDir } from "../system/files.ts";
 import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
 import type { Writer } from "./writer.ts";
 
@@ -23,11 +23,9 @@ export function copyForAgent(writer: Writer, threadId: string, attachment: Attac
   return path;
 }
 
-/** Removes the copies of threads that no longer exist. */
-export function removeCopies(dir: string, exists: (threadId: string) => boolean): void {
-  for (const name of ownedIn(dir, "copies")) {
-    if (!exists(name.slice(0, name.indexOf(".")))) remove(pathIn(dir, "copies", name));
-  }
+/** The id of the thread that a copy was made for, from the copy's name. */
+export function threadOfCopy(name: string): string {
+  return name.slice(0, name.indexOf("."));
 }
 
 /** A data folder of format 1 can hold hard links to blobs, whose paths agents have. Each becomes a copy in its place. */

@@ -3,15 +3,14 @@ import { attachmentName } from "../../core/attachments.ts";
 import { checkAttachmentCount } from "../../core/limits.ts";
 import type { Upload } from "../../core/requests.ts";
 import type { Attachment } from "../../core/wire.ts";
-import { describeBlob, removeBlobs } from "../../store/blobs.ts";
-import { removeCopies } from "../../store/copies.ts";
+import { noteAllUses } from "../../store/blob_uses.ts";
+import { describeBlob, removeBrokenUploads } from "../../store/blobs.ts";
+import { threadOfCopy } from "../../store/copies.ts";
 import { ownedIn, pathIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
+import { eraseMarked, markUnused } from "../../store/set_aside.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Inbox } from "../inbox.ts";
-
-/** An upload that nothing names after this many milliseconds was abandoned. */
-const ABANDONED = 3_600_000;
 
 /** Uploaded blobs as attachments. It refuses one that is not on disk. */
 export function attach({ dir }: Inbox, uploads: Upload[] = []): Attachment[] {
@@ -30,14 +29,32 @@ export function attachedBytes({ dir }: Inbox, { sha256 }: Attachment): Uint8Arra
   return ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256)));
 }
 
-/** Removes the agents' copies and the blobs that no thread uses. Of the blobs, those in `released` go at once, and others once abandoned. */
-export function sweepBlobs({ dir, history: { indexer }, index }: Inbox, released: string[] = []): void {
-  if (!ownedIn(dir, "blobs").length && !ownedIn(dir, "copies").length) return;
-  indexer.refreshAll("all");
-  // A project that cannot be read may use any blob.
-  if (!indexer.isComplete) return;
-  removeCopies(dir, (threadId) => index.folderOf(threadId) !== undefined);
-  // A damaged line may name a blob, and can be mended by hand.
-  const storedBefore = indexer.damaged.length ? 0 : Date.now() - ABANDONED;
-  removeBlobs(dir, { used: index.blobsInUse(), released: new Set(released), storedBefore });
+/** For each folder, how to tell that a file in it is used, as the logs have it at this moment. */
+function usesNow({ dir, history, index }: Inbox): ["blobs" | "copies", (key: string) => boolean][] {
+  if (!ownedIn(dir, "blobs").length && !ownedIn(dir, "copies").length) return [];
+  history.indexer.refreshAll("all");
+  const blobs = new Set(index.blobUses().map(({ sha256 }) => sha256));
+  return [
+    ["blobs", (sha256) => blobs.has(sha256)],
+    ["copies", (key) => index.folderOf(threadOfCopy(key)) !== undefined],
+  ];
+}
+
+/** The last step of a delete. It writes nothing, so it works on a full disk. */
+export function eraseUnwantedFiles(inbox: Inbox): void {
+  for (const [folder, isUsed] of usesNow(inbox)) {
+    eraseMarked(inbox.dir, folder, isUsed, { expiredToo: false });
+  }
+}
+
+/** Sets aside the blobs and copies that no thread uses, and erases those whose time is up. */
+export function sweepBlobs(inbox: Inbox): void {
+  const { dir, history, index } = inbox;
+  const uses = usesNow(inbox);
+  // A damaged line or a log that cannot be read may name any file, and can be mended by hand.
+  const expiredToo = !history.indexer.damaged.length;
+  removeBrokenUploads(dir);
+  for (const [folder, isUsed] of uses) eraseMarked(dir, folder, isUsed, { expiredToo });
+  for (const [folder, isUsed] of uses) markUnused(dir, folder, isUsed);
+  noteAllUses(dir, index.blobUses());
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sizeText } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
 import { isDiskFull, remove } from "../../system/files.ts";
+import { type DeletedThreads, releaseFiles } from "../blob_uses.ts";
 import { withReserve } from "../reserve.ts";
 import { decodeLine, encodeLine } from "./format.ts";
 import type { History } from "./history.ts";
@@ -13,24 +14,23 @@ import { LOG_FILE, type ProjectFolder, UNSENT_FOLDER, unsentFile } from "./proje
 /** How many threads of a project are looked at before other calls get a turn. */
 const STEP = 2_000;
 
-export interface Erased {
-  threadIds: string[];
-  /** The blobs that those threads named. */
-  blobs: string[];
-}
-
 const encoder = new TextEncoder();
 
 /** `content` may be asked for twice. A full disk is given the reserve, and then told how much it lacks. */
 function rewrite(
   { writer }: History,
   folder: ProjectFolder,
+  deleted: DeletedThreads,
   bytes: number,
   content: () => Iterable<Uint8Array>,
 ): void {
   writer.write(() => {
     try {
-      withReserve(writer.dir, () => folder.log.rewrite(content()));
+      withReserve(writer.dir, () => {
+        // This comes first, so that after a crash the next sweep erases the files. It spares them if the log stays.
+        releaseFiles(writer.dir, deleted);
+        folder.log.rewrite(content());
+      });
     } catch (error) {
       throw isDiskFull(error)
         ? new Error(`the disk is full, and this delete needs ${sizeText(bytes)} free`)
@@ -54,7 +54,7 @@ function removeUnsent({ listener }: History, folder: ProjectFolder, name: string
   }
 }
 
-export function eraseThread(history: History, threadId: string): Erased {
+export function eraseThread(history: History, threadId: string): void {
   const { index, indexer } = history;
   const folder = history.currentFolder(threadId);
   const { sends, blobs } = index.traces([threadId]);
@@ -67,21 +67,27 @@ export function eraseThread(history: History, threadId: string): Erased {
   const damaged = new Set(damage.filter(({ file }) => file === LOG_FILE).map(({ line }) => line));
 
   const moved = new Map<number, number>();
-  rewrite(history, folder, Deno.statSync(folder.log.path).size, function* () {
-    let size = 0;
-    for (const { text, bytes, number, offset } of linesOf(folder.log.path)) {
-      const line = decodeLine(text);
-      // A damaged line that names the thread may hold its text, and so may any line that a crash tore.
-      const stays = typeof line === "object"
-        ? line.kind === "deleted" || line.record.thread_id !== threadId
-        : damaged.has(number) && !text.includes(threadId);
-      if (!stays) continue;
-      moved.set(offset, size);
-      size += bytes.length + 1;
-      yield bytes;
-    }
-    yield encoder.encode(encodeLine(tombstone));
-  });
+  rewrite(
+    history,
+    folder,
+    { threadIds: [threadId], blobs },
+    Deno.statSync(folder.log.path).size,
+    function* () {
+      let size = 0;
+      for (const { text, bytes, number, offset } of linesOf(folder.log.path)) {
+        const line = decodeLine(text);
+        // A damaged line that names the thread may hold its text, and so may any line that a crash tore.
+        const stays = typeof line === "object"
+          ? line.kind === "deleted" || line.record.thread_id !== threadId
+          : damaged.has(number) && !text.includes(threadId);
+        if (!stays) continue;
+        moved.set(offset, size);
+        size += bytes.length + 1;
+        yield bytes;
+      }
+      yield encoder.encode(encodeLine(tombstone));
+    },
+  );
 
   // A sync tool's copy of the thread's file has a longer name.
   const unsent = folder.files().filter((file) =>
@@ -101,11 +107,14 @@ export function eraseThread(history: History, threadId: string): Erased {
   }
   indexer.file.emptyJournal();
   finish(history, folder);
-  return { threadIds: [threadId], blobs };
 }
 
-/** A project may have 100,000 threads, so all but the rewrite itself is done in steps. */
-export async function eraseProject(history: History, folderName: string, projectId: string): Promise<Erased> {
+/** Returns the ids of its threads. A project may have 100,000 threads, so all but the rewrite itself is done in steps. */
+export async function eraseProject(
+  history: History,
+  folderName: string,
+  projectId: string,
+): Promise<string[]> {
   const { index, indexer } = history;
   const folder = indexer.folder(folderName);
   const [cursor, version, early] = [index.cursor(), indexer.version, index.threadIds(folderName)];
@@ -125,7 +134,14 @@ export async function eraseProject(history: History, folderName: string, project
   const sends = index.deletedSends(folderName).concat(...traces.map(({ sends }) => sends));
   const tombstone = history.withSeq({ kind: "deleted", id: projectId, record: { thread_ids, sends } });
   const bytes = encoder.encode(encodeLine(tombstone));
-  rewrite(history, folder, bytes.length, () => [bytes]);
+  const blobs = traces.flatMap(({ blobs }) => blobs);
+  rewrite(
+    history,
+    folder,
+    { threadIds: thread_ids, blobs, wholeFolder: folderName },
+    bytes.length,
+    () => [bytes],
+  );
 
   removeUnsent(history, folder, UNSENT_FOLDER);
   folder.forget();
@@ -139,5 +155,5 @@ export async function eraseProject(history: History, folderName: string, project
   finish(history, folder);
   do await sleep(0); while (indexer.file.write(purgeSome));
   indexer.file.emptyJournal();
-  return { threadIds: thread_ids, blobs: traces.flatMap(({ blobs }) => blobs) };
+  return thread_ids;
 }

@@ -4,7 +4,7 @@ import { applyLine, type PostLookup } from "../../core/thread/fold.ts";
 import type { Kind, Line, NewLine, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
 import type { PostState, ThreadState } from "../../core/thread/state.ts";
 import type { Project } from "../../core/wire.ts";
-import { abandonBlob } from "../blobs.ts";
+import { endUse, noteUse } from "../blob_uses.ts";
 import { shortHash } from "../ids.ts";
 import { readUnsent, stillUnsent, type UnsentLine, writeUnsent } from "../unsent.ts";
 import type { Writer } from "../writer.ts";
@@ -98,6 +98,7 @@ export class History implements Disposable {
       }
     });
     const sessions = this.#addToIndex(folder, line, span);
+    this.#noteBlobs(folder, line.record.thread_id, [line]);
     if (line.kind === "reply") this.#removeSentText(folder, line.record.thread_id);
     this.listener.changed(line.record.thread_id, sessions);
   }
@@ -111,6 +112,7 @@ export class History implements Disposable {
     const after = [...before.filter(({ kind, id }) => kind !== line.kind || id !== line.id), line];
     this.writer.write(() => this.#writeUnsent(folder, thread_id, after));
     this.#addToIndex(folder, line, null, { before, after });
+    this.#noteBlobs(folder, thread_id, [line], before);
     this.listener.changed(thread_id);
   }
 
@@ -157,12 +159,27 @@ export class History implements Disposable {
 
   #writeUnsent(folder: ProjectFolder, threadId: string, lines: UnsentLine[]): void {
     const file = unsentFile(threadId);
-    // The files that the new draft still has are in use, and so stay.
-    const blobs = this.#unsentLines(folder, threadId).flatMap((line) => entryOf(line, null).blobs);
-    for (const sha256 of blobs) abandonBlob(folder.dir, sha256);
     this.#lastUnsent = undefined;
     writeUnsent(folder.pathOf(file), lines);
     folder.stamp(file);
+  }
+
+  /** Notes the blobs of new lines, and lets go of those that only replaced lines had. A failure here fails no write. */
+  #noteBlobs(
+    { dir, name: folder }: ProjectFolder,
+    threadId: string,
+    added: Line[],
+    replaced: Line[] = [],
+  ): void {
+    const blobsOf = (lines: Line[]): string[] => lines.flatMap((line) => entryOf(line, null).blobs);
+    try {
+      for (const sha256 of blobsOf(added)) noteUse(dir, { sha256, folder, threadId });
+      for (const sha256 of blobsOf(replaced)) {
+        if (!this.index.traces([threadId]).blobs.includes(sha256)) endUse(dir, { sha256, folder, threadId });
+      }
+    } catch (error) {
+      this.listener.log(`failed to note which files a thread uses: ${messageOf(error)}`);
+    }
   }
 
   #postsOf(threadId: string): PostLookup {
@@ -203,6 +220,7 @@ export class History implements Disposable {
       const after = stillUnsent(before, thread, this.#postsOf(threadId));
       this.#writeUnsent(folder, threadId, after);
       this.indexer.update(folder, (rows) => rows.keepUnsent(threadId, file, before, after));
+      this.#noteBlobs(folder, threadId, [], before);
     } catch (error) {
       this.listener.log(`failed to remove a sent draft: ${messageOf(error)}`);
     }

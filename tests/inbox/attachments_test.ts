@@ -230,7 +230,7 @@ scenario("a delete removes the blobs that nothing else uses, and a sweep the aba
   const [shared, own, failed] = ["shared", "own", "failed"].map((name) =>
     write(join(box.project, name), name)
   );
-  const left = () => blobs(box).map((name) => read(join(box.dir, "blobs", name))).sort();
+  const left = () => blobs(box).map((name) => read(join(box.dir, "blobs", name))).filter(Boolean).sort();
   const kept = await agent.send("Keep", { attachments: [shared] });
   const { thread_id } = await agent.send("Delete", { attachments: [shared, own] });
   const { sha256 } = (await box.thread(thread_id)).messages[0].attachments[1];
@@ -238,7 +238,8 @@ scenario("a delete removes the blobs that nothing else uses, and a sweep the aba
   await agent.refused("send_message", { body: "x", reply_to: "msg_0", attachments: [failed] });
   await box.api(`threads/${thread_id}/delete`, {});
   assert.deepEqual(left(), ["failed", "shared"]);
-  for (const name of blobs(box)) Deno.utimeSync(join(box.dir, "blobs", name), 0, 0);
+  await box.ok(["restart"]);
+  for (const name of blobs(box)) Deno.utimeSync(join(box.dir, "blobs", name), 1, 1);
   await box.ok(["restart"]);
   assert.deepEqual(left(), ["shared"]);
 

@@ -4,6 +4,7 @@ import { perSection } from "../../../core/states.ts";
 import type { Kind } from "../../../core/thread/records.ts";
 import type { MessageState, PostState, ReplyState, ThreadState } from "../../../core/thread/state.ts";
 import type { SectionId } from "../../../core/wire.ts";
+import type { BlobUse } from "../../blob_uses.ts";
 import { keyHashOf } from "../../ids.ts";
 import type { IndexFile } from "./index_file.ts";
 import { LIVE, PROJECT } from "./schema.ts";
@@ -238,8 +239,8 @@ export class Index {
     return this.#all(`SELECT folder, file, line FROM damage ${LIVE} ORDER BY folder, file, line`);
   }
 
-  blobsInUse(): Set<string> {
-    return new Set(this.#column(`SELECT DISTINCT sha256 FROM blobs ${LIVE}`));
+  blobUses(): BlobUse[] {
+    return this.#all(`SELECT DISTINCT sha256, folder, thread AS threadId FROM blobs ${LIVE}`);
   }
 
   /** The ids of a project's threads. SQLite hands over one JSON array much quicker than as many rows. */

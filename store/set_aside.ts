@@ -1,0 +1,66 @@
+/**
+ * Erases the blobs and copies that no thread uses, but not at first sight: the log that names one may be missing only
+ * for a while, as during a restore. Such a file stays where it is, so it works again as soon as its log is back. An
+ * empty file beside it, its mark, says by its time since when it has been unused.
+ */
+import { FILE_MODE, remove } from "../system/files.ts";
+import { ownedIn, pathIn } from "./data_dir.ts";
+
+/** The start of a name, which the file of one blob or copy shares with the files that belong to it. */
+const KEYS = { blobs: /^[0-9a-f]{64}/, copies: /^[^.]+\.att_\w+/ };
+/** It is longer than any extension that a copy is given. */
+const MARK = ".unused_since";
+/** In milliseconds. */
+const KEPT_FOR = 30 * 24 * 3_600_000;
+
+type Folder = keyof typeof KEYS;
+
+/** The names in a folder, by the blob or copy that they belong to. */
+export function namesByKey(dir: string, folder: Folder): Map<string, string[]> {
+  const groups = Map.groupBy(ownedIn(dir, folder), (name) => KEYS[folder].exec(name)?.[0] ?? "");
+  groups.delete("");
+  return groups;
+}
+
+export function makeEmptyFile(path: string): void {
+  Deno.writeTextFileSync(path, "", { mode: FILE_MODE });
+}
+
+/** Marks what the person has removed, with the time zero. It is then not kept, unless a thread turns out to use it. */
+export function markUnwanted(dir: string, folder: Folder, key: string): void {
+  const path = pathIn(dir, folder, key + MARK);
+  makeEmptyFile(path);
+  Deno.utimeSync(path, 0, 0);
+}
+
+export function unmark(dir: string, folder: Folder, key: string): void {
+  remove(pathIn(dir, folder, key + MARK));
+}
+
+/** Starts the time of what is no longer used, and ends that of what is used again. */
+export function markUnused(dir: string, folder: Folder, isUsed: (key: string) => boolean): void {
+  for (const [key, names] of namesByKey(dir, folder)) {
+    const isMarked = names.includes(key + MARK);
+    const isInUse = isUsed(key);
+    if (isInUse && isMarked) unmark(dir, folder, key);
+    if (!isInUse && !isMarked) makeEmptyFile(pathIn(dir, folder, key + MARK));
+  }
+}
+
+/** Erases what is unused and marked as unwanted, and with `expiredToo` what has been kept for long enough. */
+export function eraseMarked(
+  dir: string,
+  folder: Folder,
+  isUsed: (key: string) => boolean,
+  { expiredToo }: { expiredToo: boolean },
+): void {
+  const latest = expiredToo ? Date.now() - KEPT_FOR : 0;
+  for (const [key, names] of namesByKey(dir, folder)) {
+    const mark = key + MARK;
+    if (!names.includes(mark) || isUsed(key)) continue;
+    if (Number(Deno.statSync(pathIn(dir, folder, mark)).mtime) > latest) continue;
+    // The mark goes last, so that the next sweep finishes what a crash cut short.
+    for (const name of names) if (name !== mark) remove(pathIn(dir, folder, name));
+    unmark(dir, folder, key);
+  }
+}
