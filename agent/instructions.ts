@@ -3,10 +3,10 @@ import { decisionsInstruction } from "../core/decisions.ts";
 import { messageOf } from "../core/errors.ts";
 import { INSTRUCTIONS } from "../core/tools/specs.ts";
 import { ownedIn } from "../store/data_dir.ts";
-import { decisionLines, decisionsPath, isDecision } from "../store/decisions_file.ts";
+import { decisionLines, isDecision } from "../store/decisions_file.ts";
 
 function decisionsOf(dir: string, root: string): string {
-  const read = (folder: string) => decisionLines(decisionsPath(dir, folder)).filter(isDecision);
+  const read = (folder: string) => decisionLines(dir, folder).filter(isDecision);
   const folder = ownedIn(dir, "projects").find((each) => read(each).find(Boolean)?.project.root === root);
   return folder ? decisionsInstruction(read(folder)) : "";
 }

@@ -48,7 +48,7 @@ export class Inbox implements Disposable {
       },
     });
     this.index = this.history.index;
-    this.decisions = new Decisions(writer, () => this.watch.changed([]));
+    this.decisions = new Decisions(writer, () => this.watch.changed([]), log);
   }
 
   get dir(): string {

@@ -1,8 +1,11 @@
 /** The server's reads and writes of decisions. */
 import { dirname } from "node:path";
+import { messageOf } from "../core/errors.ts";
 import { remove, replaceFile, stampOf, syncDir } from "../system/files.ts";
+import { ownedIn } from "./data_dir.ts";
 import { decisionLines, decisionsPath, isDecision, type StoredDecision } from "./decisions_file.ts";
 import { withReserve } from "./reserve.ts";
+import { stagedIn, stagedPath } from "./staged_decisions.ts";
 import type { Writer } from "./writer.ts";
 
 interface Content {
@@ -11,19 +14,25 @@ interface Content {
   damaged: string[];
 }
 
+function textOf({ decisions, damaged }: Content): string {
+  return [...decisions.map((each) => JSON.stringify(each)), ...damaged].map((line) => `${line}\n`).join("");
+}
+
 export class Decisions {
   /** Grows with each write. */
   version = 0;
   readonly #known = new Map<string, Content & { stamp?: string }>();
 
-  constructor(readonly writer: Writer, readonly changed: () => void) {}
+  constructor(readonly writer: Writer, readonly changed: () => void, readonly log: (text: string) => void) {
+    for (const folder of ownedIn(writer.dir, "projects")) this.#tidy(() => this.settle(folder));
+  }
 
   /** By the name of the project's folder. The file is read again once it has changed. */
   in(folder: string): Content {
-    const path = decisionsPath(this.writer.dir, folder);
-    const [stamp, known] = [stampOf(path), this.#known.get(folder)];
+    const { dir } = this.writer;
+    const [stamp, known] = [stampOf(decisionsPath(dir, folder)), this.#known.get(folder)];
     if (known && known.stamp === stamp) return known;
-    const lines = decisionLines(path).toArray();
+    const lines = decisionLines(dir, folder).toArray();
     const content = {
       stamp,
       decisions: lines.filter(isDecision),
@@ -37,8 +46,8 @@ export class Decisions {
   replace(folder: string, decisions: StoredDecision[], damaged: string[] = this.in(folder).damaged): void {
     const { dir } = this.writer;
     const path = decisionsPath(dir, folder);
-    const text = [...decisions.map((each) => JSON.stringify(each)), ...damaged].map((line) => `${line}\n`)
-      .join("");
+    const text = textOf({ decisions, damaged });
+    this.settle(folder);
     this.writer.write(() => {
       if (!text) {
         remove(path);
@@ -47,6 +56,54 @@ export class Decisions {
         withReserve(dir, () => replaceFile(path, text));
       } else replaceFile(path, text);
     });
+    this.#announce(folder);
+  }
+
+  /** Replaces the decisions if, and only if, `writeReply` puts the reply with that id in the project's log. */
+  replaceWithReply(
+    folder: string,
+    decisions: StoredDecision[],
+    replyId: string,
+    writeReply: () => void,
+  ): void {
+    const staged = stagedPath(this.writer.dir, folder, replyId);
+    this.settle(folder);
+    try {
+      this.writer.write(() => replaceFile(staged, textOf({ ...this.in(folder), decisions })));
+      writeReply();
+    } catch (error) {
+      this.#tidy(() => remove(staged));
+      throw error;
+    }
+    this.#tidy(() => this.#moveIntoPlace(folder, staged));
+    this.#announce(folder);
+  }
+
+  /** Finishes or undoes what a Send left staged. Call this before that Send's reply can be erased. */
+  settle(folder: string): void {
+    this.writer.write(() => {
+      for (const { path, isSent } of stagedIn(this.writer.dir, folder)) {
+        if (isSent) this.#moveIntoPlace(folder, path);
+        else remove(path);
+      }
+    });
+  }
+
+  #moveIntoPlace(folder: string, staged: string): void {
+    Deno.renameSync(staged, decisionsPath(this.writer.dir, folder));
+    syncDir(dirname(staged));
+  }
+
+  /** The decisions read the same whether a staged file is cleared away or not, so a failure is only logged. */
+  #tidy(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      this.log(`failed to clear away staged decisions: ${messageOf(error)}`);
+    }
+  }
+
+  #announce(folder: string): void {
     this.#known.delete(folder);
     this.version++;
     this.changed();

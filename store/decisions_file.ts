@@ -5,6 +5,7 @@
 import { fieldsOf } from "../core/input.ts";
 import { pathIn } from "./data_dir.ts";
 import { linesOf } from "./history/log.ts";
+import { stagedIn } from "./staged_decisions.ts";
 
 /** As it lies on disk. Every session's start reads these, so they are checked without a schema library. */
 export interface StoredDecision {
@@ -44,9 +45,16 @@ function decode(text: string): StoredDecision | string {
   }
 }
 
-/** Each line's decision, or its text where it cannot be read as one. */
-export function decisionLines(path: string): IteratorObject<StoredDecision | string> {
+function linesIn(path: string): IteratorObject<StoredDecision | string> {
   return linesOf(path).map(({ text }) => text.trim()).filter(Boolean).map(decode);
+}
+
+/** A project's decisions, with a line's text where it cannot be read as one. */
+export function decisionLines(dir: string, folder: string): IteratorObject<StoredDecision | string> {
+  const sent = stagedIn(dir, folder).find(({ isSent }) => isSent);
+  // A staged file is never empty. It reads so when the server has just moved it into place.
+  const staged = sent ? linesIn(sent.path).toArray() : [];
+  return staged.length ? staged.values() : linesIn(decisionsPath(dir, folder));
 }
 
 export function isDecision(line: StoredDecision | string): line is StoredDecision {

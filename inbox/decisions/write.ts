@@ -51,13 +51,10 @@ export function deleteDecision(inbox: Inbox, id: string): void {
   put(inbox, findDecision(inbox, id).folder, [], (each) => each.id === id);
 }
 
-/**
- * Keeps the answers that are to be remembered, and then writes their reply, which says that they were kept. If that
- * write fails, the decisions are put back as they were. After a crash in between, the next Send finds them there.
- */
+/** Writes a reply and keeps those of its answers that are to be remembered: both or neither, also after a crash. */
 export function keepingAnswers(
   inbox: Inbox,
-  threadId: string,
+  { id, threadId }: { id: string; threadId: string },
   answers: Answer[],
   writeReply: () => void,
 ): void {
@@ -70,21 +67,11 @@ export function keepingAnswers(
   });
   if (!kept.length) return writeReply();
   const folder = inbox.history.currentFolder(threadId).name;
-  const before = inbox.decisions.in(folder).decisions;
   const added = [...new Map(kept.map(({ decision }) => [decision.text, decision])).values()];
-  put(
-    inbox,
-    folder,
-    added,
-    (old) =>
-      kept.some(({ decision, replaces }) =>
-        old.text === decision.text || (old.id === replaces && old.question_key === decision.question_key)
-      ),
+  const others = inbox.decisions.in(folder).decisions.filter((old) =>
+    !kept.some(({ decision, replaces }) =>
+      old.text === decision.text || (old.id === replaces && old.question_key === decision.question_key)
+    )
   );
-  try {
-    writeReply();
-  } catch (error) {
-    inbox.decisions.replace(folder, before);
-    throw error;
-  }
+  inbox.decisions.replaceWithReply(folder, [...added, ...others], id, writeReply);
 }

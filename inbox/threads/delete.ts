@@ -6,6 +6,7 @@ import { findProject, findThread } from "./find.ts";
 
 export function deleteThread(inbox: Inbox, id: string): string[] {
   const threadId = findThread(inbox, id).id;
+  inbox.decisions.settle(inbox.history.currentFolder(threadId).name);
   eraseThread(inbox.history, threadId);
   eraseUnwantedFiles(inbox);
   return [threadId];

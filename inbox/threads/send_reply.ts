@@ -117,24 +117,29 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
   ]);
   const id = newId("msg");
   if (request.now) inbox.urgent.set(id, true);
-  keepingAnswers(inbox, thread.id, answers.map(({ answer }) => answer), () =>
-    inbox.history.append({
-      kind: "reply",
-      id,
-      record: {
-        thread_id: thread.id,
-        reply_to: target.id,
-        to,
-        idempotency,
-        // A draft that has changed since is not the one that was sent.
-        draft_revision: request.draft_revision === thread.draftRevision ? thread.draftRevision : null,
-        answers,
-        attachments,
-        comments: comments.length ? comments : undefined,
-        words_at: wordsAt,
-        body,
-      },
-    }));
+  keepingAnswers(
+    inbox,
+    { id, threadId: thread.id },
+    answers.map(({ answer }) => answer),
+    () =>
+      inbox.history.append({
+        kind: "reply",
+        id,
+        record: {
+          thread_id: thread.id,
+          reply_to: target.id,
+          to,
+          idempotency,
+          // A draft that has changed since is not the one that was sent.
+          draft_revision: request.draft_revision === thread.draftRevision ? thread.draftRevision : null,
+          answers,
+          attachments,
+          comments: comments.length ? comments : undefined,
+          words_at: wordsAt,
+          body,
+        },
+      }),
+  );
   for (const { session } of to) inbox.live.settleTurn(session);
   return result(inbox, justWritten(inbox, id), false);
 }
