@@ -16,7 +16,7 @@ import type { Question } from "../core/wire.ts";
 import { askQuestion, line, menu } from "./ask_person.ts";
 import { say } from "./command.ts";
 import { paint } from "./screen.ts";
-import { sendAnswer } from "./send_answer.ts";
+import { sayTyped, sendAnswer } from "./send_answer.ts";
 import { sessionHead } from "./session_text.ts";
 
 /** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
@@ -36,7 +36,7 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
     console.log(prompt.questions.map((question) => paint("bold", question.prompt)).join("\n"));
     return say(`Answer it in its terminal. ${paint(null, prompt.only_shown ?? "")}`);
   }
-  const questions = [];
+  const questions: { key: string; answer: AnswerInput }[] = [];
   for (const question of prompt.questions) {
     const answer =
       await (prompt.kind === "question" ? askQuestion(question, { isPrompt: true }) : askVerdict(question));
@@ -46,10 +46,14 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
   const { confirmed } = await callAsPerson<{ confirmed: boolean }>(
     dir,
     routeOn(session.machine, `prompts/${prompt.id}/answer`),
-    {
-      questions,
-    },
-  );
+    { questions },
+  ).catch((error) => {
+    sayTyped(
+      error,
+      questions.flatMap(({ answer }) => answer.text || answer.other || answer.note || []).join("\n"),
+    );
+    throw error;
+  });
   say(outcomeText(session, confirmed));
 }
 

@@ -11,6 +11,11 @@ export interface FoundThread {
   machine?: string;
 }
 
+/** The `known_seq` of somebody who has read this thread. */
+export function lastSeqOf({ messages }: Thread): number {
+  return messages.at(-1)?.seq ?? 0;
+}
+
 export async function readThread(dir: string, id: string): Promise<FoundThread> {
   return { ...await callAsPerson<FoundThread>(dir, routeTo("threads", id)), machine: machineOf(id) };
 }

@@ -4,7 +4,13 @@ import { hasCode } from "../core/errors.ts";
 import { menu } from "./ask_person.ts";
 import { say } from "./command.ts";
 
-/** Every such write can be repeated without being made twice. `typed` is shown if it is given up, so that it is not lost. */
+/** Shows what the person typed for a write that failed, so that it is not lost. */
+export function sayTyped(error: unknown, typed: string): void {
+  if (!typed.trim()) return;
+  say(`${hasCode(error, "machine_unreachable") ? "Not confirmed" : "Not sent"}. Your words were: ${typed}`);
+}
+
+/** Every such write can be repeated without being made twice. `typed` is shown if it is given up. */
 export async function sendAnswer<T>(dir: string, path: string, body: object, typed = ""): Promise<T> {
   while (true) {
     try {
@@ -19,7 +25,7 @@ export async function sendAnswer<T>(dir: string, path: string, body: object, typ
       ) {
         continue;
       }
-      if (typed.trim()) say(`${isAway ? "Not confirmed" : "Not sent"}. Your words were: ${typed}`);
+      sayTyped(error, typed);
       throw error;
     }
   }

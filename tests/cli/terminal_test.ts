@@ -6,7 +6,7 @@ import { browse, press, radio } from "../support/browser.ts";
 import { write } from "../support/files.ts";
 import { ask, QUEUE } from "../support/questions.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";
-import { terminal } from "../support/terminal.ts";
+import { drive, terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 
 const THREE = [QUEUE, ask("Which regions?", ["EU", "US"], "-multi"), ask("Name for the flag?", [])].join(
@@ -14,14 +14,6 @@ const THREE = [QUEUE, ask("Which regions?", ["EU", "US"], "-multi"), ask("Name f
 );
 const ESCAPES = "\x1b]0;title\x07\x1b[31m\x9b2J\rback\u202e";
 const inTerminal = { ignore: !POSIX };
-
-/** Waits for each prompt to be the live one, and answers it with the keys after it. */
-async function drive(tty, ...steps) {
-  for (const [prompt, ...keys] of steps) {
-    await tty.shows(`◆  ${prompt}`);
-    for (const key of keys) await tty.keys(key);
-  }
-}
 
 scenario("answers in the terminal give the agent the same text as answers in the window", async (box) => {
   const agent = await box.agent({ name: `evil${ESCAPES}` });

@@ -35,3 +35,11 @@ export async function terminal(box, argv, { env, columns = 120 } = {}) {
       }),
   };
 }
+
+/** Waits for each prompt to be the live one, and answers it with the keys after it. */
+export async function drive(tty, ...steps) {
+  for (const [prompt, ...keys] of steps) {
+    await tty.shows(`◆  ${prompt}`);
+    for (const key of keys) await tty.keys(key);
+  }
+}
