@@ -8,6 +8,7 @@ import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { filesIn, read } from "../support/files.ts";
 import { TemporaryInbox } from "../support/history.ts";
 import { QUEUE } from "../support/questions.ts";
+import { swap } from "../support/swap.ts";
 
 const [OLD, NEW] = ["Which queue? → SQS", "Which queue? → Redis"];
 const folderOf = (temporary) => dirname(temporary.logOf());
@@ -25,14 +26,6 @@ function askAgain(temporary) {
   const again = temporary.post(QUEUE);
   const [{ id }] = decisionsOf(temporary);
   return { threadId: again.id, send: () => send(again, "Redis", id) };
-}
-
-function swap(owner, method, replacement) {
-  const real = owner[method];
-  owner[method] = function (...args) {
-    return replacement(real.bind(this), ...args);
-  };
-  return { [Symbol.dispose]: () => owner[method] = real };
 }
 
 Deno.test({ name: "a crash at any step of a Send keeps both or neither", sanitizeOps: false }, () => {
