@@ -7,8 +7,11 @@ import type { OpenDialog } from "../../core/sessions/report.ts";
 import type { Inbox } from "../inbox.ts";
 import type { Reporter } from "./live.ts";
 
-/** A process that reads the answer later than this many milliseconds, since it was paused, drops it. */
-const FRESH = 3_000;
+/**
+ * A process that reads the answer later than this many milliseconds, since it was paused, drops it. This has to be less
+ * than the server waits for a shim, and than a shim waits for its host.
+ */
+const FRESH = 5_000;
 
 function gone(): InboxError {
   return new InboxError("prompt_gone", "That prompt has closed, so your answer was not used.");
