@@ -26,13 +26,15 @@ export interface Membership {
   fault?: string;
 }
 
-/** A reply in a tool's result. `taken` is false for one that the session may have had before. */
+/** A reply in a tool's result. `taken` is false for one that is marked as a repeat, which needs no claim. */
 export interface Handed extends Attempt {
   taken: boolean;
 }
 
 export interface Report extends Attempt {
   step: ReportedStep;
+  /** For a `retract`: how the result had handed it. */
+  taken?: boolean;
 }
 
 /** A reply as a courier puts it into a session. */
@@ -40,6 +42,8 @@ export interface Wake {
   reply_id: string;
   attempt: number;
   text: string;
+  /** The session gets another part of the same reply, so the id in its transcript does not show that it has this one. */
+  sharesId?: boolean;
 }
 
 /** The methods that a shim calls, each with its params and its result. Those with no result are notifications. */
@@ -53,6 +57,8 @@ export interface ServerMethods {
   leave: [{ session: string }, void];
   /** The courier holds these claims. It gets the wakes that are still due. */
   take: [{ attempts: Attempt[] }, Wake[]];
+  /** The caller cannot write to claims, so the server spends these for it. True if nobody had had any of them. */
+  spend: [{ attempts: Attempt[] }, boolean];
   /** `saved` is false while the server's disk is full, and it only remembers. */
   report: [Report, { saved: boolean }];
   log: [{ text: string }, void];

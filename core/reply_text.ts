@@ -88,6 +88,14 @@ export function wakeText(reply: { id: string; subject: string; body: string }): 
     `send_message with reply_to "${reply.id}".\n\n${reply.body}`;
 }
 
+/** A wake's text, with a warning at the end of its first paragraph. */
+export function asRepeat(wake: string): string {
+  return wake.replace(
+    "\n\n",
+    " You or another session may have had it before, so do not do anything twice.\n\n",
+  );
+}
+
 /** Wakes that are due together, as one user message. */
 export function joinWakes(texts: string[]): string {
   const order =

@@ -6,6 +6,7 @@ import { REPORTED_STEPS } from "../core/delivery/machine.ts";
 import { parseInput } from "../core/input.ts";
 import { attempt, name } from "../core/requests.ts";
 import { oneLine } from "../core/text.ts";
+import { claimsOf } from "../inbox/delivery/claims.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
 import type { Reporter } from "../inbox/sessions/live.ts";
@@ -33,7 +34,8 @@ const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method]
   describe: sessionReport,
   leave: z.object({ session: name }),
   take: z.object({ attempts: z.array(attempt) }),
-  report: attempt.extend({ step: z.enum(REPORTED_STEPS) }),
+  spend: z.object({ attempts: z.array(attempt) }),
+  report: attempt.extend({ step: z.enum(REPORTED_STEPS), taken: z.boolean().optional() }),
   log: z.object({ text: z.string() }),
 };
 
@@ -102,6 +104,7 @@ export function serveConnection(service: Service, channel: Channel): void {
   });
   serve("leave", ({ session }) => part(session, 0));
   serve("take", ({ attempts }) => takeWakes(inbox, attempts, channel));
+  serve("spend", ({ attempts }) => attempts.every((each) => claimsOf(inbox).spend(each) === "pending"));
   serve("report", (params) => ({ saved: report(inbox, params, channel) }));
   serve("log", ({ text }) => inbox.log(`shim: ${oneLine(text, 500)}`));
 

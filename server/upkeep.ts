@@ -1,9 +1,11 @@
 /** What a running server does by the clock. */
 import { messageOf } from "../core/errors.ts";
+import { followReplies } from "../inbox/delivery/claims.ts";
 import { saveUnsaved } from "../inbox/delivery/steps.ts";
-import { pruneWakes } from "../inbox/delivery/wakes.ts";
+import { pruneSettledClaims } from "../inbox/delivery/wakes.ts";
 import { sweepBlobs } from "../inbox/threads/attachments.ts";
 import { replaceLinks } from "../store/copies.ts";
+import { pruneLeases } from "../store/lease.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { keepReserve } from "../store/reserve.ts";
 import { takeStopRequest } from "../store/stop_request.ts";
@@ -11,6 +13,8 @@ import type { Instance } from "./instance.ts";
 
 /** In milliseconds. */
 const EVERY = { second: 1_000, tenSeconds: 10_000, minute: 60_000, halfHour: 1_800_000 };
+/** A week. After a backup is restored, a claim that is still there says exactly what became of its reply. */
+const CLAIMS_KEPT = 7 * 24 * 3_600_000;
 
 /** Leaves when the data folder is no longer this server's or asks it to, and mends a registry that was garbled. */
 function checkFolder({ inbox, registry, tell }: Instance): void {
@@ -22,6 +26,7 @@ function checkFolder({ inbox, registry, tell }: Instance): void {
 
 export function startUpkeep(instance: Instance): void {
   const { inbox } = instance;
+  followReplies(inbox);
   /** A chore that fails is logged once, and tried again at its next turn. */
   function repeat(name: string, interval: number, chore: () => void, { atOnce = false } = {}): void {
     let failing = false;
@@ -44,10 +49,10 @@ export function startUpkeep(instance: Instance): void {
   repeat("keep the devices' port", EVERY.second, () => instance.devices.keepPort(), { atOnce: true });
   repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
   repeat("record deliveries", EVERY.second, () => saveUnsaved(inbox));
-  // A paused shim may still hold a wait's result. Its claim has to outlast the longest wait, to tell it that it is late.
-  const started = Date.now();
-  const prune = (): void => pruneWakes(inbox, Date.now(), Math.max(started, Date.now() - 2 * EVERY.minute));
-  repeat("prune leases and claims", EVERY.minute, prune, { atOnce: true });
+  repeat("prune leases", EVERY.minute, () => pruneLeases(inbox.dir, Date.now()), { atOnce: true });
+  repeat("prune claims", EVERY.halfHour, () => pruneSettledClaims(inbox, Date.now() - CLAIMS_KEPT), {
+    atOnce: true,
+  });
   repeat("set disk space aside", EVERY.minute, () => keepReserve(inbox.dir), { atOnce: true });
   repeat("replace links to blobs", EVERY.halfHour, () => replaceLinks(inbox.dir), { atOnce: true });
   repeat("sweep blobs", EVERY.halfHour, () => sweepBlobs(inbox), { atOnce: true });

@@ -1,15 +1,29 @@
 /**
- * What makes a delivery happen once: one file for each reply, session and attempt. Whoever works on it
- * holds its kernel lock, so a paused claimer is never overtaken and a crashed one is at once.
+ * What makes a delivery happen once: one file for each reply, session and attempt. The server makes it when the attempt
+ * begins, and only that file shows that nobody has had the reply. Whoever works on it holds its kernel lock, so a paused
+ * claimer is never overtaken and a crashed one is at once.
  */
 import { dirname } from "node:path";
 import type { Attempt, DeliveryState } from "../core/delivery/machine.ts";
-import { ifExists, makeDir, remove, syncDir, writeAll } from "../system/files.ts";
+import { ifExists, isDiskFull, makeDir, remove, writeAll } from "../system/files.ts";
 import { Lock } from "../system/lock.ts";
 import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
 
+/**
+ * `pending`: nobody has had the reply. `repeat`: it is still to go, but somebody may have had it. `in_flight`: this session
+ * may or may not have it. `unknown` says the same of a claim that is missing or empty, as after a backup was restored.
+ */
+export type ClaimState = DeliveryState | "repeat" | "unknown";
+
 /** A claim's file is one digit, its state's place in this list, so that no crash leaves half of it. */
-const STATES: readonly DeliveryState[] = ["pending", "in_flight", "delivered", "queued", "unconfirmed"];
+const STATES: readonly ClaimState[] = [
+  "pending",
+  "in_flight",
+  "delivered",
+  "queued",
+  "unconfirmed",
+  "repeat",
+];
 
 function claimPath(dir: string, { session, reply_id, attempt }: Attempt): string {
   return pathIn(dir, "claims", `${fileWord(reply_id)}.${attempt}.${fileWord(session)}`);
@@ -18,29 +32,37 @@ function claimPath(dir: string, { session, reply_id, attempt }: Attempt): string
 export class Claim implements Disposable {
   private constructor(readonly lock: Lock) {}
 
-  /** The claim, or null while another shim works on it. */
+  /** The claim, or null while another process works on it. */
   static try(dir: string, attempt: Attempt): Claim | null {
     const path = claimPath(dir, attempt);
-    makeDir(dirname(path), { parents: false });
-    const lock = Lock.try(path);
+    let lock = ifExists(() => Lock.try(path));
+    if (lock === undefined) {
+      makeDir(dirname(path), { parents: false });
+      lock = Lock.try(path);
+    }
     return lock && new Claim(lock);
   }
 
-  /** The state in which the last claimer left it. At `in_flight` the session may or may not have the reply. */
-  get state(): DeliveryState {
+  get state(): ClaimState {
     const byte = new Uint8Array(1);
     this.lock.file.seekSync(0, Deno.SeekMode.Start);
-    if (!this.lock.file.readSync(byte)) return "pending";
-    return STATES[Number(String.fromCharCode(...byte))] ?? "in_flight";
+    if (!this.lock.file.readSync(byte)) return "unknown";
+    return byte[0] ? STATES[Number(String.fromCharCode(...byte))] ?? "unknown" : "pending";
   }
 
-  setState(state: DeliveryState, { sync }: { sync: boolean }): void {
-    const { file, path } = this.lock;
-    file.seekSync(0, Deno.SeekMode.Start);
-    writeAll(file, new TextEncoder().encode(`${STATES.indexOf(state)}`));
-    if (!sync) return;
-    file.syncDataSync();
-    syncDir(dirname(path));
+  setState(state: Exclude<ClaimState, "unknown">, { sync }: { sync: boolean }): void {
+    const { file } = this.lock;
+    try {
+      file.seekSync(0, Deno.SeekMode.Start);
+      writeAll(file, new TextEncoder().encode(`${STATES.indexOf(state)}`));
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      // A file's length takes no room. One zero byte stands for `pending`, and no byte for every other state.
+      file.truncateSync(0);
+      if (state === "pending") file.truncateSync(1);
+    }
+    // The folder needs no sync, since a claim that a power cut loses is `unknown`.
+    if (sync) file.syncDataSync();
   }
 
   [Symbol.dispose](): void {
@@ -48,18 +70,12 @@ export class Claim implements Disposable {
   }
 }
 
-/** What the claim on an attempt says, or `locked` while a shim works on it. */
-export function peekClaim(dir: string, attempt: Attempt): DeliveryState | "locked" {
-  if (!ifExists(() => Deno.statSync(claimPath(dir, attempt)))) return "pending";
-  using claim = Claim.try(dir, attempt);
-  return claim?.state ?? "locked";
-}
-
 /** Removes the claims that nobody holds or has changed since a time, of replies that are no longer pending. */
 export function pruneClaims(dir: string, before: number, isPending: (replyId: string) => boolean): void {
   for (const name of ownedIn(dir, "claims")) {
-    if (isPending(name.split(".")[0] ?? "")) continue;
-    using lock = Lock.try(pathIn(dir, "claims", name));
-    if (lock && Number(lock.file.statSync().mtime) < before) remove(lock.path);
+    const path = pathIn(dir, "claims", name);
+    if (Number(Deno.statSync(path).mtime) >= before || isPending(name.split(".")[0] ?? "")) continue;
+    using lock = Lock.try(path);
+    if (lock) remove(path);
   }
 }

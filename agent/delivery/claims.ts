@@ -1,10 +1,10 @@
-import { type Attempt, attemptKey, type DeliveryState } from "../../core/delivery/machine.ts";
-import { Claim } from "../../store/claim.ts";
+import { type Attempt, attemptKey } from "../../core/delivery/machine.ts";
+import { Claim, type ClaimState } from "../../store/claim.ts";
 import { isDiskFull } from "../../system/files.ts";
 
 /**
- * The claims of one hand-over. A full disk must not keep a reply back, so a claim that has no room counts as
- * taken, and the server's hold alone keeps others away.
+ * The claims of one hand-over. A full disk must not keep a reply back, so a claim that there is no room to make
+ * counts as taken, and the server's hold alone keeps others away.
  */
 export class Claims implements Disposable {
   readonly #held = new Map<string, Claim>();
@@ -12,20 +12,20 @@ export class Claims implements Disposable {
   constructor(readonly dir: string) {}
 
   /** The state in which the last claimer left it, or undefined while another process holds it. */
-  take(attempt: Attempt): DeliveryState | undefined {
+  take(attempt: Attempt): ClaimState | undefined {
     const key = attemptKey(attempt);
     try {
       const claim = this.#held.get(key) ?? Claim.try(this.dir, attempt);
       if (claim) this.#held.set(key, claim);
       return claim?.state;
     } catch (error) {
-      if (isDiskFull(error)) return "pending";
+      if (isDiskFull(error)) return "unknown";
       throw error;
     }
   }
 
   /** Only a power cut needs `sync`, and only a host that keeps its transcript lives on after one. */
-  set(attempts: Attempt[], state: DeliveryState, { sync }: { sync: boolean }): void {
+  set(attempts: Attempt[], state: Exclude<ClaimState, "unknown">, { sync }: { sync: boolean }): void {
     try {
       for (const attempt of attempts) this.#held.get(attemptKey(attempt))?.setState(state, { sync });
     } catch (error) {

@@ -1,7 +1,7 @@
-/** One try at a session's wakes: claim them, recover from an earlier claimer's crash, hand them over, and report. */
+/** One try at a session's wakes: claim them, find out whether the session has them already, hand them over, and report. */
 import type { Wake } from "../../core/connection.ts";
 import { type Attempt, attemptKey, STEP_TO, type StoredState } from "../../core/delivery/machine.ts";
-import { joinWakes } from "../../core/reply_text.ts";
+import { asRepeat, joinWakes } from "../../core/reply_text.ts";
 import type { Connection } from "../connection.ts";
 import { Claims } from "./claims.ts";
 import { type PutOutcome, type SessionWake, STATE_AFTER, type WakeHost } from "./protocol.ts";
@@ -31,39 +31,52 @@ function together(session: string, wakes: Wake[]): SessionWake {
   return { session, reply_id, attempt, text, attempts: attemptsOf(session, wakes) };
 }
 
-/** The state that a wake is in before this try. A claimer that crashed in flight may or may not have put it in. */
-async function recover({ session, host }: Route, claims: Claims, wake: Wake): Promise<StoredState> {
-  const state = claims.take({ ...wake, session }) ?? "pending";
-  if (state !== "in_flight") return state;
+/** Whether the transcript has the wake, or undefined when that cannot be told. */
+async function find({ session, host }: Route, wake: Wake): Promise<boolean | undefined> {
   const found = await host.find(together(session, [wake]));
-  return found ? "delivered" : found === false ? "pending" : "unconfirmed";
+  return found && wake.sharesId ? undefined : found;
+}
+
+/**
+ * The state that a wake is in before this try. Where its claim leaves a doubt, the transcript is searched. A miss there
+ * does not make it new: a tool's result may have brought it, or another session may have had it.
+ */
+async function recover(route: Route, claims: Claims, wake: Wake): Promise<StoredState | "repeat"> {
+  const state = claims.take({ ...wake, session: route.session }) ?? "unknown";
+  if (state !== "in_flight" && state !== "unknown" && state !== "repeat") return state;
+  const found = await find(route, wake);
+  return found ? "delivered" : found === false || state === "repeat" ? "repeat" : "unconfirmed";
 }
 
 async function deliverClaimed(route: Route, claims: Claims, claimed: Attempt[]): Promise<Result> {
   const { session, connection, host, isReady } = route;
   const settled: Attempt[] = [];
   const reports: Promise<void>[] = [];
-  function settle(wakes: Wake[], state: StoredState): void {
-    claims.set(attemptsOf(session, wakes), state, { sync: state === "pending" });
-    for (const attempt of state === "pending" ? [] : attemptsOf(session, wakes)) {
+  function settle(wakes: Wake[], state: Exclude<StoredState, "pending">): void {
+    claims.set(attemptsOf(session, wakes), state, { sync: false });
+    for (const attempt of attemptsOf(session, wakes)) {
       settled.push(attempt);
       reports.push(connection.report({ ...attempt, step: STEP_TO[state] }));
     }
   }
 
-  const fresh: Wake[] = [];
+  /** The wakes to put in, each with the state that its claim goes back to if the host does not take it. */
+  const toPut: (Wake & { before: "pending" | "repeat" })[] = [];
   for (const wake of await connection.request("take", { attempts: claimed })) {
     const state = await recover(route, claims, wake);
-    if (state === "pending") fresh.push(wake);
+    if (state === "pending") toPut.push({ ...wake, before: state });
+    else if (state === "repeat") toPut.push({ ...wake, text: asRepeat(wake.text), before: state });
     else settle([wake], state);
   }
   let outcome: PutOutcome | undefined;
-  if (fresh.length && isReady()) {
-    const wake = together(session, fresh);
+  if (toPut.length && isReady()) {
+    const wake = together(session, toPut);
     claims.set(wake.attempts, "in_flight", { sync: true });
     outcome = await host.put(wake);
     // A host that is still running may yet take the text, so it is not put in again.
-    settle(fresh, outcome ? STATE_AFTER[outcome] : await host.find(wake) ? "delivered" : "unconfirmed");
+    const state = outcome ? STATE_AFTER[outcome] : await find(route, toPut[0]!) ? "delivered" : "unconfirmed";
+    if (state !== "pending") settle(toPut, state);
+    else for (const each of toPut) claims.set(attemptsOf(session, [each]), each.before, { sync: true });
   }
   // The claims are kept until the server knows, since a full disk may have kept their state from being written.
   await Promise.all(reports);

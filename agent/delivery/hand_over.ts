@@ -1,8 +1,7 @@
 /** Gives a tool's result to the agent. It takes the same claims as a wake, since a restarted server forgets its holds. */
 import type { Called, Handed } from "../../core/connection.ts";
-import { messageOf } from "../../core/errors.ts";
 import type { ToolResult } from "../../core/tools/call.ts";
-import type { Connection } from "../connection.ts";
+import { type Connection, CutOff } from "../connection.ts";
 import { Claims } from "./claims.ts";
 
 /** Gives a result to the agent, and says whether it has it. */
@@ -12,13 +11,17 @@ export function release(connection: Connection, handed: Handed[]): void {
   for (const each of handed) void connection.report({ ...each, step: "release" });
 }
 
-function claimAll(claims: Claims, connection: Connection, taken: Handed[]): boolean {
+/** The result may be old, since this process can be paused for any time. Only the claims say that its replies are still new. */
+async function claimAll(claims: Claims, connection: Connection, taken: Handed[]): Promise<boolean> {
   try {
     return taken.every((each) => claims.take(each) === "pending");
-  } catch (error) {
-    // The server's own hold then has to do.
-    connection.log(`failed to claim a reply: ${messageOf(error)}`);
-    return true;
+  } catch {
+    // This process cannot write to the data folder, as in a sandbox.
+    claims[Symbol.dispose]();
+    return await connection.request("spend", { attempts: taken }).catch((error) => {
+      if (error instanceof CutOff) return false;
+      throw error;
+    });
   }
 }
 
@@ -33,7 +36,7 @@ export async function handOver(
   const claims = new Claims(dir);
   let received = false;
   try {
-    if (!claimAll(claims, connection, taken)) return undefined;
+    if (!await claimAll(claims, connection, taken)) return undefined;
     // What a crash here leaves. At `in_flight` the next courier would search the user messages, and find no tool result.
     claims.set(taken, "unconfirmed", { sync: false });
     try {
@@ -41,7 +44,7 @@ export async function handOver(
     } finally {
       claims.set(taken, received ? "delivered" : "pending", { sync: false });
     }
-    return received ? taken : [];
+    return received ? handed : [];
   } finally {
     if (received) {
       const reports = handed.map((each) => connection.report({ ...each, step: "confirm" }));

@@ -1,7 +1,7 @@
 /** A tool's result gives replies to its caller. How that gets confirmed depends on the way that the call came. */
 import type { Handed } from "../../core/connection.ts";
-import { peekClaim } from "../../store/claim.ts";
 import type { Inbox } from "../inbox.ts";
+import { claimsOf } from "./claims.ts";
 import { attemptOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import type { Hold } from "./holds.ts";
 import { record, take } from "./steps.ts";
@@ -23,15 +23,14 @@ function holdFor(way: Way): Hold {
 }
 
 /** True while some process is handing it over, also one that this server has not heard from. */
-export function isInFlight({ dir }: Inbox, delivery: Delivery): boolean {
+export function isInFlight(inbox: Inbox, delivery: Delivery): boolean {
   return delivery.state === "in_flight" ||
-    (delivery.state === "pending" && peekClaim(dir, delivery) === "locked");
+    (delivery.state === "pending" && claimsOf(inbox).peek(delivery) === "locked");
 }
 
-/** Whether the session has had the reply, or may have: a crash can come between a hand-over and its report. */
-export function isRepeat({ dir, returnedToDirect }: Inbox, delivery: Delivery): boolean {
-  return delivery.state !== "pending" || peekClaim(dir, delivery) !== "pending" ||
-    returnedToDirect.has(`${delivery.reply_id} ${delivery.session}`);
+/** Whether somebody has had the reply, or may have. The log alone cannot say: it lags after a crash, and after a restore. */
+export function isRepeat(inbox: Inbox, delivery: Delivery): boolean {
+  return delivery.state !== "pending" || claimsOf(inbox).peek(delivery) !== "pending";
 }
 
 /** Notes that a result holds these whole, and returns those that its caller has to confirm. */
@@ -41,7 +40,10 @@ export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed
       const { session, reply } = delivery;
       const taken = !isRepeat(inbox, delivery);
       for (const wait of inbox.presence.waits(session)) wait.passed.add(reply.seq);
-      if (way.kind === "direct") inbox.returnedToDirect.set(`${reply.id} ${session}`, true);
+      if (way.kind === "direct") {
+        inbox.returnedToDirect.set(`${reply.id} ${session}`, true);
+        claimsOf(inbox).spend(delivery);
+      }
       take(inbox, delivery, holdFor(way));
       return { ...attemptOf(delivery), taken };
     },

@@ -5,6 +5,7 @@ import { hasCode } from "../../core/errors.ts";
 import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
 import type { Agent } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
+import { claimsOf } from "./claims.ts";
 import { attemptOf, deliveriesOf, type Delivery, deliveryId, findDeliveries } from "./delivery.ts";
 import type { Hold } from "./holds.ts";
 
@@ -28,6 +29,19 @@ function after(inbox: Inbox, delivery: Delivery, step: Step): DeliveryFacts | un
   return { ...delivery.facts, state, attempt, at: new Date().toISOString() };
 }
 
+/** Opens the claim of the attempt that these facts begin. */
+function begin(
+  inbox: Inbox,
+  { reply_id }: Delivery,
+  facts: DeliveryFacts,
+  { isNew }: { isNew: boolean },
+): void {
+  claimsOf(inbox).open(
+    { session: facts.to.session, reply_id, attempt: facts.attempt },
+    isNew ? "pending" : "repeat",
+  );
+}
+
 /** The step `take`. It says whether the delivery was there to be taken. */
 export function take({ holds }: Inbox, delivery: Delivery, hold: Hold): boolean {
   const isFree = transition(delivery.state, "take") !== undefined;
@@ -37,12 +51,13 @@ export function take({ holds }: Inbox, delivery: Delivery, hold: Hold): boolean 
 
 /**
  * A step that has already happened in a session. So a full disk cannot refuse it: it is then remembered until
- * there is room, and the result is false.
+ * there is room, and the result is false. `taken` is as in `Handed`, for the result that a `retract` takes back.
  */
-export function record(inbox: Inbox, delivery: Delivery, step: Step): boolean {
+export function record(inbox: Inbox, delivery: Delivery, step: Step, taken = true): boolean {
   const { reply } = delivery;
   const id = deliveryId(reply.id, delivery.facts);
   const facts = after(inbox, delivery, step);
+  if (facts && step === "retract") begin(inbox, delivery, facts, { isNew: taken });
   try {
     if (facts) save(inbox, reply, facts);
   } catch (error) {
@@ -56,7 +71,7 @@ export function record(inbox: Inbox, delivery: Delivery, step: Step): boolean {
 }
 
 /** What a shim says became of one attempt. It says whether that is on disk. */
-export function report(inbox: Inbox, { step, ...attempt }: Report, from: object): boolean {
+export function report(inbox: Inbox, { step, taken, ...attempt }: Report, from: object): boolean {
   // Only its taker can say that a delivery is no longer in flight. Anybody else has let go of a claim.
   if (step === "release" && inbox.holds.get(attempt)?.owner !== from) {
     inbox.watch.changed([attempt.session]);
@@ -64,7 +79,7 @@ export function report(inbox: Inbox, { step, ...attempt }: Report, from: object)
   }
   const deliveries = findDeliveries(inbox, attempt.session, attempt.reply_id);
   const saved = deliveries.filter((each) => each.attempt === attempt.attempt).map((each) =>
-    record(inbox, each, step)
+    record(inbox, each, step, taken)
   );
   if (!saved.length) inbox.holds.end(attempt);
   return saved.every(Boolean);
@@ -88,12 +103,18 @@ export function confirmNamed(inbox: Inbox, session: string, postId: string): voi
 export function resend(inbox: Inbox, reply: ReplyState): void {
   for (const delivery of deliveriesOf(inbox, reply)) {
     const facts = after(inbox, delivery, "resend");
-    if (facts) save(inbox, reply, facts);
+    if (!facts) continue;
+    begin(inbox, delivery, facts, { isNew: true });
+    save(inbox, reply, facts);
   }
 }
 
-/** The step `take_over`. */
+/** The step `take_over`. The old claim is spent first, so that the session which seems gone cannot hand it over as well. */
 export function passOn(inbox: Inbox, delivery: Delivery, heir: Agent): void {
   const facts = after(inbox, delivery, "take_over");
-  if (facts) save(inbox, delivery.reply, { ...facts, to: heir });
+  const claim = facts && claimsOf(inbox).spend(delivery);
+  if (!facts || claim === "locked") return;
+  const passed = { ...facts, to: heir };
+  begin(inbox, delivery, passed, { isNew: claim === "pending" });
+  save(inbox, delivery.reply, passed);
 }

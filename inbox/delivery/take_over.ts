@@ -3,9 +3,9 @@ import { STEP_TO, transition } from "../../core/delivery/machine.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { ThreadState } from "../../core/thread/state.ts";
 import type { Agent } from "../../core/wire.ts";
-import { peekClaim } from "../../store/claim.ts";
 import type { Inbox } from "../inbox.ts";
 import { authorOf, threadOf } from "../threads/find.ts";
+import { claimsOf } from "./claims.ts";
 import { deliveriesOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import { passOn, record } from "./steps.ts";
 
@@ -20,30 +20,52 @@ export function addresseeFor(inbox: Inbox, thread: ThreadState, asker: Agent): A
   return inbox.presence.isGone(asker.session) && heirOf(inbox, thread) || asker;
 }
 
-/** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
-export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
-  const { index, presence, dir } = inbox;
+/** What a thread owes to sessions that have gone, unless the heir takes only its own replies. */
+function owedToGone(inbox: Inbox, threadId: string, heir: string): Delivery[] {
+  const { index, presence } = inbox;
   if (presence.takesOwnOnly(heir)) return [];
   return index.owedIn(threadId).flatMap((reply) => deliveriesOf(inbox, reply)).filter((each) =>
-    presence.isGone(each.session) && transition(each.state, "take_over") && peekClaim(dir, each) !== "locked"
+    presence.isGone(each.session) && transition(each.state, "take_over")
   );
+}
+
+/** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
+export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
+  return owedToGone(inbox, threadId, heir).filter((each) => claimsOf(inbox).peek(each) !== "locked");
+}
+
+/** For a take-over that no caller waits for. If it fails, the reply shows as undelivered until the heir's next post or wait. */
+function unattended(inbox: Inbox, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    inbox.log(`failed to take a reply over: ${messageOf(error)}`);
+  }
 }
 
 /** A shim can end between a hand-over and its report. Its claim then says what it would have reported. */
 function recordClaim(inbox: Inbox, delivery: Delivery): void {
-  const state = peekClaim(inbox.dir, delivery);
+  const state = claimsOf(inbox).peek(delivery);
   if (state === "delivered" || state === "queued" || state === "unconfirmed") {
     record(inbox, delivery, STEP_TO[state]);
   }
 }
 
-/** Passes on what a thread owes to sessions that have gone, or only one reply of that. It says whether there was any. */
+/**
+ * Passes on what a thread owes to sessions that have gone, or only one reply of that. It says whether there was any.
+ * An heir of the whole thread also gets what a paused claimer has, if that dies without handing it over.
+ */
 export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: string): boolean {
   const found = (): Delivery[] =>
     orphans(inbox, threadId, heir.session).filter(({ reply_id }) => reply_id === (replyId ?? reply_id));
   for (const delivery of found()) recordClaim(inbox, delivery);
   const passed = found();
   for (const delivery of passed) passOn(inbox, delivery, heir);
+  for (const delivery of replyId ? [] : owedToGone(inbox, threadId, heir.session)) {
+    claimsOf(inbox).whenFree(delivery, () => {
+      if (!inbox.presence.isGone(heir.session)) unattended(inbox, () => takeOver(inbox, threadId, heir));
+    });
+  }
   return passed.length > 0;
 }
 
@@ -60,14 +82,10 @@ function settleGone(inbox: Inbox, session: string, awaySince: Date): void {
 
 export function followDepartures(inbox: Inbox): void {
   const { presence, index } = inbox;
-  presence.onGone = (session, awaySince) => {
-    try {
+  presence.onGone = (session, awaySince) =>
+    unattended(inbox, () => {
       for (const each of session ? [session] : index.sessionsOwed()) {
         if (presence.isGone(each)) settleGone(inbox, each, awaySince(each));
       }
-    } catch (error) {
-      // The reply shows as undelivered, and the heir's next post or wait takes it over.
-      inbox.log(`failed to take a reply over: ${messageOf(error)}`);
-    }
-  };
+    });
 }

@@ -4,7 +4,6 @@ import { type Attempt, attemptKey } from "../../core/delivery/machine.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { wakeText } from "../../core/reply_text.ts";
 import { pruneClaims } from "../../store/claim.ts";
-import { pruneLeases } from "../../store/lease.ts";
 import type { Inbox } from "../inbox.ts";
 import { threadOf } from "../threads/find.ts";
 import { subjectOf } from "../threads/views.ts";
@@ -32,7 +31,9 @@ export function dueTo(inbox: Inbox, session: string): Due {
 export function wakeOf(inbox: Inbox, delivery: Delivery): Wake {
   const { reply, reply_id, attempt } = delivery;
   const subject = subjectOf(inbox, threadOf(inbox, reply));
-  return { reply_id, attempt, text: wakeText({ id: reply_id, subject, body: partOf(inbox, delivery) }) };
+  const text = wakeText({ id: reply_id, subject, body: partOf(inbox, delivery) });
+  const sharesId = deliveriesTo(inbox, delivery.session, [reply]).length > 1;
+  return { reply_id, attempt, text, sharesId: sharesId || undefined };
 }
 
 /** A courier asks this while it holds the claims, so nothing else can deliver a wake that it gets. */
@@ -52,10 +53,9 @@ export function takeWakes(inbox: Inbox, attempts: Attempt[], owner: object): Wak
   return wakes;
 }
 
-/** Removes the leases and claims that no shim needs. It leaves the claims that were changed after a time. */
-export function pruneWakes(inbox: Inbox, now: number, claimsBefore: number): void {
-  pruneLeases(inbox.dir, now);
-  pruneClaims(inbox.dir, claimsBefore, (replyId) => {
+/** Removes the claims of replies that are no longer pending, unless they were changed since a time. */
+export function pruneSettledClaims(inbox: Inbox, before: number): void {
+  pruneClaims(inbox.dir, before, (replyId) => {
     const reply = inbox.index.post(replyId);
     return reply?.kind === "reply" &&
       [...reply.deliveries, ...deliveriesOf(inbox, reply).map(({ facts }) => facts)].some(({ state }) =>

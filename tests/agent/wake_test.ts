@@ -5,6 +5,7 @@ import { listDir } from "../../system/files.ts";
 import { LEASE } from "../../store/lease.ts";
 import { adapter } from "../support/adapter.ts";
 import { browse, button, sees } from "../support/browser.ts";
+import { ageClaims } from "../support/claims.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { QUEUE } from "../support/questions.ts";
 import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
@@ -39,6 +40,7 @@ scenario("the window follows a reply from a held turn through a crash to Resend"
   await second.shim.finish();
   assert.deepEqual(listDir(join(box.dir, "leases")), []);
   await page.close();
+  ageClaims(box);
   await box.ok(["restart"]);
   assert.deepEqual(listDir(join(box.dir, "claims")), []);
 });
@@ -133,6 +135,8 @@ for (const folder of ["leases", "claims"]) {
       const page = await (await browse(box)).tab({ thread: thread_id });
       await page.locator(".banner", { hasText: fault }).waitFor();
       Deno.removeSync(path);
+      // No claim could be made for the reply, so nothing shows that it is new.
+      if (folder === "claims") await pi.next("wake/find", false);
       await pi.next("wake/put", "delivered");
       await page.locator(".banner").waitFor({ state: "detached" });
     },

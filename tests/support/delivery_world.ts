@@ -2,15 +2,18 @@
  * Several shims and one server in the test's own process. All their code is real, and so are the logs, leases and
  * claims. The test moves the clock, each message and each answer of a host, so whatever it does not move is paused.
  */
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { AgentClient } from "../../agent/agent_client.ts";
 import { Connection } from "../../agent/connection.ts";
 import { Couriers } from "../../agent/delivery/couriers.ts";
 import { InboxError } from "../../core/errors.ts";
+import { claimsOf, followReplies } from "../../inbox/delivery/claims.ts";
 import { followDepartures } from "../../inbox/delivery/take_over.ts";
 import { serveConnection } from "../../server/connection.ts";
 import { Claim } from "../../store/claim.ts";
 import { writeRegistry } from "../../store/registry.ts";
+import { remove } from "../../system/files.ts";
 import { TemporaryInbox } from "./history.ts";
 
 export async function settle() {
@@ -63,7 +66,10 @@ class Process {
   claims = [];
   calls = new Set();
   refusal = null;
+  /** While it is paused it dials nobody, and the test moves nothing of it. */
+  paused = false;
 
+  /** A script runs in a sandbox that lets it write nothing. */
   constructor(world, session, isScript) {
     Object.assign(this, { world, session, isScript });
     // A path of its own to the data folder, which says whose a claim is, and which a kill takes away.
@@ -75,8 +81,7 @@ class Process {
     this.connection.log = (text) => this.dead || world.problems.push(text);
     this.client = new AgentClient(this.dir, this.connection);
     const host = {
-      put: ({ text }) =>
-        this.gated(() => this.refusal ?? (world.got.push({ session, text, how: "wake" }), "delivered")),
+      put: ({ text }) => this.gated(() => this.refusal ?? this.#wake(text)),
       find: ({ reply_id }) =>
         this.gated(() => {
           const found = world.got.some((each) =>
@@ -90,8 +95,20 @@ class Process {
     this.tell("start");
   }
 
+  #wake(wakes) {
+    for (const text of wakes.split("\n\n---\n\n")) {
+      this.world.got.push({
+        session: this.session,
+        text,
+        how: "wake",
+        repeat: text.includes("may have had it"),
+      });
+    }
+    return "delivered";
+  }
+
   #connect() {
-    if (this.wire && !this.wire.broken) return undefined;
+    if (this.paused || (this.wire && !this.wire.broken)) return undefined;
     const wire = this.wire = new Wire();
     serveConnection(this.world.service, wire.end("server", wire.toShim));
     return wire.end("shim", wire.toServer);
@@ -122,11 +139,12 @@ class Process {
     };
     const receive = ({ structuredContent: data, content }) =>
       this.gated(() => {
-        if (!data) world.problems.push(content[0].text);
+        const isRolledBack = input.thread_id && world.lostThreads.has(input.thread_id);
+        if (!data && !isRolledBack) world.problems.push(content[0].text);
         for (
           const { body, repeat } of data?.reply && !cancel.signal.aborted ? [data.reply, ...data.later] : []
         ) {
-          world.got.push({ session, text: body, how: repeat ? "repeat" : "wait" });
+          world.got.push({ session, text: body, how: "wait", repeat });
         }
         return !cancel.signal.aborted;
       });
@@ -138,7 +156,7 @@ class Process {
   }
 
   get hasWork() {
-    return this.gates.length + this.wire.toServer.length + this.wire.toShim.length > 0;
+    return !this.paused && this.gates.length + this.wire.toServer.length + this.wire.toShim.length > 0;
   }
 
   /** Nothing of it runs after this, and the kernel frees its locks. */
@@ -156,8 +174,10 @@ class Process {
 export class World extends TemporaryInbox {
   byDir = new Map();
   problems = [];
-  /** Each time that a session got a text, and how. */
+  /** Each time that a session got a text, how, and whether it was marked as a repeat. */
   got = [];
+  /** The ids of the threads that a restore took away. */
+  lostThreads = new Set();
   #tryClaim = Claim.try;
 
   constructor(canFind) {
@@ -165,6 +185,7 @@ export class World extends TemporaryInbox {
     this.canFind = canFind;
     writeRegistry(this.dir, { pid: 1, port: 1, token: "t", serverSession: "s" });
     Claim.try = (dir, attempt) => {
+      if (this.byDir.get(dir)?.isScript) throw new Deno.errors.PermissionDenied();
       const claim = this.#tryClaim(dir, attempt);
       if (!claim) return claim;
       claim[Symbol.dispose] = () => claim.freed ||= (claim.lock[Symbol.dispose](), true);
@@ -173,11 +194,26 @@ export class World extends TemporaryInbox {
     };
   }
 
-  reopen() {
-    // A server that has ended sees nobody go.
-    if (this.inbox) this.inbox.presence.onGone = undefined;
-    followDepartures(super.reopen());
-    return this.inbox;
+  reopen(meanwhile) {
+    if (this.inbox) {
+      // A server that has ended sees nobody go, and no claim come free.
+      this.inbox.presence.onGone = undefined;
+      claimsOf(this.inbox)[Symbol.dispose]();
+    }
+    const inbox = super.reopen(meanwhile);
+    followReplies(inbox);
+    followDepartures(inbox);
+    return inbox;
+  }
+
+  backUp() {
+    remove(join(this.dir, "backup"));
+    cpSync(join(this.dir, "projects"), join(this.dir, "backup"), { recursive: true });
+  }
+
+  restore() {
+    remove(join(this.dir, "projects"));
+    cpSync(join(this.dir, "backup"), join(this.dir, "projects"), { recursive: true });
   }
 
   get service() {
