@@ -25,6 +25,9 @@ const STATES: readonly ClaimState[] = [
   "repeat",
 ];
 
+/** How far apart one write may leave a file's two times, in milliseconds. */
+const ONE_WRITE = 50;
+
 function claimPath(dir: string, { session, reply_id, attempt }: Attempt): string {
   return pathIn(dir, "claims", `${fileWord(reply_id)}.${attempt}.${fileWord(session)}`);
 }
@@ -47,7 +50,14 @@ export class Claim implements Disposable {
     const byte = new Uint8Array(1);
     this.lock.file.seekSync(0, Deno.SeekMode.Start);
     if (!this.lock.file.readSync(byte)) return "unknown";
-    return byte[0] ? STATES[Number(String.fromCharCode(...byte))] ?? "unknown" : "pending";
+    const state = byte[0] ? STATES[Number(String.fromCharCode(...byte))] ?? "unknown" : "pending";
+    return state === "pending" && this.#isCopy ? "repeat" : state;
+  }
+
+  /** A backup of the whole data folder brings back claims that are out of date. It keeps their mtime, and cannot keep their ctime. */
+  get #isCopy(): boolean {
+    const { mtime, ctime } = this.lock.file.statSync();
+    return Number(ctime) - Number(mtime) > ONE_WRITE;
   }
 
   setState(state: Exclude<ClaimState, "unknown">, { sync }: { sync: boolean }): void {

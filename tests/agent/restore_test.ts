@@ -8,6 +8,12 @@ import { ageClaims } from "../support/claims.ts";
 import { scenario } from "../support/sandbox.ts";
 import { CAN_MOUNT, smallDisk } from "../support/small_disk.ts";
 
+function copy(from, to, folders) {
+  for (const name of folders) {
+    cpSync(join(from, name), join(to, name), { recursive: true, preserveTimestamps: true });
+  }
+}
+
 /** Sends a reply in each of that many threads, makes a backup, and delivers them. */
 async function backUpThenDeliver(box, count) {
   const pi = await adapter(box);
@@ -15,7 +21,7 @@ async function backUpThenDeliver(box, count) {
   const threads = [];
   for (let i = 0; i < count; i++) threads.push((await pi.ask(`Thread ${i}`)).thread_id);
   for (const [i, id] of threads.entries()) await box.reply(id, `Reply ${i}`);
-  cpSync(join(box.dir, "projects"), join(box.root, "backup"), { recursive: true });
+  copy(box.dir, join(box.root, "backup"), ["projects", "claims"]);
   await pi.tell("idle");
   await pi.next("wake/put", "delivered");
   for (const id of threads) await box.untilDeliveries(id, "delivered");
@@ -23,11 +29,10 @@ async function backUpThenDeliver(box, count) {
   return threads;
 }
 
-/** `lost` is what else goes from the data folder, with "" for all of it. */
-async function restore(box, lost = "projects") {
+async function restore(box, { intoNewFolder = false, folders = ["projects"] } = {}) {
   await box.ok(["stop"]);
-  remove(join(box.dir, lost));
-  cpSync(join(box.root, "backup"), join(box.dir, "projects"), { recursive: true });
+  if (intoNewFolder) remove(box.dir);
+  copy(join(box.root, "backup"), box.dir, folders);
   await box.start();
 }
 
@@ -59,7 +64,7 @@ scenario(
   "after a restore into a new data folder, the transcript decides, and nothing goes as new",
   async (box) => {
     const [found, unsure, missed] = await backUpThenDeliver(box, 3);
-    await restore(box, "");
+    await restore(box, { intoNewFolder: true });
     const pi = await resumed(box);
     for (const answer of [true, null, false]) await pi.next("wake/find", answer);
     // A reply that the host turns down is still a repeat at the next try.
@@ -76,10 +81,17 @@ scenario(
 
 scenario("after a restore, a wait returns the reply as a repeat, also to an heir", async (box) => {
   const [own, inherited] = await backUpThenDeliver(box, 2);
-  await restore(box, "");
+  await restore(box, { intoNewFolder: true });
   const agent = await box.agent();
   assert.equal((await agent.wait({ thread_id: inherited })).reply.repeat, true);
   assert.equal((await agent.wait({ thread_id: own, agent_session: "s/1" })).reply.repeat, true);
+});
+
+scenario("a claim that a backup brings back does not make its reply new", async (box) => {
+  const [thread] = await backUpThenDeliver(box, 1);
+  await restore(box, { folders: ["projects", "claims"] });
+  await (await resumed(box)).next("wake/find", true);
+  await box.untilDeliveries(thread, "delivered");
 });
 
 scenario("a reply that is sent on a full disk is not taken for a restored one", async (box) => {
