@@ -11,12 +11,17 @@ export interface Asked {
 
 /** A dialog, and how to give OpenCode the person's answer. An error there means that its API has changed. */
 export interface Offer {
-  dialog: Dialog;
+  /** The dialog as it stands at this moment. */
+  read(): Dialog | Promise<Dialog>;
   answer?: Answerer;
 }
 
-export function withoutAnswer(dialog: Dialog): Offer {
-  return { dialog: { ...dialog, onlyShown: "This version of OpenCode takes no answer from a plugin." } };
+const TAKES_NO_ANSWER = "This version of OpenCode takes no answer from a plugin.";
+
+/** The terminal names each question's tab by its heading. */
+export function headingNotes(headings: (string | undefined)[]): string[] {
+  const label = (i: number): string => headings.length > 1 ? `Heading of question ${i + 1}` : "Heading";
+  return headings.flatMap((heading, i) => heading ? `${label(i)}: ${heading}` : []);
 }
 
 export class Dialogs {
@@ -24,22 +29,38 @@ export class Dialogs {
 
   constructor(readonly sessions: Sessions) {}
 
-  async open({ id, sessionID }: Asked, kind: Dialog["kind"], read: () => Offer): Promise<void> {
+  async open(
+    { id, sessionID }: Asked,
+    kind: Dialog["kind"],
+    make: () => Offer | Promise<Offer>,
+  ): Promise<void> {
     const { sessions } = this;
     const entry: { session: string; hide?: () => void } = { session: sessionID };
     this.#open.set(id, entry);
-    const { dialog, answer }: Offer = await sessions.attempt(`read ${kind} prompts`, read) ??
-      { dialog: { kind, onlyShown: "Inbox could not read it." } };
     const root = await sessions.list(sessionID);
-    // It may have closed during the look-up.
-    if (!root || this.#open.get(id) !== entry) return;
-    entry.hide = sessions.shim.showDialog(
-      root,
-      dialog,
-      answer &&
-        (async (given) =>
-          await sessions.attempt(`answer ${kind} prompts`, () => answer(given)) ?? "unconfirmed"),
-    );
+    if (!root) return;
+    const offer = await sessions.attempt(`read ${kind} prompts`, make);
+    const read = async (): Promise<Dialog> =>
+      await sessions.attempt(`read ${kind} prompts`, () => offer?.read()) ??
+        { kind, onlyShown: "Inbox could not read it." };
+
+    const show = (dialog: Dialog): void => {
+      // It may have closed while it was read.
+      if (this.#open.get(id) !== entry) return;
+      entry.hide?.();
+      const onlyShown = offer && !offer.answer ? TAKES_NO_ANSWER : dialog.onlyShown;
+      entry.hide = sessions.shim.showDialog(root, { ...dialog, onlyShown }, async (given) => {
+        // An Allow is for what the person saw. If that is no longer what would happen, they are asked again.
+        const now = "allow" in given && given.allow ? await read() : dialog;
+        if (JSON.stringify(now) !== JSON.stringify(dialog)) {
+          show(now);
+          return "gone";
+        }
+        return await sessions.attempt(`answer ${kind} prompts`, () => offer?.answer?.(given)) ??
+          "unconfirmed";
+      });
+    };
+    show(await read());
   }
 
   close(id = ""): void {

@@ -18,11 +18,18 @@ interface Place {
   lookUp(session: string): Promise<SessionInfo | undefined>;
 }
 
+interface Released {
+  title?: string;
+  /** The latest text of its turn, if one is running. */
+  turn?: string;
+}
+
 /** What OpenCode 1 calls a session until a model has named it. */
 const PLACEHOLDER = /^New session - \d{4}-/;
 
 export class Sessions {
-  readonly #listed = new Set<string>();
+  /** The title of each. */
+  readonly #listed = new Map<string, string | undefined>();
   /** The latest text of each turn that is running. */
   readonly #turns = new Map<string, string>();
   readonly #lacks = new Set<string>();
@@ -58,6 +65,7 @@ export class Sessions {
 
   renamed(session: string, title?: string): void {
     if (this.#listed.has(session) && title && !PLACEHOLDER.test(title)) {
+      this.#listed.set(session, title);
       this.shim.describe(session, { title });
     }
   }
@@ -69,6 +77,13 @@ export class Sessions {
 
   said(session: string, text = ""): void {
     if (this.#turns.has(session) && text.trim()) this.#turns.set(session, text);
+  }
+
+  /** Adds to the turn's last words, since with no terminal open the person would not learn of it otherwise. */
+  cutShort(session: string, failure?: string): void {
+    const ending = failure === undefined ? "The turn was interrupted." : `The turn failed: ${failure}`;
+    const words = this.#turns.get(session);
+    if (!words?.endsWith(ending)) this.said(session, `${words}\n\n${ending}`);
   }
 
   idle(session: string): void {
@@ -84,12 +99,33 @@ export class Sessions {
     this.shim.tell(session, "end");
   }
 
+  has(session: string): boolean {
+    return this.#listed.has(session);
+  }
+
+  isBusy(session: string): boolean {
+    return this.#turns.has(session);
+  }
+
+  /** Gives up a session, and returns what another copy of the plugin needs to adopt it. */
+  release(session: string): Released {
+    const released = { title: this.#listed.get(session), turn: this.#turns.get(session) };
+    this.ended(session);
+    return released;
+  }
+
+  adopt(session: string, { title, turn }: Released): void {
+    if (turn !== undefined) this.#turns.set(session, turn);
+    this.#describe(session, { title });
+    this.shim.tell(session, "start");
+  }
+
   /** Says of every session, now and later, what this version of OpenCode cannot do. */
   lack(ability: string): void {
     const lacks = `With this version of OpenCode, Inbox cannot ${ability}.`;
     if (this.#lacks.has(lacks)) return;
     this.#lacks.add(lacks);
-    for (const session of this.#listed) this.shim.describe(session, { lacks });
+    for (const session of this.#listed.keys()) this.shim.describe(session, { lacks });
   }
 
   /** Runs what rests on an API of OpenCode's. If that fails, it costs this one ability. */
@@ -103,7 +139,7 @@ export class Sessions {
 
   #describe(session: string, info?: SessionInfo): void {
     if (this.#listed.has(session)) return;
-    this.#listed.add(session);
+    this.#listed.set(session, undefined);
     const { cwd, inTerminal, oneTurn } = this.place;
     const tmux = inTerminal ? tmuxPane() : undefined;
     this.shim.describe(session, { cwd, steers: !oneTurn, tmux });

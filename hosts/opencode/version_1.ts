@@ -4,7 +4,7 @@ import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_clie
 import { Dialogs } from "./dialogs.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { openCode } from "./shared.ts";
-import { type ToolInput, ToolInputs } from "./tool_inputs.ts";
+import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
   type Http,
   type PermissionAsked,
@@ -43,7 +43,14 @@ interface Event {
     part?: Part;
     info?: { id: string; title?: string };
     requestID?: string;
+    error?: { name: string; data?: { message?: string } };
   };
+}
+
+interface Definition {
+  /** Those of OpenCode's own tools have `fields`. */
+  parameters?: { fields?: object };
+  jsonSchema?: object;
 }
 
 /** `opencode run` exits after one turn. Under `serve`, it may be what the client is. */
@@ -76,22 +83,32 @@ export async function server({ client, directory }: { client: Client; directory:
     lookUp: async (id) => (await client.session.get(at(id))).data,
   });
   const dialogs = new Dialogs(sessions);
-  const inputs = new ToolInputs();
+  const calls = new ToolCalls();
+  /** The arguments that each of OpenCode's own tools takes. It ignores any other that the model writes. */
+  const parameters = new Map<string, object | undefined>();
+  function takenBy(tool: string, args: ToolInput = {}): ToolInput {
+    const taken = parameters.get(tool);
+    return Object.fromEntries(Object.entries(args).filter(([name]) => !taken || Object.hasOwn(taken, name)));
+  }
   const http = client._client?.post ? client._client as Http : undefined;
   if (!http) sessions.lack("answer prompts");
 
   function hearPart({ sessionID, type, text = "", time, callID, state }: Part): void {
     if (type === "text") shim.saw(sessionID, text);
     if (type === "text" && time?.end) sessions.said(sessionID, text);
-    if (state?.status === "completed" || state?.status === "error") inputs.ended(sessionID, callID);
+    if (state?.status === "completed" || state?.status === "error") calls.ended(sessionID, callID);
   }
 
   function hear({ type, properties }: Event): Promise<void> | void {
-    const { sessionID = "", status, part, info, requestID } = properties;
+    const { sessionID = "", status, part, info, requestID, error } = properties;
     // `opencode run` refuses a permission by itself.
     if (type === "permission.asked" && LASTING !== false) {
       const asked = properties as PermissionAsked;
-      return dialogs.open(asked, "permission", () => permissionOffer(asked, inputs, http));
+      return dialogs.open(
+        asked,
+        "permission",
+        () => permissionOffer(asked, { calls, folder: directory, http }),
+      );
     }
     switch (type) {
       case "question.asked": {
@@ -110,10 +127,13 @@ export async function server({ client, directory }: { client: Client; directory:
         return info && sessions.renamed(info.id, info.title);
       case "session.deleted":
         return info && sessions.ended(info.id);
+      case "session.error":
+        if (error?.name === "MessageAbortedError") return sessions.cutShort(sessionID);
+        return error && sessions.cutShort(sessionID, error.data?.message ?? error.name);
       case "session.status":
         if (status?.type !== "idle") return sessions.busy(sessionID);
         dialogs.closeAllOf(sessionID);
-        inputs.turnEnded(sessionID);
+        calls.turnEnded(sessionID);
         return sessions.idle(sessionID);
     }
   }
@@ -137,8 +157,9 @@ export async function server({ client, directory }: { client: Client; directory:
         return resultText(result);
       },
     }])),
-    // OpenCode marks every one of `args` as required.
-    "tool.definition"({ toolID }: { toolID: string }, output: { jsonSchema?: object }): void {
+    "tool.definition"({ toolID }: { toolID: string }, output: Definition): void {
+      parameters.set(toolID, output.parameters?.fields);
+      // OpenCode marks every one of `args` as required.
       const tool = tools.find(({ name }) => TOOL_PREFIX + name === toolID);
       if (tool) output.jsonSchema = tool.inputSchema;
     },
@@ -153,10 +174,14 @@ export async function server({ client, directory }: { client: Client; directory:
           if (text) output.system.push(text);
         },
       ),
-    "tool.execute.before": (call: { sessionID: string; callID: string }, output: { args?: ToolInput }) =>
+    "tool.execute.before": (
+      { tool, sessionID, callID }: { tool: string; sessionID: string; callID: string },
+      // OpenCode runs this very object, also if a later plugin puts another in its place.
+      { args }: { args?: ToolInput },
+    ) =>
       sessions.attempt(
         "show a permission whole",
-        () => inputs.began(call.sessionID, call.callID, () => output.args),
+        () => calls.began(sessionID, callID, () => ({ tool, input: takenBy(tool, args) })),
       ),
     "chat.message": (input: { sessionID: string }, output: { parts: Part[] }) =>
       sessions.attempt("tell when you type", async () => {

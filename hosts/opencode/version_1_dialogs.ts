@@ -1,8 +1,10 @@
 /** OpenCode 1's questions and permissions. */
+import { resolve } from "node:path";
 import { type AnswerOutcome, answerStrings, type Dialog } from "../../core/sessions/report.ts";
-import { type Asked, type Offer, withoutAnswer } from "./dialogs.ts";
-import { decisionOf, permissionDialog } from "./permission.ts";
-import type { ToolInputs } from "./tool_inputs.ts";
+import { type Asked, headingNotes, type Offer } from "./dialogs.ts";
+import type { FileChange } from "./file_changes.ts";
+import { decisionOf, watchPermission } from "./permission.ts";
+import type { ToolCall, ToolCalls } from "./tool_calls.ts";
 
 /** The private HTTP client inside the plugin's client, which itself has no method for questions. */
 export interface Http {
@@ -12,16 +14,26 @@ export interface Http {
 export interface QuestionAsked extends Asked {
   questions: {
     question: string;
+    header?: string;
     options: { label: string; description?: string }[];
     multiple?: boolean;
     custom?: boolean;
   }[];
 }
 
+interface Metadata {
+  filepath?: string;
+  diff?: string;
+  /** Only of a patch. */
+  files?: { type: string; filePath: string; movePath?: string; patch: string }[];
+}
+
 export interface PermissionAsked extends Asked {
   permission: string;
   patterns: string[];
-  metadata?: { diff?: string };
+  metadata?: Metadata;
+  /** What "Allow always" would grant, which Inbox does not offer. */
+  always?: string[];
   tool?: { callID: string };
 }
 
@@ -40,34 +52,71 @@ export function questionOffer({ id, questions }: QuestionAsked, http?: Http): Of
       choices: options,
       multi: multiple,
     })),
+    notes: headingNotes(questions.map(({ header }) => header)),
     // Inbox always lets the person type, and such a dialog could take their words for a yes.
     onlyShown: questions.some(({ custom }) => custom === false)
       ? "It takes only its own choices."
       : undefined,
   };
-  if (!http) return withoutAnswer(dialog);
   return {
-    dialog,
-    answer: (given) =>
-      reply(http, `/question/${id}/reply`, {
-        answers: "answers" in given && given.answers.map(answerStrings),
-      }),
+    read: () => dialog,
+    answer: http &&
+      ((given) =>
+        reply(http, `/question/${id}/reply`, {
+          answers: "answers" in given && given.answers.map(answerStrings),
+        })),
   };
 }
 
-export function permissionOffer(asked: PermissionAsked, inputs: ToolInputs, http?: Http): Offer {
-  const dialog = permissionDialog({
-    action: asked.permission,
-    resources: asked.patterns,
-    diff: asked.metadata?.diff,
-    input: inputs.of(asked.sessionID, asked.tool?.callID),
-  });
-  if (!http) return withoutAnswer(dialog);
+function changesOf({ filepath, diff, files }: Metadata, call?: ToolCall): FileChange[] | undefined {
+  if (files) {
+    return files.map(({ type, filePath, movePath, patch }) => (
+      {
+        kind: type === "add" || type === "delete" ? type : "update",
+        path: filePath,
+        movesTo: movePath,
+        diff: patch,
+      }
+    ));
+  }
+  return filepath && diff
+    ? [{ kind: call?.tool === "write" ? "write" : "update", path: filepath, diff }]
+    : undefined;
+}
+
+/** OpenCode 1 works out each part of a patch from the disk, so a later part undoes an earlier one. A move onto itself deletes. */
+function undoesItself(changes: FileChange[]): boolean {
+  return changes.some(({ kind, path, movesTo }, i) =>
+    movesTo === path ||
+    (kind === "update" &&
+      changes.slice(0, i).some((earlier) => [earlier.path, earlier.movesTo].includes(path)))
+  );
+}
+
+export async function permissionOffer(
+  asked: PermissionAsked,
+  { calls, folder, http }: { calls: ToolCalls; folder: string; http?: Http },
+): Promise<Offer> {
+  const { id, sessionID, permission: action, patterns, metadata = {}, always: _, tool, ...unknown } = asked;
+  const call = calls.asking(sessionID, tool?.callID, action);
+  const changes = action === "edit" ? changesOf(metadata, call) : undefined;
+  const { filepath: _filepath, diff: _diff, files: _files, ...besideChanges } = metadata;
   return {
-    dialog,
-    answer(given) {
+    read: await watchPermission({
+      action,
+      resources: patterns,
+      fields: { ...unknown, ...changes ? besideChanges : metadata },
+      changes,
+      call,
+      folder,
+      locate: (path) => resolve(folder, path),
+      onlyShown: changes && undoesItself(changes)
+        ? "The patch names a file twice, and OpenCode would not do what its diffs say."
+        : undefined,
+    }),
+    answer: http && ((given) => {
       const { decision, message } = decisionOf(given);
-      return reply(http, `/permission/${asked.id}/reply`, { reply: decision, message });
-    },
+      return reply(http, `/permission/${id}/reply`, { reply: decision, message });
+    }),
   };
 }

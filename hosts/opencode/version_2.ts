@@ -3,17 +3,19 @@ import process from "node:process";
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
 import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
+import { handOver, moved, receiveMoves } from "./moves.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { openCode } from "./shared.ts";
-import { type ToolInput, ToolInputs } from "./tool_inputs.ts";
+import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
+  type CallId,
   callKey,
   type Form,
   formOffer,
   type PermissionAsked,
   permissionOffer,
   type Permissions,
-  type ToolCall,
+  sessionAskedBy,
 } from "./version_2_dialogs.ts";
 
 interface Tool {
@@ -34,21 +36,33 @@ interface ModelRequest {
   system: { type: "text"; text: string }[];
 }
 
-interface Execution extends ToolCall {
+interface Execution extends CallId {
   sessionID: string;
-  input?: ToolInput;
+  tool: string;
+  /** OpenCode drops from this the arguments that the tool does not take. */
+  input: ToolInput;
 }
 
 interface Event {
   type: string;
-  data?: { sessionID?: string; id?: string; requestID?: string; title?: string; text?: string; form?: Form };
+  location?: { directory: string };
+  data?: {
+    sessionID?: string;
+    id?: string;
+    requestID?: string;
+    title?: string;
+    text?: string;
+    form?: Form;
+    location?: { directory: string };
+    error?: { message: string };
+  };
 }
 
 interface Context {
   location: { directory: string };
   tool: {
     transform(edit: (editor: { add(tool: Tool): void }) => void): Promise<unknown>;
-    hook(name: "execute.before", hook: (call: Execution) => unknown): Promise<unknown>;
+    hook(name: "execute.before" | "execute.after", hook: (call: Execution) => unknown): Promise<unknown>;
   };
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<Event> };
   permission?: Partial<Permissions>;
@@ -107,7 +121,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     },
   });
   const dialogs = new Dialogs(sessions);
-  const inputs = new ToolInputs();
+  const calls = new ToolCalls();
   const permissions = context.permission?.reply ? context.permission as Permissions : undefined;
   if (!permissions) sessions.lack("answer permission prompts");
 
@@ -153,6 +167,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     "give the model its instructions",
     (run) => api.hook("context", run),
     async ({ system, sessionID }) => {
+      handOver(sessionID, { beforeRequest: true });
       const text = await shim.instructionsFor(sessionID, cwd);
       if (text) system.push({ type: "text", text });
     },
@@ -160,17 +175,28 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   await hook<Execution>(
     "show a permission whole",
     (run) => context.tool.hook("execute.before", run),
-    (call) => inputs.began(call.sessionID, callKey(call), () => call.input),
+    (call) => calls.began(call.sessionID, callKey(call), () => call),
+  );
+  await hook<Execution>(
+    "show a permission whole",
+    (run) => context.tool.hook("execute.after", run),
+    (call) => calls.ended(call.sessionID, callKey(call), call.input),
   );
 
-  function hear({ type, data }: Event): Promise<unknown> | void {
-    const { sessionID = "", id, requestID, title, text, form } = data ?? {};
+  function hear(
+    { type, data, location: { directory: folder } = context.location }: Event,
+  ): Promise<unknown> | void {
+    const { sessionID = "", id, requestID, title, text, form, location, error } = data ?? {};
     switch (type) {
-      case "form.created":
-        return form && dialogs.open(form, "question", () => formOffer(form));
+      case "form.created": {
+        const asker = form && sessionAskedBy(form, calls, folder !== cwd);
+        if (!form || !asker) return;
+        return dialogs.open({ id: form.id, sessionID: asker }, "question", () => formOffer(form));
+      }
       case "permission.asked": {
         const asked = data as PermissionAsked;
-        return dialogs.open(asked, "permission", () => permissionOffer(asked, inputs, permissions));
+        const place = { calls, folder, elsewhere: folder !== cwd, permissions };
+        return dialogs.open(asked, "permission", () => permissionOffer(asked, place));
       }
       case "form.replied":
       case "form.cancelled":
@@ -183,6 +209,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return sessions.created(sessionID);
       case "session.renamed":
         return sessions.renamed(sessionID, title);
+      case "session.moved":
+        return location && moved(sessions, sessionID, location.directory);
       case "session.deleted":
         return sessions.ended(sessionID);
       case "session.text.ended":
@@ -192,9 +220,11 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
       case "session.execution.succeeded":
       case "session.execution.failed":
       case "session.execution.interrupted":
+        if (type !== "session.execution.succeeded") sessions.cutShort(sessionID, error?.message);
         dialogs.closeAllOf(sessionID);
-        inputs.turnEnded(sessionID);
-        return sessions.idle(sessionID);
+        calls.turnEnded(sessionID);
+        sessions.idle(sessionID);
+        return handOver(sessionID);
     }
   }
 
@@ -204,7 +234,9 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
       void sessions.attempt("follow all of a session's events", () => hear(event));
     }
   });
+  const stopReceiving = receiveMoves(sessions);
   return () => {
+    stopReceiving();
     closed.abort();
     shim.close();
   };

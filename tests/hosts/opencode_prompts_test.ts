@@ -7,7 +7,7 @@ import { end } from "../support/processes.ts";
 import { until } from "../support/waiting.ts";
 import { opencode1, opencode2 } from "./drivers.ts";
 import { callWords } from "./model.ts";
-import { prepare, standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
+import { prepare, raise, standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
 import {
   ALLOW,
   assertInstructed,
@@ -30,12 +30,6 @@ const QUEUE = { question: "Which queue?", header: "Queue", options };
 const closed = (tty, words) =>
   until(async () => !(await tty.screen()).includes(words), `"${words}" to close`);
 
-/** Has the model call a tool, and returns the prompt once the terminal has its dialog too. */
-async function raise(box, host, words, onScreen = "Allow once") {
-  await host.prompt(words);
-  await host.tty.shows(onScreen);
-  return shown(box);
-}
 const ask = (box, host, ...questions) => raise(box, host, callWords("question", { questions }), "Use Redis");
 
 /** Puts a plugin around Inbox's, which stands for another version of OpenCode. */
@@ -122,6 +116,7 @@ for (const driver of [terminal1, terminal2]) {
     async ({ box, model, open }) => {
       const host = await open();
       const asked = await ask(box, host, QUEUE, { ...QUEUE, multiple: true }, QUEUE);
+      assert.equal(asked.notes[2], "Heading of question 3: Queue");
       assertInstructed(model.requests[0]);
       const answers = [{ selected: ["SQS"], note: "for now" }, { selected: ["Redis", "SQS"] }, {
         other: "-d 'Kafka'",

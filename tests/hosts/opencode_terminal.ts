@@ -1,18 +1,43 @@
 /** Both OpenCodes in their terminal interfaces. */
 import { join } from "node:path";
-import { write } from "../support/files.ts";
+import { read, write } from "../support/files.ts";
+import { httpServer } from "../support/net.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
+import { shown } from "./person.ts";
+
+const configFile = (box) => join(box.home, ".config", "opencode", "opencode.json");
 
 /** The config is the global one, since version 2's background service reads that too. */
 export function prepare(box, model) {
   write(
-    join(box.home, ".config", "opencode", "opencode.json"),
+    configFile(box),
     JSON.stringify({ ...openCodeConfig(model, "A"), permission: { bash: "ask", edit: "ask" } }),
   );
   Object.assign(box.env, OPENCODE_OFFLINE);
+}
+
+export function configure(box, settings) {
+  write(configFile(box), JSON.stringify({ ...JSON.parse(read(configFile(box))), ...settings }));
+}
+
+/** Has `answer` take each request in the model's place. It is given the last message, and a way to pass the request on. */
+export function inFrontOfModel(box, model, answer) {
+  const { url } = httpServer(box, async (request) => {
+    const body = await request.text();
+    const pass = () => fetch(model.url("A") + new URL(request.url).pathname, { method: "POST", body });
+    return answer(JSON.stringify(JSON.parse(body).messages.at(-1)), pass);
+  });
+  configure(box, openCodeConfig({ url: () => url }));
+}
+
+/** Has the model call a tool, and returns the prompt once the terminal has its dialog too. */
+export async function raise(box, host, words, onScreen = "Allow once") {
+  await host.prompt(words);
+  await host.tty.shows(onScreen);
+  return shown(box);
 }
 
 function driver(title, argv, more) {
@@ -43,10 +68,11 @@ function driver(title, argv, more) {
   };
 }
 
-const VERSION_2 = { shell: "shell", subagent: ["subagent", "agent"], path: "path" };
+const VERSION_2 = { shell: "shell", patch: "patch", subagent: ["subagent", "agent"], path: "path" };
 
 export const terminal1 = driver("OpenCode 1", [PROGRAMS.opencode1], {
   shell: "bash",
+  patch: "apply_patch",
   subagent: ["task", "subagent_type"],
   path: "filePath",
 });
