@@ -1,5 +1,6 @@
 /** The parts of a permission's card that every host needs. */
 import { structuredPatch } from "diff";
+import type { Dialog } from "../core/sessions/report.ts";
 
 /** How many unchanged lines stand around each change. */
 const CONTEXT = 3;
@@ -28,4 +29,23 @@ export function diffOf(path: string, before: string, after: string): string {
 export function fieldNotes(fields: Record<string, unknown>): string[] {
   return Object.entries(fields).filter(([, value]) => value !== undefined && value !== null)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}
+
+/** Where a path leads once every link in it is followed, or undefined if nothing is there. */
+export type RealPath = (path: string) => Promise<string | undefined>;
+
+/** Where an absolute path leads. A file that is yet to be made lands in the folder that its parent leads to. */
+export async function landingOf(path: string, realPath: RealPath): Promise<string> {
+  const [, parent, name] = /^(.+)([\\/][^\\/]+)$/s.exec(path) ?? [];
+  return await realPath(path) ?? (parent ? await landingOf(parent, realPath) + name : path);
+}
+
+/** A note for a path that is not the file which it seems to be. */
+export function linkNotes(path: string, landing: string): string[] {
+  return landing === path ? [] : [`${path} leads to ${landing}.`];
+}
+
+/** What a card shows can change on disk while it is open. Allow goes ahead only if the card would still be the same. */
+export function isSameCard(shown: Dialog, current: Dialog): boolean {
+  return JSON.stringify(shown) === JSON.stringify(current);
 }

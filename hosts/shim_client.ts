@@ -144,6 +144,12 @@ export class ShimClient {
     this.#connection?.rpc.notify("session/about", { session, ...about });
   }
 
+  /** Moves a listed session to a folder, unless it is there already. */
+  move(session: string, cwd: string): void {
+    const about = this.#about.get(session);
+    if (about && about.cwd !== cwd) this.describe(session, { cwd });
+  }
+
   /** Shows a dialog in the Inbox, until the returned function is called. Without `answer` it needs `onlyShown`. */
   showDialog(session: string, dialog: Dialog, answer?: Answerer): () => void {
     const opened = { ...dialog, session, key: `${++this.#lastDialog}` };

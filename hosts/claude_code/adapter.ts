@@ -5,7 +5,7 @@
 import { resultText, type ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { askInbox } from "./ask_inbox.ts";
 import { connect } from "./connect.ts";
-import { describeSession } from "./describe_session.ts";
+import { describeFolder, describeSession } from "./describe_session.ts";
 import type { Engine, Event, On } from "./engine.ts";
 import { runJobs } from "./outside_hooks.ts";
 import { PendingCalls } from "./pending_calls.ts";
@@ -14,6 +14,8 @@ import { PendingCalls } from "./pending_calls.ts";
 const PERSON = ["composer", "bridge", "sdk"];
 /** How long after a session's end the next has its id, and after a wait's start its dialog is known, in milliseconds. */
 const SETTLE_TIME = 1_000;
+/** How often the folder is read, in milliseconds. No one event tells of a shell's `cd`, of `/cd` and of a worktree. */
+const FOLDER_INTERVAL = 2_000;
 const NO_INSTRUCTIONS = "This version of Claude Code does not let Inbox tell the model when to use it.";
 const UNKNOWN_DIALOG = "Claude Code does not tell Inbox what this dialog asks.";
 
@@ -38,6 +40,10 @@ async function currentSession($: Engine, mod: Mod): Promise<string> {
   return session;
 }
 
+async function followFolder($: Engine, { shim, session }: Mod): Promise<void> {
+  if (shim && session) await describeFolder($, shim, session);
+}
+
 function noteTitle(mod: Mod, { session_id, session_title: title }: Event): void {
   if (!title || !session_id) return;
   mod.titles.set(session_id, title);
@@ -56,7 +62,10 @@ export function register(on: On): void {
   const calls = new PendingCalls();
 
   on("session.start", async ($, event, next) => {
-    if (!mod.shim) void runJobs();
+    if (!mod.shim) {
+      void runJobs();
+      $.clock.every(FOLDER_INTERVAL, () => followFolder($, mod));
+    }
     mod.shim ??= connect($);
     interactive = event.isInteractive || undefined;
     await mod.shim.registerTools(async (listed) => {
@@ -122,6 +131,12 @@ export function register(on: On): void {
     const result = await mod.shim.call(spec.name, input, where);
     return result.isError ? { deny: resultText(result) } : { result: resultText(result) };
   });
+  // A permission request does not say why it is made.
+  on("tool.check", async (_, event, next) => {
+    const verdict = await next(event);
+    calls.noteVerdict(event.tool_use_id, verdict);
+    return verdict;
+  });
   // Nothing else tells which dialog was allowed in the terminal.
   on("tool.run", (_, event, next) => {
     calls.decide(event.tool_use_id, event);
@@ -141,6 +156,8 @@ export function register(on: On): void {
     const call = interactive && !result?.decision && calls.claim(event);
     if (!call || !mod.shim) return result;
     state.close?.();
+    // In a subagent's hook, the folder is the subagent's own.
+    if (!event.agent_id) await followFolder($, mod);
     const decision = await askInbox($, mod.shim, event, call);
     return decision ? { ...result, decision } : result;
   });

@@ -1,6 +1,7 @@
 /** Shows a dialog in the Inbox beside the terminal's own, until either has answered it. */
 import { withinLimits } from "../../agent/sessions/within_limits.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
+import { isSameCard } from "../card.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { type Decision, decisionOf } from "./decision_of.ts";
 import { dialogOf } from "./dialog_of.ts";
@@ -39,10 +40,10 @@ export async function askInbox(
   event: Event,
   call: PendingCall,
 ): Promise<Decision | undefined> {
-  const [{ tool_name = "a tool", tool_input = {}, agent_id }, { decided }] = [event, call];
+  const [{ tool_input = {}, agent_id }, { decided, verdict }] = [event, call];
   const session = await $.session.id();
   // The shim checks this too, but Claude Code sends a child at most 4 MiB at once.
-  const dialog = withinLimits(await dialogOf($, tool_name, tool_input));
+  const dialog = withinLimits(await dialogOf($, event, verdict));
   const onlyShow = (onlyShown: string): undefined =>
     void decided.then(shim.showDialog(session, { ...dialog, onlyShown }));
   const onlyShown = agent_id ? SUBAGENT : dialog.onlyShown;
@@ -51,10 +52,7 @@ export async function askInbox(
   const answered = Promise.withResolvers<Decision | "changed">();
   const close = shim.showDialog(session, dialog, async (answer: DialogAnswer): Promise<AnswerOutcome> => {
     const decision = decisionOf(dialog.kind, tool_input, answer);
-    // A plan, or the file that a write replaces, can change on disk while its dialog is open.
-    if (
-      decision.behavior === "allow" && (await dialogOf($, tool_name, tool_input)).detail !== dialog.detail
-    ) {
+    if (decision.behavior === "allow" && !isSameCard(dialog, await dialogOf($, event, verdict))) {
       answered.resolve("changed");
       return "gone";
     }

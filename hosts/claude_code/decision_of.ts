@@ -20,7 +20,9 @@ export function decisionOf(kind: PromptKind, input: Fields, answer: DialogAnswer
       const asked = (input.questions as Asked[])[i];
       return [asked?.question, answerStrings({ ...words, selected: labels }).join(", ")];
     });
-    return { behavior: "allow", updatedInput: { ...input, answers: Object.fromEntries(answers) } };
+    // The model can write `annotations` into its own call, and Claude Code would pass them on as the person's notes.
+    const { annotations: _forged, ...rest } = input;
+    return { behavior: "allow", updatedInput: { ...rest, answers: Object.fromEntries(answers) } };
   }
   if (!answer.allow) {
     const reason = answer.reason && ` Their reason: ${answer.reason}`;

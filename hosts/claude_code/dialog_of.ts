@@ -1,73 +1,125 @@
 /** What a permission request asks, as a dialog. Questions and plans come as such requests too. */
 import type { Dialog, DialogQuestion } from "../../core/sessions/report.ts";
-import { diffOf } from "./diff.ts";
-import type { Engine, Fields } from "./engine.ts";
+import { fieldNotes, landingOf, linkNotes } from "../card.ts";
+import { type Described, type Engine, type Event, type Fields, text, type Verdict } from "./engine.ts";
+import { editCard, notebookCard, writeCard } from "./file_cards.ts";
+import { reasonNotes } from "./reasons.ts";
+
+const UNREADABLE = "Inbox cannot read the whole of what it asks.";
+const SKILL = "A skill can let tools run unasked, and Claude Code does not tell Inbox which.";
+const UNKNOWN_SCRIPT = "Claude Code does not tell Inbox which script this workflow runs.";
+const WORKFLOW_COST = "A workflow can run many subagents at once, which counts against your usage limit.";
+const PLAN_MODE = "Once you approve it, the session asks before each edit.";
 
 export interface Asked {
   question: string;
+  header?: string;
   multiSelect?: boolean;
   options: { label: string; description?: string; preview?: string }[];
 }
 
-function text(value: unknown): string {
-  if (typeof value !== "string") throw new TypeError("A field is not text.");
-  return value;
-}
-
-function questionOf({ question, multiSelect, options }: Asked): DialogQuestion {
+function questionOf({ question, header, multiSelect, options, ...others }: Asked): DialogQuestion {
   return {
-    prompt: text(question),
+    prompt: [header ? `${header}: ${text(question)}` : text(question), ...fieldNotes(others)].join("\n"),
     multi: multiSelect === true,
-    choices: options.map(({ label, description, preview }) => (
-      { label: text(label), description: [description, preview].filter(Boolean).join("\n\n") }
+    choices: options.map(({ label, description, preview, ...more }) => (
+      {
+        label: text(label),
+        description: [description, preview, ...fieldNotes(more)].filter(Boolean).join("\n\n"),
+      }
     )),
   };
 }
 
-/** The other fields are written as comments, so that a line of a command that imitates one does nothing. */
-function permission(title: string, main: string, others: Fields): Dialog {
-  const comments = Object.entries(others).filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `# ${name}: ${JSON.stringify(value)}`);
-  return { kind: "permission", title, detail: [main, comments.join("\n")].filter(Boolean).join("\n\n") };
+async function planCard($: Engine, input: Fields): Promise<Dialog> {
+  // What Claude Code approves is the file, and it ignores `allowedPrompts`.
+  const { plan, planFilePath, allowedPrompts: _ignored, ...others } = input;
+  const detail = planFilePath ? await $.fs.read(text(planFilePath)) : text(plan);
+  return { kind: "plan", detail, notes: [PLAN_MODE, ...fieldNotes(others)] };
 }
 
-function anyTool(tool: string, input: Fields): Dialog {
-  return permission(`Use ${tool}?`, JSON.stringify(input, null, 2), {});
+function anyTool(tool: string, input: Fields, ...notes: string[]): Dialog {
+  return { kind: "permission", title: `Use ${tool}?`, detail: JSON.stringify(input, null, 2), notes };
 }
 
-async function knownTool($: Engine, tool: string, input: Fields): Promise<Dialog | undefined> {
+function commandCard({ command, run_in_background, dangerouslyDisableSandbox, ...others }: Fields): Dialog {
+  const notes = [
+    ...dangerouslyDisableSandbox ? ["It runs outside the sandbox."] : [],
+    ...run_in_background ? ["It runs in the background."] : [],
+    ...fieldNotes(others),
+  ];
+  return { kind: "permission", title: "Run this command?", detail: text(command), notes };
+}
+
+async function workflowCard($: Engine, input: Fields): Promise<Dialog> {
+  // Claude Code ignores the title and the description, and takes both from the script.
+  const { script, scriptPath, name, title: _title, description: _description, ...others } = input;
+  if (name || (script && scriptPath)) return { ...anyTool("Workflow", input), onlyShown: UNKNOWN_SCRIPT };
+  return {
+    kind: "permission",
+    title: "Run this workflow?",
+    detail: scriptPath ? await $.fs.read(text(scriptPath)) : text(script),
+    notes: [WORKFLOW_COST, ...fieldNotes({ scriptPath, ...others })],
+  };
+}
+
+function descriptionNotes(all: Described[], wanted: unknown): string[] {
+  const { description } = all.find(({ name }) => name === wanted) ?? {};
+  return description ? [`It describes itself so: ${description}`] : [];
+}
+
+async function cardOf($: Engine, tool: string, input: Fields): Promise<Dialog> {
   switch (tool) {
     case "AskUserQuestion":
       return { kind: "question", questions: (input.questions as Asked[]).map(questionOf) };
-    case "ExitPlanMode": {
-      // What Claude Code approves is the file.
-      const { plan, planFilePath } = input;
-      return { kind: "plan", detail: planFilePath ? await $.fs.read(text(planFilePath)) : text(plan) };
-    }
-    case "Bash": {
-      const { command, ...others } = input;
-      return permission("Run this command?", text(command), others);
-    }
-    case "Edit": {
-      const { file_path, old_string, new_string, ...others } = input;
-      const diff = diffOf(text(file_path), text(old_string), text(new_string));
-      return permission("Make this edit?", diff, others);
-    }
-    case "Write": {
-      const { file_path, content, ...others } = input;
-      const path = text(file_path);
-      const exists = await $.fs.exists(path);
-      const diff = diffOf(path, exists ? await $.fs.read(path) : "", text(content));
-      return permission(exists ? "Overwrite this file?" : "Create this file?", diff, others);
-    }
+    case "ExitPlanMode":
+      return await planCard($, input);
+    case "Bash":
+    case "PowerShell":
+      return commandCard(input);
+    case "Edit":
+      return await editCard($, input);
+    case "Write":
+      return await writeCard($, input);
+    case "NotebookEdit":
+      return await notebookCard($, input);
+    case "Workflow":
+      return await workflowCard($, input);
+    case "Skill":
+      return {
+        ...anyTool(tool, input, ...descriptionNotes(await $.command.list(), input.skill)),
+        onlyShown: SKILL,
+      };
+    default:
+      return anyTool(
+        tool,
+        input,
+        ...tool.startsWith("mcp__") ? descriptionNotes(await $.tool.list(), tool) : [],
+      );
   }
 }
 
-export async function dialogOf($: Engine, tool: string, input: Fields): Promise<Dialog> {
-  try {
-    return await knownTool($, tool, input) ?? anyTool(tool, input);
-  } catch {
-    // The input has another shape than Inbox knows, or the file that it replaces cannot be read.
-    return { ...anyTool(tool, input), onlyShown: "Inbox cannot read the whole of what it asks." };
-  }
+/** Where a call acts: for one of Claude Code's file tools the file that its path leads to, and else its folder. */
+async function placeNotes(
+  $: Engine,
+  { cwd, mcp_server, tool_input = {} }: Event,
+  reason = "",
+): Promise<string[]> {
+  if (mcp_server) return fieldNotes({ server: mcp_server });
+  const path = tool_input.file_path ?? tool_input.notebook_path;
+  if (typeof path !== "string") return [`It runs in ${cwd}.`];
+  const realPath = (each: string): Promise<string | undefined> =>
+    $.fs.stat(each, { resolve: true }).then(({ realPath }) => realPath, () => undefined);
+  const landing = await landingOf(path, realPath);
+  // Claude Code's reason names only a link that leads out of the project, and only as it was when it asked.
+  return reason.includes(`symlink to ${landing},`) ? [] : linkNotes(path, landing);
+}
+
+export async function dialogOf($: Engine, event: Event, verdict?: Verdict): Promise<Dialog> {
+  const { tool_name: tool = "a tool", tool_input: input = {} } = event;
+  // This fails where the input has another shape than Inbox knows, or a file that it names cannot be read.
+  const card = await cardOf($, tool, input).catch(() => ({ ...anyTool(tool, input), onlyShown: UNREADABLE }));
+  if (card.kind !== "permission") return card;
+  const place = await placeNotes($, event, verdict?.reason);
+  return { ...card, notes: [...reasonNotes(verdict), ...place, ...card.notes ?? []] };
 }

@@ -4,15 +4,29 @@
  */
 import type { ToolSpec } from "../shim_client.ts";
 
+export interface Described {
+  name: string;
+  description: string;
+}
+
 export interface Engine {
   clock: {
     sleep(milliseconds: number): Promise<void>;
     after(milliseconds: number, run: () => unknown): void;
+    every(milliseconds: number, run: () => unknown): void;
   };
+  command: { list(): Promise<Described[]> };
   env: { get(name: string): Promise<string | undefined> };
-  fs: { exists(path: string): Promise<boolean>; read(path: string): Promise<string> };
+  fs: {
+    exists(path: string): Promise<boolean>;
+    read(path: string): Promise<string>;
+    stat(path: string, options: { resolve: true }): Promise<{ realPath?: string }>;
+  };
   prompt: { submit(prompt: { text: string; asUser: true; wait?: false }): Promise<{ drop?: string }> };
-  tool: { register(tool: ToolSpec & { isDeferred: boolean }): Promise<{ tool: string }> };
+  tool: {
+    register(tool: ToolSpec & { isDeferred: boolean }): Promise<{ tool: string }>;
+    list(): Promise<Described[]>;
+  };
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
@@ -28,6 +42,23 @@ export interface Engine {
 
 export type Fields = Record<string, unknown>;
 
+/** A field of a tool's input that has to be text. */
+export function text(value: unknown): string {
+  if (typeof value !== "string") throw new TypeError("A field is not text.");
+  return value;
+}
+
+/** The result of `tool.check`: whether a call may run, and who or what says so. */
+export interface Verdict {
+  decision?: string;
+  reason?: string;
+  rule?: string;
+  hook?: string;
+  plugin?: string;
+  setting?: string;
+  ceiling?: string;
+}
+
 /** Any hook's input. That of `tool.call` and `tool.run` has the tool's arguments among its own fields. */
 export interface Event extends Fields {
   tool?: string;
@@ -42,6 +73,8 @@ export interface Event extends Fields {
   session_id?: string;
   session_title?: string;
   agent_id?: string;
+  cwd?: string;
+  mcp_server?: Fields;
   tool_name?: string;
   tool_input?: Fields;
 }

@@ -1,8 +1,10 @@
 /** The tool calls that have neither started to run nor been refused. A dialog is open only while its call is one. */
-import type { Event } from "./engine.ts";
+import type { Event, Verdict } from "./engine.ts";
 
 export interface PendingCall {
   event: Event;
+  /** Why Claude Code asks about it. */
+  verdict?: Verdict;
   /** Resolves with the call as it was allowed, or with nothing when it was refused. */
   decided: Promise<Event | undefined>;
 }
@@ -22,6 +24,11 @@ export class PendingCalls {
   add(event: Event): void {
     const { promise, resolve } = Promise.withResolvers<Event | undefined>();
     this.#calls.set(event.tool_use_id, { event, decided: promise, decide: resolve, hasDialog: false });
+  }
+
+  noteVerdict(id: unknown, verdict: Verdict): void {
+    const call = this.#calls.get(id);
+    if (call) call.verdict = verdict;
   }
 
   decide(id: unknown, allowed?: Event): void {

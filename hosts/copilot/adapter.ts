@@ -68,7 +68,8 @@ session.on(
 );
 session.on("session.idle", ({ agentId }) => agentId || shim.tell(sessionId, "idle"));
 session.on("session.title_changed", ({ data: { title } }) => shim.describe(sessionId, { title }));
-followDialogs(session, shim);
+session.on("session.context_changed", ({ agentId, data }) => agentId || shim.move(sessionId, cwd = data.cwd));
+followDialogs(session, shim, () => cwd);
 
 const { workingDirectory, summary } = await session.rpc.metadata.snapshot();
 cwd = workingDirectory;

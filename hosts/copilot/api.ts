@@ -1,5 +1,8 @@
 /** The part of Copilot's extension SDK that Inbox uses. */
 
+export type Fields = Record<string, unknown>;
+
+/** One field of a form. */
 export interface Field {
   type?: string;
   title?: string;
@@ -14,9 +17,12 @@ export interface Field {
   items?: Field;
 }
 
-export interface Permission extends Record<string, unknown> {
+interface Permission extends Fields {
   kind: string;
 }
+
+/** A file's whole content before and after a change. A side is missing where the file is created or deleted. */
+export type FileEdit = Partial<Record<"before" | "after", { path: string; content: string }>>;
 
 /** The data of each event. */
 export interface Events {
@@ -25,12 +31,22 @@ export interface Events {
   "assistant.message": { content: string };
   "session.idle": object;
   "session.title_changed": { title: string };
-  "permission.requested": { requestId: string; permissionRequest: Permission; resolvedByHook?: boolean };
+  "session.context_changed": { cwd: string };
+  "tool.execution_start": { toolCallId: string; arguments?: Fields };
+  "tool.execution_complete": { toolCallId: string };
+  "permission.requested": {
+    requestId: string;
+    permissionRequest: Permission;
+    promptRequest?: Permission;
+    resolvedByHook?: boolean;
+  };
   "elicitation.requested": {
     requestId: string;
     message: string;
     /** The MCP server that asks, if it is not the model. */
     elicitationSource?: string;
+    /** The page that an MCP server wants opened, in place of a form. */
+    url?: string;
     requestedSchema?: { properties: Record<string, Field> };
   };
   "exit_plan_mode.requested": { requestId: string; summary: string; planContent: string };

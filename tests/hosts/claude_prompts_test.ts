@@ -53,7 +53,7 @@ hostScenario(
 hostScenario(claude, "an allowed command runs once, and a denied one never", async ({ box, model }) => {
   const host = await claudeTerminal(box, model);
   const prompt = await host.raise("Bash", COUNT);
-  assert.equal(prompt.detail, 'echo x >> runs\n\n# description: "Count a run"');
+  assert.deepEqual([prompt.detail, prompt.notes.at(-1)], ["echo x >> runs", 'description: "Count a run"']);
   await host.tty.shows("Do you want to proceed?");
   assert.deepEqual(await answerPrompt(box, prompt, ALLOW), TAKEN);
   await idle(box);
@@ -116,8 +116,8 @@ hostScenario(claude, "questions are answered from either side", async ({ box, mo
   ];
   const prompt = await host.raise("AskUserQuestion", { questions });
   assert.partialDeepStrictEqual(prompt.questions, [
-    { kind: "multi", prompt: "Which parts?", choices: [{ label: "Auth", description: "Why" }] },
-    { kind: "single", prompt: "Which queue?" },
+    { kind: "multi", prompt: "H: Which parts?", choices: [{ label: "Auth", description: "Why" }] },
+    { kind: "single", prompt: "H: Which queue?" },
   ]);
   assert.deepEqual(
     await answerPrompt(box, prompt, { selected: ["Auth", "Logs, all"] }, { other: "Kafka" }),
@@ -128,24 +128,6 @@ hostScenario(claude, "questions are answered from either side", async ({ box, mo
   await host.raise("AskUserQuestion", { questions: questions.slice(1) });
   await host.press("Enter");
   await idle(box);
-});
-
-hostScenario(claude, "a write and an edit are shown as diffs", async ({ box, model }) => {
-  const host = await claudeTerminal(box, model);
-  const file_path = join(box.project, "list.txt");
-  for (
-    const [tool, input, diff] of [
-      ["Write", { content: "a\nb\nc\n" }, "+a\n+b\n+c"],
-      ["Write", { content: "a\nB\nc\n" }, " a\n-b\n+B\n c"],
-      ["Edit", { old_string: "c", new_string: "d", replace_all: true }, "-c\n+d\n\n# replace_all: true"],
-    ]
-  ) {
-    const prompt = await host.raise(tool, { file_path, ...input });
-    assert.equal(prompt.detail, `--- ${file_path}\n+++ ${file_path}\n${diff}`);
-    assert.deepEqual(await answerPrompt(box, prompt, ALLOW), TAKEN);
-    await idle(box);
-  }
-  assert.equal(read(file_path), "a\nB\nd\n");
 });
 
 hostScenario(

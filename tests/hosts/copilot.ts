@@ -46,6 +46,8 @@ export const copilot = {
       pid: tty.pid,
       prompt,
       idle,
+      /** Presses a key at a dialog, once that is drawn. */
+      press: (key) => tty.shows("esc to cancel").then(() => tty.keys(key)),
       clear: () => prompt("/clear").then(consent),
       close: () => tty.close(),
     };

@@ -4,7 +4,11 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { z } from "zod";
 
 const server = new McpServer({ name: "other", version: "1" });
-server.registerTool("echo", { inputSchema: { words: z.string() } }, ({ words }) => (
-  { content: [{ type: "text", text: `Echoed: ${words}` }] }
-));
+server.registerTool(
+  "echo",
+  { description: "Says it back", inputSchema: { words: z.string() } },
+  ({ words }) => (
+    { content: [{ type: "text", text: `Echoed: ${words}` }] }
+  ),
+);
 await server.connect(new StdioServerTransport());

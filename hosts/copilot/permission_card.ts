@@ -1,0 +1,133 @@
+/** The card of one of Copilot's permissions. */
+import { isAbsolute } from "node:path";
+import type { Dialog } from "../../core/sessions/report.ts";
+import { fieldNotes, linkNotes } from "../card.ts";
+import type { Events, Fields } from "./api.ts";
+import { landingOnDisk, writeCard } from "./write_card.ts";
+
+/** The kinds that grant one use of what their fields say. Others widen what an extension or a session may do. */
+const ONE_USE = ["shell", "write", "read", "mcp", "url", "custom-tool", "hook"];
+const WIDENS = "It grants more than one use, or leaves the sandbox.";
+const REWRITTEN = "A hook has changed this call, and Copilot does not tell Inbox whether it detaches.";
+
+/** Fields that say nothing of the effect: ids, the terminal's other choices, and what Copilot parsed out of a command. */
+const BOOKKEEPING = new Set([
+  ...["kind", "requestId", "toolCallId", "ownerSessionId", "ownerAgentId", "_permissionRequestSessionId"],
+  ...["resolvedByHook", "agentMode", "permissionMode", "resolvedPath", "resolvedPaths"],
+  ...["canOfferSessionApproval", "canOfferServerWideApproval", "readOnlyDirectories"],
+  ...[
+    "commands",
+    "commandIdentifiers",
+    "possiblePaths",
+    "possibleUrls",
+    "hasWriteFileRedirection",
+    "shellType",
+  ],
+]);
+
+/** What a request does not say of itself. */
+export interface Circumstances {
+  /** The session's folder. */
+  cwd: string;
+  /** The arguments of the tool call behind it, as the model wrote them. */
+  call?: Fields;
+  isSubagent: boolean;
+}
+
+/** What is particular to one kind of request. `others` are the fields that it has no place for. */
+interface Card extends Omit<Dialog, "kind"> {
+  others: Fields;
+}
+
+/** Only the call tells that a command outlives its turn. */
+function lifeNotes(command: string, call: Fields = {}): string[] {
+  // Copilot drops a leading "cd" into the session's own folder.
+  if (!`${call.command}`.trim().endsWith(command.trim())) return [REWRITTEN];
+  if (call.detach) return ["It detaches, and keeps running after Copilot has quit."];
+  return call.mode === "async" ? ["It runs in the background."] : [];
+}
+
+function commandCard(asked: Fields, { cwd, call }: Circumstances): Card {
+  const { fullCommandText, commandSegments, resolvedWorkingDirectory, url, ...others } = asked;
+  const [first] = (commandSegments ?? []) as { workingDirectory?: string }[];
+  const detail = `${fullCommandText}`;
+  const notes = [
+    ...url ? [`It reaches ${url}`] : [],
+    `It runs in ${resolvedWorkingDirectory ?? first?.workingDirectory ?? cwd}.`,
+    ...lifeNotes(detail, call),
+  ];
+  return { title: url ? "Let this command reach a URL?" : "Run this command?", detail, notes, others };
+}
+
+async function cardOf(kind: string, asked: Fields, circumstances: Circumstances): Promise<Card> {
+  // A command that names a URL is first asked about as that URL, and may then run with no further question.
+  if (asked.fullCommandText) return commandCard(asked, circumstances);
+  switch (kind) {
+    case "write":
+      return await writeCard(asked);
+    case "read": {
+      const { path, intention: _repeatsPath, ...others } = asked;
+      return { title: "Read this?", detail: `${path}`, others };
+    }
+    case "url": {
+      const { url, ...others } = asked;
+      return { title: "Fetch this URL?", detail: `${url}`, others };
+    }
+    case "mcp":
+    case "custom-tool":
+    case "hook": {
+      const { toolName, args, toolArgs, hookMessage, ...others } = asked;
+      const notes = kind === "hook" ? [`A hook asks${hookMessage ? `: ${hookMessage}` : "."}`] : [];
+      return {
+        title: `Use ${toolName}?`,
+        detail: JSON.stringify(args ?? toolArgs ?? {}, null, 2),
+        notes,
+        others,
+      };
+    }
+    default:
+      return { title: `Allow ${kind}?`, detail: JSON.stringify(asked, null, 2), others: {} };
+  }
+}
+
+async function accessNotes(access: unknown, paths: string[]): Promise<string[]> {
+  const verb = access === "shell" ? "read or write" : access;
+  const notes = await Promise.all(paths.map(async (path) => [
+    `It may ${verb} ${path}, which is outside the folders that this session is allowed.`,
+    ...isAbsolute(path) ? linkNotes(path, await landingOnDisk(path)) : [],
+  ]));
+  return notes.flat();
+}
+
+export async function permissionCard(
+  { permissionRequest, promptRequest, ...event }: Events["permission.requested"],
+  circumstances: Circumstances,
+): Promise<Dialog> {
+  // The request says what the tool will do, and the prompt which part of that the terminal is asking about.
+  const { accessKind, paths, ...all }: Fields = { ...event, ...promptRequest, ...permissionRequest };
+  const asked = Object.fromEntries(Object.entries(all).filter(([name]) => !BOOKKEEPING.has(name)));
+  const { title, detail, notes = [], others, onlyShown } = await cardOf(
+    permissionRequest.kind,
+    asked,
+    circumstances,
+  );
+  const { warning, ...unknown } = others;
+  const widens = !ONE_USE.includes(permissionRequest.kind) || asked.requestSandboxBypass ||
+    asked.requestSandboxPermissive || asked.sandboxPathGrant;
+  return {
+    kind: "permission",
+    title: paths ? "Allow access outside the session's folders?" : title,
+    detail,
+    // A write and its path can both tell of the same link.
+    notes: [
+      ...new Set([
+        ...warning ? [`${warning}`] : [],
+        ...await accessNotes(accessKind, (paths ?? []) as string[]),
+        ...notes,
+        ...circumstances.isSubagent ? ["A subagent asks this."] : [],
+        ...fieldNotes(unknown),
+      ]),
+    ],
+    onlyShown: widens ? WIDENS : onlyShown,
+  };
+}
