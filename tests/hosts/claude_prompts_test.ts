@@ -61,7 +61,7 @@ hostScenario(claude, "an allowed command runs once, and a denied one never", asy
   await model.sees("Not on Fridays");
   await idle(box);
   assert.equal(runs(box), 1);
-  assert.doesNotMatch(await host.tty.screen(), /Do you want to proceed/);
+  await until(async () => !/Do you want to proceed/.test(await host.tty.screen()), "the dialog to close");
   assert.deepEqual(box.holding("Count a run"), []);
   await until(() => shimsOf(host.tty.pid).length === 1, "the children that held the hooks to end");
 });
