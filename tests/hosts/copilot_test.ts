@@ -67,6 +67,9 @@ hostScenario(
     assert.equal((await answerPrompt(box, late, ALLOW)).code, "prompt_gone");
     await idle(box);
     assert.equal(runs(box), 1);
+    // Copilot ignores Enter until its terminal has finished cancelling.
+    await host.tty.shows("Operation cancelled by user");
+    await host.idle();
 
     const path = join(box.project, "new.txt");
     const edit = await raise(callWords("create", { path, file_text: "Fresh\n" }));
