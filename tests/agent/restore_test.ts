@@ -89,6 +89,8 @@ scenario("after a restore, a wait returns the reply as a repeat, also to an heir
 
 scenario("a claim that a backup brings back does not make its reply new", async (box) => {
   const [thread] = await backUpThenDeliver(box, 1);
+  // Deno gives a file's ctime in whole seconds, and this backup may not be a second old.
+  ageClaims({ dir: join(box.root, "backup") });
   await restore(box, { folders: ["projects", "claims"] });
   await (await resumed(box)).next("wake/find", true);
   await box.untilDeliveries(thread, "delivered");
