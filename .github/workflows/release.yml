@@ -24,6 +24,9 @@ jobs:
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
+        with:
+          # The tests of upgrades run earlier releases from the history.
+          fetch-depth: 0
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6

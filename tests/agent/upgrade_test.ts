@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { adapter } from "../support/adapter.ts";
 import { write } from "../support/files.ts";
 import { QUEUE } from "../support/questions.ts";
-import { HAS_RELEASE, releasedCommand } from "../support/released.ts";
+import { HAS_HISTORY, releasedCommand } from "../support/released.ts";
 import { scenario } from "../support/sandbox.ts";
 
 scenario(
@@ -44,5 +44,5 @@ scenario(
     await box.untilAgent(woken.thread_id, "gone");
     assert.deepEqual([pi.requests().length, box.registry.pid], [1, pid]);
   },
-  { ignore: !HAS_RELEASE },
+  { ignore: !HAS_HISTORY },
 );

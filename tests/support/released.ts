@@ -1,18 +1,22 @@
 /** The program of an earlier release, taken from the repository's history. */
 import { join } from "node:path";
 import { Child } from "./child.ts";
+import { machineHas } from "./needs.ts";
 import { commandOf, POSIX, ROOT } from "./sandbox.ts";
 
-const FIRST_RELEASE = "0bab5d3";
+/** The commit of each release. */
+export const RELEASES = { format1: "0bab5d3", format2: "1f9ab30" };
 
-/** A shallow clone or a tarball lacks it. The tests that need it then show as ignored. */
-export const HAS_RELEASE = POSIX &&
-  new Deno.Command("git", { args: ["cat-file", "-e", FIRST_RELEASE], cwd: ROOT }).outputSync().success;
+const hasCommit = (id) =>
+  new Deno.Command("git", { args: ["cat-file", "-e", id], cwd: ROOT }).outputSync().success;
 
-export async function releasedCommand(box) {
-  const folder = join(box.root, "released");
+/** A shallow clone or a tarball lacks it. */
+export const HAS_HISTORY = POSIX &&
+  machineHas("the repository's whole history", Object.values(RELEASES).every(hasCommit));
+
+export async function releasedCommand(box, commit = RELEASES.format1) {
+  const folder = join(box.root, commit);
   Deno.mkdirSync(folder);
-  await new Child(["sh", "-c", `git archive ${FIRST_RELEASE} | tar -x -C "$0"`, folder], { cwd: ROOT })
-    .finish();
+  await new Child(["sh", "-c", `git archive ${commit} | tar -x -C "$0"`, folder], { cwd: ROOT }).finish();
   return commandOf(join(folder, "main.ts"));
 }

@@ -77,6 +77,8 @@ const variables = {
   WINEPREFIX: "/tmp/wine",
   XDG_RUNTIME_DIR: "/tmp/wine",
   WINEDEBUG: "-all",
+  // Wine has no git and no browser. The tests that need them have run on Linux.
+  CI: "",
   LANG: "C.UTF-8",
   INBOX_TEST_BINARY: "dist/main.js",
 };
