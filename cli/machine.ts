@@ -1,4 +1,4 @@
-import { ensureRunning, ensureTakesConnections } from "../client/lifecycle.ts";
+import { ensureRunning } from "../client/lifecycle.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Hello } from "../core/machines/frames.ts";
 import { MACHINE_NAME } from "../core/machines/names.ts";
@@ -52,9 +52,9 @@ function commandFor(dir: string, name: string, words: string[], program?: string
 }
 
 async function add(dir: string, name: string, command: string[]): Promise<void> {
-  await ensureTakesConnections(dir);
+  const { machines } = await settledMachines(dir);
   const { serverSession } = await checkWay(name, command, (await ensureRunning(dir)).registry.serverSession);
-  const twin = (await settledMachines(dir)).machines.find((each) => each.serverSession === serverSession);
+  const twin = machines.find((each) => each.serverSession === serverSession);
   if (twin && twin.name !== name) throw new Error(`That Inbox is already joined, as ${twin.name}.`);
   const added = new Date().toISOString();
   await changeCommands(dir, (before) => ({

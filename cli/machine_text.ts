@@ -7,7 +7,6 @@ import {
   type MachineList,
   type MachineState,
 } from "../core/machines/wire.ts";
-import { hasCode } from "../core/errors.ts";
 import { readUntil } from "./change_commands.ts";
 import { say } from "./command.ts";
 
@@ -15,11 +14,7 @@ import { say } from "./command.ts";
 const FIRST_TRY = 3;
 
 export function readMachines(dir: string): Promise<MachineList> {
-  return callAsPerson<MachineList>(dir, "machines").catch((error) => {
-    // The Inbox that runs may be of an earlier release.
-    if (hasCode(error, "not_found")) return { machines: [], machines_problem: null };
-    throw error;
-  });
+  return callAsPerson<MachineList>(dir, "machines");
 }
 
 export function settledMachines(dir: string): Promise<MachineList> {

@@ -1,4 +1,3 @@
-import { ensureTakesConnections } from "../client/lifecycle.ts";
 import { callAsPerson } from "../client/person.ts";
 import type { NotifyState } from "../core/machines/wire.ts";
 import { shellLine } from "../core/text.ts";
@@ -20,7 +19,6 @@ function afterIn(args: Args): number | undefined {
 }
 
 async function set(dir: string, notify: Commands["notify"]): Promise<void> {
-  await ensureTakesConnections(dir);
   await changeCommands(dir, (before) => ({ ...before, notify }));
   await readUntil(
     5,
@@ -30,7 +28,6 @@ async function set(dir: string, notify: Commands["notify"]): Promise<void> {
 }
 
 async function test(dir: string, command: string[]): Promise<void> {
-  await ensureTakesConnections(dir);
   const { url } = await callAsPerson<NotifyState>(dir, "notify");
   const failure = await runWithText(command, `This is a test of Inbox's notify command.\n${url}\n`);
   if (failure) throw new Error(`The notify command failed: ${failure}`);

@@ -26,10 +26,11 @@ export async function run(args: Args): Promise<Ending> {
     return EXIT.ok;
   }
   const here = registry.pid === Deno.pid;
-  say(
+  printLink(
+    dir,
+    registry,
     here ? "The Inbox is running; Ctrl+C stops it. Your link:" : "The Inbox is already running. Your link:",
   );
-  printLink(dir, registry);
   if (!args.flag("no-open")) await openWindow(dir, registry);
   return here ? "stay" : EXIT.ok;
 }

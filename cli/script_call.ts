@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { AgentClient, type Caller, newSessionId } from "../agent/agent_client.ts";
 import { connectionTo } from "../agent/connect.ts";
 import { Workspaces } from "../agent/workspace.ts";
+import type { SentInThread } from "../core/connection.ts";
 import { dataDir, leaveWorkingFolder } from "../system/folders.ts";
 import { writeStdout } from "../system/stdout.ts";
 import { type Args, say, UsageError } from "./command.ts";
@@ -136,6 +137,11 @@ export class Script implements AsyncDisposable {
       data?.status === "waiting"
     );
     return data;
+  }
+
+  async sentIn(thread_id: string): Promise<SentInThread> {
+    await this.agent.connection.open();
+    return this.agent.connection.request("sent", { thread_id });
   }
 
   [Symbol.asyncDispose](): Promise<void> {

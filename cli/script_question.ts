@@ -5,12 +5,11 @@ import type { ScriptQuestion } from "../core/requests.ts";
 import { commentsText } from "../core/review/comments.ts";
 import { attachedLine } from "../core/reply_text.ts";
 import { fenced, printable } from "../core/text.ts";
-import { type Answer, isReply } from "../core/wire.ts";
+import type { Answer } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { type Args, type Ending, EXIT, jsonText, say, UsageError } from "./command.ts";
 import { readText } from "./message_file.ts";
 import { afterSeconds, type Data, printReplied, Script, timeoutOf } from "./script_call.ts";
-import { readThread } from "./find_thread.ts";
 
 /** With the exit code that a shell gives each. Windows has only the first. */
 const SIGNALS = ([["SIGINT", EXIT.interrupted], ["SIGTERM", 143], ["SIGHUP", 129]] as const)
@@ -31,16 +30,15 @@ export interface Verdict {
   stderr: string[];
 }
 
-async function saidIn(dir: string, replied: Data): Promise<Said> {
+async function saidIn(script: Script, replied: Data): Promise<Said> {
   const ids = [replied.reply, replied.later].flat().map((reply) => fieldsOf(reply).message_id);
-  const { thread } = await readThread(dir, `${replied.thread_id}`);
-  const replies = thread.messages.filter(isReply).filter(({ message_id }) => ids.includes(message_id));
+  const sent = await script.sentIn(`${replied.thread_id}`);
+  const replies = sent.replies.filter(({ message_id }) => ids.includes(message_id));
   // One Send can also answer another run's question, and that may be the same question.
-  const asked = thread.messages.find(({ message_id }) => message_id === replied.asked)?.questions[0];
-  const answer = asked?.state === "sent" && asked.answer || undefined;
+  const answer = sent.messages.find(({ message_id }) => message_id === replied.asked)?.answers[0];
   const extras = replies.flatMap(({ comments = [], attachments }) => [
     commentsText(comments),
-    ...attachments.map(({ name, sha256 }) => attachedLine(name, pathIn(dir, "blobs", sha256))),
+    ...attachments.map(({ name, sha256 }) => attachedLine(name, pathIn(script.agent.dir, "blobs", sha256))),
   ]);
   return {
     answer,
@@ -63,10 +61,8 @@ async function withdraw(script: Script, { message_id, new_thread }: Data): Promi
   const { thread_id } =
     await script.call("send_message", { body, reply_to: message_id, supersedes: [message_id] }) ?? {};
   // Another run may have asked in the same named thread meanwhile.
-  const { thread } = await readThread(script.agent.dir, `${thread_id}`);
-  const isAlone = thread.messages.every((each) =>
-    isReply(each) || each.author.session === script.caller.session
-  );
+  const { messages } = await script.sentIn(`${thread_id}`);
+  const isAlone = messages.every(({ session }) => session === script.caller.session);
   if (new_thread && isAlone) await script.call("resolve_message", { message_id });
 }
 
@@ -91,16 +87,13 @@ export async function askAndJudge(
     [prompt, context, choices.map((label) => `- ${label}`).join("\n")].filter(Boolean).join("\n\n"),
   );
   const sent = await script.send(args, body, { prompt, context, choices });
-  if (![sent.questions].flat().length) {
-    throw new Error('The running Inbox is too old for this. Run "inbox restart".');
-  }
 
   let [code, isAnswered]: [number | undefined, boolean] = [undefined, false];
   const data = await script.waitFor(
     sent,
     AbortSignal.any([interrupt.signal, afterSeconds(seconds)]),
     async (replied) => {
-      const said = await saidIn(script.agent.dir, { ...replied, asked: sent.message_id });
+      const said = await saidIn(script, { ...replied, asked: sent.message_id });
       const { stdout, stderr, ...verdict } = judge(said);
       if (args.flag("json")) {
         await printReplied(

@@ -1,14 +1,16 @@
 /** Gets the person into the window. */
 import { delimiter } from "node:path";
-import { callAsPerson, personKey } from "../client/person.ts";
+import { callAsPerson, newLinkKey } from "../client/person.ts";
 import { messageOf } from "../core/errors.ts";
 import { ifExists } from "../system/files.ts";
 import type { Registry } from "../store/registry.ts";
 import { print, say } from "./command.ts";
 
-/** Prints the person's link, and under SSH the forward that makes it work. */
-export function printLink(dir: string, { url, port }: Registry): void {
-  print(`${url}/#key=${personKey(dir)}`);
+/** Prints a link with a new key, and under SSH the forward that makes it work. */
+export function printLink(dir: string, { url, port }: Registry, heading?: string): void {
+  const key = newLinkKey(dir);
+  if (heading) say(heading);
+  print(`${url}/#key=${key}`);
   const [, , address, sshPort = "22"] = Deno.env.get("SSH_CONNECTION")?.split(" ") ?? [];
   if (!address) return;
   const user = Deno.env.get("USER") ?? Deno.env.get("LOGNAME");

@@ -1,12 +1,14 @@
 import { type Absent, busyError, inspect } from "../client/find.ts";
 import { isOutOfReach, outOfReach } from "../client/loopback.ts";
-import { callAsPerson } from "../client/person.ts";
+import { callAsPerson, personKey } from "../client/person.ts";
+import { messageOf } from "../core/errors.ts";
 import type { NotifyState } from "../core/machines/wire.ts";
 import { waitsOf } from "../core/sessions/wire.ts";
 import { WAITING_SECTIONS } from "../core/states.ts";
 import { count } from "../core/text.ts";
 import type { ThreadList } from "../core/wire.ts";
 import { hostStates } from "../hosts/host_states.ts";
+import { isOutdated, type Registry } from "../store/registry.ts";
 import { dataDir } from "../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson } from "./command.ts";
 import { hostLines } from "./host_changes.ts";
@@ -29,6 +31,16 @@ async function whyNot(dir: string, { state, reason, registry }: Absent): Promise
   return `The Inbox is stopped: ${why}. Run "inbox" to start it.`;
 }
 
+/** Why only the public facts of a running Inbox can be told. Asking for more would restart an outdated one. */
+function whyNoMore(dir: string, registry: Registry): string | undefined {
+  if (isOutdated(registry)) return 'It is an earlier release than this command. Run "inbox restart".';
+  try {
+    personKey(dir);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 async function describe(
   dir: string,
 ): Promise<{ facts: { running: boolean }; lines: string[]; tally?: string[] }> {
@@ -44,6 +56,10 @@ async function describe(
     return { facts, lines: [message] };
   }
   const { url, port, pid, version, serverSession, startedAt } = found.registry;
+  const known = { running: true, state: found.state, url, port, pid, version, serverSession, startedAt };
+  const running = `The Inbox is running at ${url} (version ${version}, pid ${pid}).`;
+  const message = whyNoMore(dir, found.registry);
+  if (message) return { facts: Object.assign(known, { message }), lines: [running, message] };
   const { sections, damaged, faults = [], update } = await callAsPerson<ThreadList>(
     dir,
     "threads?machines=true&order=wait&limit=1",
@@ -56,17 +72,9 @@ async function describe(
   const waits = waitsOf(sessions).length;
   const lacks = [...new Set(sessions.flatMap(({ name, lacks }) => lacks.map((lack) => `${name}: ${lack}`)))];
   const { machines, machines_problem } = await readMachines(dir);
-  // A release that takes no connections has no notify command either.
-  const notify = found.registry.connectionPort ? await callAsPerson<NotifyState>(dir, "notify") : null;
+  const notify = await callAsPerson<NotifyState>(dir, "notify");
   const facts = {
-    running: true,
-    state: found.state,
-    url,
-    port,
-    pid,
-    version,
-    serverSession,
-    startedAt,
+    ...known,
     waiting,
     update,
     damaged,
@@ -77,12 +85,12 @@ async function describe(
     notify,
   };
   const lines = [
-    `The Inbox is running at ${url} (version ${version}, pid ${pid}).`,
+    running,
     `Waiting on you: ${count(waiting, "thread")}${waits ? `, and ${waits} in live sessions` : ""}`,
     ...lacks,
     ...machines.map(machineLine),
     ...machines_problem ? [machines_problem] : [],
-    ...notify?.failure ? [`The notify command failed: ${notify.failure}`] : [],
+    ...notify.failure ? [`The notify command failed: ${notify.failure}`] : [],
     ...(update ? [`Version ${update.version} is installed. Run "inbox restart" to use it.`] : []),
     ...faults.map((fault) => `Agents cannot be woken. ${fault}`),
     ...damaged.map(({ file, line }) => `Damaged and skipped: line ${line} of ${file}`),

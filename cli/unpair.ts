@@ -4,7 +4,9 @@ import { type Args, type Ending, EXIT, say, UsageError } from "./command.ts";
 
 export async function run(args: Args): Promise<Ending> {
   const [id] = args.positionals;
-  if (Boolean(id) === args.flag("all")) throw new UsageError("Give one device's ID, or --all.");
+  if (Boolean(id) === args.flag("all")) {
+    throw new UsageError("Give the ID of one device or browser, or --all.");
+  }
   await callAsPerson(
     dataDir(),
     id ? `devices/${encodeURIComponent(id.toLowerCase())}/revoke` : "devices/revoke",

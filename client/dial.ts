@@ -2,7 +2,7 @@
 import { type Channel, GREETING } from "../core/connection.ts";
 import { InboxError } from "../core/errors.ts";
 import { readRegistry } from "../store/registry.ts";
-import { proofOf, shimProofOf } from "../store/secrets.ts";
+import { challengeOf, isSignedBy, shimProofOf } from "../store/secrets.ts";
 import { ifExists } from "../system/files.ts";
 import { lineChannel, readGreeting } from "../system/line_channel.ts";
 
@@ -10,27 +10,27 @@ const MOST_TRIES = 10;
 
 /** Undefined when no Inbox answers. It never starts one. */
 export async function dial(dir: string): Promise<Channel | undefined> {
-  const { connectionPort: port, token = "" } = readRegistry(dir) ?? {};
+  const { connectionPort: port, publicKey, token = "" } = readRegistry(dir) ?? {};
+  if (!port || !publicKey) return undefined;
   // A refusal means that the Inbox is stopped.
-  const connection = port && await Deno.connect({ hostname: "127.0.0.1", port }).catch(() => undefined);
+  const connection = await Deno.connect({ hostname: "127.0.0.1", port }).catch(() => undefined);
   if (!connection) return undefined;
   const channel = lineChannel(connection);
   const nonce = crypto.randomUUID();
-  channel.send(`${nonce} ${await shimProofOf(token, nonce)}`);
-  const expected = await proofOf(token, ifExists(() => Deno.realPathSync(dir)) ?? dir, nonce);
-  if (await readGreeting(connection, GREETING.fromServer, GREETING.timeout) === `${expected}\n`) {
-    return channel;
-  }
+  channel.send(`${nonce}${GREETING.mark}${await shimProofOf(token, nonce)}`);
+  const signature = (await readGreeting(connection, GREETING.fromServer, GREETING.timeout)).trim();
+  const challenge = challengeOf(ifExists(() => Deno.realPathSync(dir)) ?? dir, nonce);
+  if (await isSignedBy(publicKey, challenge, signature)) return channel;
   channel.close();
 }
 
-/** Starts the Inbox if it is stopped, and replaces one that is too old to take connections. */
+/** Starts the Inbox if it is stopped. */
 export async function dialOrStart(dir: string): Promise<Channel> {
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const channel = await dial(dir);
     if (channel) return channel;
     // Loaded only now: the Inbox is nearly always running, and every session pays for what a shim loads.
-    await (await import("./lifecycle.ts")).ensureTakesConnections(dir);
+    await (await import("./lifecycle.ts")).ensureRunning(dir);
   }
   throw new InboxError("inbox_unavailable", 'The Inbox runs but takes no connection. Run "inbox restart".');
 }

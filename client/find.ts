@@ -7,7 +7,7 @@ import { isIndexing } from "../store/indexing_flag.ts";
 import { ifExists } from "../system/files.ts";
 import { Lock } from "../system/lock.ts";
 import { readRegistry, type Registry } from "../store/registry.ts";
-import { proofOf } from "../store/secrets.ts";
+import { challengeOf, isSignedBy, proofOf } from "../store/secrets.ts";
 import { requestJson } from "./http.ts";
 
 const HEALTH_TIMEOUT = 2_000;
@@ -38,18 +38,26 @@ export function isAlive(pid: number): boolean {
   }
 }
 
+async function hasProved(
+  { publicKey, token }: Registry,
+  challenge: string,
+  health: Health,
+): Promise<boolean> {
+  return publicKey
+    ? await isSignedBy(publicKey, challenge, health.signature)
+    : health.proof === await proofOf(token, challenge);
+}
+
 /** Asks the registered port for its proof. It cannot tell busy from stopped; `inspect` can. */
 export async function probe(dir: string): Promise<Running | Absent> {
   const registry = readRegistry(dir);
   if (!registry) return { state: "stopped", reason: "never_started" };
   const nonce = crypto.randomUUID();
-  const [health, proof] = await Promise.all([
-    requestJson<Health | null>(`${registry.url}/api/inbox/health?nonce=${nonce}`, {
-      signal: AbortSignal.timeout(HEALTH_TIMEOUT),
-    }).catch(() => null),
-    proofOf(registry.token, ifExists(() => Deno.realPathSync(dir)) ?? dir, nonce),
-  ]);
-  if (health?.proof === proof && health.serverSession === registry.serverSession) {
+  const health = await requestJson<Health | null>(`${registry.url}/api/inbox/health?nonce=${nonce}`, {
+    signal: AbortSignal.timeout(HEALTH_TIMEOUT),
+  }).catch(() => null);
+  const challenge = challengeOf(ifExists(() => Deno.realPathSync(dir)) ?? dir, nonce);
+  if (health?.serverSession === registry.serverSession && await hasProved(registry, challenge, health)) {
     return { state: "running", registry, health };
   }
   return {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError, messageOf } from "../core/errors.ts";
 import { orphanCommand, SERVER_REPORTS } from "../system/program.ts";
 import { isIndexing } from "../store/indexing_flag.ts";
-import { readRegistry } from "../store/registry.ts";
+import { isOutdated, readRegistry } from "../store/registry.ts";
 import { requestStop } from "../store/stop_request.ts";
 import { makeDir } from "../system/files.ts";
 import type { Lock } from "../system/lock.ts";
@@ -57,7 +57,10 @@ export interface StartOptions {
   launch?: () => Promise<unknown>;
 }
 
-/** The running Inbox, started first if it is stopped. A busy one is waited for, and never replaced. */
+/**
+ * The running Inbox, started first if it is stopped. A busy one is waited for, and never replaced. One of an earlier release is
+ * restarted as this one, and its waits carry on.
+ */
 export async function ensureRunning(
   dir: string,
   { signal, launch = () => spawnServer(dir) }: StartOptions = {},
@@ -66,10 +69,14 @@ export async function ensureRunning(
   let refusedSince: number | undefined;
   for (let tries = 0, end = Date.now() + BUSY_TIMEOUT; Date.now() < end; tries++) {
     const found = await probe(dir);
-    if (found.state === "running") return found;
+    if (found.state === "running" && !isOutdated(found.registry)) return found;
     if (!tries) await checkLoopback();
     if (tries && !launched) await sleep(25);
     using start = await prepareStart(dir, signal);
+    // Another process may have replaced it since, so this goes by the registry as it is under the lock.
+    if (found.state === "running" && readRegistry(dir)?.serverSession === found.registry.serverSession) {
+      await stopServer(dir, start, { restart: true });
+    }
     launched = !serverHoldsLock(dir, start);
     if (launched) await launch();
     refusedSince = !launched && await isOutOfReach(dir) ? refusedSince ?? Date.now() : undefined;
@@ -86,13 +93,15 @@ export async function prepareStart(dir: string, signal?: AbortSignal): Promise<L
     return await takeStartLock(dir, signal);
   } catch (error) {
     if (error instanceof InboxError || signal?.aborted) throw error;
-    throw new InboxError(
-      "inbox_unavailable",
-      `Cannot write to the data folder ${dir}: ${
-        messageOf(error)
-      }. Fix that, or set INBOX_DATA_DIR to another folder.`,
-    );
+    throw cannotWrite(dir, error, "Fix that, or set INBOX_DATA_DIR to another folder.");
   }
+}
+
+export function cannotWrite(dir: string, cause: unknown, advice: string): InboxError {
+  return new InboxError(
+    "inbox_unavailable",
+    `Cannot write to the data folder ${dir}: ${messageOf(cause)}. ${advice}`,
+  );
 }
 
 async function exits(dir: string, start: Lock): Promise<boolean> {
@@ -123,14 +132,4 @@ export async function stopServer(dir: string, start: Lock, { restart = false } =
   if (still.state === "running") Deno.kill(still.health.pid, "SIGTERM");
   if (still.state === "running" && await exits(dir, start)) return true;
   throw busyError(dir);
-}
-
-/** The running Inbox may be of a release before connections. It is then restarted as this one, and its waits carry on. */
-export async function ensureTakesConnections(dir: string): Promise<void> {
-  if ((await ensureRunning(dir)).registry.connectionPort) return;
-  using start = await prepareStart(dir);
-  // Another shim may have been first.
-  if (readRegistry(dir)?.connectionPort) return;
-  await stopServer(dir, start, { restart: true });
-  await spawnServer(dir);
 }

@@ -2,12 +2,19 @@
 import type { Attempt, ReportedStep } from "./delivery/machine.ts";
 import type { SessionReport } from "./sessions/report.ts";
 import type { ShimFacts, ToolResult } from "./tools/call.ts";
+import type { Answer, Reply } from "./wire.ts";
 
 /**
- * A connection begins with a greeting: the shim sends a line with a UUID and its proof, and the server one with its own proof. These are their
- * lengths in bytes, and how many milliseconds each side waits for the other's.
+ * A connection begins with a greeting: the shim sends a line with a UUID, a mark and its proof, and the server one with its signature.
+ * These are their lengths in bytes, and how many milliseconds each side waits for the other's. A shim of version 0.1 has a space for
+ * the mark, and takes an HMAC for the signature.
  */
-export const GREETING = { fromShim: 36 + 1 + 64 + 1, fromServer: 64 + 1, timeout: 2_000 } as const;
+export const GREETING = {
+  fromShim: 36 + 1 + 64 + 1,
+  mark: "!",
+  fromServer: 128 + 1,
+  timeout: 2_000,
+} as const;
 
 /** One end of an open connection. */
 export interface Channel {
@@ -46,6 +53,12 @@ export interface Wake {
   sharesId?: boolean;
 }
 
+export interface SentInThread {
+  /** Each agent's message, with the answers that its questions have been sent. */
+  messages: { message_id: string; session: string; answers: Answer[] }[];
+  replies: Reply[];
+}
+
 /** The methods that a shim calls, each with its params and its result. Those with no result are notifications. */
 export interface ServerMethods {
   call: [{ callId: number; name: string; input: Record<string, unknown>; facts: ShimFacts }, Called];
@@ -61,6 +74,8 @@ export interface ServerMethods {
   spend: [{ attempts: Attempt[] }, boolean];
   /** `saved` is false while the server's disk is full, and it only remembers. */
   report: [Report, { saved: boolean }];
+  /** For a script, which needs a reply's parts and not its text. Reading them delivers nothing. */
+  sent: [{ thread_id: string }, SentInThread];
   log: [{ text: string }, void];
 }
 

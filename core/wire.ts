@@ -284,7 +284,7 @@ export interface Update {
 }
 
 export interface Notice {
-  code: "port_changed" | "devices_revoked";
+  code: "port_changed" | "devices_revoked" | "code_reused";
   message: string;
 }
 
@@ -318,6 +318,7 @@ export interface Health {
   pid: number;
   update: Update | null;
   proof?: string;
+  signature?: string;
 }
 
 export interface SendResult {

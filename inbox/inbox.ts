@@ -7,6 +7,7 @@ import { Decisions } from "../store/decisions.ts";
 import { History } from "../store/history/history.ts";
 import type { Index } from "../store/history/index/queries.ts";
 import type { Writer } from "../store/writer.ts";
+import { ClaimKeeper } from "./delivery/claim_keeper.ts";
 import { Holds } from "./delivery/holds.ts";
 import { Live } from "./sessions/live.ts";
 import { Presence } from "./sessions/presence.ts";
@@ -29,6 +30,7 @@ export class Inbox implements Disposable {
   readonly returnedToDirect: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   /** Of the threads that were listed lately, so that a list does not read their lines each time. */
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
+  readonly claims: ClaimKeeper;
   readonly history: History;
   readonly index: Index;
   readonly decisions: Decisions;
@@ -39,11 +41,13 @@ export class Inbox implements Disposable {
     readonly log: (text: string) => void,
     readonly hosts: HostAbilities = new Map(),
   ) {
+    this.claims = new ClaimKeeper(writer.dir, this.watch, log);
     this.history = new History(writer, {
       log,
       changed: (threadId, sessions = []) => {
         if (threadId) this.rowTexts.delete(threadId);
         else this.rowTexts.clear();
+        if (threadId && sessions.length) this.#openClaimsOfNewReply(threadId);
         this.watch.changed(threadId ? [threadId, ...sessions] : undefined);
       },
     });
@@ -56,6 +60,16 @@ export class Inbox implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.claims[Symbol.dispose]();
     this.history[Symbol.dispose]();
+  }
+
+  /** If the line that was just written is a reply, nobody has had that. Its claims must say so before any wait or courier looks. */
+  #openClaimsOfNewReply(threadId: string): void {
+    for (const { id, deliveries } of this.index.replies(threadId, this.index.highestSeq() - 1)) {
+      for (const { to, attempt } of deliveries) {
+        this.claims.open({ session: to.session, reply_id: id, attempt }, "pending");
+      }
+    }
   }
 }

@@ -3,7 +3,6 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { limitBody } from "./body.ts";
 import {
   agentOnly,
-  deviceOnly,
   loopbackHost,
   noSuchRoute,
   notThroughPipe,
@@ -13,11 +12,11 @@ import {
 } from "./guards.ts";
 import { noStore, securityHeaders } from "./headers.ts";
 import { explain, type Instance } from "./instance.ts";
+import { accessRoutes } from "./routes/access.ts";
 import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
 import { bridgeRoutes } from "./routes/bridge.ts";
 import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
 import { decisionRoutes } from "./routes/decisions.ts";
-import { deviceRoutes, deviceSignIn } from "./routes/devices.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { machineRoutes } from "./routes/machines.ts";
 import { messageRoutes } from "./routes/messages.ts";
@@ -62,7 +61,6 @@ function addSharedRoutes(app: Hono, instance: Instance): void {
 
 export function createApp(instance: Instance): Hono {
   const app = baseApp(instance, loopbackHost);
-  const signIn = signInRoutes(instance);
   app.route(API, healthRoutes(instance));
 
   const forAgents = ["/mcp", `${API}/control/*`, `${API}/bridge/*`];
@@ -78,21 +76,21 @@ export function createApp(instance: Instance): Hono {
   // Hono runs handlers in this order, so whatever is added below needs the person's key.
   app.use(`${API}/*`, sameOriginWrites);
   app.use(`${API}/sign-in`, notThroughPipe);
-  app.route(API, signIn.redeem);
-  app.use(`${API}/*`, personOnly(instance));
+  app.route(API, signInRoutes(instance, "main"));
+  app.use(`${API}/*`, personOnly(instance, "main"));
   addSharedRoutes(app, instance);
 
   // Whatever is added below is for this machine's own window and terminal alone.
   app.use(`${API}/*`, notThroughPipe);
-  for (const routes of [signIn.issue, deviceRoutes(instance), notifyRoutes(instance)]) app.route(API, routes);
+  for (const routes of [accessRoutes, notifyRoutes]) app.route(API, routes(instance));
   return app;
 }
 
 /** The devices' port. No guard there rests on the Host, which a proxy may rewrite. */
 export function createDeviceApp(instance: Instance): Hono {
   const app = baseApp(instance);
-  app.route(API, deviceSignIn(instance));
-  app.use(`${API}/*`, deviceOnly(instance));
+  app.route(API, signInRoutes(instance, "devices"));
+  app.use(`${API}/*`, personOnly(instance, "devices"));
   addSharedRoutes(app, instance);
   return app;
 }

@@ -6,11 +6,11 @@ import { REPORTED_STEPS } from "../core/delivery/machine.ts";
 import { parseInput } from "../core/input.ts";
 import { attempt, name } from "../core/requests.ts";
 import { oneLine } from "../core/text.ts";
-import { claimsOf } from "../inbox/delivery/claims.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
 import type { Reporter } from "../inbox/sessions/live.ts";
 import { GRACE } from "../inbox/sessions/presence.ts";
+import { sentIn } from "../inbox/threads/sent_in.ts";
 import { callTool, type Service, shimFacts } from "../mcp/call_tool.ts";
 import { sessionReport } from "./session_report.ts";
 
@@ -36,6 +36,7 @@ const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method]
   take: z.object({ attempts: z.array(attempt) }),
   spend: z.object({ attempts: z.array(attempt) }),
   report: attempt.extend({ step: z.enum(REPORTED_STEPS), taken: z.boolean().optional() }),
+  sent: z.object({ thread_id: name }),
   log: z.object({ text: z.string() }),
 };
 
@@ -104,8 +105,9 @@ export function serveConnection(service: Service, channel: Channel): void {
   });
   serve("leave", ({ session }) => part(session, 0));
   serve("take", ({ attempts }) => takeWakes(inbox, attempts, channel));
-  serve("spend", ({ attempts }) => attempts.every((each) => claimsOf(inbox).spend(each) === "pending"));
+  serve("spend", ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"));
   serve("report", (params) => ({ saved: report(inbox, params, channel) }));
+  serve("sent", ({ thread_id }) => sentIn(inbox, thread_id));
   serve("log", ({ text }) => inbox.log(`shim: ${oneLine(text, 500)}`));
 
   const receive = async (text: string): Promise<void> => await rpc.receiveAndSend(JSON.parse(text));

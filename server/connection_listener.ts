@@ -5,37 +5,35 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GREETING } from "../core/connection.ts";
 import { messageOf } from "../core/errors.ts";
-import type { Service } from "../mcp/call_tool.ts";
-import { proofOf, shimProofOf } from "../store/secrets.ts";
+import { challengeOf, proofOf, shimProofOf } from "../store/secrets.ts";
 import { lineChannel, readGreeting } from "../system/line_channel.ts";
 import { serveConnection } from "./connection.ts";
 import { isSecret } from "./guards.ts";
+import { explain, type Instance, serviceOf } from "./instance.ts";
 
 /** In milliseconds. */
 const ACCEPT_AGAIN = 1_000;
 
-/** Each side proves that it knows the token, and neither sends it. Until then no more than the greeting is read. */
-async function greet(service: Service, token: string, connection: Deno.TcpConn): Promise<void> {
-  const [nonce = "", proof] = (await readGreeting(connection, GREETING.fromShim, GREETING.timeout)).trim()
-    .split(" ");
+/** The shim proves that it knows the token, without sending it. Until then no more than its greeting is read. */
+async function greet(instance: Instance, connection: Deno.TcpConn): Promise<void> {
+  const { registry: { token }, inbox, identity } = instance;
+  const greeting = await readGreeting(connection, GREETING.fromShim, GREETING.timeout);
+  const [nonce = "", mark, proof] = greeting.trim().split(/([ !])/);
   if (!isSecret(proof, await shimProofOf(token, nonce))) return connection.close();
-  const ownProof = await proofOf(token, service.inbox.dir, nonce);
+  const challenge = challengeOf(inbox.dir, nonce);
+  const answer = await (mark === GREETING.mark ? identity.sign(challenge) : proofOf(token, challenge));
   const channel = lineChannel(connection);
-  channel.send(ownProof);
-  serveConnection(service, channel);
+  channel.send(answer);
+  serveConnection(serviceOf(instance), channel);
 }
 
-export async function acceptConnections(
-  listener: Deno.TcpListener,
-  service: Service,
-  token: string,
-): Promise<never> {
+export async function acceptConnections(listener: Deno.TcpListener, instance: Instance): Promise<never> {
   while (true) {
     try {
-      greet(service, token, await listener.accept()).catch(service.explain);
+      greet(instance, await listener.accept()).catch((error) => explain(instance, error));
     } catch (error) {
       // Such as for want of file descriptors. The shim tries again.
-      service.inbox.log(`failed to take a connection: ${messageOf(error)}`);
+      instance.inbox.log(`failed to take a connection: ${messageOf(error)}`);
       await sleep(ACCEPT_AGAIN);
     }
   }

@@ -31,7 +31,5 @@ export function eventStream(
     await follow(stream, ended.signal).catch((error) => explain(instance, error));
     instance.streams[kind]--;
     ended.abort();
-    // The devices' port closes with the last device, which could then not learn of it from a refusal.
-    if (kind === "device" && !isAllowed()) await stream.writeSSE({ event: "revoked", data: "{}" });
   });
 }

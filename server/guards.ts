@@ -3,7 +3,8 @@ import { timingSafeEqual } from "node:crypto";
 import type { Context, MiddlewareHandler } from "hono";
 import { InboxError } from "../core/errors.ts";
 import { PIPE_HEADER } from "../core/machines/frames.ts";
-import { readKey } from "../store/secrets.ts";
+import { holderName } from "./access/holder_name.ts";
+import type { Door } from "./access/keyring.ts";
 import type { Caller, Instance } from "./instance.ts";
 
 declare module "hono" {
@@ -65,27 +66,16 @@ export const sameOriginWrites: MiddlewareHandler = guard((c) =>
   checkOrigin(c, `http://${c.req.header("host")}`)
 );
 
-export function personOnly({ inbox }: Instance): MiddlewareHandler {
+export function personOnly({ access }: Instance, door: Door): MiddlewareHandler {
   return guard((c) => {
-    const given = bearerOf(c);
-    // The key is read each time, so `inbox url --reset` takes effect at once.
-    const isAllowed = (): boolean => isSecret(given, readKey(inbox.dir));
-    if (!isAllowed()) {
-      throw new InboxError("unauthorized", 'Not signed in. Run "inbox url" and open the link.');
-    }
-    c.set("caller", { kind: c.req.header(PIPE_HEADER) ? "pipe" : "person", isAllowed });
-  });
-}
-
-/** A proxy may rewrite the Host, so the origin is compared with the one that the device was paired for. */
-export function deviceOnly(instance: Instance): MiddlewareHandler {
-  return guard((c) => {
-    const [{ devices }, given] = [instance, bearerOf(c)];
-    const device = devices.withKey(given);
-    if (!device) throw new InboxError("unauthorized", 'This device is not paired. Run "inbox pair".');
-    checkOrigin(c, device.origin);
-    devices.noteSeen(device);
-    c.set("caller", { kind: "device", isAllowed: () => devices.withKey(given) !== undefined });
+    const [{ keyring }, given] = [access, bearerOf(c)];
+    const key = keyring.find(door, given);
+    if (!key) throw keyring.whyNot(door, given);
+    // A proxy may rewrite the Host, so the origin is compared with the one that the device was paired for.
+    if (door === "devices") checkOrigin(c, key.holder?.origin ?? "");
+    keyring.noteUse(key, () => holderName(c.req.header("user-agent")));
+    const kind = door === "devices" ? "device" : c.req.header(PIPE_HEADER) ? "pipe" : "person";
+    c.set("caller", { kind, key, isAllowed: () => keyring.find(door, given) !== undefined });
   });
 }
 

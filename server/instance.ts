@@ -1,17 +1,20 @@
 import { InboxError } from "../core/errors.ts";
 import type { NotifyState } from "../core/machines/wire.ts";
 import type { Far, Notice, Update } from "../core/wire.ts";
+import type { StoredKey } from "../store/keys.ts";
+import type { Identity } from "../store/secrets.ts";
 import type { Registry } from "../store/registry.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import type { Service } from "../mcp/call_tool.ts";
-import type { Devices } from "./devices/devices.ts";
+import type { Access } from "./access/access.ts";
 import type { Machines } from "./machines/machines.ts";
 import type { Assets, PageAssets, ToSupervisor } from "./protocol.ts";
 
 /** Who is calling one of the person's routes. */
 export interface Caller {
-  /** `person` has the main key. `pipe` has it too, but calls for the Inbox that has joined this one. */
+  /** `person` is a window, a script or a command. `pipe` is a command too, but calls for the Inbox that has joined this one. */
   kind: "person" | "pipe" | "device";
+  key: StoredKey;
   /** Whether its key still holds. */
   isAllowed(): boolean;
 }
@@ -20,10 +23,11 @@ export interface Caller {
 export interface Instance {
   readonly inbox: Inbox;
   readonly registry: Registry;
+  readonly identity: Identity;
   notice: Notice | null;
   update: Update | null;
   readonly machines: Machines;
-  readonly devices: Devices;
+  readonly access: Access;
   readonly push: Omit<NotifyState, "url">;
   /** How many event streams each kind of caller has open. */
   readonly streams: Record<Caller["kind"], number>;

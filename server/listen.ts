@@ -40,6 +40,6 @@ export function listen(
   const server = listenAnywhere(handler);
   const { port } = server.addr;
   const message =
-    `Port ${last} was taken, so the Inbox moved to port ${port} and replaced your key. Update any bookmark or SSH forward.`;
+    `Port ${last} was taken, so the Inbox moved to port ${port} and revoked every key. Update any bookmark or SSH forward.`;
   return { port, server, notice: last ? { code: "port_changed", message } : null };
 }

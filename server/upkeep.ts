@@ -1,6 +1,5 @@
 /** What a running server does by the clock. */
 import { messageOf } from "../core/errors.ts";
-import { followReplies } from "../inbox/delivery/claims.ts";
 import { saveUnsaved } from "../inbox/delivery/steps.ts";
 import { pruneSettledClaims } from "../inbox/delivery/wakes.ts";
 import { sweepBlobs } from "../inbox/threads/attachments.ts";
@@ -26,7 +25,6 @@ function checkFolder({ inbox, registry, tell }: Instance): void {
 
 export function startUpkeep(instance: Instance): void {
   const { inbox } = instance;
-  followReplies(inbox);
   /** A chore that fails is logged once, and tried again at its next turn. */
   function repeat(name: string, interval: number, chore: () => void, { atOnce = false } = {}): void {
     let failing = false;
@@ -43,10 +41,8 @@ export function startUpkeep(instance: Instance): void {
     if (atOnce) run();
   }
   repeat("check the data folder", EVERY.second, () => checkFolder(instance));
-  // Another process replaces the key, so each event stream has to look for itself.
-  const hasStreams = (): boolean => Object.values(instance.streams).some(Boolean);
-  repeat("check the windows' key", EVERY.second, () => hasStreams() && inbox.watch.changed([]));
-  repeat("keep the devices' port", EVERY.second, () => instance.devices.keepPort(), { atOnce: true });
+  repeat("sweep keys", EVERY.minute, () => instance.access.sweep(), { atOnce: true });
+  repeat("keep the devices' port", EVERY.second, () => instance.access.keepPort());
   repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
   repeat("record deliveries", EVERY.second, () => saveUnsaved(inbox));
   repeat("prune leases", EVERY.minute, () => pruneLeases(inbox.dir, Date.now()), { atOnce: true });

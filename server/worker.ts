@@ -1,10 +1,13 @@
 /** The server's entry. It runs in a Worker that can use the data folder and 127.0.0.1, and nothing else. */
 import type { Hono } from "hono";
 import { InboxError, messageOf } from "../core/errors.ts";
+import type { Notice } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { Lock } from "../system/lock.ts";
-import { baseUrl, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
-import { newSecret, readKey, replaceKey } from "../store/secrets.ts";
+import { baseUrl, isOutdated, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
+import { migrateKeys } from "../store/migrate_keys.ts";
+import { type Identity, newIdentity, newSecret } from "../store/secrets.ts";
+import { adoptPending } from "../inbox/delivery/adopt_pending.ts";
 import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
 import { Writer } from "../store/writer.ts";
@@ -12,11 +15,11 @@ import { announceMessages } from "./notices/announce_messages.ts";
 import { announceSessions } from "./notices/announce_sessions.ts";
 import { pushUnseen } from "./notices/push.ts";
 import { createApp, createDeviceApp } from "./app.ts";
-import { Devices } from "./devices/devices.ts";
+import { Access } from "./access/access.ts";
 import { Machines } from "./machines/machines.ts";
 import { Pipes } from "./machines/pipes.ts";
 import { acceptConnections } from "./connection_listener.ts";
-import { explain, type Instance, serviceOf } from "./instance.ts";
+import { explain, type Instance } from "./instance.ts";
 import { listen } from "./listen.ts";
 import type { Assets, CommandFacts, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { startUpkeep } from "./upkeep.ts";
@@ -40,27 +43,29 @@ function followCommands({ machines, push, inbox }: Instance, facts: CommandFacts
   inbox.watch.changed();
 }
 
-function devicesRevoked(port: number): void {
-  const message =
-    `Port ${port} was taken, so every device was revoked. Stop what has it, or point your proxy ` +
-    'elsewhere, and run "inbox pair" again.';
-  instance!.notice = { code: "devices_revoked", message };
-  instance!.inbox.log(message);
+function showNotice(notice: Notice): void {
+  instance!.notice = notice;
+  instance!.inbox.log(notice.message);
   instance!.inbox.watch.changed();
 }
 
 function start(
   { dir, port: chosen, pid, version, hosts, commands }: Extract<ToWorker, { type: "start" }>,
   lock: Lock,
+  identity: Identity,
 ): void {
   const inbox = new Inbox(new Writer(dir, lock), (text) => tell({ type: "log", text }), hosts);
+  const last = readRegistry(dir);
+  if (last && isOutdated(last)) adoptPending(inbox);
   // No request is handled before this function returns, so `app` is there by then.
   const { port, notice, server } = listen(
-    { chosen, last: readRegistry(dir)?.port },
+    { chosen, last: last?.port },
     (request) => app.fetch(request),
   );
-  // Whatever holds the old port could have read the browser's copy of the key.
-  if (notice || !readKey(dir)) replaceKey(dir);
+  migrateKeys(dir);
+  const access = new Access(inbox, (request) => deviceApp.fetch(request), showNotice);
+  // Whatever holds the old port could have read the browsers' keys, and with one of those have paired a device.
+  if (notice) access.revokeAll();
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const registry: Registry = {
     v: 1,
@@ -72,15 +77,17 @@ function start(
     serverSession: crypto.randomUUID(),
     startedAt: new Date().toISOString(),
     connectionPort: listener.addr.port,
+    publicKey: identity.publicKey,
   };
   const { serverSession } = registry;
   const started: Instance = instance = {
     inbox,
     registry,
+    identity,
     notice,
     update: null,
     machines: new Machines(inbox.watch, { serverSession, hosts, openPipe: (name) => pipes.open(name) }),
-    devices: new Devices(inbox, (request) => deviceApp.fetch(request), devicesRevoked),
+    access,
     push: { after: null, failure: null },
     streams: { person: 0, pipe: 0, device: 0 },
     assets: pageAssets,
@@ -88,7 +95,7 @@ function start(
   };
   const [app, deviceApp]: [Hono, Hono] = [createApp(started), createDeviceApp(started)];
   writeRegistry(dir, registry);
-  void acceptConnections(listener, serviceOf(started), registry.token);
+  void acceptConnections(listener, started);
   startUpkeep(started);
   followDepartures(inbox);
   // Deno stops listening for good when it runs out of file descriptors. After an exit, the next call starts anew.
@@ -101,13 +108,14 @@ function start(
   followCommands(started, commands);
 }
 
-self.addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+self.addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
   switch (data.type) {
     case "start":
       try {
+        const identity = await newIdentity();
         const lock = Lock.try(pathIn(data.dir, "serverLock"));
         if (!lock) return tell({ type: "taken" });
-        start(data, lock);
+        start(data, lock, identity);
         return tell({ type: "ready" });
       } catch (error) {
         return tell({ type: "failed", message: messageOf(error) });

@@ -6,7 +6,8 @@ import { lightHash } from "./light_hash.ts";
 /** The files that Inbox puts in its data folder. */
 export const ENTRIES = {
   registry: "inbox.json",
-  key: "window.key",
+  /** Of version 0.1. The first start removes it. */
+  oldKey: "window.key",
   settings: "inbox-settings.json",
   devices: "devices.json",
   pushed: "pushed.json",
@@ -24,6 +25,7 @@ export const ENTRIES = {
 export const FOLDERS = {
   projects: /^[0-9a-f]{24}$/,
   blobs: /^([0-9a-f]{64}(\.\w+)?|[0-9a-f-]{36}\.tmp)$/,
+  keys: /^[0-9a-f]{64}\.(command|browser|device)(\.(revoked|lapsed|raced))?$/,
   copies: /^[\w~-]+\.att_\w+(\..+)?$/,
   leases: /^[\w~-]+-[\w~-]+\.json(\..+\.tmp)?$/,
   claims: /^msg_\w+\.\d+\.[\w~-]+$/,

@@ -13,8 +13,15 @@ export interface Registry {
   startedAt: string;
   /** Where shims connect. An earlier release has no such port. */
   connectionPort?: number;
+  /** What this run of the server signs with. An earlier release has none. */
+  publicKey?: string;
   /** It was stopped on purpose, so a call that this cut off does not start it again. */
   stopped?: boolean;
+}
+
+/** Whether the server that wrote it is of an earlier release. A command of this release only ever stops such a one. */
+export function isOutdated({ publicKey }: Registry): boolean {
+  return !publicKey;
 }
 
 export function isPort(value: unknown): value is number {
@@ -27,9 +34,10 @@ export function baseUrl(port: number): string {
 
 /** The registry, unless it is missing or garbled. Its `url` is never trusted to name a host. */
 export function readRegistry(dir: string): Registry | undefined {
-  const { pid, port, version, token, serverSession, startedAt, connectionPort, stopped } = readFields(
-    pathIn(dir, "registry"),
-  );
+  const { pid, port, version, token, serverSession, startedAt, connectionPort, publicKey, stopped } =
+    readFields(
+      pathIn(dir, "registry"),
+    );
   if (typeof pid !== "number" || pid <= 0 || !isPort(port)) return undefined;
   if (typeof token !== "string" || !token || typeof serverSession !== "string") return undefined;
   return {
@@ -42,6 +50,7 @@ export function readRegistry(dir: string): Registry | undefined {
     serverSession,
     startedAt: `${startedAt}`,
     connectionPort: isPort(connectionPort) ? connectionPort : undefined,
+    publicKey: /^[0-9a-f]{64}$/.exec(`${publicKey}`)?.[0],
     stopped: stopped === true,
   };
 }

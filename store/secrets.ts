@@ -1,38 +1,53 @@
-/** The agents' token and the person's key: making, keeping and proving them. */
-import { pathIn } from "./data_dir.ts";
-import { readText, replaceSmallFile } from "../system/files.ts";
+/** How a server and its callers prove to each other who they are. */
+
+const ED25519 = "Ed25519";
+const encoder = new TextEncoder();
 
 export function newSecret(): string {
   return crypto.getRandomValues(new Uint8Array(32)).toHex();
 }
 
-/** The person's key, unless its file is missing or garbled. */
-export function readKey(dir: string): string | undefined {
-  return readText(pathIn(dir, "key"))?.trim().match(/^[0-9a-f]{64}$/)?.[0];
-}
-
-export function replaceKey(dir: string): string {
-  const key = newSecret();
-  replaceSmallFile(pathIn(dir, "key"), `${key}\n`);
-  return key;
-}
-
-async function sign(token: string, text: string): Promise<string> {
-  const encoder = new TextEncoder();
+async function hmac(token: string, text: string): Promise<string> {
   const algorithm = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", encoder.encode(token), algorithm, false, ["sign"]);
   return new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(text))).toHex();
 }
 
-/**
- * What only the server of this data folder can answer to a nonce. The folder is part of it, so a
- * registry copied from another folder does not lead to that other Inbox.
- */
-export function proofOf(token: string, realDir: string, nonce: string): Promise<string> {
-  return sign(token, `${realDir}\n${nonce}`);
+/** What a server proves itself on. The folder is part of it, so a registry copied from another folder does not lead to that other Inbox. */
+export function challengeOf(realDir: string, nonce: string): string {
+  return `${realDir}\n${nonce}`;
+}
+
+/** Shows that a server can read the data folder. So can an agent, which is why a server also signs. */
+export function proofOf(token: string, challenge: string): Promise<string> {
+  return hmac(token, challenge);
 }
 
 /** What a shim shows in place of the token. `/health` gives anybody the server's proof, and no folder is called "shim". */
 export function shimProofOf(token: string, nonce: string): Promise<string> {
-  return sign(token, `shim\n${nonce}`);
+  return hmac(token, `shim\n${nonce}`);
+}
+
+/**
+ * One run of the server, whose private key is never stored. A shim takes the person's answers from whatever has the port, and
+ * the token can stop the Inbox. So knowing the token must not be enough to stand in for it.
+ */
+export interface Identity {
+  publicKey: string;
+  sign(challenge: string): Promise<string>;
+}
+
+export async function newIdentity(): Promise<Identity> {
+  const pair = await crypto.subtle.generateKey(ED25519, false, ["sign", "verify"]) as CryptoKeyPair;
+  return {
+    publicKey: new Uint8Array(await crypto.subtle.exportKey("raw", pair.publicKey)).toHex(),
+    sign: async (challenge) =>
+      new Uint8Array(await crypto.subtle.sign(ED25519, pair.privateKey, encoder.encode(challenge))).toHex(),
+  };
+}
+
+export async function isSignedBy(publicKey: string, challenge: string, signature: unknown): Promise<boolean> {
+  if (typeof signature !== "string" || !/^[0-9a-f]{128}$/.test(signature)) return false;
+  const key = await crypto.subtle.importKey("raw", Uint8Array.fromHex(publicKey), ED25519, false, ["verify"]);
+  return crypto.subtle.verify(ED25519, key, Uint8Array.fromHex(signature), encoder.encode(challenge));
 }

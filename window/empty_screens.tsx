@@ -38,6 +38,7 @@ export function SignedOut(): VNode {
     <Empty icon={KeyRound} title="Not signed in" heading="h1">
       <p>Only you can answer your agents. Run this in a terminal and open the link that it prints:</p>
       <Snippet text="inbox url" />
+      {signInFailure.value && <Failure text={signInFailure.value} />}
     </Empty>
   );
 }

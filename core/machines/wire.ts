@@ -45,10 +45,17 @@ export interface Device {
   last_seen: string;
 }
 
+/** A key for the main port: a browser's or a script's, or that of a link which was not yet opened. */
+export interface Browser extends Omit<Device, "origin"> {
+  /** It is the one that asked for the list. */
+  current: boolean;
+}
+
 export interface DeviceList {
   /** Null while it is closed. */
   port: number | null;
   devices: Device[];
+  browsers: Browser[];
 }
 
 export interface Pairing {

@@ -1,7 +1,6 @@
 /** A tool's result gives replies to its caller. How that gets confirmed depends on the way that the call came. */
 import type { Handed } from "../../core/connection.ts";
 import type { Inbox } from "../inbox.ts";
-import { claimsOf } from "./claims.ts";
 import { attemptOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import type { Hold } from "./holds.ts";
 import { record, take } from "./steps.ts";
@@ -25,12 +24,12 @@ function holdFor(way: Way): Hold {
 /** True while some process is handing it over, also one that this server has not heard from. */
 export function isInFlight(inbox: Inbox, delivery: Delivery): boolean {
   return delivery.state === "in_flight" ||
-    (delivery.state === "pending" && claimsOf(inbox).peek(delivery) === "locked");
+    (delivery.state === "pending" && inbox.claims.peek(delivery) === "locked");
 }
 
 /** Whether somebody has had the reply, or may have. The log alone cannot say: it lags after a crash, and after a restore. */
 export function isRepeat(inbox: Inbox, delivery: Delivery): boolean {
-  return delivery.state !== "pending" || claimsOf(inbox).peek(delivery) !== "pending";
+  return delivery.state !== "pending" || inbox.claims.peek(delivery) !== "pending";
 }
 
 /** Notes that a result holds these whole, and returns those that its caller has to confirm. */
@@ -42,7 +41,7 @@ export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed
       for (const wait of inbox.presence.waits(session)) wait.passed.add(reply.seq);
       if (way.kind === "direct") {
         inbox.returnedToDirect.set(`${reply.id} ${session}`, true);
-        claimsOf(inbox).spend(delivery);
+        inbox.claims.spend(delivery);
       }
       take(inbox, delivery, holdFor(way));
       return { ...attemptOf(delivery), taken };

@@ -5,7 +5,6 @@ import { hasCode } from "../../core/errors.ts";
 import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
 import type { Agent } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
-import { claimsOf } from "./claims.ts";
 import { attemptOf, deliveriesOf, type Delivery, deliveryId, findDeliveries } from "./delivery.ts";
 import type { Hold } from "./holds.ts";
 
@@ -36,7 +35,7 @@ function begin(
   facts: DeliveryFacts,
   { isNew }: { isNew: boolean },
 ): void {
-  claimsOf(inbox).open(
+  inbox.claims.open(
     { session: facts.to.session, reply_id, attempt: facts.attempt },
     isNew ? "pending" : "repeat",
   );
@@ -112,7 +111,7 @@ export function resend(inbox: Inbox, reply: ReplyState): void {
 /** The step `take_over`. The old claim is spent first, so that the session which seems gone cannot hand it over as well. */
 export function passOn(inbox: Inbox, delivery: Delivery, heir: Agent): void {
   const facts = after(inbox, delivery, "take_over");
-  const claim = facts && claimsOf(inbox).spend(delivery);
+  const claim = facts && inbox.claims.spend(delivery);
   if (!facts || claim === "locked") return;
   const passed = { ...facts, to: heir };
   begin(inbox, delivery, passed, { isNew: claim === "pending" });

@@ -5,7 +5,6 @@ import type { ThreadState } from "../../core/thread/state.ts";
 import type { Agent } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
 import { authorOf, threadOf } from "../threads/find.ts";
-import { claimsOf } from "./claims.ts";
 import { deliveriesOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import { passOn, record } from "./steps.ts";
 
@@ -31,7 +30,7 @@ function owedToGone(inbox: Inbox, threadId: string, heir: string): Delivery[] {
 
 /** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
 export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
-  return owedToGone(inbox, threadId, heir).filter((each) => claimsOf(inbox).peek(each) !== "locked");
+  return owedToGone(inbox, threadId, heir).filter((each) => inbox.claims.peek(each) !== "locked");
 }
 
 /** For a take-over that no caller waits for. If it fails, the reply shows as undelivered until the heir's next post or wait. */
@@ -45,7 +44,7 @@ function unattended(inbox: Inbox, work: () => void): void {
 
 /** A shim can end between a hand-over and its report. Its claim then says what it would have reported. */
 function recordClaim(inbox: Inbox, delivery: Delivery): void {
-  const state = claimsOf(inbox).peek(delivery);
+  const state = inbox.claims.peek(delivery);
   if (state === "delivered" || state === "queued" || state === "unconfirmed") {
     record(inbox, delivery, STEP_TO[state]);
   }
@@ -62,7 +61,7 @@ export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: 
   const passed = found();
   for (const delivery of passed) passOn(inbox, delivery, heir);
   for (const delivery of replyId ? [] : owedToGone(inbox, threadId, heir.session)) {
-    claimsOf(inbox).whenFree(delivery, () => {
+    inbox.claims.whenFree(delivery, () => {
       if (!inbox.presence.isGone(heir.session)) unattended(inbox, () => takeOver(inbox, threadId, heir));
     });
   }

@@ -201,9 +201,10 @@ const row: z.ZodType<wire.Row> = head.extend({
 export const threadList: z.ZodType<wire.ThreadList> = z.object({
   serverSession: id,
   cursor: whole,
-  notice: z.object({ code: z.enum(["port_changed", "devices_revoked"]), message: sentence }).nullable().catch(
-    null,
-  ),
+  notice: z.object({ code: z.enum(["port_changed", "devices_revoked", "code_reused"]), message: sentence })
+    .nullable().catch(
+      null,
+    ),
   update: z.object({ available: flag, version: sentence }).nullable(),
   damaged: listOf(z.object({ file: path, line: whole })),
   faults: listOf(sentence),

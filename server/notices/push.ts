@@ -58,9 +58,8 @@ async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
 }
 
 /** On the device that was used last, if one is paired. */
-export function windowAddress({ devices, registry }: Instance): string {
-  return devices.list.devices.toSorted((a, b) => a.last_seen.localeCompare(b.last_seen)).at(-1)?.origin ??
-    registry.url;
+export function windowAddress({ access, registry }: Instance): string {
+  return access.list().devices[0]?.origin ?? registry.url;
 }
 
 export async function pushUnseen(instance: Instance): Promise<never> {

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { InboxError } from "../../core/errors.ts";
 import type { Health } from "../../core/wire.ts";
 import type { McpHandler } from "../../mcp/serve.ts";
-import { proofOf } from "../../store/secrets.ts";
+import { challengeOf, proofOf } from "../../store/secrets.ts";
 import { readBody } from "../body.ts";
 import { type Instance, serviceOf } from "../instance.ts";
 
@@ -12,7 +12,7 @@ export function healthRoutes(instance: Instance): Hono {
   const { version, serverSession, pid, token } = instance.registry;
   return new Hono().get("/health", async (c) => {
     const nonce = c.req.query("nonce");
-    const proof = nonce && await proofOf(token, instance.inbox.dir, nonce);
+    const challenge = nonce && challengeOf(instance.inbox.dir, nonce);
     return c.json(
       {
         ok: true,
@@ -21,7 +21,8 @@ export function healthRoutes(instance: Instance): Hono {
         serverSession,
         pid,
         update: instance.update,
-        proof,
+        proof: challenge && await proofOf(token, challenge),
+        signature: challenge && await instance.identity.sign(challenge),
       } satisfies Health,
     );
   });

@@ -1,30 +1,24 @@
-/** Other users can read a command line, so a browser is launched with a code in place of the key. */
+/** The one route that a browser or a device may call before it has a key. */
 import { Hono } from "hono";
 import * as z from "zod";
-import { InboxError } from "../../core/errors.ts";
 import { name } from "../../core/requests.ts";
-import { newSecret, readKey } from "../../store/secrets.ts";
-import { limitBody, nothing, readBody } from "../body.ts";
+import { oneLine } from "../../core/text.ts";
+import { holderName } from "../access/holder_name.ts";
+import type { Door } from "../access/keyring.ts";
+import { limitBody, readBody } from "../body.ts";
+import { checkOrigin } from "../guards.ts";
 import type { Instance } from "../instance.ts";
 
-const CODE_LIFETIME = 60_000;
+const signInRequest = z.object({ code: name, name: name.optional(), key: name.optional() });
 
-const redemption = z.object({ code: name });
-
-export function signInRoutes(instance: Instance): { issue: Hono; redeem: Hono } {
-  const codes = new Set<string>();
-  return {
-    issue: new Hono().post("/sign-in-codes", async (c) => {
-      await readBody(instance, c, nothing);
-      const code = newSecret();
-      codes.add(code);
-      setTimeout(() => codes.delete(code), CODE_LIFETIME);
-      return c.json({ code });
-    }),
-    redeem: new Hono().post("/sign-in", limitBody, async (c) => {
-      const { code } = await readBody(instance, c, redemption);
-      if (codes.delete(code)) return c.json({ key: readKey(instance.inbox.dir) });
-      throw new InboxError("unauthorized", 'That link was used or has expired. Run "inbox url" for another.');
-    }),
-  };
+export function signInRoutes(instance: Instance, door: Door): Hono {
+  return new Hono().post("/sign-in", limitBody, async (c) => {
+    const { name = "", ...given } = await readBody(instance, c, signInRequest);
+    const key = instance.access.codes.redeem(door, {
+      ...given,
+      name: oneLine(name, 60) || holderName(c.req.header("user-agent")),
+      checkOrigin: (origin) => checkOrigin(c, origin),
+    });
+    return c.json({ key });
+  });
 }

@@ -256,12 +256,12 @@ scenario("whatever took the shims' port gets a greeting with no token, and nothi
     const bytes = new Uint8Array(1000);
     const greeting = new TextDecoder().decode(bytes.subarray(0, await connection.read(bytes)));
     // It has nothing better to answer with than the shim's own proof.
-    await connection.write(new TextEncoder().encode(greeting.split(" ")[1]));
+    await connection.write(new TextEncoder().encode(greeting.slice(37)));
     heard.push(greeting + await new Response(connection.readable).text());
   }, connectionPort);
   await agent.send("A secret");
   await until(() => heard.length);
-  for (const text of heard) assert.ok(/^[\w-]{36} \w{64}\n$/.test(text) && !text.includes(token), text);
+  for (const text of heard) assert.ok(/^[\w-]{36}!\w{64}\n$/.test(text) && !text.includes(token), text);
 });
 
 scenario("the shims' port closes on anything but a shim's proof", async (box) => {
@@ -273,7 +273,7 @@ scenario("the shims' port closes on anything but a shim's proof", async (box) =>
     params: { callId: 1, name: "read_thread", input: {}, facts: { wakes: false } },
   });
   const { proof } = await box.api(`health?nonce=${nonce}`);
-  for (const text of [`${nonce} ${proof}\n${request}`, `POST / HTTP/1.1\r\n\r\n${request}`, ""]) {
+  for (const text of [`${nonce}!${proof}\n${request}`, `POST / HTTP/1.1\r\n\r\n${request}`, ""]) {
     using connection = await Deno.connect({ hostname: "127.0.0.1", port });
     await connection.write(new TextEncoder().encode(text));
     assert.equal(await connection.read(new Uint8Array(1)).catch(() => null), null);

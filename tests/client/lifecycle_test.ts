@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { findBrowser } from "../../scripts/test_tools.ts";
 import { browse, button, sees } from "../support/browser.ts";
 import { read, write } from "../support/files.ts";
+import { machineHas } from "../support/needs.ts";
 import { httpServer, listener } from "../support/net.ts";
 import { QUEUE } from "../support/questions.ts";
 import { POSIX, Sandbox, scenario } from "../support/sandbox.ts";
@@ -26,11 +27,11 @@ scenario(
   async (box) => {
     await box.start();
     await box.ok(["send"], { input: QUEUE });
-    const [before, key, [{ thread_id }]] = [box.registry, box.key, await box.rows()];
+    const [before, key, [{ thread_id }]] = [box.registry, await box.linkKey(), await box.rows()];
     const { messages } = await box.thread(thread_id);
     await box.killServer();
     const { registry } = await box.start();
-    assert.deepEqual([registry.port, box.key], [before.port, key]);
+    assert.deepEqual([registry.port, await box.takes(key)], [before.port, true]);
     assert.notEqual(registry.token, before.token);
     assert.notEqual(registry.serverSession, before.serverSession);
     assert.deepEqual((await box.thread(thread_id)).messages, messages);
@@ -71,9 +72,9 @@ scenario("a paused server is busy, and is not replaced", async (box) => {
   assert.deepEqual(box.registry, registry);
 }, { ignore: !POSIX });
 
-scenario("when the last port is taken, the key is replaced and the window says so once", async (box) => {
+scenario("when the last port is taken, every key is revoked and the window says so once", async (box) => {
   await box.start();
-  const [{ port }, key] = [box.registry, box.key];
+  const [{ port }, key] = [box.registry, await box.linkKey()];
   await box.ok(["stop"]);
   // Windows frees the port a moment after the lock.
   await until(() => Promise.try(listener, box, (connection) => connection.close(), port).catch(() => false));
@@ -81,14 +82,14 @@ scenario("when the last port is taken, the key is replaced and the window says s
   assert.deepEqual([chosen.code, /Port \d+ is taken/.test(chosen.stderr)], [1, true]);
   await box.start();
   assert.notEqual(box.registry.port, port);
-  assert.notEqual(box.key, key);
+  assert.equal(await box.takes(key), false);
   const browser = await browse(box);
   const page = await browser.tab();
   await sees(page, `Port ${port} was taken`);
   await button(page, "Dismiss").click();
   await page.locator(".banner").waitFor({ state: "detached" });
   assert.equal((await box.api("threads")).notice, null);
-}, { ignore: !findBrowser() });
+}, { ignore: !machineHas("Chromium", findBrowser()) });
 
 scenario("a registry copied from another data folder never leads to that Inbox", async (box) => {
   await using other = await new Sandbox().start();
@@ -106,13 +107,14 @@ scenario("the browser is opened with a code that works once, and is never waited
   );
   const inbox = box.spawn([]);
   await until(() => box.recorded("opened").length);
-  assert.equal(inbox.stdout, `${box.registry.url}/#key=${box.key}\n`);
+  const [base, key] = inbox.stdout.trim().split("/#key=");
+  assert.deepEqual([base, await box.takes(key)], [box.registry.url, true]);
   Deno.removeSync(join(box.root, "opened"));
   await box.ok([], { env: { INBOX_BROWSER: "none" } });
   await box.ok([], { env: { INBOX_BROWSER: opener } });
   const [link, pid] = (await until(() => box.recorded("opened")[0])).split(" ");
   Deno.kill(Number(pid));
-  assert.ok(!link.includes(box.key));
+  assert.equal(await box.takes(link.split("=")[1]), false);
   const page = await (await browse(box)).context.newPage();
   await page.goto(link);
   await sees(page, "Your agents' questions will land here");

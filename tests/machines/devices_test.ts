@@ -1,8 +1,10 @@
 /** Pairing, the devices' port, and a phone behind a TLS proxy. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { hashOf } from "../../store/keys.ts";
 import { browse, button, checkAccessible, lists, radio, sees } from "../support/browser.ts";
-import { read } from "../support/files.ts";
+import { callDevicePort as call, devicesOf, ORIGIN, paired, pairing } from "../support/devices.ts";
+import { filesIn } from "../support/files.ts";
 import { joined } from "../support/machines.ts";
 import { listener, rawRequest } from "../support/net.ts";
 import { ask, QUEUE } from "../support/questions.ts";
@@ -11,32 +13,11 @@ import { POSIX, scenario } from "../support/sandbox.ts";
 import { PHONE_HOST, tlsProxy } from "../support/tls_proxy.ts";
 import { until } from "../support/waiting.ts";
 
-const ORIGIN = "https://phone.test";
-const devicesOf = async (box) => JSON.parse(await box.ok(["devices", "--json"]));
 const isOpen = (port) =>
   Deno.connect({ hostname: "127.0.0.1", port }).then((open) => (open.close(), true), () => false);
 
-async function call(port, path, { key, body, origin = ORIGIN } = {}) {
-  const response = await fetch(`http://127.0.0.1:${port}/api/inbox/${path}`, {
-    method: body ? "POST" : "GET",
-    headers: { origin, authorization: `Bearer ${key}` },
-    body: JSON.stringify(body),
-  });
-  return { status: response.status, ...await response.json() };
-}
-
-async function pairing(box, ...args) {
-  const [, code] = /^https:\/\/phone\.test\/#code=(\w+)\n$/.exec(await box.ok(["pair", ORIGIN, ...args]));
-  return { code, port: (await devicesOf(box)).port };
-}
-
-async function paired(box) {
-  const { code, port } = await pairing(box);
-  return { port, key: (await call(port, "sign-in", { body: { code } })).key };
-}
-
 scenario("a code works once, for its origin, and gives a key that is stored as a hash", async (box) => {
-  assert.deepEqual(await devicesOf(box), { port: null, devices: [] });
+  assert.deepEqual(await devicesOf(box), { port: null, devices: [], browsers: [] });
   for (
     const url of ["http://phone.test", "phone.test", "https://phone.test/inbox", "https://me@phone.test"]
   ) {
@@ -51,12 +32,12 @@ scenario("a code works once, for its origin, and gives a key that is stored as a
   assert.equal((await box.api("sign-in", { code })).status, 401);
   assert.equal((await call(port, "sign-in", { body: { code }, origin: "https://evil.test" })).status, 403);
   const { key } = await call(port, "sign-in", { body: { code } });
-  assert.equal((await call(port, "sign-in", { body: { code } })).status, 401);
-  assert.notEqual(key, box.key);
   assert.deepEqual([...box.holding(key), ...box.holding(code)], []);
   await box.ok(["restart"]);
   assert.equal((await call(port, "threads", { key })).status, 200);
   assert.match((await box.run(["pair", ORIGIN, "--port", `${taken}`])).stderr, /unpair --all/);
+  assert.equal((await call(port, "sign-in", { body: { code } })).status, 401);
+  assert.equal((await call(port, "threads", { key })).reason, "raced");
 });
 
 scenario("on the devices' port only a device's key works, and only on the shared routes", async (box) => {
@@ -84,38 +65,44 @@ scenario("on the devices' port only a device's key works, and only on the shared
   );
 });
 
-scenario("revoking one leaves the others, and the port closes with the last", async (box) => {
+scenario("revoking one leaves the others, and the port closes 90 days after the last", async (box) => {
   const [first, second] = [await paired(box), await paired(box)];
   const { port, devices } = await devicesOf(box);
+  const { id } = devices.find(({ id }) => hashOf(first.key).startsWith(id));
   const events = await fetch(`http://127.0.0.1:${port}/api/inbox/events`, {
     headers: { authorization: `Bearer ${first.key}` },
   });
   await (await box.agent()).send("Hello");
   await until(() => box.recorded("notified").length, "the desktop to notify, although a phone is open");
-  await box.ok(["unpair", devices[0].id]);
-  assert.match(await events.text(), /event: revoked/);
+  await box.ok(["unpair", id]);
+  await events.text();
   assert.deepEqual([
     (await call(port, "threads", first)).status,
     (await call(port, "threads", second)).status,
   ], [401, 200]);
-  assert.match((await box.run(["unpair", devices[0].id])).stderr, /No device has that id/);
+  assert.match((await box.run(["unpair", id])).stderr, /No device or browser has that id/);
   await box.ok(["unpair", "--all"]);
-  await until(async () => !await isOpen(port));
+  await box.ok(["restart"]);
+  assert.equal((await call(port, "threads", second)).reason, "revoked");
+  const longAgo = new Date(Date.now() - 91 * 86_400_000);
+  for (const path of filesIn(join(box.dir, "keys"))) Deno.utimeSync(path, longAgo, longAgo);
+  await box.ok(["restart"]);
+  assert.equal(await isOpen(port), false);
   assert.equal((await paired(box)).port, port, "the proxy's settings still hold");
 }, { ignore: !POSIX });
 
 scenario("a new key, or a port that was taken, revokes every device", async (box) => {
-  const { port } = await paired(box);
+  const { port, key } = await paired(box);
   await box.ok(["url", "--reset"]);
   assert.deepEqual((await devicesOf(box)).devices, []);
-  await until(async () => !await isOpen(port));
+  assert.equal((await call(port, "threads", { key })).status, 401);
 
   await paired(box);
   await box.ok(["stop"]);
   listener(box, () => {}, port);
-  assert.deepEqual(await devicesOf(box), { port: null, devices: [] });
+  assert.partialDeepStrictEqual(await devicesOf(box), { port: null });
+  assert.deepEqual((await devicesOf(box)).devices, []);
   assert.equal((await box.api("threads")).notice.code, "devices_revoked");
-  assert.doesNotMatch(read(join(box.dir, "devices.json")), /key_hash/);
   assert.notEqual((await paired(box)).port, port);
 });
 
@@ -135,7 +122,7 @@ for (const rewritesHost of [false, true]) {
           "--no-proxy-server",
           "--ignore-certificate-errors",
         ],
-        failures: /401|502/,
+        failures: /401|502|ERR_INCOMPLETE_CHUNKED/,
         viewport: { width: 375, height: 700 },
         isMobile: true,
         hasTouch: true,
@@ -162,13 +149,24 @@ for (const rewritesHost of [false, true]) {
       await agent.send(ask("After it woke?"));
       await lists(page, "While it slept?", "After it woke?", "Which queue?");
 
+      // One of the two is asleep as it is revoked, and hears nothing of it.
+      const sleeps = rewritesHost;
+      proxy.asleep = sleeps;
+      if (sleeps) proxy.frozen = proxy.streams;
       const desktop = await (await browse(box)).tab();
       await button(desktop, "Settings").click();
       await sees(desktop, "iPhone");
       await checkAccessible(desktop);
       await button(desktop, "Revoke").click();
       await sees(desktop, "None is paired");
+      if (sleeps) {
+        await box.ok(["restart"]);
+        assert.equal(await page.locator(".row").count(), 3);
+        proxy.asleep = false;
+        await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+      }
       await sees(page, "This device is not paired");
+      assert.equal(await page.locator(".row").count(), 0);
       assert.equal(await page.evaluate(() => localStorage.getItem("inbox.key")), null);
       await checkAccessible(page);
     },

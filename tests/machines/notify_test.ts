@@ -3,10 +3,13 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
-import { read } from "../support/files.ts";
+import { shellLine } from "../../core/text.ts";
+import { read, write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { joined, scenario } from "../support/machines.ts";
+import { httpServer } from "../support/net.ts";
 import { ask, QUEUE } from "../support/questions.ts";
+import { ROOT } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 
 const record = (box, after) =>
@@ -65,4 +68,19 @@ scenario("a command that fails or hangs is shown, and delays nothing", async (bo
   assert.match((await agent.wait({ thread_id })).reply.body, /Go/);
   await until(async () => /did not finish/.test((await box.api("notify")).failure), "its end", 60_000);
   await until(() => !isAlive(pid));
+});
+
+scenario("the manual's example for ntfy pushes, with its topic on no command line", async (box) => {
+  const got = [];
+  const { url } = httpServer(box, async (request) => {
+    got.push([new URL(request.url).pathname, await request.text()]);
+    return new Response();
+  });
+  const [, example] = /```sh\n([^`]*ntfy[^`]*)```/.exec(read(join(ROOT, "docs", "machines.md")));
+  write(join(box.bin, "inbox"), `#!/bin/sh\nexec ${shellLine(box.command)} "$@"\n`, 0o755);
+  const { code, stderr } = await box.exec(["sh"]).finish(example.replace("https://ntfy.sh", url));
+  assert.equal(code, 0, stderr);
+  assert.match(got.join(), /^\/YOUR-SECRET-TOPIC,This is a test/);
+  assert.doesNotMatch(await box.ok(["notify"]), /SECRET/);
+  assert.equal(Deno.statSync(join(box.home, ".inbox-ntfy")).mode & 0o777, 0o600);
 });

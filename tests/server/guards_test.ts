@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { scopedWorker } from "../../server/scope.ts";
 import { filesIn, read, write } from "../support/files.ts";
-import { followEvents, rawRequest } from "../support/net.ts";
+import { rawRequest } from "../support/net.ts";
 import { QUEUE } from "../support/questions.ts";
 import { ROUTES } from "../support/routes.ts";
 import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
-import { until } from "../support/waiting.ts";
 
 const OPEN = ["GET /", "GET /assets/:name", "GET /api/inbox/health", "POST /api/inbox/sign-in"];
 
@@ -144,19 +143,4 @@ scenario("the server's Worker can use the data folder and nothing else", async (
     sys: "NotCapable",
     otherHost: "prompt",
   });
-});
-
-scenario("a reset key signs out requests and open streams", async (box) => {
-  const agent = await box.agent();
-  const old = box.key;
-  const stream = await followEvents(box);
-  assert.equal((await box.ok(["url", "--reset"])).trim(), `${box.registry.url}/#key=${box.key}`);
-  const refused = await rawRequest(box.registry.port, {
-    path: "/api/inbox/threads",
-    headers: { authorization: `Bearer ${old}` },
-  });
-  assert.equal(refused.status, 401);
-  await agent.send("Not for the old key");
-  await until(() => stream.closed);
-  assert.deepEqual(stream.ids, []);
 });

@@ -131,7 +131,7 @@ scenario("a damaged line is skipped, kept and reported, and stray files are igno
   assert.match((await box.run(["--background"])).stderr, /^inbox: .*newer Inbox\. Upgrade.*\n$/);
 });
 
-scenario("an empty or garbled inbox.json or key is mended, with the Inbox running or not", async (box) => {
+scenario("an empty or garbled inbox.json is mended, with the Inbox running or not", async (box) => {
   const agent = await box.agent();
   const path = join(box.dir, "inbox.json");
   for (const garbage of ["", "{\0", "null", '{"pid":-1,"port":"x"}']) {
@@ -140,7 +140,7 @@ scenario("an empty or garbled inbox.json or key is mended, with the Inbox runnin
     await agent.send("While running");
     assert.equal((await until(() => readRegistry(box.dir), "inbox.json to be mended")).pid, pid);
     await box.killServer();
-    for (const file of [path, join(box.dir, "window.key")]) write(file, garbage);
+    write(path, garbage);
     await agent.send("While stopped");
   }
   assert.equal((await box.rows()).length, 8);

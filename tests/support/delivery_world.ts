@@ -8,7 +8,6 @@ import { AgentClient } from "../../agent/agent_client.ts";
 import { Connection } from "../../agent/connection.ts";
 import { Couriers } from "../../agent/delivery/couriers.ts";
 import { InboxError } from "../../core/errors.ts";
-import { claimsOf, followReplies } from "../../inbox/delivery/claims.ts";
 import { followDepartures } from "../../inbox/delivery/take_over.ts";
 import { serveConnection } from "../../server/connection.ts";
 import { Claim } from "../../store/claim.ts";
@@ -195,13 +194,9 @@ export class World extends TemporaryInbox {
   }
 
   reopen(meanwhile) {
-    if (this.inbox) {
-      // A server that has ended sees nobody go, and no claim come free.
-      this.inbox.presence.onGone = undefined;
-      claimsOf(this.inbox)[Symbol.dispose]();
-    }
+    // A server that has ended sees nobody go.
+    if (this.inbox) this.inbox.presence.onGone = undefined;
     const inbox = super.reopen(meanwhile);
-    followReplies(inbox);
     followDepartures(inbox);
     return inbox;
   }

@@ -7,17 +7,20 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { probe } from "../../client/find.ts";
+import { hashOf, readKey, writeKey } from "../../store/keys.ts";
+import { newSecret } from "../../store/secrets.ts";
 import { onPath } from "../../system/on_path.ts";
 import { SELF } from "../../system/program.ts";
 import { Agent } from "./agent.ts";
 import { Child } from "./child.ts";
 import { filesIn, read, write } from "./files.ts";
+import { machineHas } from "./needs.ts";
 import { until } from "./waiting.ts";
 
 export const ROOT = resolve(import.meta.dirname, "..", "..");
 export const LINUX = Deno.build.os === "linux";
 export const POSIX = Deno.build.os !== "windows";
-export const HAS_GIT = onPath("git") !== undefined;
+export const HAS_GIT = machineHas("git", onPath("git"));
 
 /** The command for a compiled binary, or for a main.js or main.ts. */
 export function commandOf(program) {
@@ -38,6 +41,7 @@ const INHERITED = ["SystemRoot", "TEMP", "TMP", "NPM_CONFIG_REGISTRY", "DENO_CER
 
 export class Sandbox {
   #cleanups = [];
+  #key = newSecret();
   /** What went wrong in the background. Any fails the test. */
   problems = [];
   command;
@@ -149,8 +153,28 @@ export class Sandbox {
     return JSON.parse(read(join(this.dir, "inbox.json")));
   }
 
+  /** A key that always works, made as a command makes its own. While an earlier release runs, it is that one's. */
   get key() {
-    return read(join(this.dir, "window.key")).trim();
+    const released = read(join(this.dir, "window.key")).trim();
+    if (released) return released;
+    const name = { hash: hashOf(this.#key), scope: "command" };
+    if (!readKey(this.dir, name)) writeKey(this.dir, name);
+    return this.#key;
+  }
+
+  /** The key of a new link, as a person or a script gets it. */
+  async linkKey(...flags) {
+    return /#key=(\w{64})\n$/.exec(await this.ok(["url", ...flags]))[1];
+  }
+
+  /** Whether the main port takes a key. */
+  async takes(key) {
+    const response = await fetch(`${this.registry.url}/api/inbox/settings`, {
+      headers: { authorization: `Bearer ${key}` },
+    });
+    await response.body.cancel();
+    assert.ok([200, 401].includes(response.status));
+    return response.ok;
   }
 
   get logFiles() {

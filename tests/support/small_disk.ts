@@ -1,14 +1,18 @@
-/** A real disk of a few megabytes under the sandbox's data folder, in a mount namespace of its own. */
+/** A real disk of a few megabytes, or a read-only one, under the sandbox's data folder, in a mount namespace of its own. */
+import { machineHas } from "./needs.ts";
 import { LINUX } from "./sandbox.ts";
 import { until } from "./waiting.ts";
 import { join } from "node:path";
 
 const UNSHARE = ["unshare", "--map-root-user", "--mount"];
 
-/** Some systems keep namespaces from ordinary users. The tests that need one then show as ignored. */
+/** Some systems keep namespaces from ordinary users. */
 export const CAN_MOUNT = LINUX &&
-  new Deno.Command(UNSHARE[0], { args: [...UNSHARE.slice(1), "mount", "-t", "tmpfs", "none", "/mnt"] })
-    .outputSync().success;
+  machineHas(
+    "mount namespaces",
+    new Deno.Command(UNSHARE[0], { args: [...UNSHARE.slice(1), "mount", "-t", "tmpfs", "none", "/mnt"] })
+      .outputSync().success,
+  );
 
 export async function smallDisk(box, megabytes = 12) {
   const { dir, command } = box;
@@ -33,4 +37,9 @@ export async function smallDisk(box, megabytes = 12) {
     fill: () => box.exec(["sh", "-c", 'cat /dev/zero >> "$0"', filler]).finish(),
     free: () => Deno.removeSync(filler),
   };
+}
+
+/** The command for Inbox as an agent's sandbox runs it: it can read the whole home folder, and write none of it. */
+export function readOnlyCommand({ home, command }) {
+  return [...UNSHARE, "sh", "-c", 'mount --bind -o ro "$0" "$0" && exec "$@"', home, ...command];
 }

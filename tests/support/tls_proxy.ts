@@ -19,9 +19,12 @@ export async function tlsProxy(box, { rewritesHost }) {
     streams: 0,
     /** That many of them have fallen silent without closing, as they do while a phone sleeps. */
     frozen: 0,
+    /** While this is set, no new request gets through. */
+    asleep: false,
   };
   const client = Deno.createHttpClient({ allowHost: !rewritesHost });
   async function forward(request) {
+    if (proxy.asleep) throw new Error("The phone sleeps.");
     const { host, pathname, search } = new URL(request.url);
     const { method, body, signal } = request;
     const headers = { ...Object.fromEntries(request.headers), host };

@@ -36,8 +36,10 @@ scenario("Codex from npm is found, and a reply reaches it without cmd.exe", asyn
 scenario(
   "capturing the output of a background start ends, and a restart keeps the port and the key",
   async (box) => {
-    const [url, key] = [await box.ok(["--background"]), box.key];
-    for (const _ of [1, 2, 3]) assert.deepEqual([await box.ok(["restart"]), box.key], [url, key]);
+    const [url, key] = [await box.ok(["--background"]), await box.linkKey()];
+    for (const _ of [1, 2, 3]) {
+      assert.deepEqual([await box.ok(["restart"]), await box.takes(key)], [url, true]);
+    }
   },
   { ignore: POSIX },
 );
@@ -46,14 +48,14 @@ scenario("the window's Restart ends the old connections, so an agent's wait carr
   const agent = await box.agent();
   const { thread_id } = await agent.send(QUEUE);
   const waiting = agent.wait({ thread_id });
-  const [{ url, pid }, key] = [box.registry, box.key];
+  const [{ url, pid }, key] = [box.registry, await box.linkKey()];
   const events = await fetch(`${url}/api/inbox/events`, { headers: { authorization: `Bearer ${key}` } });
   let isOver = false;
   void events.text().catch(() => {}).then(() => isOver = true);
 
   await Promise.all([box.api("restart", {}), box.api("restart", {})]);
   await until(() => isOver && box.registry.pid !== pid);
-  assert.deepEqual([box.registry.url, box.key], [url, key]);
+  assert.deepEqual([box.registry.url, await box.takes(key)], [url, true]);
   await box.reply(thread_id, "Redis");
   assert.equal((await waiting).reply.body, "Redis");
   const log = read(join(box.dir, "inbox.log"));

@@ -5,26 +5,39 @@ import { routeOn } from "../../core/machines/names.ts";
 import type { Blob as Stored } from "../../core/wire.ts";
 
 const STORED_KEY = "inbox.key";
+const STORED_CODES = "inbox.used_codes";
+const STORED_REASON = "inbox.signed_out";
 /** In milliseconds. A file may have to come over a slow link, from another machine or to a phone. */
 const TIMEOUTS = { call: 30_000, file: 600_000 };
 
 export const API = "/api/inbox";
 /** The Inbox itself speaks plain HTTP, so a page with TLS has come through a proxy to the devices' port. */
 export const IS_DEVICE: boolean = location.protocol === "https:";
-export const key: Signal<string | null> = signal(localStorage.getItem(STORED_KEY));
+export const key: Signal<string | null> = signal(null);
+/** Why this browser was signed out, or why the last link did not sign it in. */
+export const signInFailure: Signal<string | null> = signal(null);
 export const online: Signal<boolean> = signal(true);
 export const serverSession: Signal<string | undefined> = signal();
 
-addEventListener("storage", () => key.value = localStorage.getItem(STORED_KEY));
+function readStore(): void {
+  key.value = localStorage.getItem(STORED_KEY);
+  signInFailure.value = localStorage.getItem(STORED_REASON);
+}
+
+readStore();
+addEventListener("storage", readStore);
 
 export function bearer(secret: string | null): Record<string, string> {
   return { authorization: `Bearer ${secret}` };
 }
 
 /** Forgets a key that the server refused, unless another has replaced it since. */
-export function signOut(refused: string | null): void {
-  if (localStorage.getItem(STORED_KEY) === refused) localStorage.removeItem(STORED_KEY);
-  key.value = localStorage.getItem(STORED_KEY);
+function signOut(refused: string | null, { message, details }: InboxError): void {
+  if (!refused || localStorage.getItem(STORED_KEY) !== refused) return;
+  // The other tabs learn why from the store too.
+  if (details.reason) localStorage.setItem(STORED_REASON, message);
+  localStorage.removeItem(STORED_KEY);
+  readStore();
 }
 
 /** A refusal becomes its error. No answer, or one that is not the Inbox's, counts as an outage. */
@@ -38,8 +51,8 @@ async function bodyOf<T>(
     const response = await asking;
     online.value = true;
     if (response.ok) return await read(response);
-    if (response.status === 401) signOut(secret);
     refusal = InboxError.fromBody(await response.json());
+    if (refusal.code === "unauthorized") signOut(secret, refusal);
   } catch {
     online.value = false;
     refusal = new InboxError("inbox_unavailable", "The Inbox is not answering.");
@@ -103,17 +116,28 @@ export async function post<T>(path: string, body: object = {}): Promise<T> {
   }
 }
 
-/** Why the last link did not sign this browser in. */
-export const signInFailure: Signal<string | null> = signal(null);
+/** Takes the refusal of an event stream, as that of any call. */
+export async function takeRefusal(response: Response, secret: string): Promise<void> {
+  signOut(secret, InboxError.fromBody(await response.json()));
+}
+
+/** The browser's history can bring a link back, and presenting its code again would revoke the key that it gave. */
+async function redeem(code: string): Promise<string> {
+  const [held, used] = [key.peek() ?? undefined, localStorage.getItem(STORED_CODES) ?? ""];
+  if (held && used.includes(code)) return held;
+  const given = (await call<{ key: string }>("sign-in", null, { code, key: held })).key;
+  if (given !== held) localStorage.setItem(STORED_CODES, `${used} ${code}`);
+  return given;
+}
 
 /** With the key or the single-use code of a link. One that does not work signs nobody out. */
 export async function signIn(fields: URLSearchParams): Promise<void> {
   try {
-    const secret = fields.get("key") ??
-      (await call<{ key: string }>("sign-in", null, { code: fields.get("code") })).key;
+    const secret = fields.get("key") ?? await redeem(fields.get("code") ?? "");
     await call("settings", secret);
     localStorage.setItem(STORED_KEY, secret);
-    [key.value, signInFailure.value] = [secret, null];
+    localStorage.removeItem(STORED_REASON);
+    readStore();
   } catch (error) {
     signInFailure.value = messageOf(error);
   }

@@ -5,7 +5,7 @@
 import { EventSource } from "eventsource";
 import { onMachine } from "../../core/machines/names.ts";
 import type { Kind } from "../../core/thread/records.ts";
-import { API, bearer, online, signOut } from "./api.ts";
+import { API, bearer, online, takeRefusal } from "./api.ts";
 
 const NAME = "inbox.events";
 const REOPEN_PAUSE = 1_000;
@@ -36,7 +36,12 @@ function read(
   handlers: Handlers,
 ): Promise<void> {
   const source = new EventSource(`${API}/events`, {
-    fetch: (url, init) => fetch(url, { ...init, headers: { ...init.headers, ...bearer(key) } }),
+    async fetch(url, init) {
+      const response = await fetch(url, { ...init, headers: { ...init.headers, ...bearer(key) } });
+      // The source drops the body of a refusal, which says why the key no longer works.
+      if (response.status === 401) await takeRefusal(response.clone(), key);
+      return response;
+    },
   });
   source.addEventListener("hello", () => tell({ type: "connected" }));
   source.addEventListener("state", () => tell({ type: "changed" }));
@@ -48,12 +53,10 @@ function read(
   }
   source.addEventListener("record", onRecord);
   source.addEventListener("far_record", onRecord);
-  source.addEventListener("revoked", () => signOut(key));
   return new Promise<void>((resolve) => {
     signal.addEventListener("abort", () => resolve());
     source.addEventListener("error", ({ code }) => {
-      if (code === 401) signOut(key);
-      else tell({ type: "lost" });
+      tell({ type: "lost" });
       if (code) resolve();
     });
   }).finally(() => source.close());

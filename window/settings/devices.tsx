@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
-import type { DeviceList } from "../../core/machines/wire.ts";
+import type { Browser, Device, DeviceList } from "../../core/machines/wire.ts";
 import { get, post } from "../connection/api.ts";
 import { Button, Failure, Time } from "../ui/parts.tsx";
 
@@ -17,26 +17,41 @@ export function Devices(): VNode {
     }
   }
   useEffect(() => void show(get("devices")), []);
+  const { browsers = [], devices } = list.value ?? {};
+  const row = (
+    { id, name, origin, current, last_seen }: Partial<Browser & Device> & Omit<Device, "origin">,
+  ): VNode => (
+    <div class="line" key={id}>
+      <span class="words">
+        <bdi class="label">{name}</bdi>
+        <span class="description">
+          {current ? "This browser" : (
+            <>
+              {origin ? `${origin}, last seen ` : "Last seen "}
+              <Time at={last_seen} clock />
+            </>
+          )}
+        </span>
+      </span>
+      <Button label={current ? "Sign out" : "Revoke"} run={() => show(post(`devices/${id}/revoke`))} />
+    </div>
+  );
   return (
-    <section class="devices" aria-label="Devices">
-      <h3>Devices</h3>
-      {list.value?.devices.map(({ id, name, origin, last_seen }) => (
-        <div class="line" key={id}>
-          <span class="words">
-            <bdi class="label">{name}</bdi>
-            <span class="description">
-              {origin}, last seen <Time at={last_seen} clock />
-            </span>
-          </span>
-          <Button label="Revoke" run={() => show(post(`devices/${id}/revoke`))} />
-        </div>
-      ))}
-      {list.value?.devices.length === 0 && (
-        <p class="description">
-          None is paired. <code>inbox pair</code> pairs a phone.
-        </p>
-      )}
-      {failure.value && <Failure text={failure.value} />}
-    </section>
+    <>
+      <section class="devices" aria-label="Browsers">
+        <h3>Browsers</h3>
+        {browsers.map(row)}
+      </section>
+      <section class="devices" aria-label="Devices">
+        <h3>Devices</h3>
+        {devices?.map(row)}
+        {devices?.length === 0 && (
+          <p class="description">
+            None is paired. <code>inbox pair</code> pairs a phone.
+          </p>
+        )}
+        {failure.value && <Failure text={failure.value} />}
+      </section>
+    </>
   );
 }
