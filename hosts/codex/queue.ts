@@ -1,30 +1,66 @@
-/** Without its daemon, Codex's own command queues a message for a session, and says no more than that. */
-import { commandOnPath } from "../../system/on_path.ts";
+/**
+ * Without its daemon, a message is put in Codex's queue for a session, and Codex says no more than that. `codex queue` takes
+ * the text only as an argument, which every user of the machine can read, so its request goes to a server on stdin instead.
+ */
 import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
+import { linesOf } from "../../agent/lines.ts";
+import { fieldsOf } from "../../core/input.ts";
+import { commandOnPath } from "../../system/on_path.ts";
+import type { Command } from "../../system/program.ts";
+import { CLIENT_INFO, clientIdOf, inputOf } from "./protocol.ts";
 
-/** What fits in one argument on every system. */
-const MOST_CHARACTERS = 24_000;
+/** Codex refuses a longer message. */
+const MOST_CHARACTERS = 2 ** 20;
+/** A server that hangs is ended after this many milliseconds. */
+const TIMEOUT = 60_000;
 
-function argument({ text, attempts }: SessionWake): string {
-  if (text.length <= MOST_CHARACTERS && !text.includes("\0")) return text;
+function textToQueue({ text, attempts }: SessionWake): string {
+  if (text.length <= MOST_CHARACTERS) return text;
   const calls = attempts.map(({ reply_id }) => `read_thread with message_id "${reply_id}"`);
   return `${text.split("\n\n", 1)}\n\nIt does not fit here. Call the Inbox's ${calls.join(", then ")}.`;
 }
 
+/** Starts a server for this one request. It ends when its input does. */
+async function requestOnce([program, ...args]: Command, method: string, params: object): Promise<void> {
+  const server = new Deno.Command(program, {
+    args: [...args, "app-server"],
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "null",
+    signal: AbortSignal.timeout(TIMEOUT),
+  }).spawn();
+  const input = server.stdin.getWriter();
+  const send = (message: object): Promise<void> =>
+    input.write(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
+  try {
+    const capabilities = { experimentalApi: true };
+    await send({ id: "initialize", method: "initialize", params: { clientInfo: CLIENT_INFO, capabilities } });
+    for await (const line of linesOf(server.stdout)) {
+      const { id, error } = typeof line === "string" ? JSON.parse(line) : line;
+      if (error) throw new Error(`${id}: error ${fieldsOf(error).code}`);
+      if (id === method) return;
+      if (id !== "initialize") continue;
+      await send({ method: "initialized" });
+      await send({ id: method, method, params });
+    }
+    throw new Error(`${method}: no answer came`);
+  } finally {
+    await input.abort();
+  }
+}
+
 /** Undefined when there is no `codex` to run. */
 export function codexHost(): WakeHost | undefined {
-  const [codex, ...args] = commandOnPath("codex") ?? [];
+  const codex = commandOnPath("codex");
   if (!codex) return undefined;
   return {
+    // Nothing here would prompt another try, so a failure goes to the person, who can Resend.
     async put(wake) {
-      const { success, code } = await new Deno.Command(codex, {
-        args: [...args, "queue", `--thread=${wake.session}`, `--message=${argument(wake)}`],
-        stdin: "null",
-        stdout: "null",
-        stderr: "null",
-      }).output();
-      // Nothing here would prompt another try, so a failure goes to the person, who can Resend.
-      if (!success) throw new Error(`"codex queue" exited with ${code}`);
+      await requestOnce(codex, "thread/queue/add", {
+        threadId: wake.session,
+        clientUserMessageId: clientIdOf(wake),
+        input: inputOf(textToQueue(wake)),
+      });
       return "queued";
     },
     find: () => Promise.resolve(undefined),

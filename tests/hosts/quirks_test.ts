@@ -66,8 +66,8 @@ hostScenario(claude, "a dropped submit leaves the reply pending", async (stage) 
   assert.deepEqual([model.wakes(reply), read(dropped)], [["A"], "x\n"]);
 });
 
-hostScenario(codex, "a reply too long for a command line is pointed to", async (stage) => {
-  const reply = await stage.box.reply(await stage.ask(await stage.open()), "long ".repeat(50_000));
+hostScenario(codex, "a reply too long for Codex is pointed to", async (stage) => {
+  const reply = await stage.box.reply(await stage.ask(await stage.open()), "x".repeat(2 ** 20 - 100));
   await stage.model.sees(`read_thread with message_id \\"${reply.message_id}`);
 });
 
