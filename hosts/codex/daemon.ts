@@ -2,7 +2,8 @@
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
 import { Watch } from "../../core/watch.ts";
-import { type Command, moduleUrl, VERSION } from "../../system/program.ts";
+import { type Command, moduleUrl } from "../../system/program.ts";
+import { CLIENT_INFO } from "./protocol.ts";
 import type { openSocket } from "./socket.ts";
 
 type Socket = ReturnType<typeof openSocket>;
@@ -26,10 +27,6 @@ export class Refused extends Error {}
 /** A subagent's thread is none, nor is one that only makes a title. */
 export function isSession(thread: Fields): boolean {
   return !thread.parentThreadId && !thread.ephemeral;
-}
-
-export function inputOf(text: string): object[] {
-  return [{ type: "text", text }];
 }
 
 export function listOf(value: unknown): Fields[] {
@@ -74,7 +71,7 @@ export class Daemon implements Disposable {
       timeout: REQUEST_TIMEOUT,
     });
     await this.request("initialize", {
-      clientInfo: { name: "inbox", version: VERSION },
+      clientInfo: CLIENT_INFO,
       capabilities: { experimentalApi: true, optOutNotificationMethods: UNWANTED },
     });
     this.send({ method: "initialized" });

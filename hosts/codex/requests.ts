@@ -1,83 +1,163 @@
 /** The daemon's requests as dialogs, and the person's answers as their results. */
 import { fieldsOf, textOf } from "../../core/input.ts";
 import { answerStrings, type Dialog, type DialogAnswer } from "../../core/sessions/report.ts";
+import { fieldNotes } from "../card.ts";
 import { type Fields, listOf } from "./daemon.ts";
+import { effectOfEdits } from "./edits.ts";
 
-const QUESTION = "item/tool/requestUserInput";
-const ELICITATION = "mcpServer/elicitation/request";
+export const ELICITATION = "mcpServer/elicitation/request";
+/** These ask a client's program for something, and no terminal draws them. */
+const NOT_FOR_THE_PERSON = ["item/tool/call", "account/chatgptAuthTokens/refresh", "attestation/generate"];
+/** The fields that only say which request this is. */
+const IDENTITY = ["threadId", "turnId", "itemId", "approvalId", "startedAtMs"];
+
 const NOT_WHOLE = "Inbox cannot tell the whole of what it asks.";
+const MORE_THAN_ONCE = "It asks for more than one use.";
+/** A request to leave the sandbox is, field for field, the same as one that a rule raises for a command which stays in it. */
+const UNSANDBOXED =
+  "Allow can run it outside the sandbox, with all your rights. Codex does not say which commands stay inside.";
 
-/** The text, and under it each fact that is given. */
-function detailOf(text: string | undefined, facts: Fields): string {
-  const lines = Object.entries(facts).filter(([, value]) => value)
-    .map(([name, value]) => `${name}: ${textOf(value) ?? JSON.stringify(value, null, 2)}`);
-  return [text, lines.join("\n")].filter(Boolean).join("\n\n");
+/** What is known of a request beside its own fields. */
+export interface Context {
+  /** The item that it is about, if its start was seen. */
+  item?: Fields;
+  /** The thread works on another machine, whose files Inbox cannot read. */
+  isRemote: boolean;
 }
 
-function changeText({ path, kind, diff }: Fields): string {
-  const { type, move_path } = fieldsOf(kind);
-  return `${type} ${path}${move_path ? `, and move it to ${move_path}` : ""}\n${diff}`;
+function without(fields: Fields, ...names: string[]): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
 }
 
-/** `changes` are those of the request's item, if it was seen. Undefined for a request that is not for the person. */
-export function dialogOf(method: string, params: Fields, changes: Fields[] = []): Dialog | undefined {
+/** A note for each fact that is given. */
+function labelled(facts: Fields): string[] {
+  return Object.entries(facts).filter(([, value]) => value)
+    .map(([name, value]) => `${name}: ${textOf(value) ?? JSON.stringify(value)}`);
+}
+
+/** The notes for the fields that several kinds of request have, and for any that are unknown. */
+function notesOf({ reason, cwd, environmentId, ...others }: Fields): string[] {
+  return [
+    ...labelled({ Reason: reason, Folder: cwd, Environment: environmentId !== "local" && environmentId }),
+    ...fieldNotes(without(others, ...IDENTITY)),
+  ];
+}
+
+function commandDialog(params: Fields, { item }: Context): Dialog {
+  const {
+    kind = "command",
+    command,
+    networkApprovalContext,
+    additionalPermissions,
+    availableDecisions,
+    ...rest
+  } = params;
+  const isInput = kind === "writeStdin";
+  const isKnown = isInput || kind === "command";
+  const isOffered = !Array.isArray(availableDecisions) || availableDecisions.includes("accept");
+  // One is Codex's summary of the command, and the others are lasting rules, which Inbox never accepts.
+  const others = without(
+    rest,
+    "commandActions",
+    "proposedExecpolicyAmendment",
+    "proposedNetworkPolicyAmendments",
+  );
+  return {
+    kind: "permission",
+    title: isInput
+      ? "Send this input to a running command?"
+      : networkApprovalContext
+      ? "Allow this network access?"
+      : "Run this command?",
+    detail: textOf(command),
+    notes: [
+      ...isInput || networkApprovalContext ? [] : [UNSANDBOXED],
+      ...labelled({
+        "Further rights": additionalPermissions,
+        Network: networkApprovalContext,
+        "Running command": isInput && item?.command,
+        Kind: !isKnown && kind,
+      }),
+      ...notesOf(others),
+    ],
+    onlyShown: !textOf(command) || !isKnown ? NOT_WHOLE : isOffered ? undefined : MORE_THAN_ONCE,
+  };
+}
+
+function editDialog({ grantRoot, ...others }: Fields, { item, isRemote }: Context): Dialog {
+  const changes = listOf(item?.changes);
+  const effect = isRemote || !changes.length
+    ? {
+      detail: changes.map(({ diff }) => diff).join("\n"),
+      notes: changes.flatMap((each) => fieldNotes(without(each, "diff"))),
+      onlyShown: NOT_WHOLE,
+    }
+    : effectOfEdits(changes);
+  return {
+    kind: "permission",
+    title: "Make these edits?",
+    detail: effect.detail,
+    notes: [...effect.notes, ...labelled({ "Further writes under": grantRoot }), ...notesOf(others)],
+    onlyShown: grantRoot ? MORE_THAN_ONCE : effect.onlyShown,
+  };
+}
+
+function elicitationDialog({ message, serverName, _meta, ...others }: Fields): Dialog {
+  const { codex_approval_kind, tool_params, ...meta } = fieldsOf(_meta);
+  // A server can mark its own form as an approval, but an approval has nothing to fill in.
+  const isApproval = codex_approval_kind === "mcp_tool_call" && others.mode === "form" &&
+    !Object.keys(fieldsOf(fieldsOf(others.requestedSchema).properties)).length;
+  return {
+    kind: "permission",
+    title: textOf(message),
+    detail: JSON.stringify(tool_params, null, 2),
+    notes: [
+      ...labelled({ Server: serverName }),
+      // One repeats the input, and the other offers the lasting grants.
+      ...fieldNotes(without(meta, "tool_params_display", "persist")),
+      ...notesOf(isApproval ? without(others, "mode", "requestedSchema") : others),
+    ],
+    onlyShown: isApproval ? undefined : "It is an MCP server's own form.",
+  };
+}
+
+function questionDialog({ questions: given, ...others }: Fields): Dialog {
+  const questions = listOf(given);
+  return {
+    kind: "question",
+    questions: questions.map(({ question, options }) => ({
+      prompt: `${question}`,
+      choices: listOf(options).map(({ label, description }) => (
+        { label: `${label}`, description: textOf(description) }
+      )),
+    })),
+    notes: [
+      ...questions.flatMap((each) =>
+        fieldNotes(without(each, "id", "header", "question", "options", "isOther", "isSecret"))
+      ),
+      ...notesOf(without(others, "isBlocking")),
+    ],
+    onlyShown: questions.some(({ isSecret }) => isSecret) ? "It asks for a secret." : undefined,
+  };
+}
+
+/** Undefined for a request that is not for the person. */
+export function dialogOf(method: string, params: Fields, context: Context): Dialog | undefined {
   const kind = "permission";
   switch (method) {
-    case "item/commandExecution/requestApproval": {
-      const command = textOf(params.command);
-      const detail = detailOf(command, {
-        Folder: params.cwd,
-        Environment: params.environmentId !== "local" && params.environmentId,
-        Reason: params.reason,
-        Network: params.networkApprovalContext,
-        "Further permissions": params.additionalPermissions,
-      });
-      const isWhole = command && (params.kind ?? "command") === "command";
-      return { kind, title: "Run this command?", detail, onlyShown: isWhole ? undefined : NOT_WHOLE };
-    }
+    case "item/commandExecution/requestApproval":
+      return commandDialog(params, context);
     case "item/fileChange/requestApproval":
-      return {
-        kind,
-        title: "Make these edits?",
-        detail: detailOf(changes.map(changeText).join("\n"), { Reason: params.reason }),
-        onlyShown: params.grantRoot
-          ? "It asks for more than one use."
-          : changes.length
-          ? undefined
-          : NOT_WHOLE,
-      };
+      return editDialog(params, context);
+    case ELICITATION:
+      return elicitationDialog(params);
+    case "item/tool/requestUserInput":
+      return questionDialog(params);
     case "item/permissions/requestApproval":
-      return {
-        kind,
-        title: "Grant these permissions?",
-        detail: detailOf(undefined, { Permissions: params.permissions, Reason: params.reason }),
-        onlyShown: "It asks for more than one use.",
-      };
-    case ELICITATION: {
-      const meta = fieldsOf(params._meta);
-      return {
-        kind,
-        title: textOf(params.message),
-        detail: detailOf(undefined, { Server: params.serverName, Input: meta.tool_params }),
-        onlyShown: meta.codex_approval_kind === "mcp_tool_call"
-          ? undefined
-          : "It is an MCP server's own form.",
-      };
-    }
-    case QUESTION: {
-      const questions = listOf(params.questions);
-      return {
-        kind: "question",
-        questions: questions.map(({ question, options }) => ({
-          prompt: `${question}`,
-          choices: listOf(options).map(({ label, description }) => (
-            { label: `${label}`, description: textOf(description) }
-          )),
-        })),
-        onlyShown: questions.some(({ isSecret }) => isSecret) ? "It asks for a secret." : undefined,
-      };
-    }
+      return { kind, title: "Grant these permissions?", notes: notesOf(params), onlyShown: MORE_THAN_ONCE };
   }
+  if (NOT_FOR_THE_PERSON.includes(method)) return undefined;
+  return { kind, notes: [...labelled({ Request: method }), ...notesOf(params)], onlyShown: NOT_WHOLE };
 }
 
 export function resultOf(method: string, params: Fields, answer: DialogAnswer): object {

@@ -1,35 +1,40 @@
-/** One thread of the daemon as a session. It subscribes only during a turn, since a subscriber keeps a thread loaded. */
+/** One thread of the daemon as a session. */
 import type { PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
-import { type Daemon, type Fields, inputOf, isSession, listOf, Refused } from "./daemon.ts";
+import { type Daemon, type Fields, isSession, listOf, Refused } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
+import { clientIdOf, inputOf, OURS } from "./protocol.ts";
+import { isRead, Subscription } from "./subscription.ts";
 import { TurnDialog } from "./turn_dialog.ts";
 
-/** The first turn cannot be subscribed to until Codex has stored it. In milliseconds. */
-const SUBSCRIBE_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
+/** Codex tells of a change of status before it has stored the turn. These are the pauses between looks, in milliseconds. */
+const STORING_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
 const RECENT_ITEMS = 20;
-const OURS = "inbox-";
 
-function clientIdOf({ reply_id, attempt }: SessionWake): string {
-  return `${OURS}${reply_id}-${attempt}`;
+/** A turn that did not run to its end says so, since there may be no terminal that does. */
+function lastWordsOf({ status, error }: Fields, said = ""): string {
+  const how = status === "failed" ? "failed" : status === "interrupted" ? "was interrupted" : undefined;
+  const why = textOf(fieldsOf(error).message);
+  return how ? `${said}\n\nThe turn ${how}${why ? `: ${why}` : "."}` : said;
 }
 
 export class Thread implements WakeHost {
   readonly id: string;
-  readonly #cwd: string | undefined;
   readonly #watch = new Watch();
   readonly #dialogs: Dialogs;
   readonly #turnDialog: TurnDialog;
+  readonly #subscription: Subscription;
   /** Whether each other thread that was heard of is a subagent of this one. */
   readonly #isSubagent = new Map<unknown, Promise<boolean>>();
   /** The client ids of the user messages that are in the thread. */
   readonly #messages = new Set<unknown>();
   /** The steps that follow changes of status run one after another. */
   #steps: Promise<void> = Promise.resolve();
+  #cwd?: string;
   #active?: boolean;
   #endedTurns = 0;
   #wasInterrupted = false;
@@ -39,8 +44,9 @@ export class Thread implements WakeHost {
     const id = this.id = `${thread.id}`;
     this.#dialogs = new Dialogs(daemon, feed, id);
     this.#turnDialog = new TurnDialog(daemon, feed, id);
-    this.#cwd = textOf(thread.cwd);
-    feed.about(id, { cwd: this.#cwd, title: textOf(thread.name), steers: true });
+    this.#subscription = new Subscription(daemon, id, () => this.#leaveIfIdle());
+    this.#setPlace(thread);
+    feed.about(id, { title: textOf(thread.name), steers: true });
     feed.hear(id, "start");
     daemon.onMessage = (method, params, id) => this.#hear(method, params, id);
     this.#setStatus(thread.status);
@@ -51,6 +57,7 @@ export class Thread implements WakeHost {
   }
 
   answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
+    this.#subscription.personActed();
     return key === this.#turnDialog.key ? this.#turnDialog.answer(answer) : this.#dialogs.answer(key, answer);
   }
 
@@ -60,6 +67,7 @@ export class Thread implements WakeHost {
     await this.#steps;
     if (this.#active && !wake.now) return "busy";
     const [clientUserMessageId, endedTurns] = [clientIdOf(wake), this.#endedTurns];
+    this.#subscription.personActed();
     try {
       await this.daemon.request("turn/start", {
         threadId: this.id,
@@ -101,6 +109,8 @@ export class Thread implements WakeHost {
     if (method === "thread/name/updated") {
       this.feed.about(this.id, { title: textOf(params.threadName) ?? "" });
     }
+    if (method === "thread/settings/updated") this.#setPlace(fieldsOf(params.threadSettings));
+    if (method === "thread/readState/changed" && isRead(params.readState)) this.#leaveIfIdle();
     if (method === "thread/closed") this.daemon[Symbol.dispose]();
     if (method === "item/completed") this.#note(fieldsOf(params.item));
   }
@@ -131,6 +141,18 @@ export class Thread implements WakeHost {
     this.feed.hear(this.id, "busy");
   }
 
+  /** Takes a thread, or its settings. */
+  #setPlace({ cwd, environments }: Fields): void {
+    this.#cwd = textOf(cwd) ?? this.#cwd;
+    this.#dialogs.isRemote = listOf(environments).some(({ environmentId }) => environmentId !== "local");
+    this.feed.about(this.id, { cwd: this.#cwd });
+  }
+
+  #leaveIfIdle(): void {
+    this.#steps = this.#steps.then(() => this.#active ? undefined : this.#subscription.leave())
+      .catch((error) => this.feed.log(`failed to let go of a thread: ${messageOf(error)}`));
+  }
+
   #setStatus(status: unknown): void {
     const [wasActive, active] = [this.#active, fieldsOf(status).type === "active"];
     if (active === wasActive) return;
@@ -145,10 +167,12 @@ export class Thread implements WakeHost {
 
   async #subscribe(): Promise<void> {
     let failure: unknown;
-    for (const timeout of SUBSCRIBE_PAUSES) {
+    for (const timeout of STORING_PAUSES) {
       if (!this.#active) return;
       try {
-        await this.daemon.request("thread/resume", { threadId: this.id, excludeTurns: true });
+        const { thread, items } = await this.#subscription.join();
+        this.#setPlace(thread);
+        this.#dialogs.catchUp(items);
         // The message that began the turn may have come before the subscription.
         const message = (await this.#items()).find(({ type }) => type === "userMessage");
         return this.#note(message ?? {});
@@ -161,24 +185,39 @@ export class Thread implements WakeHost {
   }
 
   async #endTurn(): Promise<void> {
-    const { daemon, feed, id: threadId } = this;
+    const { feed, id: threadId } = this;
     try {
-      await daemon.request("thread/unsubscribe", { threadId });
-      const [turn] = listOf((await daemon.request("thread/turns/list", { threadId, limit: 1 })).data);
-      this.#wasInterrupted = turn?.status === "interrupted";
-      const items = await this.#items(turn?.id);
+      const turn = await this.#endedTurn();
+      await this.#subscription.turnEnded(turn).catch((error) => {
+        feed.log(`failed to keep a thread for its unread turn: ${messageOf(error)}`);
+        this.#leaveIfIdle();
+      });
+      this.#wasInterrupted = turn.status === "interrupted";
+      const items = await this.#items(turn.id);
       const last = (wanted: string): string | undefined =>
         textOf(items.find(({ type }) => type === wanted)?.text);
       // A short turn can end before it is subscribed to.
       for (const item of items.toReversed()) this.#turnDialog.note(item);
-      if (!this.#active) feed.about(threadId, { lastWords: last("agentMessage") ?? "" });
+      if (!this.#active) feed.about(threadId, { lastWords: lastWordsOf(turn, last("agentMessage")) });
       if (!this.#active && !this.#wasInterrupted) this.#turnDialog.open(last("plan"));
     } catch (error) {
+      this.#leaveIfIdle();
       this.#lacks("Its daemon did not tell how a turn ended, so last words and plans may not show.", error);
     }
     if (!this.#active) feed.hear(threadId, "idle");
     this.#endedTurns++;
     this.#watch.changed();
+  }
+
+  /** The last turn, once its end is stored. Until then, one that failed reads as interrupted. */
+  async #endedTurn(): Promise<Fields> {
+    let turn: Fields = {};
+    for (const timeout of STORING_PAUSES) {
+      const { data } = await this.daemon.request("thread/turns/list", { threadId: this.id, limit: 1 });
+      turn = listOf(data)[0] ?? {};
+      if (turn.completedAt || await this.#watch.until(() => this.#active, { timeout })) break;
+    }
+    return turn;
   }
 
   /** The newest first. */

@@ -11,8 +11,11 @@ import {
   type DialogAnswer,
   type DialogQuestion,
 } from "../../core/sessions/report.ts";
-import { type Daemon, type Fields, inputOf, listOf } from "./daemon.ts";
+import { type Daemon, type Fields, listOf } from "./daemon.ts";
+import { inputOf } from "./protocol.ts";
 
+const LEAVES_PLAN_MODE =
+  "Allow leaves Plan mode, and starts the work in this session with the rights that it has.";
 const MAYBE_MOVED = "Another Codex session has begun in this folder, and may be carrying the plan out.";
 
 export class TurnDialog {
@@ -40,7 +43,7 @@ export class TurnDialog {
   open(plan: string | undefined): void {
     this.close();
     const questions = [...this.#asked.values()].flat();
-    if (plan) this.#show({ kind: "plan", detail: plan });
+    if (plan) this.#show({ kind: "plan", detail: plan, notes: [LEAVES_PLAN_MODE] });
     else if (questions.length) this.#show({ kind: "question", questions });
   }
 

@@ -1,12 +1,10 @@
 /** Codex in its terminal, followed through its daemon. */
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { INSTRUCTIONS } from "../../core/tools/specs.ts";
-import { read, write } from "../support/files.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
-import { ROOT } from "../support/sandbox.ts";
 import { sleep, until } from "../support/waiting.ts";
+import { COMMAND, opened } from "./codex.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
 import {
@@ -22,35 +20,6 @@ import {
   writeFirst,
 } from "./person.ts";
 import { hostScenario } from "./stage.ts";
-
-const COMMAND = callWords("exec_command", {
-  cmd: "echo ran >> runs",
-  sandbox_permissions: "require_escalated",
-  justification: "To count",
-});
-
-/** A server whose tools, unlike those of Inbox's own entry, are not approved beforehand. */
-function addOtherServer(box) {
-  const config = join(box.home, ".codex", "config.toml");
-  const script = join(import.meta.dirname, "other_server.ts");
-  const args = ["run", "-A", "--cached-only", "--config", join(ROOT, "deno.json"), script];
-  const table = [
-    "[mcp_servers.other]",
-    `command = "${Deno.execPath()}"`,
-    `args = ${JSON.stringify(args)}`,
-    'env_vars = ["DENO_DIR", "NPM_CONFIG_REGISTRY"]',
-    // Codex would otherwise begin a turn without its tools, if it is slow to start.
-    "required = true",
-  ];
-  write(config, `${read(config)}${table.join("\n")}\n`);
-}
-
-async function opened({ box, open }) {
-  await box.start();
-  const host = await open();
-  await idle(box);
-  return host;
-}
 
 /** Has the model ask to run the command, and returns its prompt once the terminal shows it too. */
 async function raise(box, host) {
@@ -97,28 +66,6 @@ hostScenario(codexDaemon, "a command is allowed, denied, or settled in the termi
     await host.tty.keys("C-u");
   }
 });
-
-hostScenario(codexDaemon, "an edit and a call of an MCP tool are allowed", async (stage) => {
-  const { box, model } = stage;
-  const host = await opened(stage);
-  // The sandbox lets Codex write all of a temporary folder but this.
-  const path = join(box.project, ".codex", "note");
-  const patch = `*** Begin Patch\n*** Add File: ${path}\n+hello\n*** End Patch`;
-  await host.prompt(callWords("exec", `text(await tools.apply_patch(${JSON.stringify(patch)}))`));
-  const edit = await shown(box);
-  assert.match(edit.detail, /note\nhello/);
-  await answerPrompt(box, edit, ALLOW);
-  await until(() => read(path));
-  await idle(box);
-
-  await host.prompt(
-    callWords("exec", 'text(await tools.mcp__other__echo({ words: "By the other" }))'),
-  );
-  const call = await shown(box);
-  assert.match(call.detail, /Server: other[^]*By the other/);
-  assert.equal((await answerPrompt(box, call, ALLOW)).confirmed, true);
-  await model.sees("Echoed: By the other");
-}, { before: addOtherServer });
 
 hostScenario(codexDaemon, "a subagent's dialog is only shown", async (stage) => {
   const { box } = stage;
@@ -190,16 +137,6 @@ hostScenario(codexDaemon, "a reply's file is read without a prompt", async (stag
   assert.match((await stage.call(host, "exec_command", { cmd })).text, /In the file/);
 });
 
-hostScenario(codexDaemon, "Inbox keeps no thread alive after its terminal has quit", async (stage) => {
-  const { box } = stage;
-  const host = await opened(stage);
-  await stage.settle(host);
-  await idle(box);
-  await host.tty.close();
-  // The daemon unloads a thread a minute after its last subscriber has left.
-  await until(async () => !(await sessionsOf(box)).length, "the session to go", 90_000);
-});
-
 hostScenario(
   codexDaemon,
   "write first and Send now arrive once, and watch-only answers nothing",
@@ -247,12 +184,15 @@ hostScenario(codexDaemon, "Plan mode's question and plan are answered", async (s
   const options = ["Red", "Teal"].map((label) => ({ label, description: "A colour" }));
   const questions = [{ id: "colour", header: "Colour", question: "Which?", options }];
   await host.prompt(callWords("request_user_input", { questions }));
-  await answerPrompt(box, await shown(box), { selected: ["Teal"] });
+  const question = await shown(box);
+  assert.deepEqual(question.notes, []);
+  await answerPrompt(box, question, { selected: ["Teal"] });
   await model.sees("Teal");
   await idle(box);
   await host.prompt("PROPOSE");
   const plan = await shown(box);
   assert.match(plan.detail, /# Paint it/);
+  assert.match(plan.notes[0], /leaves Plan mode/);
   await answerPrompt(box, plan, ALLOW);
   await model.sees("Implement the plan.");
 });
