@@ -1,6 +1,7 @@
 /** What a permission request asks, as a dialog. Questions and plans come as such requests too. */
 import type { Dialog, DialogQuestion } from "../../core/sessions/report.ts";
 import { fieldNotes, landingOf, linkNotes } from "../card.ts";
+import { commandCard } from "./command_card.ts";
 import { type Described, type Engine, type Event, type Fields, text, type Verdict } from "./engine.ts";
 import { editCard, notebookCard, writeCard } from "./file_cards.ts";
 import { reasonNotes } from "./reasons.ts";
@@ -42,15 +43,6 @@ function anyTool(tool: string, input: Fields, ...notes: string[]): Dialog {
   return { kind: "permission", title: `Use ${tool}?`, detail: JSON.stringify(input, null, 2), notes };
 }
 
-function commandCard({ command, run_in_background, dangerouslyDisableSandbox, ...others }: Fields): Dialog {
-  const notes = [
-    ...dangerouslyDisableSandbox ? ["It runs outside the sandbox."] : [],
-    ...run_in_background ? ["It runs in the background."] : [],
-    ...fieldNotes(others),
-  ];
-  return { kind: "permission", title: "Run this command?", detail: text(command), notes };
-}
-
 async function workflowCard($: Engine, input: Fields): Promise<Dialog> {
   // Claude Code ignores the title and the description, and takes both from the script.
   const { script, scriptPath, name, title: _title, description: _description, ...others } = input;
@@ -76,7 +68,7 @@ async function cardOf($: Engine, tool: string, input: Fields): Promise<Dialog> {
       return await planCard($, input);
     case "Bash":
     case "PowerShell":
-      return commandCard(input);
+      return await commandCard($, input);
     case "Edit":
       return await editCard($, input);
     case "Write":

@@ -27,6 +27,7 @@ export interface Engine {
     register(tool: ToolSpec & { isDeferred: boolean }): Promise<{ tool: string }>;
     list(): Promise<Described[]>;
   };
+  settings: { read(): Promise<{ sandbox?: { enabled?: boolean; excludedCommands?: string[] } }> };
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;

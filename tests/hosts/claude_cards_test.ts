@@ -36,6 +36,11 @@ hostScenario(claude, "a card has the warnings and reasons that the terminal has"
   const command = `if grep -q hooked; then echo '${JSON.stringify({ hookSpecificOutput: asks })}'; fi`;
   settings(box, {
     permissions: { ask: ["Bash(touch ruled)"] },
+    sandbox: {
+      enabled: true,
+      autoAllowBashIfSandboxed: false,
+      excludedCommands: ["touch *", "echo *", "mkdir *"],
+    },
     hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command }] }] },
   });
   const host = await claudeTerminal(box, model);
@@ -53,6 +58,11 @@ hostScenario(claude, "a card has the warnings and reasons that the terminal has"
     await allow(box, prompt);
     assert.ok(existsSync(join(box.project, file)));
   }
+
+  const excluded = await host.raise("Bash", { command: "mkdir excluded" });
+  assertNoted(excluded, 'outside the sandbox, since your settings exclude "mkdir *"');
+  await allow(box, excluded);
+  assert.ok(existsSync(join(box.project, "excluded")));
 
   const wide = {
     command: "touch wide",
