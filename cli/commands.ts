@@ -136,7 +136,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./pair.ts"),
   },
   devices: {
-    summary: "List the paired devices",
+    summary: "List the signed-in browsers and the paired devices",
     options: JSON_OUTPUT,
     startsInbox: true,
     load: () => import("./devices.ts"),

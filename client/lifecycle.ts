@@ -59,7 +59,7 @@ export interface StartOptions {
 
 /**
  * The running Inbox, started first if it is stopped. A busy one is waited for, and never replaced. One of an earlier release is
- * restarted as this one, and its waits carry on.
+ * restarted as this one.
  */
 export async function ensureRunning(
   dir: string,

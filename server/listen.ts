@@ -28,18 +28,21 @@ export function listenAnywhere(handler: Deno.ServeHandler): Server {
   throw new Error("No port on 127.0.0.1 is free. Choose one with --port.");
 }
 
-/** Listens on the chosen port, else the last one, else a random one. */
+/** Listens on the chosen port, else the last one, else a random one. `onLastTaken` is called also where that ends in a failure. */
 export function listen(
-  { chosen, last }: { chosen?: number; last?: number },
+  { chosen, last, onLastTaken }: { chosen?: number; last?: number; onLastTaken(): void },
   handler: Deno.ServeHandler,
 ): { port: number; notice: Notice | null; server: Deno.HttpServer } {
-  const wanted = chosen ?? last;
-  const kept = wanted && tryListen(wanted, handler);
-  if (kept) return { port: wanted, notice: null, server: kept };
-  if (chosen) throw new Error(`Port ${chosen} is taken or not allowed. Choose another, or leave --port out.`);
-  const server = listenAnywhere(handler);
+  const kept = last ? tryListen(last, handler) : undefined;
+  if (last && !kept) onLastTaken();
+  if (kept && (chosen ?? last) === last) return { port: kept.addr.port, notice: null, server: kept };
+  void kept?.shutdown();
+  const server = chosen ? tryListen(chosen, handler) : listenAnywhere(handler);
+  if (!server) {
+    throw new Error(`Port ${chosen} is taken or not allowed. Choose another, or leave --port out.`);
+  }
   const { port } = server.addr;
   const message =
     `Port ${last} was taken, so the Inbox moved to port ${port} and revoked every key. Update any bookmark or SSH forward.`;
-  return { port, server, notice: last ? { code: "port_changed", message } : null };
+  return { port, server, notice: last && !kept ? { code: "port_changed", message } : null };
 }

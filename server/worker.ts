@@ -57,15 +57,14 @@ function start(
   const inbox = new Inbox(new Writer(dir, lock), (text) => tell({ type: "log", text }), hosts);
   const last = readRegistry(dir);
   if (last && isOutdated(last)) adoptPending(inbox);
-  // No request is handled before this function returns, so `app` is there by then.
-  const { port, notice, server } = listen(
-    { chosen, last: last?.port },
-    (request) => app.fetch(request),
-  );
   migrateKeys(dir);
   const access = new Access(inbox, (request) => deviceApp.fetch(request), showNotice);
-  // Whatever holds the old port could have read the browsers' keys, and with one of those have paired a device.
-  if (notice) access.revokeAll();
+  // No request is handled before this function returns, so `app` is there by then.
+  const { port, notice, server } = listen(
+    // Whatever holds the old port could have read the browsers' keys, and with one of those have paired a device.
+    { chosen, last: last?.port, onLastTaken: () => access.revokeAll() },
+    (request) => app.fetch(request),
+  );
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const registry: Registry = {
     v: 1,

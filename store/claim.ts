@@ -25,8 +25,8 @@ const STATES: readonly ClaimState[] = [
   "repeat",
 ];
 
-/** How far apart one write may leave a file's two times, in milliseconds. */
-const ONE_WRITE = 50;
+/** In milliseconds. */
+const SECOND = 1_000;
 
 function claimPath(dir: string, { session, reply_id, attempt }: Attempt): string {
   return pathIn(dir, "claims", `${fileWord(reply_id)}.${attempt}.${fileWord(session)}`);
@@ -54,10 +54,13 @@ export class Claim implements Disposable {
     return state === "pending" && this.#isCopy ? "repeat" : state;
   }
 
-  /** A backup of the whole data folder brings back claims that are out of date. It keeps their mtime, and cannot keep their ctime. */
+  /**
+   * A backup of the whole data folder brings back claims that are out of date. So a pending claim's mtime is the whole second
+   * in which it was written. A copy either loses that mtime, or keeps it and has a later ctime.
+   */
   get #isCopy(): boolean {
     const { mtime, ctime } = this.lock.file.statSync();
-    return Number(ctime) - Number(mtime) > ONE_WRITE;
+    return Number(mtime) % SECOND !== 0 || Number(ctime) - Number(mtime) > 2 * SECOND;
   }
 
   setState(state: Exclude<ClaimState, "unknown">, { sync }: { sync: boolean }): void {
@@ -70,6 +73,10 @@ export class Claim implements Disposable {
       // A file's length takes no room. One zero byte stands for `pending`, and no byte for every other state.
       file.truncateSync(0);
       if (state === "pending") file.truncateSync(1);
+    }
+    if (state === "pending") {
+      const second = Math.floor(Number(file.statSync().mtime) / SECOND);
+      file.utimeSync(second, second);
     }
     // The folder needs no sync, since a claim that a power cut loses is `unknown`.
     if (sync) file.syncDataSync();

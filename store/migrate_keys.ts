@@ -1,10 +1,10 @@
 /** Version 0.1 kept the person's one key readable, in window.key, and the hashes of the devices' keys in devices.json. */
 import * as z from "zod";
-import { readFields, readText, remove } from "../system/files.ts";
+import { readFields, readText, remove, stampOf } from "../system/files.ts";
 import { pathIn } from "./data_dir.ts";
 import { readDevicePort, writeDevicePort } from "./devices.ts";
 import { hashOf, type KeyName, makeKeysFolder, noteUse, writeKey } from "./keys.ts";
-import { readRegistry } from "./registry.ts";
+import { isOutdated, readRegistry } from "./registry.ts";
 import { withReserve } from "./reserve.ts";
 
 const pairedDevices = z.object({
@@ -36,7 +36,8 @@ export function migrateKeys(dir: string): void {
   const path = pathIn(dir, "oldKey");
   const key = readText(path)?.trim().match(/^[0-9a-f]{64}$/)?.[0];
   // A command of 0.1 makes a new window.key when it finds none. Only one that a server of 0.1 took was ever the person's.
-  const wasTaken = key && !readRegistry(dir)?.publicKey;
+  const last = readRegistry(dir);
+  const wasTaken = key && (last ? isOutdated(last) : !stampOf(pathIn(dir, "keys")));
   withReserve(dir, () => wasTaken ? storeHashes(dir, hashOf(key)) : makeKeysFolder(dir));
   remove(path);
 }

@@ -36,9 +36,10 @@ function Empty({ icon: Icon, title, heading: Heading = "h2", children }: Props):
 export function SignedOut(): VNode {
   return (
     <Empty icon={KeyRound} title="Not signed in" heading="h1">
-      <p>Only you can answer your agents. Run this in a terminal and open the link that it prints:</p>
+      {signInFailure.value
+        ? <Failure text={signInFailure.value} />
+        : <p>Only you can answer your agents. Run this in a terminal and open the link that it prints:</p>}
       <Snippet text="inbox url" />
-      {signInFailure.value && <Failure text={signInFailure.value} />}
     </Empty>
   );
 }

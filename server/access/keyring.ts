@@ -8,6 +8,7 @@ import {
   type Holder,
   KEY_ENDS,
   type KeyEnd,
+  type KeyName,
   listKeys,
   noteUse,
   readKey,
@@ -63,15 +64,13 @@ export class Keyring {
   find(door: Door, secret = ""): StoredKey | undefined {
     const hash = hashOf(secret);
     return SCOPES[door].values().map((scope) => readKey(this.inbox.dir, { hash, scope }))
-      .find((key) => key && !isStale(key));
+      .find((key) => key && this.#isGood(key));
   }
 
   /** Why `find` finds nothing. */
   whyNot(door: Door, secret = ""): InboxError {
-    const [hash, [scope]] = [hashOf(secret), SCOPES[door]];
-    const has = (end?: KeyEnd): boolean =>
-      readKey(this.inbox.dir, { hash, scope: scope!, end }) !== undefined;
-    const end = has() ? "lapsed" : KEY_ENDS.find(has);
+    const name = { hash: hashOf(secret), scope: SCOPES[door][0]! };
+    const end = this.#endOf(name) ?? (readKey(this.inbox.dir, name) && "lapsed");
     if (end) return refusal(door, REASONS[end], end);
     return refusal(door, door === "main" ? "Not signed in." : "This device is not paired.");
   }
@@ -93,7 +92,7 @@ export class Keyring {
 
   /** The keys that are good. */
   list(scope?: Scope): StoredKey[] {
-    return listKeys(this.inbox.dir, scope).filter((key) => !key.end && !isStale(key));
+    return listKeys(this.inbox.dir, scope).filter((key) => this.#isGood(key));
   }
 
   /** Makes a key, which is returned and never stored. */
@@ -126,5 +125,14 @@ export class Keyring {
     this.end(stale.filter(({ end }) => !end), "lapsed");
     for (const key of stale) if (key.end) removeKey(this.inbox.dir, key);
     this.#noted.clear();
+  }
+
+  #endOf(name: KeyName): KeyEnd | undefined {
+    return KEY_ENDS.find((end) => readKey(this.inbox.dir, { ...name, end }));
+  }
+
+  /** A backup may bring an ended key's file back. A command alone may write its key again, since it can write any other too. */
+  #isGood(key: StoredKey): boolean {
+    return !key.end && !isStale(key) && (key.scope === "command" || !this.#endOf(key));
   }
 }

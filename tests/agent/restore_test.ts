@@ -8,9 +8,9 @@ import { ageClaims } from "../support/claims.ts";
 import { scenario } from "../support/sandbox.ts";
 import { CAN_MOUNT, smallDisk } from "../support/small_disk.ts";
 
-function copy(from, to, folders) {
+function copy(from, to, folders, preserveTimestamps = true) {
   for (const name of folders) {
-    cpSync(join(from, name), join(to, name), { recursive: true, preserveTimestamps: true });
+    cpSync(join(from, name), join(to, name), { recursive: true, preserveTimestamps });
   }
 }
 
@@ -29,10 +29,10 @@ async function backUpThenDeliver(box, count) {
   return threads;
 }
 
-async function restore(box, { intoNewFolder = false, folders = ["projects"] } = {}) {
+async function restore(box, { intoNewFolder = false, folders = ["projects"], keepsTimes = true } = {}) {
   await box.ok(["stop"]);
   if (intoNewFolder) remove(box.dir);
-  copy(join(box.root, "backup"), box.dir, folders);
+  copy(join(box.root, "backup"), box.dir, folders, keepsTimes);
   await box.start();
 }
 
@@ -87,14 +87,21 @@ scenario("after a restore, a wait returns the reply as a repeat, also to an heir
   assert.equal((await agent.wait({ thread_id: own, agent_session: "s/1" })).reply.repeat, true);
 });
 
-scenario("a claim that a backup brings back does not make its reply new", async (box) => {
-  const [thread] = await backUpThenDeliver(box, 1);
-  // Deno gives a file's ctime in whole seconds, and this backup may not be a second old.
-  ageClaims({ dir: join(box.root, "backup") });
-  await restore(box, { folders: ["projects", "claims"] });
-  await (await resumed(box)).next("wake/find", true);
-  await box.untilDeliveries(thread, "delivered");
-});
+for (const keepsTimes of [true, false]) {
+  scenario(
+    `a claim that a backup brings back ${
+      keepsTimes ? "with" : "without"
+    } its time does not make its reply new`,
+    async (box) => {
+      const [thread] = await backUpThenDeliver(box, 1);
+      // This backup is only a moment old.
+      ageClaims({ dir: join(box.root, "backup") });
+      await restore(box, { folders: ["projects", "claims"], keepsTimes });
+      await (await resumed(box)).next("wake/find", true);
+      await box.untilDeliveries(thread, "delivered");
+    },
+  );
+}
 
 scenario("a reply that is sent on a full disk is not taken for a restored one", async (box) => {
   const disk = await smallDisk(box);

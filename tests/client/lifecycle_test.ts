@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { findBrowser } from "../../scripts/test_tools.ts";
+import { hashOf } from "../../store/keys.ts";
 import { browse, button, sees } from "../support/browser.ts";
 import { read, write } from "../support/files.ts";
 import { machineHas } from "../support/needs.ts";
@@ -75,11 +76,13 @@ scenario("a paused server is busy, and is not replaced", async (box) => {
 scenario("when the last port is taken, every key is revoked and the window says so once", async (box) => {
   await box.start();
   const [{ port }, key] = [box.registry, await box.linkKey()];
+  assert.ok(await box.takes(key));
   await box.ok(["stop"]);
   // Windows frees the port a moment after the lock.
   await until(() => Promise.try(listener, box, (connection) => connection.close(), port).catch(() => false));
   const chosen = await box.run(["--background", "--port", `${port}`]);
   assert.deepEqual([chosen.code, /Port \d+ is taken/.test(chosen.stderr)], [1, true]);
+  assert.ok(read(join(box.dir, "keys", `${hashOf(key)}.browser.revoked`)), "also by a start that fails");
   await box.start();
   assert.notEqual(box.registry.port, port);
   assert.equal(await box.takes(key), false);

@@ -106,7 +106,7 @@ scenario("with all that can be read, a program on a stopped Inbox's ports can al
   assert.deepEqual(keys, [], "and a command gives it no key");
 }, { ignore: !POSIX });
 
-scenario("each link has a new key, a command leaves none, and a reset revokes all", async (box) => {
+scenario("each link has a new key, a command leaves none, and a reset revokes all for good", async (box) => {
   const keys = [await box.linkKey(), await box.linkKey()];
   assert.notEqual(...keys);
   await box.ok(["list"]);
@@ -115,8 +115,9 @@ scenario("each link has a new key, a command leaves none, and a reset revokes al
   assert.deepEqual(await Promise.all(keys.map((key) => box.takes(key))), [true, true]);
 
   const stream = await followEvents(box, { headers: { authorization: `Bearer ${keys[0]}` } });
-  const code = await newCode(box);
+  const [code, backup] = [await newCode(box), keyFiles(box).map((path) => [path, read(path)])];
   keys.push(await box.linkKey("--reset"));
+  for (const [path, text] of backup) write(path, text);
   await until(() => stream.closed);
   assert.deepEqual(await Promise.all(keys.map((key) => box.takes(key))), [false, false, true]);
   assert.equal((await box.api("sign-in", { code })).status, 401);
@@ -298,7 +299,11 @@ scenario("after an upgrade the browser and the phone stay signed in, and window.
 
   // A command of that release makes such a file when it finds none.
   const stray = "ab".repeat(32);
-  write(path, `${stray}\n`);
-  await box.ok(["restart"]);
-  assert.deepEqual([await box.takes(stray), read(path), await box.takes(key)], [false, "", true]);
+  for (const losesRegistry of [false, true]) {
+    await box.ok(["stop"]);
+    write(path, `${stray}\n`);
+    if (losesRegistry) Deno.removeSync(join(box.dir, "inbox.json"));
+    await box.start();
+    assert.deepEqual([await box.takes(stray), read(path), await box.takes(key)], [false, "", true]);
+  }
 }, { ignore: !HAS_HISTORY });
