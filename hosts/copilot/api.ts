@@ -24,8 +24,11 @@ interface Permission extends Fields {
 /** A file's whole content before and after a change. A side is missing where the file is created or deleted. */
 export type FileEdit = Partial<Record<"before" | "after", { path: string; content: string }>>;
 
+/** The dialogs that Inbox shows and does not answer. */
+export type OtherDialog = "sampling" | "session_limits_exhausted" | "auto_mode_switch" | "user_input";
+
 /** The data of each event. */
-export interface Events {
+export interface Events extends Record<`${OtherDialog}.${"requested" | "completed"}`, { requestId: string }> {
   "user.message": { content: string; source?: string; isAutopilotContinuation?: boolean };
   "assistant.turn_start": object;
   "assistant.message": { content: string };

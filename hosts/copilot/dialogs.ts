@@ -3,12 +3,19 @@ import { withinLimits } from "../../agent/sessions/within_limits.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../../core/sessions/report.ts";
 import { isSameCard } from "../card.ts";
 import type { ShimClient } from "../shim_client.ts";
-import type { Fields, Session } from "./api.ts";
+import type { Fields, OtherDialog, Session } from "./api.ts";
 import { formCard, valueOf } from "./form_card.ts";
 import { permissionCard } from "./permission_card.ts";
 
 const PLAN_MODE = "Once you approve it, the session asks before each command and edit.";
 const UNREADABLE: Dialog = { kind: "permission", onlyShown: "Inbox cannot read what it asks." };
+const OTHER_TITLES: Record<OtherDialog, string> = {
+  sampling: "Let an MCP server use the model?",
+  session_limits_exhausted: "Go on past the session's limit?",
+  auto_mode_switch: "Switch models, since this one is at its rate limit?",
+  user_input: "Copilot asks a question",
+};
+const TERMINAL_ONLY = "Inbox cannot answer this kind of dialog.";
 
 export function followDialogs(session: Session, shim: ShimClient, folder: () => string): void {
   const { sessionId, rpc: { permissions, ui } } = session;
@@ -86,6 +93,14 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
       },
     );
   });
+  for (const [name, title] of Object.entries(OTHER_TITLES) as [OtherDialog, string][]) {
+    session.on(`${name}.requested`, ({ data: { requestId, ...asked } }) => {
+      const detail = JSON.stringify(asked, null, 2);
+      const dialog = withinLimits({ kind: "permission", title, detail, onlyShown: TERMINAL_ONLY });
+      hides.set(requestId, shim.showDialog(sessionId, dialog));
+    });
+    session.on(`${name}.completed`, ({ data }) => hide(data.requestId));
+  }
   for (const name of ["permission.completed", "elicitation.completed", "exit_plan_mode.completed"] as const) {
     session.on(name, ({ data }) => hide(data.requestId));
   }

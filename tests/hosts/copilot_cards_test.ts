@@ -10,7 +10,7 @@ import { until } from "../support/waiting.ts";
 import { allow, assertNoted, assertOnlyShown, nextAfter, OTHER_SERVER, redrawn } from "./card_checks.ts";
 import { copilot } from "./copilot.ts";
 import { callWords } from "./model.ts";
-import { ALLOW, listed, shown } from "./person.ts";
+import { ALLOW, idle, listed, shown } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 async function start({ box, open }) {
@@ -114,6 +114,13 @@ hostScenario(copilot, "a card says what else a call is granted, and why it is as
   assertNoted(echo, 'serverName: "not_inbox"');
   await allow(box, echo);
   await model.sees("Echoed: hello");
+
+  const sampling = await allowFirst(box, await host.raise("sample", {}));
+  assert.match(sampling.detail, /not_inbox.*Write a poem/s);
+  assert.equal((await answerPrompt(box, sampling, ALLOW)).code, "prompt_not_answerable");
+  await host.tty.shows("Approve inference request?");
+  await host.tty.keys("Enter");
+  await idle(box);
 
   const detached = await host.run("echo $$ > pid; exec sleep 600", { mode: "async", detach: true });
   assertNoted(detached, "It detaches");

@@ -11,4 +11,8 @@ server.registerTool(
     { content: [{ type: "text", text: `Echoed: ${words}` }] }
   ),
 );
+server.registerTool("sample", {}, async () => {
+  const messages = [{ role: "user", content: { type: "text", text: "Write a poem" } }];
+  return { content: [(await server.server.createMessage({ messages, maxTokens: 5 })).content] };
+});
 await server.connect(new StdioServerTransport());
