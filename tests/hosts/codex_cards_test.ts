@@ -181,6 +181,8 @@ hostScenario(codexDaemon, "an MCP tool's card has its input, and says whose answ
 
 hostScenario(codexDaemon, "a thread that moves to another folder is listed there", async (stage) => {
   const { box } = stage;
+  // Codex would otherwise start a new shim in the new folder, which knows no other.
+  configure(box, (text) => text.replace(/^\[mcp_servers\.inbox\].*/m, `$&\ncwd = "${box.project}"`));
   const host = await opened(stage);
   await stage.settle(host);
   const linked = join(box.root, "linked");
