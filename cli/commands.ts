@@ -29,8 +29,8 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./open.ts"),
   },
   url: {
-    summary: "Print your sign-in link",
-    options: { "--reset": "Replace the key, which signs every window out" },
+    summary: "Print a sign-in link with a new key",
+    options: { "--reset": "Revoke every earlier key, which signs every browser and device out" },
     startsInbox: true,
     load: () => import("./url.ts"),
   },
@@ -142,7 +142,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
     load: () => import("./devices.ts"),
   },
   unpair: {
-    summary: "Revoke a device",
+    summary: "Revoke a device or a browser",
     positionals: ["[ID]", 0, 1],
     options: { "--all": "Revoke every device" },
     startsInbox: true,
