@@ -1,6 +1,7 @@
 /** The part of `inbox answer` that is about live sessions: a host's prompt, or a turn that ended in a question. */
 import { callAsPerson } from "../client/person.ts";
 import { hasCode } from "../core/errors.ts";
+import { answerInTime, type Deadline } from "../core/machines/answer_in_time.ts";
 import { routeOn } from "../core/machines/names.ts";
 import type { AnswerInput } from "../core/requests.ts";
 import { ALLOW, DENY } from "../core/sessions/prompt.ts";
@@ -43,10 +44,10 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
     if (!answer) return say("Nothing was sent, and the prompt stays open.");
     questions.push({ key: question.key, answer });
   }
-  const { confirmed } = await callAsPerson<{ confirmed: boolean }>(
-    dir,
-    routeOn(session.machine, `prompts/${prompt.id}/answer`),
-    { questions },
+  const route = routeOn(session.machine, `prompts/${prompt.id}`);
+  const { confirmed } = await answerInTime(
+    () => callAsPerson<Deadline>(dir, `${route}/deadline`),
+    (deadline) => callAsPerson<{ confirmed: boolean }>(dir, `${route}/answer`, { questions, ...deadline }),
   ).catch((error) => {
     sayTyped(
       error,

@@ -195,9 +195,11 @@ export class ShimClient {
     );
     rpc.addMethod("wake/put", async (wake) => ({ value: await platform.put(wake) }));
     rpc.addMethod("wake/find", async (wake) => ({ value: await platform.find(wake) }));
-    rpc.addMethod("dialog/answer", async ({ key, answer }) => (
-      { value: await this.#dialogs.get(key)?.answer?.(answer) ?? "gone" }
-    ));
+    rpc.addMethod("dialog/answer", async ({ key, answer, expires }) => {
+      // The host was paused, and the person has been told to look at its terminal. The dialog is still open there.
+      if (Date.now() > expires) return { value: "unconfirmed" };
+      return { value: await this.#dialogs.get(key)?.answer?.(answer) ?? "gone" };
+    });
 
     let rest = "";
     const receive = async (line: string): Promise<void> => await rpc.receiveAndSend(JSON.parse(line));

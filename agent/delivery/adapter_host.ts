@@ -13,8 +13,8 @@ export function adapterHost(peer: Peer): WakeHost {
       const { value } = await peer.request("wake/put", wake);
       return Object.hasOwn(STATE_AFTER, `${value}`) ? value as PutOutcome : undefined;
     },
-    async answer(key, answer) {
-      const { value } = await peer.request("dialog/answer", { key, answer }, ANSWER_TIMEOUT);
+    async answer(key, answer, expires) {
+      const { value } = await peer.request("dialog/answer", { key, answer, expires }, ANSWER_TIMEOUT);
       return ANSWER_OUTCOMES.find((outcome) => outcome === value) ?? "unconfirmed";
     },
     async find(wake) {

@@ -159,7 +159,7 @@ export class LiveSessions implements Disposable {
     if (dialog.onlyShown || !host?.answer) return "not_answerable";
     // A dialog takes one answer. If the host does not close it for that, it stays in sight.
     dialog.onlyShown = ANSWERED;
-    const outcome = await host.answer(key, answer).catch((error): "unconfirmed" => {
+    const outcome = await host.answer(key, answer, expires).catch((error): "unconfirmed" => {
       connection.log(`${hostId} failed at a prompt's answer: ${messageOf(error)}`);
       return "unconfirmed";
     });

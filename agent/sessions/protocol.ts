@@ -24,8 +24,8 @@ export interface DialogOpened extends Dialog {
 }
 
 export interface DialogHost {
-  /** The request `dialog/answer`. */
-  answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome>;
+  /** The request `dialog/answer`. After `expires`, in milliseconds since 1970, the host must not take the answer. */
+  answer(key: string, answer: DialogAnswer, expires: number): Promise<AnswerOutcome>;
 }
 
 /** `inbox connect` sets this variable for a host's shim. With any other value than "answer", prompts are only shown. */

@@ -35,7 +35,7 @@ export class ShimSessions implements Disposable {
     const host: WakeHost | undefined = wakeHost && {
       put: (wake) => (this.#following.host ?? wakeHost).put(wake),
       find: (wake) => (this.#following.host ?? wakeHost).find(wake),
-      answer: async (key, answer) => await (this.#following.host ?? wakeHost).answer?.(key, answer) ?? "gone",
+      answer: async (...given) => await (this.#following.host ?? wakeHost).answer?.(...given) ?? "gone",
     };
     const hostId = client.host?.id ?? null;
     this.#couriers = host && new Couriers({ dir, connection, host, hostId: hostId ?? "agent" });

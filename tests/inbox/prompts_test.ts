@@ -26,10 +26,9 @@ scenario(
     const both = Promise.all(
       [0, 1].map(() => answerPrompt(box, first, { selected: ["Deny"], note: "Keep it" })),
     );
-    assert.deepEqual(await host.next("dialog/answer", "taken"), {
-      key: first.key,
-      answer: { allow: false, reason: "Keep it" },
-    });
+    const { expires, ...handed } = await host.next("dialog/answer", "taken");
+    assert.deepEqual(handed, { key: first.key, answer: { allow: false, reason: "Keep it" } });
+    assert.ok(expires <= Date.now() + 5_000);
     assert.deepEqual((await both).map(({ code, confirmed }) => code ?? confirmed).sort(), [
       "prompt_gone",
       true,

@@ -17,9 +17,10 @@ scenario("Codex from npm is found, and a reply reaches it without cmd.exe", asyn
   Deno.copyFileSync(Deno.execPath(), join(box.bin, "node.exe"));
   write(
     join(box.bin, "node_modules", "@openai", "codex", "bin", "codex.js"),
-    `console.log("0.1.0"); import("node:fs").then((fs) => fs.writeFileSync(${
-      JSON.stringify(queued)
-    }, process.argv.join()));`,
+    `console.log(process.argv.includes("app-server") ? '{"id":"initialize"}' : "0.1.0");
+    if (process.argv.includes("app-server")) {
+      import("node:fs").then((fs) => process.stdin.pipe(fs.createWriteStream(${JSON.stringify(queued)})));
+    }`,
   );
   assert.match((await box.run(["connect", "codex"])).stderr, /Codex 0\.1\.0 is older/);
   const { client } = await box.agent({ name: "codex-mcp-client" });
@@ -30,7 +31,7 @@ scenario("Codex from npm is found, and a reply reaches it without cmd.exe", asyn
   });
   const words = '"& echo %PATH% > ran ^| more';
   await box.reply(structuredContent.thread_id, words);
-  await until(() => read(queued).includes(words));
+  await until(() => read(queued).includes(JSON.stringify(words).slice(1, -1)));
 }, { ignore: POSIX });
 
 scenario(

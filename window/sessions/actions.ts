@@ -1,13 +1,14 @@
 /** What the person does to a prompt or a session, by key or by button. */
 import type { Signal } from "@preact/signals";
 import { hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
+import { answerInTime, type Deadline } from "../../core/machines/answer_in_time.ts";
 import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { commentsText } from "../../core/review/comments.ts";
 import { linesOfText, textsIn } from "../../core/review/lines.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/wire.ts";
 import type { Reply } from "../../core/wire.ts";
-import { post } from "../connection/api.ts";
+import { get, post } from "../connection/api.ts";
 import { holdKeysFor, isRepeat } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
 import { openId } from "../navigation/address.ts";
@@ -61,9 +62,11 @@ export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
       key: question.key,
       answer: withComments(picks.answerTo(question), prompt),
     }));
-    const { confirmed } = await post<{ confirmed: boolean }>(`${routeTo("prompts", id)}/answer`, {
-      questions: answers,
-    }).catch((error) => {
+    const { confirmed } = await answerInTime(
+      () => get<Deadline>(`${routeTo("prompts", id)}/deadline`),
+      (deadline) =>
+        post<{ confirmed: boolean }>(`${routeTo("prompts", id)}/answer`, { questions: answers, ...deadline }),
+    ).catch((error) => {
       throw hasCode(error, ...NO_ANSWER) ? new Error(`${error.message} ${MAYBE_UNANSWERED}`) : error;
     });
     showToast(outcomeText(wait.peek()!.session, confirmed));
