@@ -2,7 +2,7 @@
 import { messageOf } from "../core/errors.ts";
 import { VERSION } from "../system/program.ts";
 import { Args, type CommandSpec, type Ending, EXIT, print, say, UsageError } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS } from "./command_table.ts";
 
 async function parse(args: string[], { options = {} }: CommandSpec): Promise<Args> {
   // An agent's launch has no arguments, and so does not pay for node:util.
@@ -33,7 +33,7 @@ async function run(name: string, rest: string[]): Promise<Ending> {
   if (!spec) throw new UsageError(`There is no command "${name}".`);
   const args = await parse(rest, spec);
   if (args.flag("help") || args.flag("version")) {
-    print(args.flag("help") ? (await import("./help.ts")).helpText(name, spec) : `inbox ${VERSION}`);
+    print(args.flag("help") ? (await import("./print/help.ts")).helpText(name, spec) : `inbox ${VERSION}`);
     // For `confirm`, 0 means Yes, and a prompt from a variable can look like a flag.
     return name === "confirm" && `${rest}` !== "--help" ? EXIT.usage : EXIT.ok;
   }
@@ -42,7 +42,7 @@ async function run(name: string, rest: string[]): Promise<Ending> {
     throw new UsageError(`Unexpected argument "${args.positionals[most]}".`);
   }
   if (args.positionals.length < least) throw new UsageError(`Missing ${shown}.`);
-  using _note = spec.startsInbox ? (await import("./indexing_note.ts")).noteIndexing() : null;
+  using _note = spec.startsInbox ? (await import("./print/indexing_note.ts")).noteIndexing() : null;
   return await (await spec.load()).run(args, COMMANDS);
 }
 

@@ -3,7 +3,7 @@ import { callAsPerson } from "../client/person.ts";
 import { hasCode } from "../core/errors.ts";
 import { machineOf, onMachine, routeTo } from "../core/machines/names.ts";
 import type { Thread } from "../core/wire.ts";
-import { sayWhoIsAway, settledMachines } from "./machine_text.ts";
+import { sayWhoIsAway, settledMachines } from "./print/machine_text.ts";
 
 export interface FoundThread {
   cursor: number;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
-import { COMMANDS } from "../cli/commands.ts";
+import { COMMANDS } from "../cli/command_table.ts";
 import { adapter } from "./support/adapter.ts";
 import { filesIn, read } from "./support/files.ts";
 import { fieldPaths, publicNames } from "./support/interface.ts";

@@ -1,7 +1,7 @@
 /** `inbox answer` and `inbox resolve` when a thread or a prompt changes under them. */
 import assert from "node:assert/strict";
 import { Args } from "../../cli/command.ts";
-import { run as resolve } from "../../cli/resolve.ts";
+import { run as resolve } from "../../cli/commands/resolve.ts";
 import { liveSession } from "../support/live_session.ts";
 import { ask } from "../support/questions.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";

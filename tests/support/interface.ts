@@ -1,5 +1,5 @@
 /** The public interface as a list of names, read from the program itself. */
-import { COMMANDS } from "../../cli/commands.ts";
+import { COMMANDS } from "../../cli/command_table.ts";
 import { ROUTES } from "./routes.ts";
 
 export async function publicNames(agent) {

@@ -1,0 +1,27 @@
+import { lastLine, promptTitle, type Session } from "../../core/sessions/wire.ts";
+import { ageText } from "../../core/text.ts";
+import { dataDir } from "../../system/folders.ts";
+import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
+import { sayWhoIsAway } from "../print/machine_text.ts";
+import { paint } from "../print/screen.ts";
+import { readSessions, sessionHead } from "../print/session_text.ts";
+
+function sessionText(session: Session): string {
+  const { state, since, last_words, asks, prompts, lacks } = session;
+  const standing = `${asks ? "asks you" : state}, ${ageText(new Date(since), Date.now())}`;
+  return [
+    `${sessionHead(session)}  ${paint(prompts.length ? "red" : asks ? "yellow" : null, standing)}`,
+    ...prompts.map((prompt) => `  ${promptTitle(prompt)}`),
+    ...last_words ? [paint("dim", `  ${lastLine(session)}`)] : [],
+    ...lacks.map((lack) => paint("yellow", `  ${lack}`)),
+  ].join("\n");
+}
+
+export async function run(args: Args): Promise<Ending> {
+  const seesAll = await sayWhoIsAway(dataDir());
+  const sessions = await readSessions(dataDir());
+  if (args.flag("json")) printJson({ sessions });
+  else if (sessions.length) console.log(sessions.map(sessionText).join("\n"));
+  else if (seesAll) say('No agent is running. "inbox connect" sets yours up.');
+  return EXIT.ok;
+}

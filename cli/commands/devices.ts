@@ -1,0 +1,21 @@
+import { callAsPerson } from "../../client/person.ts";
+import type { Device, DeviceList } from "../../core/machines/wire.ts";
+import { dataDir } from "../../system/folders.ts";
+import { type Args, type Ending, EXIT, print, printJson, say } from "../command.ts";
+
+function lineOf({ id, name, origin, last_seen }: Omit<Device, "origin"> & { origin?: string }): string {
+  const seen = `last seen ${new Date(last_seen).toLocaleString()}`;
+  return `  ${[id, name, origin, seen].filter(Boolean).join("  ")}`;
+}
+
+export async function run(args: Args): Promise<Ending> {
+  const found = await callAsPerson<DeviceList>(dataDir(), "devices");
+  const { browsers, devices, port } = found;
+  if (args.flag("json")) printJson(found);
+  else {
+    if (browsers.length) print(["Browsers:", ...browsers.map(lineOf)].join("\n"));
+    if (devices.length) print([`Devices, on port ${port}:`, ...devices.map(lineOf)].join("\n"));
+    else say('No device is paired. "inbox pair https://NAME" pairs one.');
+  }
+  return EXIT.ok;
+}

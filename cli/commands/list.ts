@@ -1,0 +1,21 @@
+import { waitsOf } from "../../core/sessions/wire.ts";
+import { dataDir } from "../../system/folders.ts";
+import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
+import { LISTED_ROWS, sectionsText } from "../print/list_text.ts";
+import { readJoinedList } from "../print/machine_text.ts";
+import { readSessions } from "../print/session_text.ts";
+
+const QUIET_ROWS = 10;
+
+export async function run(args: Args): Promise<Ending> {
+  const { list, isWhole } = await readJoinedList(dataDir(), { short_ids: "true", limit: `${LISTED_ROWS}` });
+  const sessions = await readSessions(dataDir());
+  const sections = list.sections.map((each) =>
+    each.id === "quiet" ? { ...each, threads: each.threads.slice(0, QUIET_ROWS) } : each
+  );
+  const text = sectionsText(sections, waitsOf(sessions));
+  if (args.flag("json")) printJson({ ...list, sessions });
+  else if (text) console.log(text);
+  else if (isWhole) say('The Inbox is empty. "inbox connect" sets your agents up.');
+  return EXIT.ok;
+}

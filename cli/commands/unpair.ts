@@ -1,0 +1,21 @@
+import { callAsPerson } from "../../client/person.ts";
+import { dataDir } from "../../system/folders.ts";
+import { type Args, type Ending, EXIT, say, UsageError } from "../command.ts";
+
+export async function run(args: Args): Promise<Ending> {
+  const [id] = args.positionals;
+  if (Boolean(id) === args.flag("all")) {
+    throw new UsageError("Give the ID of one device or browser, or --all for every device.");
+  }
+  await callAsPerson(
+    dataDir(),
+    id ? `devices/${encodeURIComponent(id.toLowerCase())}/revoke` : "devices/revoke",
+    {},
+  );
+  say(
+    id
+      ? `Revoked ${id}.`
+      : 'No device is paired any more. Browsers stay signed in, until "inbox url --reset".',
+  );
+  return EXIT.ok;
+}

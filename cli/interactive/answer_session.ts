@@ -1,0 +1,94 @@
+/** The part of `inbox answer` that is about live sessions: a host's prompt, or a turn that ended in a question. */
+import { callAsPerson } from "../../client/person.ts";
+import { hasCode } from "../../core/errors.ts";
+import { answerInTime, type Deadline } from "../../core/machines/answer_in_time.ts";
+import { routeOn } from "../../core/machines/names.ts";
+import type { AnswerInput } from "../../core/requests.ts";
+import { ALLOW, DENY } from "../../core/sessions/prompt.ts";
+import {
+  MAYBE_UNANSWERED,
+  outcomeText,
+  type Prompt,
+  type Session,
+  type SessionWait,
+} from "../../core/sessions/wire.ts";
+import { spelledOut } from "../../core/text.ts";
+import type { Question } from "../../core/wire.ts";
+import { askQuestion, line, menu } from "./ask_person.ts";
+import { say } from "../command.ts";
+import { paint } from "../print/screen.ts";
+import { sayTyped, sendAnswer } from "./send_answer.ts";
+import { sessionHead } from "../print/session_text.ts";
+
+/** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
+async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
+  const verdict = await menu(spelledOut(prompt), { later: "Leave it for later", deny: DENY, allow: ALLOW });
+  if (verdict === "later") return null;
+  return verdict === "allow"
+    ? { selected: [ALLOW] }
+    : { selected: [DENY], note: await line("Why? The model reads this") };
+}
+
+async function answerPrompt(dir: string, session: Session, prompt: Prompt): Promise<void> {
+  if (prompt.detail) console.log(`${spelledOut(prompt.detail)}\n`);
+  // They come last, since a long detail scrolls whatever is above it out of sight.
+  for (const note of prompt.notes) console.log(`${paint("yellow", `! ${spelledOut(note)}`)}\n`);
+  if (!prompt.answerable) {
+    console.log(prompt.questions.map((question) => paint("bold", question.prompt)).join("\n"));
+    return say(`Answer it in its terminal. ${paint(null, prompt.only_shown ?? "")}`);
+  }
+  const questions: { key: string; answer: AnswerInput }[] = [];
+  for (const question of prompt.questions) {
+    const answer =
+      await (prompt.kind === "question" ? askQuestion(question, { isPrompt: true }) : askVerdict(question));
+    if (!answer) return say("Nothing was sent, and the prompt stays open.");
+    questions.push({ key: question.key, answer });
+  }
+  const route = routeOn(session.machine, `prompts/${prompt.id}`);
+  const { confirmed } = await answerInTime(
+    () => callAsPerson<Deadline>(dir, `${route}/deadline`),
+    (deadline) => callAsPerson<{ confirmed: boolean }>(dir, `${route}/answer`, { questions, ...deadline }),
+  ).catch((error) => {
+    sayTyped(
+      error,
+      questions.flatMap(({ answer }) => answer.text || answer.other || answer.note || []).join("\n"),
+    );
+    throw error;
+  });
+  say(outcomeText(session, confirmed));
+}
+
+async function answerTurn(
+  dir: string,
+  { id, machine, last_words, since: known_since }: Session,
+): Promise<void> {
+  console.log(`${paint(null, last_words ?? "")}\n`);
+  const choice = await menu("What now?", {
+    words: "Reply in words",
+    dismiss: "Dismiss it",
+    later: "Leave it for later",
+  });
+  if (choice === "dismiss") {
+    await callAsPerson(dir, routeOn(machine, `sessions/${id}/dismiss`), { known_since });
+  }
+  const words = choice === "words" ? await line("Your reply") : "";
+  if (!words.trim()) return;
+  const request = { idempotency_key: crypto.randomUUID(), words, known_since };
+  await sendAnswer(dir, routeOn(machine, `sessions/${id}/message`), request, words);
+  say("Sent.");
+}
+
+export async function answerWait(dir: string, { session, prompt }: SessionWait): Promise<void> {
+  console.log(`\n${sessionHead(session)}\n`);
+  try {
+    await (prompt ? answerPrompt(dir, session, prompt) : answerTurn(dir, session));
+  } catch (error) {
+    if (hasCode(error, "machine_unreachable")) {
+      return say(prompt ? `${error.message} ${MAYBE_UNANSWERED}` : "Left for later.");
+    }
+    if (!hasCode(error, "prompt_gone", "prompt_not_answerable", "session_not_found", "session_changed")) {
+      throw error;
+    }
+    say(paint(null, error.message));
+  }
+}

@@ -1,0 +1,118 @@
+/** The part of `inbox answer` that is about one thread. Each write says what the person was shown of it. */
+import { isDecided } from "../../core/answer.ts";
+import { hasCode } from "../../core/errors.ts";
+import { onMachine, routeOn } from "../../core/machines/names.ts";
+import type { SendRequest } from "../../core/requests.ts";
+import { isAnswerable } from "../../core/states.ts";
+import { count } from "../../core/text.ts";
+import { isReply, type Question } from "../../core/wire.ts";
+import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
+import { say } from "../command.ts";
+import { type FoundThread, lastSeqOf, readThread } from "../find_thread.ts";
+import { sayTyped, sendAnswer } from "./send_answer.ts";
+import { threadText } from "../print/thread_text.ts";
+
+/** The person's reply in words, which outlasts a change of the thread. */
+interface Typed {
+  words: string;
+}
+
+function hasMovedOn(error: unknown): boolean {
+  return hasCode(
+    error,
+    "thread_changed",
+    "question_revision_conflict",
+    "question_superseded",
+    "question_already_sent",
+    "thread_resolved",
+  );
+}
+
+/** Each pick is saved as it is made, so that Ctrl+C keeps it. */
+async function pick(dir: string, machine: string | undefined, question: Question): Promise<Question> {
+  const answer = await askQuestion(question);
+  if (!answer) return question;
+  const { key, revision, message_id } = question;
+  const { questions } = await sendAnswer<{ questions: Question[] }>(
+    dir,
+    routeOn(machine, `messages/${message_id}/picks`),
+    { questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }] },
+    answer.text ?? answer.other,
+  );
+  return questions.find((each) => each.key === key) ?? question;
+}
+
+/** Shows the thread from its last message on, with what is open or later than `shownSeq`, and does as the person says. */
+async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typed: Typed): Promise<boolean> {
+  const { thread, machine } = found;
+  const last = thread.messages.findLast((message) => !isReply(message)) ?? thread.messages.at(-1);
+  const shown = thread.messages.filter((message) =>
+    message.seq >= (last?.seq ?? 0) || message.seq > shownSeq || message.questions.some(isAnswerable) ||
+    (!isReply(message) && message.seq > thread.seen_seq)
+  );
+  console.log(`\n${await threadText(dir, found, shown)}\n`);
+  const questions = thread.messages.flatMap((message) => message.questions).filter(isAnswerable);
+  const path = routeOn(machine, `messages/${last?.message_id}`);
+  const known_seq = lastSeqOf(thread);
+
+  for (let asked = false;;) {
+    const { words } = typed;
+    const picked = questions.filter(({ answer }) => answer && isDecided(answer));
+    const ready = [picked.length && count(picked.length, "answer"), words.trim() && "your words"].filter(
+      Boolean,
+    );
+    const answerFirst = !asked && picked.length < questions.length;
+    const choice = await menu("What now?", {
+      answer: answerFirst && `Answer ${count(questions.length, "question")}`,
+      send: ready.length > 0 && `Send ${ready.join(" and ")}`,
+      words: "Reply in words",
+      change: !answerFirst && questions.length > 0 && "Change the answers",
+      resolve: "Resolve, and send nothing",
+      next: "Leave it for later",
+      quit: "Quit",
+    });
+    if (choice === "next" || choice === "quit") return choice === "next";
+    if (choice === "words") typed.words = await line("Your reply", words);
+    else if (choice === "answer" || choice === "change") {
+      for (const [i, question] of questions.entries()) questions[i] = await pick(dir, machine, question);
+      asked = true;
+    } else if (choice === "resolve") {
+      await sendAnswer(dir, `${path}/resolve`, { known_seq });
+      say("Resolved.");
+      return true;
+    } else {
+      const request: SendRequest = {
+        idempotency_key: crypto.randomUUID(),
+        words,
+        questions: picked.map(({ message_id, key, revision }) => ({ message_id, key, revision })),
+        known_seq,
+      };
+      if (thread.resolved_at) await sendAnswer(dir, `${path}/resolve`, { resolved: false, known_seq });
+      await sendAnswer(dir, `${path}/reply`, request);
+      say("Sent.");
+      return true;
+    }
+  }
+}
+
+/** Resolves with false when the person wants to stop. A thread that changes meanwhile is shown again. */
+export async function answerThread(dir: string, found: FoundThread): Promise<boolean> {
+  const typed = { words: "" };
+  try {
+    for (let shownSeq = Infinity;;) {
+      try {
+        return await showAndAsk(dir, found, shownSeq, typed);
+      } catch (error) {
+        if (!hasMovedOn(error)) throw error;
+      }
+      say(
+        `The thread changed meanwhile, so that was not done.${typed.words.trim() && " Your words are kept."}`,
+      );
+      shownSeq = lastSeqOf(found.thread);
+      found = await readThread(dir, onMachine(found.machine, found.thread.thread_id));
+    }
+  } catch (error) {
+    if (!(error instanceof Cancelled)) sayTyped(error, typed.words);
+    throw error;
+  }
+}

@@ -1,0 +1,55 @@
+/** The joined machines, for the terminal. */
+import { callAsPerson } from "../../client/person.ts";
+import {
+  awayText,
+  type JoinedList,
+  lateText,
+  type MachineList,
+  type MachineState,
+} from "../../core/machines/wire.ts";
+import { readUntil } from "../change_commands.ts";
+import { say } from "../command.ts";
+
+/** How many seconds a command waits for a machine's first try, as when it has just started the Inbox itself. */
+const FIRST_TRY = 3;
+
+export function readMachines(dir: string): Promise<MachineList> {
+  return callAsPerson<MachineList>(dir, "machines");
+}
+
+export function settledMachines(dir: string): Promise<MachineList> {
+  const isSettled = ({ state, since }: MachineState): boolean =>
+    state !== "connecting" || Date.now() - Date.parse(since) > FIRST_TRY * 1000;
+  return readUntil(FIRST_TRY, () => readMachines(dir), ({ machines }) => machines.every(isSettled));
+}
+
+export function machineLine(machine: MachineState): string {
+  const since = `Since ${new Date(machine.since).toLocaleString()}.`;
+  return machine.state === "connected" ? `${machine.name} is connected.` : `${awayText(machine)} ${since}`;
+}
+
+/** Says which machines a list cannot cover, and resolves with whether it covers all. */
+export async function sayWhoIsAway(dir: string): Promise<boolean> {
+  const { machines, machines_problem } = await settledMachines(dir);
+  const lines = [
+    machines_problem ?? [],
+    machines.filter(({ state }) => state !== "connected").map(machineLine),
+  ].flat();
+  lines.forEach(say);
+  return !lines.length;
+}
+
+/** The threads of all machines. It says which machines it may lack, and `isWhole` is whether there are none. */
+export async function readJoinedList(
+  dir: string,
+  query: Record<string, string>,
+): Promise<{ list: JoinedList; isWhole: boolean }> {
+  const seesAll = await sayWhoIsAway(dir);
+  const list = await callAsPerson<JoinedList>(
+    dir,
+    `threads?${new URLSearchParams({ ...query, machines: "true" })}`,
+  );
+  const { late = [] } = list;
+  if (late.length) say(lateText(late));
+  return { list, isWhole: seesAll && !late.length };
+}
