@@ -173,15 +173,6 @@ export interface Reply extends MessageBase {
 
 export type Message = AgentMessage | Reply;
 
-export function isReply(message: Message): message is Reply {
-  return message.author.kind === "person";
-}
-
-/** The message with no body that stands before a reply which the person wrote first. */
-export function isOpening(message: Message): boolean {
-  return !isReply(message) && !message.body;
-}
-
 export interface Draft {
   text: string;
   attachments: Attachment[];

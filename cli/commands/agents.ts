@@ -1,4 +1,5 @@
-import { lastLine, promptTitle, type Session } from "../../core/sessions/wire.ts";
+import { lastLine, promptTitle } from "../../core/sessions/text.ts";
+import type { Session } from "../../core/sessions/wire.ts";
 import { ageText } from "../../core/text.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";

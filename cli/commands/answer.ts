@@ -1,7 +1,7 @@
 import { callAsPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
 import { onMachine } from "../../core/machines/names.ts";
-import { type SessionWait, waitsOf } from "../../core/sessions/wire.ts";
+import { type SessionWait, waitsOf } from "../../core/sessions/waits.ts";
 import type { ThreadList } from "../../core/wire.ts";
 import { dataDir } from "../../system/folders.ts";
 import { answerWait } from "../interactive/answer_session.ts";

@@ -1,4 +1,4 @@
-import { waitsOf } from "../../core/sessions/wire.ts";
+import { waitsOf } from "../../core/sessions/waits.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
 import { LISTED_ROWS, sectionsText } from "../print/list_text.ts";

@@ -3,7 +3,7 @@ import { isOutOfReach, outOfReach } from "../../client/loopback.ts";
 import { callAsPerson, personKey } from "../../client/person.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { NotifyState } from "../../core/machines/wire.ts";
-import { waitsOf } from "../../core/sessions/wire.ts";
+import { waitsOf } from "../../core/sessions/waits.ts";
 import { WAITING_SECTIONS } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
 import type { ThreadList } from "../../core/wire.ts";

@@ -5,13 +5,9 @@ import { answerInTime, type Deadline } from "../../core/machines/answer_in_time.
 import { routeOn } from "../../core/machines/names.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { ALLOW, DENY } from "../../core/sessions/prompt.ts";
-import {
-  MAYBE_UNANSWERED,
-  outcomeText,
-  type Prompt,
-  type Session,
-  type SessionWait,
-} from "../../core/sessions/wire.ts";
+import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
+import type { SessionWait } from "../../core/sessions/waits.ts";
+import type { Prompt, Session } from "../../core/sessions/wire.ts";
 import { spelledOut } from "../../core/text.ts";
 import type { Question } from "../../core/wire.ts";
 import { askQuestion, line, menu } from "./ask_person.ts";

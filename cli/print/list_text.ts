@@ -1,6 +1,7 @@
 /** Threads and what sessions wait on, as a table for the terminal. */
 import { onMachine } from "../../core/machines/names.ts";
-import { sessionLabel, type SessionWait } from "../../core/sessions/wire.ts";
+import { sessionLabel } from "../../core/sessions/text.ts";
+import type { SessionWait } from "../../core/sessions/waits.ts";
 import { ageText, oneLine } from "../../core/text.ts";
 import type { Far, Row, Section, SectionId } from "../../core/wire.ts";
 import { columns, fit, paint, widest } from "./screen.ts";

@@ -1,12 +1,7 @@
 /** The joined machines, for the terminal. */
 import { callAsPerson } from "../../client/person.ts";
-import {
-  awayText,
-  type JoinedList,
-  lateText,
-  type MachineList,
-  type MachineState,
-} from "../../core/machines/wire.ts";
+import { awayText, lateText } from "../../core/machines/text.ts";
+import type { JoinedList, MachineList, MachineState } from "../../core/machines/wire.ts";
 import { readUntil } from "../change_commands.ts";
 import { say } from "../command.ts";
 

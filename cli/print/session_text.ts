@@ -1,7 +1,8 @@
 /** Live sessions for the terminal. */
 import { callAsPerson } from "../../client/person.ts";
 import { onMachine } from "../../core/machines/names.ts";
-import { type Session, sessionLabel } from "../../core/sessions/wire.ts";
+import { sessionLabel } from "../../core/sessions/text.ts";
+import type { Session } from "../../core/sessions/wire.ts";
 import { oneLine } from "../../core/text.ts";
 import { paint } from "./screen.ts";
 

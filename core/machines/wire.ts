@@ -30,14 +30,6 @@ export interface JoinedList extends ThreadList, MachineList {
   late: string[];
 }
 
-export function awayText({ name, state, error }: MachineState): string {
-  return state === "connecting" ? `Connecting to ${name}.` : `${name} is away. ${error}`;
-}
-
-export function lateText(names: string[]): string {
-  return `No answer came from ${names.join(", ")}, so something may be missing here.`;
-}
-
 export interface Device {
   id: string;
   name: string;

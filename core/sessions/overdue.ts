@@ -1,6 +1,8 @@
 /** When a session's prompt or finished turn is worth a notification: only once nobody at its terminal has answered it. */
 import type { News } from "../notification.ts";
-import { type Session, sessionLabel, type SessionWait, waitsOf } from "./wire.ts";
+import { sessionLabel } from "./text.ts";
+import { type SessionWait, waitsOf } from "./waits.ts";
+import type { Session } from "./wire.ts";
 
 /** In milliseconds. */
 const NOTIFY_AFTER = 15_000;

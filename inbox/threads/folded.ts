@@ -1,7 +1,8 @@
 /** A thread with only the posts that need the person, so that a long one opens as quickly as a short one. */
 import { LIMITS } from "../../core/limits.ts";
 import { type ThreadState, total } from "../../core/thread/state.ts";
-import { type Fold, type FoldedThread, isReply, type Message } from "../../core/wire.ts";
+import { isReply } from "../../core/posts.ts";
+import type { Fold, FoldedThread, Message } from "../../core/wire.ts";
 import type { PostOutline } from "../../store/history/index/queries.ts";
 import { decidedOn } from "../decisions/find.ts";
 import { addresseeFor } from "../delivery/take_over.ts";

@@ -10,7 +10,7 @@ import {
   total,
 } from "../../core/thread/state.ts";
 import type * as wire from "../../core/wire.ts";
-import { isOpening } from "../../core/wire.ts";
+import { isOpening } from "../../core/posts.ts";
 import { deliveriesOf, type Delivery } from "../delivery/delivery.ts";
 import type { Inbox } from "../inbox.ts";
 import { projectOf, threadOf } from "./find.ts";

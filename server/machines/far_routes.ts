@@ -4,7 +4,8 @@ import type { Deadline } from "../../core/machines/answer_in_time.ts";
 import { settings } from "../../core/requests.ts";
 import { type HostAbilities, resumeCommand } from "../../core/sessions/abilities.ts";
 import type { Session } from "../../core/sessions/wire.ts";
-import { type AgentMessage, isReply, type Thread } from "../../core/wire.ts";
+import { isReply } from "../../core/posts.ts";
+import type { AgentMessage, Thread } from "../../core/wire.ts";
 import * as shapes from "./shapes.ts";
 
 const { decision, draft, foldedThread, id, questions, reply, thread, whole } = shapes;

@@ -1,7 +1,7 @@
 /** Asks the supervisor for a desktop notification when a session has waited for a while and no window is open. */
 import { NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import { newsOfWait, watchOverdue } from "../../core/sessions/overdue.ts";
-import type { SessionWait } from "../../core/sessions/wire.ts";
+import type { SessionWait } from "../../core/sessions/waits.ts";
 import { throttle } from "../../core/throttle.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { LIVE_SESSIONS } from "../../inbox/sessions/live.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { onMachine } from "../../core/machines/names.ts";
 import { type News, newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import { newsOfWait } from "../../core/sessions/overdue.ts";
-import { waitsOf } from "../../core/sessions/wire.ts";
+import { waitsOf } from "../../core/sessions/waits.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { listSections } from "../../inbox/threads/list.ts";
 import { shortHash } from "../../store/ids.ts";

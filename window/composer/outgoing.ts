@@ -1,7 +1,8 @@
 /** What a Send holds. The composer lists this, and the request is made from it and from nothing else. */
 import { isDecided, quotedPrompt } from "../../core/answer.ts";
 import type { AnswerInput, Comment, SendRequest } from "../../core/requests.ts";
-import { type Agent, isReply, type Message, type Question, type Reply } from "../../core/wire.ts";
+import { isReply } from "../../core/posts.ts";
+import type { Agent, Message, Question, Reply } from "../../core/wire.ts";
 import type { Shown } from "../files/files.ts";
 import { commentsKey } from "../review/comments.ts";
 import type { Editor } from "../thread/editor.ts";

@@ -2,7 +2,8 @@
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { type ErrorCode, hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
 import { routeOn } from "../../core/machines/names.ts";
-import { type Draft, isReply, type SendResult } from "../../core/wire.ts";
+import { isReply } from "../../core/posts.ts";
+import type { Draft, SendResult } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";
 import type { Editor } from "../thread/editor.ts";
 import { readThread } from "../thread/editors.ts";

@@ -3,7 +3,7 @@ import { type Signal, signal } from "@preact/signals";
 import { coalesced } from "../../core/coalesced.ts";
 import { messageOf } from "../../core/errors.ts";
 import { routeOn, routeTo, splitId } from "../../core/machines/names.ts";
-import { lateText } from "../../core/machines/wire.ts";
+import { lateText } from "../../core/machines/text.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Decision, DecisionList } from "../../core/wire.ts";
 import { get, post } from "../connection/api.ts";

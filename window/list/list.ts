@@ -3,7 +3,8 @@ import { batch, computed, effect, type ReadonlySignal, type Signal, signal } fro
 import { coalesced } from "../../core/coalesced.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
-import type { Session, SessionWait } from "../../core/sessions/wire.ts";
+import type { SessionWait } from "../../core/sessions/waits.ts";
+import type { Session } from "../../core/sessions/wire.ts";
 import type { ProjectSummary, Row, SectionId } from "../../core/wire.ts";
 import { get, serverSession } from "../connection/api.ts";
 import { machineList } from "../machines/machines.ts";

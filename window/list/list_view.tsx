@@ -2,7 +2,7 @@ import { Search, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
-import { lateText } from "../../core/machines/wire.ts";
+import { lateText } from "../../core/machines/text.ts";
 import { patternOf, termsOf } from "../../core/search.ts";
 import { NoResults } from "../empty_screens.tsx";
 import { go, projectId, query } from "../navigation/address.ts";

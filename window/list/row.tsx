@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { Check, GitBranch, Hourglass } from "lucide-preact";
 import type { VNode } from "preact";
-import { sessionLabel } from "../../core/sessions/wire.ts";
+import { sessionLabel } from "../../core/sessions/text.ts";
 import { count } from "../../core/text.ts";
 import type { Row } from "../../core/wire.ts";
 import { Marked } from "../ui/marks.tsx";

@@ -1,7 +1,7 @@
 import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
 import type { VNode } from "preact";
 import { routeOn } from "../../core/machines/names.ts";
-import { awayText } from "../../core/machines/wire.ts";
+import { awayText } from "../../core/machines/text.ts";
 import { count } from "../../core/text.ts";
 import { online, post, serverSession } from "../connection/api.ts";
 import { list } from "../list/list.ts";

@@ -7,7 +7,7 @@ import { pathOf } from "../../core/attachments.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { diffIn } from "../../core/review/content.ts";
 import { hasTooManyLines } from "../../core/review/lines.ts";
-import { isReply } from "../../core/wire.ts";
+import { isReply } from "../../core/posts.ts";
 import { contentOf, retryContents, type Shown } from "../files/files.ts";
 import { MessageAround } from "../markdown/markdown.tsx";
 import type { Editor } from "../thread/editor.ts";

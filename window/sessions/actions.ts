@@ -6,7 +6,7 @@ import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { commentsText } from "../../core/review/comments.ts";
 import { linesOfText, textsIn } from "../../core/review/lines.ts";
-import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/wire.ts";
+import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
 import type { Reply } from "../../core/wire.ts";
 import { get, post } from "../connection/api.ts";
 import { holdKeysFor, isRepeat } from "../input/pace.ts";

@@ -1,7 +1,7 @@
 /** The prompt that the address names. Its picks stay in this page, since a prompt often holds secrets. */
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Comment } from "../../core/requests.ts";
-import type { SessionWait } from "../../core/sessions/wire.ts";
+import type { SessionWait } from "../../core/sessions/waits.ts";
 import type { Question } from "../../core/wire.ts";
 import { list } from "../list/list.ts";
 import { QuestionSet } from "../questions/question_set.ts";

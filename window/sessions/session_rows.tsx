@@ -1,7 +1,8 @@
 /** The rows for live sessions: what they wait on among the threads, and all of them in the Agents view. */
 import type { VNode } from "preact";
 import { onMachine } from "../../core/machines/names.ts";
-import { lastLine, promptTitle, sessionLabel, type SessionWait } from "../../core/sessions/wire.ts";
+import { lastLine, promptTitle, sessionLabel } from "../../core/sessions/text.ts";
+import type { SessionWait } from "../../core/sessions/waits.ts";
 import { NoAgents } from "../empty_screens.tsx";
 import { RowLink } from "../list/row_link.tsx";
 import { open } from "../navigation/navigation.ts";

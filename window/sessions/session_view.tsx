@@ -2,7 +2,8 @@
 import { Check, Paperclip } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { promptTitle, type Session } from "../../core/sessions/wire.ts";
+import { promptTitle } from "../../core/sessions/text.ts";
+import type { Session } from "../../core/sessions/wire.ts";
 import { chooseFiles, useDroppedFiles } from "../composer/attaching.ts";
 import { UploadList } from "../composer/upload_list.tsx";
 import { Closed, Loading } from "../empty_screens.tsx";

@@ -1,6 +1,7 @@
 /** The live sessions, and what they wait on. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { type Session, type SessionWait, waitsOf } from "../../core/sessions/wire.ts";
+import { type SessionWait, waitsOf } from "../../core/sessions/waits.ts";
+import type { Session } from "../../core/sessions/wire.ts";
 
 export const sessions: Signal<Session[]> = signal([]);
 export const waits: ReadonlySignal<SessionWait[]> = computed(() => waitsOf(sessions.value));

@@ -5,7 +5,7 @@ import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
 import { routeOn, splitId } from "../../core/machines/names.ts";
 import { takeOverLine } from "../../core/reply_text.ts";
 import type { ResendRequest } from "../../core/requests.ts";
-import { sessionLabel } from "../../core/sessions/wire.ts";
+import { sessionLabel } from "../../core/sessions/text.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
 import { post } from "../connection/api.ts";

@@ -5,15 +5,8 @@ import { machineOf } from "../../core/machines/names.ts";
 import { isOn, type Place } from "../../core/review/comments.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
-import {
-  type Agent,
-  type AgentMessage,
-  type Attachment,
-  type FoldedThread,
-  isReply,
-  type Message,
-  type Question,
-} from "../../core/wire.ts";
+import { isReply } from "../../core/posts.ts";
+import type { Agent, AgentMessage, Attachment, FoldedThread, Message, Question } from "../../core/wire.ts";
 import { reuse } from "../ui/reuse.ts";
 import type { Field } from "../unsent/field.ts";
 import { Unsent } from "../unsent/unsent.ts";
