@@ -35,11 +35,12 @@ export interface HostProfile {
   follow?(feed: SessionFeed, wakeHost: WakeHost | undefined): Promise<Following>;
 }
 
-/** What a client said of itself in `initialize`. */
+/** What a client said of itself. */
 export interface Client {
   name: string;
   host?: HostProfile;
-  hasRoots: boolean;
+  /** How it gives its roots, if it has any: as the result of a request, or with a call that it repeats. */
+  roots?: "on_request" | "in_calls";
 }
 
 export function profileOf(hosts: readonly HostProfile[], given: string): HostProfile | undefined {

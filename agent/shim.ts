@@ -2,34 +2,36 @@
  * The MCP server on stdio. Every agent session runs one, so it loads neither the SDK nor the server. It answers
  * all but tool calls by itself, since some hosts drop a server that takes a second to list its tools.
  */
-import { fieldsOf, isObject, textOf } from "../core/input.ts";
-import { INSTRUCTIONS, TOOL_LIST } from "../core/tools/specs.ts";
+import { fieldsOf, textOf } from "../core/input.ts";
+import {
+  agreedRevision,
+  answerOf,
+  clientIn,
+  inRevisionOf,
+  isStateless,
+  type McpRequest,
+  type RpcOutcome,
+  UNCACHED,
+} from "../core/tools/mcp.ts";
+import { INSTRUCTIONS } from "../core/tools/specs.ts";
 import { leaveWorkingFolder } from "../system/folders.ts";
 import { VERSION } from "../system/program.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import { type Client, type HostProfile, profileOf } from "./host_profile.ts";
 import { instructionsFor } from "./instructions.ts";
 import { PROCESS_RESOURCE } from "./sessions/feed.ts";
-import { type Incoming, Peer, RPC_ERRORS, type RpcOutcome } from "./stdio.ts";
+import { type Incoming, Peer } from "./stdio.ts";
 import type { ToolCalls } from "./tool_calls.ts";
 import { Workspaces } from "./workspace.ts";
 
-/** The versions of MCP that the SDK at `/mcp` speaks too, newest first. */
-export const PROTOCOL_VERSIONS: readonly string[] = [
-  "2025-11-25",
-  "2025-06-18",
-  "2025-03-26",
-  "2024-11-05",
-  "2024-10-07",
-];
 const LAST_WITH_BATCHES = "2025-03-26";
-/** The Inbox is started this many milliseconds after `initialize`, so that the host's first requests come first. */
+/** The Inbox is started this many milliseconds after a client has begun, so that its first requests come first. */
 const START_DELAY = 50;
 
 export class Shim {
   readonly #peer = new Peer();
   readonly #workspaces = new Workspaces();
-  #client: Client = { name: "agent", hasRoots: false };
+  #client: Client = { name: "agent" };
   #calls?: Promise<ToolCalls>;
   #startTimer?: ReturnType<typeof setTimeout>;
 
@@ -44,11 +46,16 @@ export class Shim {
   async run(): Promise<void> {
     leaveWorkingFolder();
     for await (const message of this.#peer.incoming()) {
-      const { id, method, params, respond } = message;
-      if (id === undefined) await this.#notified(message);
-      else if (method === "tools/call" && textOf(params.name) && isObject(params.arguments ?? {})) {
-        void (await this.#toolCalls()).serve(id, message);
-      } else void respond(this.#answer(method, params));
+      if (message.id === undefined) {
+        await this.#notified(message);
+        continue;
+      }
+      this.#meetClient(message);
+      const respond: Incoming["respond"] = (outcome) =>
+        message.respond(outcome && inRevisionOf(message, outcome, VERSION));
+      const answer = this.#answer(message);
+      if (answer) void respond(answer);
+      else void (await this.#toolCalls()).serve(message.id, { ...message, respond });
     }
     clearTimeout(this.#startTimer);
     await (await this.#calls)?.end();
@@ -66,51 +73,43 @@ export class Shim {
     if (message.method !== "notifications/initialized") (await this.#toolCalls()).notified(message);
   }
 
-  #answer(method: string, params: Record<string, unknown>): RpcOutcome {
+  /** Undefined for a tool call. */
+  #answer(request: McpRequest): RpcOutcome | undefined {
+    const { method, params } = request;
     if (method === "resources/read" && params.uri === PROCESS_RESOURCE) {
-      return { result: { contents: [{ uri: PROCESS_RESOURCE, text: `${Deno.pid}` }] } };
+      return { result: { contents: [{ uri: PROCESS_RESOURCE, text: `${Deno.pid}` }], ...UNCACHED } };
     }
-    switch (method) {
-      case "initialize":
-        return this.#initialize(params);
-      case "session/instructions":
-        return { result: { instructions: this.#instructions(textOf(params.cwd)) } };
-      case "ping":
-        return { result: {} };
-      case "tools/list":
-        return { result: TOOL_LIST };
-      case "tools/call":
-        return {
-          error: {
-            code: RPC_ERRORS.params,
-            message: "Invalid params: tools/call takes a name, and arguments as an object.",
-          },
-        };
-      default:
-        return { error: { code: RPC_ERRORS.method, message: "Method not found" } };
+    if (method === "session/instructions") {
+      return { result: { instructions: this.#instructions(textOf(params.cwd)) } };
     }
+    return answerOf(request, {
+      version: VERSION,
+      capabilities: this.#client.host?.serverCapabilities,
+      // An adapter's shim outlasts its sessions and can serve several projects, so the adapter asks for each session.
+      instructions: () => this.adapter ? INSTRUCTIONS : this.#instructions(),
+    });
   }
 
-  #initialize({ clientInfo, capabilities, protocolVersion: asked }: Record<string, unknown>): RpcOutcome {
-    const { name, title } = fieldsOf(clientInfo);
+  /** Notes who the client is, if the request says so, and then starts its session. */
+  #meetClient(request: McpRequest): void {
+    const said = clientIn(request);
+    if (!said) return;
+    const { name, title } = fieldsOf(said.info);
     const host = profileOf(this.hosts, textOf(name) ?? "");
+    const stateless = isStateless(request);
     this.#client = {
       name: textOf(title) ?? host?.title ?? textOf(name) ?? "agent",
       host,
-      hasRoots: "roots" in fieldsOf(capabilities),
+      roots: fieldsOf(said.capabilities).roots ? (stateless ? "in_calls" : "on_request") : undefined,
     };
-    const protocolVersion = PROTOCOL_VERSIONS.find((version) => version === asked) ?? PROTOCOL_VERSIONS[0]!;
-    this.#peer.takesBatches = protocolVersion <= LAST_WITH_BATCHES;
+    this.#peer.takesBatches = !stateless && agreedRevision(request) <= LAST_WITH_BATCHES;
+    // The official client sends this to a shim of its own, which it ends at once. That is no session.
+    if (request.method === "server/discover") return;
     this.#startTimer ??= setTimeout(async () => {
       const calls = await this.#toolCalls();
       calls.start();
       if (!this.adapter) await calls.findSession();
     }, START_DELAY);
-    const serverInfo = { name: "inbox", version: VERSION };
-    const offered = { tools: {}, ...this.#client.host?.serverCapabilities };
-    // An adapter's shim outlasts its sessions and can serve several projects, so the adapter asks for each session.
-    const instructions = this.adapter ? INSTRUCTIONS : this.#instructions();
-    return { result: { protocolVersion, capabilities: offered, serverInfo, instructions } };
   }
 
   #instructions(folder: string = this.#workspaces.startFolder): string {

@@ -1,13 +1,10 @@
 /** JSON-RPC on stdin and stdout. It is not a library's, because a delivery has to know that its result was written. */
 import { fieldsOf, isObject } from "../core/input.ts";
 import { LIMITS, mebibytes } from "../core/limits.ts";
+import { RPC_ERRORS, type RpcOutcome } from "../core/tools/mcp.ts";
 import { Watch } from "../core/watch.ts";
 import { writeStdout } from "../system/stdout.ts";
 import { linesOf, type RequestId, type TooLong } from "./lines.ts";
-
-export const RPC_ERRORS = { parse: -32700, request: -32600, method: -32601, params: -32602 } as const;
-
-export type RpcOutcome = { result: unknown } | { error: { code: number; message: string } };
 
 export interface Incoming {
   /** Left out in a notification. */

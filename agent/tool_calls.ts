@@ -1,5 +1,4 @@
 /** The tool calls of a shim's client: who makes each, and what becomes of one that is cancelled. */
-import { dirname } from "node:path";
 import type { Handed } from "../core/connection.ts";
 import { InboxError, invalid, messageOf } from "../core/errors.ts";
 import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
@@ -8,13 +7,13 @@ import { refusal, type ToolResult } from "../core/tools/call.ts";
 import { SPECS } from "../core/tools/specs.ts";
 import { tidyInput } from "../core/tools/tidy_input.ts";
 import { Watch } from "../core/watch.ts";
-import { homeDir } from "../system/folders.ts";
 import { AgentClient, newSessionId } from "./agent_client.ts";
 import { connectionTo } from "./connect.ts";
 import type { Connection } from "./connection.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import type { Client, SessionHints } from "./host_profile.ts";
 import type { RequestId } from "./lines.ts";
+import { ASK_FOR_ROOTS, firstRoot, isNoProject } from "./roots.ts";
 import { ShimSessions } from "./sessions/shim_sessions.ts";
 import type { Incoming, Peer } from "./stdio.ts";
 import type { Workspaces } from "./workspace.ts";
@@ -74,6 +73,11 @@ export class ToolCalls {
   }
 
   async serve(id: RequestId, { params, respond }: Incoming): Promise<void> {
+    if (
+      this.client.roots === "in_calls" && !params.inputResponses && isNoProject(this.workspaces.startFolder)
+    ) {
+      return void respond({ result: ASK_FOR_ROOTS });
+    }
     const hints = readMeta(this.client, fieldsOf(params._meta));
     const cancel = new AbortController();
     this.#open.set(id, { cancel, isWait: params.name === "wait_for_reply", session: hints.session });
@@ -159,7 +163,8 @@ export class ToolCalls {
     using _call = courier?.call();
     if (!courier) this.#connection.joinWithoutWakes(session);
 
-    const folder = textOf(fieldsOf(params._meta).cwd) ?? await (this.#folder ??= this.#findFolder());
+    const folder = textOf(fieldsOf(params._meta).cwd) ??
+      await firstRoot(fieldsOf(params.inputResponses).roots) ?? await (this.#folder ??= this.#findFolder());
     this.#sessions.called(session, folder);
     return await this.#agent.callTool(
       `${params.name}`,
@@ -185,19 +190,12 @@ export class ToolCalls {
     return textOf(variable && Deno.env.get(variable)) ?? await (this.#ownSession ??= newSessionId());
   }
 
-  /** Desktop apps start their servers in the home folder or `/`, which is nobody's project. */
   async #findFolder(): Promise<string> {
     const folder = this.workspaces.startFolder;
-    if (!this.client.hasRoots || (folder !== dirname(folder) && folder !== Deno.realPathSync(homeDir()))) {
-      return folder;
-    }
-    const { roots } = await this.peer.request("roots/list", {}, ROOTS_TIMEOUT).catch((error) => {
+    if (this.client.roots !== "on_request" || !isNoProject(folder)) return folder;
+    const listed = await this.peer.request("roots/list", {}, ROOTS_TIMEOUT).catch((error) => {
       this.#connection.log(messageOf(error));
-      return { roots: [] };
     });
-    const uri = [roots].flat().map((root) => textOf(fieldsOf(root).uri)).find((uri) =>
-      uri?.startsWith("file:")
-    );
-    return uri ? (await import("node:url")).fileURLToPath(uri) : folder;
+    return await firstRoot(listed) ?? folder;
   }
 }

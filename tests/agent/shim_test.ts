@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ListRootsRequestSchema, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/sdk/types.js";
-import { PROTOCOL_VERSIONS } from "../../agent/shim.ts";
+import { HANDSHAKE_REVISIONS } from "../../core/tools/mcp.ts";
 import { write } from "../support/files.ts";
 import { httpServer, listener } from "../support/net.ts";
 import { end } from "../support/processes.ts";
@@ -153,7 +153,7 @@ scenario("the shim lists its tools while the Inbox does not answer", async (box)
   box.defer(() => end(pid, "SIGCONT"));
   const { client } = await box.agent({ started: false });
   assert.equal((await client.listTools()).tools.length, 5);
-  assert.deepEqual(PROTOCOL_VERSIONS, SUPPORTED_PROTOCOL_VERSIONS);
+  assert.deepEqual(HANDSHAKE_REVISIONS, SUPPORTED_PROTOCOL_VERSIONS);
 }, { ignore: !POSIX });
 
 scenario("a wait ends near its timeout while the server is paused, and its reply keeps", async (box) => {
