@@ -39,7 +39,7 @@ export async function besideReference(): Promise<void> {
   );
   const [agent, memory] = [await shim(box), await reference(box, file)];
   const [own, theirs] = await interleaved(100, [() => send(agent), () => remember(memory)]);
-  report("`send_message` at 10,000", own!, "the reference's write at 10,000", theirs!, 0.03);
+  report("`send_message` at 10,000", own!, "the reference's write at 10,000", theirs!);
 }
 
 /** The worst case: one project holds the whole history. */
@@ -58,13 +58,12 @@ export async function deleting(): Promise<void> {
     return took;
   };
   const [large, small] = await interleaved(5, [deleteAll(100_000), deleteAll(10_000)]);
-  report("Deleting a project of 100,000", large, "the same at 10,000", small, 15);
+  report("Deleting a project of 100,000", large, "the same at 10,000", small);
   report(
     "The slowest `send_message` during that",
     summary(waits),
     "a bare read and parse of its log",
     summary(bare),
-    0.5,
   );
 }
 
@@ -89,19 +88,12 @@ export async function atHundredThousand(): Promise<void> {
       search,
       () => timed(() => large.api("threads?q=importer")),
     ]);
-  report(
-    "Start to the first list page at 100,000",
-    largeStart,
-    "the same on an empty folder",
-    emptyStart,
-    1.3,
-  );
+  report("Start to the first list page at 100,000", largeStart, "the same on an empty folder", emptyStart);
   report(
     "Server memory at 100,000, after that",
     largeMemory,
     "the same on an empty folder",
     emptyMemory,
-    1.3,
     "MiB",
   );
   report(
@@ -109,10 +101,9 @@ export async function atHundredThousand(): Promise<void> {
     firstStart,
     "a bare read and parse of the logs",
     bare,
-    4,
   );
-  report("Search at 100,000", searched, "the bare read", bare, 1);
-  report("Search for a word that all 100,000 hold", common, "the bare read", bare, 4);
+  report("Search at 100,000", searched, "the bare read", bare);
+  report("Search for a word that all 100,000 hold", common, "the bare read", bare);
 
   const agents = [await shim(large), await shim(small)];
   const thread = (round: number): string => `msg_${`${Math.abs(round) + 1}`.padStart(26, "0")}`;
@@ -123,7 +114,7 @@ export async function atHundredThousand(): Promise<void> {
   };
   for (const [name, pair] of Object.entries(probes)) {
     const [own, theirs] = await interleaved(300, pair);
-    report(`${name} at 100,000`, own!, "the same at 1,000", theirs!, 1.5);
+    report(`${name} at 100,000`, own!, "the same at 1,000", theirs!);
   }
 
   const during: number[] = [];
@@ -132,5 +123,5 @@ export async function atHundredThousand(): Promise<void> {
     void search().then(() => done = true);
     while (!done) during.push(await send(agents[0]!));
   }
-  report("`send_message` during that search", summary(during), "the search", searched, 0.1);
+  report("`send_message` during that search", summary(during), "the search", searched);
 }

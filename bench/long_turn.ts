@@ -61,6 +61,6 @@ export async function longTurns(): Promise<void> {
       await turns(connected, each, true),
       await turns(alone, each, false),
     ]);
-    report(`A turn of ${CALLS} tool calls in ${each[0].title}`, own, "the same, not connected", theirs, 1.1);
+    report(`A turn of ${CALLS} tool calls in ${each[0].title}`, own, "the same, not connected", theirs);
   }
 }

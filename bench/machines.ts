@@ -36,7 +36,7 @@ export async function tenMachines(): Promise<void> {
   await using ten = new Sandbox();
   await using one = new Sandbox();
   const [own, theirs] = await interleaved(30, [await loading(ten, 10), await loading(one, 1)]);
-  report("Loading the window to its first list, with 10 machines", own, "the same with one", theirs, 2);
+  report("Loading the window to its first list, with 10 machines", own, "the same with one", theirs);
 }
 
 export async function overSsh(): Promise<void> {
@@ -51,7 +51,7 @@ export async function overSsh(): Promise<void> {
     return untilListed(page, body, () => agent.send(body));
   };
   const [own, theirs] = await interleaved(40, [asking(there), asking(here)]);
-  report("A far message to its row in the window, over ssh", own, "the same for a near one", theirs, 3);
+  report("A far message to its row in the window, over ssh", own, "the same for a near one", theirs);
 
   const [uploads, during]: [number[], number[]] = [[], []];
   for (let round = 0; round < 10; round++) {
@@ -60,5 +60,5 @@ export async function overSsh(): Promise<void> {
     during.push(await asking(there)());
     uploads.push(await upload);
   }
-  report("The same during an upload of 25 MiB", summary(during), "the upload", summary(uploads), 0.25);
+  report("The same during an upload of 25 MiB", summary(during), "the upload", summary(uploads));
 }

@@ -1,4 +1,5 @@
 /** Timing, and the table that comes of it. */
+import { limitsOf } from "./limits.ts";
 
 export type Probe = (round: number) => Promise<number>;
 
@@ -40,26 +41,22 @@ function shown({ median, p95 }: Summary, unit: string): string {
 }
 
 export const HEAD =
-  "| Measure | Inbox: median (p95) | Baseline | Its median (p95) | Ratio | Target |\n|-|-|-|-|-|-|";
+  "| Measure | Inbox: median (p95) | Baseline | Its median (p95) | Ratio | Target | Ceiling |\n|-|-|-|-|-|-|-|";
 
-/** Prints a row, and fails the run at its end if the target is missed. */
-export function report(
-  measure: string,
-  own: Summary,
-  baseline: string,
-  theirs: Summary,
-  most: number,
-  unit = "ms",
-): void {
+/** Prints a row. The run fails at its end if the row is over its ceiling in limits.ts, or has none. */
+export function report(measure: string, own: Summary, baseline: string, theirs: Summary, unit = "ms"): void {
   const ratio = own.median / theirs.median;
-  if (ratio > most) Deno.exitCode = 1;
+  const limits = limitsOf(measure);
+  const passes = limits && ratio <= limits.ceiling;
+  if (!passes) Deno.exitCode = 1;
   const cells = [
     measure,
     shown(own, unit),
     baseline,
     shown(theirs, unit),
     ratio.toFixed(ratio < 0.1 ? 3 : 2),
-    `${most}${ratio > most ? ", missed" : ""}`,
+    limits ? `${limits.target}${ratio > limits.target ? ", missed" : ""}` : "none",
+    `${limits?.ceiling ?? "none"}${passes ? "" : ", FAILED"}`,
   ];
   console.log(`| ${cells.join(" | ")} |`);
 }

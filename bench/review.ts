@@ -42,11 +42,5 @@ export async function largeDiff(): Promise<void> {
     await opening(large, patchOf(500, 100)),
     await opening(small, patchOf(1, 50)),
   ]);
-  report(
-    "The first screen of a diff of 500 files and 50,000 lines",
-    own,
-    "the same with 50 lines",
-    theirs,
-    3,
-  );
+  report("The first screen of a diff of 500 files and 50,000 lines", own, "the same with 50 lines", theirs);
 }

@@ -46,5 +46,5 @@ export async function showingDialogs(): Promise<void> {
       return untilListed(page, body, () => agent.send(body));
     },
   ]);
-  report("A host's dialog to its row in the window", dialog, "the same for `send_message`", message, 3);
+  report("A host's dialog to its row in the window", dialog, "the same for `send_message`", message);
 }

@@ -45,7 +45,7 @@ export async function startingWithDecisions(): Promise<void> {
   const [path = ""] = many.holding('"dec_');
   write(path, read(path).repeat(10_000));
   const [own, theirs] = await interleaved(30, [launched(shim, many), launched(shim, none)]);
-  report("Shim launch with 10,000 decisions", own, "the same with none", theirs, 1.1);
+  report("Shim launch with 10,000 decisions", own, "the same with none", theirs);
 }
 
 export async function starting(): Promise<void> {
@@ -69,16 +69,15 @@ export async function starting(): Promise<void> {
       return child.finish().then(() => used);
     },
   ]);
-  report("Shim launch to the `tools/list` reply", own!, "the reference server's", theirs!, 0.2);
+  report("Shim launch to the `tools/list` reply", own!, "the reference server's", theirs!);
   report(
     "Shim memory, after a message",
     shimMemory!,
     "an empty script, run the same way",
     emptyMemory!,
-    1.5,
     "MiB",
   );
-  report("`--background`, cold", background!, "the reference server's start", theirs!, 1);
+  report("`--background`, cold", background!, "the reference server's start", theirs!);
 }
 
 export async function writing(): Promise<void> {
@@ -89,7 +88,7 @@ export async function writing(): Promise<void> {
     () => send(agent),
     () => (write(file, ""), remember(memory)),
   ]);
-  report("`send_message`, synced", own!, "the reference's unsynced write to an empty file", theirs!, 1.3);
+  report("`send_message`, synced", own!, "the reference's unsynced write to an empty file", theirs!);
 
   const crowd = await box.direct();
   for (let i = 0; i < 200; i++) {
@@ -108,7 +107,7 @@ export async function writing(): Promise<void> {
     await box.untilDeliveries(thread_id, "delivered");
     return took;
   }, () => send(agent)]);
-  report("Send to the reply in a waiting client, 200 others waiting", woken!, "`send_message`", sent!, 3);
+  report("Send to the reply in a waiting client, 200 others waiting", woken!, "`send_message`", sent!);
 }
 
 export async function wakingPi(): Promise<void> {
@@ -129,7 +128,7 @@ export async function wakingPi(): Promise<void> {
     toModel((words) => box.reply(thread_id, words)),
     toModel(host.prompt),
   ]);
-  report("Send to an idle Pi's model request", woken!, "a typed prompt's", typed!, 1.4);
+  report("Send to an idle Pi's model request", woken!, "a typed prompt's", typed!);
 }
 
 /** Nanoseconds on a core, over all the threads of a process. */
@@ -156,7 +155,6 @@ export async function idling(): Promise<void> {
     summary([(total() - before) / took / 1e4]),
     "one core",
     summary([100]),
-    0.01,
     "%",
   );
 }

@@ -55,24 +55,18 @@ export async function longThread(): Promise<void> {
   await using short = new Sandbox();
   const pages = [await windowOn(long, LONG), await windowOn(short, 1)];
   const baseline = "the same with one message";
-  async function compare(
-    name: string,
-    most: number,
-    probe: (page: Page, round: number) => Promise<number>,
-  ): Promise<void> {
+  async function compare(name: string, probe: (page: Page, round: number) => Promise<number>): Promise<void> {
     const [own, theirs] = await interleaved(60, pages.map((page) => (round: number) => probe(page, round)));
-    report(name, own!, baseline, theirs!, most);
+    report(name, own!, baseline, theirs!);
   }
-  await compare("Opening 5,000 unread messages", 3, opening);
+  await compare("Opening 5,000 unread messages", opening);
   await compare(
     "A pick to its paint, with 5,000 messages",
-    1.5,
     (page, round) => keyToPaint(page, round % 2 ? "1" : "2", ".outgoing"),
   );
   for (const page of pages) await page.keyboard.press("r");
   await compare(
     "A typed key to its paint, with 5,000 messages",
-    1.5,
     (page) => keyToPaint(page, "x", "#reply"),
   );
 
@@ -88,11 +82,10 @@ export async function longThread(): Promise<void> {
     exactly(urls.length),
     "the characters",
     exactly(50),
-    0.4,
     "",
   );
   const reads = urls.filter((url) => /\/threads\/\w+\?/.test(url)).length;
-  report("Of those, reads of the thread", exactly(reads), "the characters", exactly(50), 0, "");
+  report("Of those, reads of the thread", exactly(reads), "the characters", exactly(50), "");
 }
 
 export async function heavyContent(): Promise<void> {
@@ -113,7 +106,7 @@ export async function heavyContent(): Promise<void> {
     await page.waitForTimeout(3_000);
   });
   const fetches = urls.filter((url) => url.includes("/blobs/")).length;
-  report("Fetches in a thread with 120 images", exactly(fetches), "the images", exactly(120), 1, "");
+  report("Fetches in a thread with 120 images", exactly(fetches), "the images", exactly(120), "");
 
   /** The longest time between two frames, from the opening of a thread until its last block is highlighted. */
   async function longestFrame(language: string): Promise<number> {
@@ -132,5 +125,5 @@ export async function heavyContent(): Promise<void> {
     }, thread_id);
   }
   const [own, plain] = await interleaved(7, [() => longestFrame("toml"), () => longestFrame("")]);
-  report("The longest frame with 28,000 hex digits as `toml`", own, "the same as plain text", plain, 3);
+  report("The longest frame with 28,000 hex digits as `toml`", own, "the same as plain text", plain);
 }
