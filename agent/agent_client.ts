@@ -2,13 +2,14 @@
 import type { Called, Handed } from "../core/connection.ts";
 import { InboxError } from "../core/errors.ts";
 import { loosely, textOf } from "../core/input.ts";
+import { CutOff } from "../core/rpc/peer.ts";
 import { type ShimFacts, success, type ToolResult } from "../core/tools/call.ts";
 import { waitSeconds } from "../core/tools/specs.ts";
 import { Watch } from "../core/watch.ts";
 import type { Agent } from "../core/wire.ts";
 import { isIndexing } from "../store/indexing_flag.ts";
 import { readRegistry } from "../store/registry.ts";
-import { type Connection, CutOff } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import { handOver, type Receiver, release } from "./delivery/hand_over.ts";
 import type { HostLimits } from "./host_profile.ts";
 import type { Workspace } from "./git/ask_workspace.ts";
@@ -52,8 +53,6 @@ function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T |
 }
 
 export class AgentClient {
-  #lastCallId = 0;
-
   constructor(readonly dir: string, readonly connection: Connection) {}
 
   /**
@@ -137,13 +136,12 @@ export class AgentClient {
   ): Promise<Called | undefined> {
     const { connection } = this;
     await unlessAborted(connection.open(), signal);
-    if (signal.aborted) return undefined;
-    const callId = ++this.#lastCallId;
-    const calling = connection.request("call", { callId, name, input, facts });
+    // A result may cross the cancellation. If the connection ends instead, that releases its replies.
+    const late = ({ handed }: Called): void => release(connection, handed);
     try {
-      const called = await unlessAborted(calling, signal);
-      if (called) return called;
+      return await connection.request("call", { name, input, facts }, { signal, late });
     } catch (error) {
+      if (signal.aborted) return undefined;
       if (!(error instanceof CutOff)) throw error;
       // With the data folder removed, a wait has nothing left to wait for.
       const isStopped = readRegistry(this.dir)?.stopped ?? name === "wait_for_reply";
@@ -153,8 +151,5 @@ export class AgentClient {
         "The person stopped the Inbox. Stop waiting and ask in the conversation; a new call starts it again.",
       );
     }
-    connection.notify("cancel", { callId });
-    // The result may have crossed the cancellation. If the connection ends instead, that releases its replies.
-    calling.then(({ handed }) => release(connection, handed), () => {});
   }
 }

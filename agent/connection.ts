@@ -1,7 +1,8 @@
 /** The shim's one connection to the server. It outlasts the server's restarts, and tells each new one what it missed. */
-import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
-import type { Channel, Due, Membership, Report, ServerMethods } from "../core/connection.ts";
+import type { ConnectedShim, Due, Membership, Report, ServerMethods } from "../core/connection.ts";
 import { messageOf } from "../core/errors.ts";
+import type { Channel } from "../core/rpc/channel.ts";
+import { CutOff, type Handlers, Peer, type RequestOptions, serving } from "../core/rpc/peer.ts";
 import type { SessionReport, ShimMethods } from "../core/sessions/report.ts";
 import { Watch } from "../core/watch.ts";
 
@@ -12,9 +13,6 @@ const CLOSE_TIMEOUT = 1_500;
 /** How many lines for inbox.log are kept while the Inbox is away. */
 const MOST_LOG_LINES = 20;
 
-/** The connection ended before the answer came. */
-export class CutOff extends Error {}
-
 export interface Dialer {
   /** Undefined when no Inbox answers. */
   dial(): Promise<Channel | undefined>;
@@ -24,16 +22,14 @@ export interface Dialer {
 export class Connection {
   /** Told what is due to a session, for each session that is joined with `wakes`. */
   onDue?: (due: Due) => void;
-  served?: {
-    [Method in keyof ShimMethods]: (params: ShimMethods[Method][0]) => Promise<ShimMethods[Method][1]>;
-  };
+  served?: Handlers<ShimMethods>;
   readonly #watch = new Watch();
   readonly #members = new Map<string, Membership>();
   readonly #descriptions = new Map<string, SessionReport>();
   /** In order, until a server has each on its disk. `accept` is called once one has heard of it. */
   readonly #reports = new Map<Report, { accept(): void; accepted: boolean }>();
   #logLines: string[] = [];
-  #open?: { channel: Channel; rpc: JSONRPCServerAndClient };
+  #open?: { channel: Channel; peer: Peer<ServerMethods> };
   #starting?: Promise<void>;
   #redialing = false;
   #ended = false;
@@ -48,21 +44,17 @@ export class Connection {
   }
 
   /** Throws CutOff when the connection is not open, or ends first. */
-  async request<Method extends keyof ServerMethods>(
+  request<Method extends keyof ServerMethods>(
     method: Method,
     params: ServerMethods[Method][0],
+    options?: RequestOptions<ServerMethods[Method][1]>,
   ): Promise<ServerMethods[Method][1]> {
-    const open = this.#open;
-    try {
-      if (open) return await open.rpc.request(method, params);
-    } catch (error) {
-      if (this.#open === open) throw error;
-    }
-    throw new CutOff("The connection to the Inbox ended.");
+    return this.#open?.peer.request(method, params, options) ??
+      Promise.reject(new CutOff("The Inbox is not connected."));
   }
 
   notify<Method extends keyof ServerMethods>(method: Method, params: ServerMethods[Method][0]): void {
-    this.#open?.rpc.notify(method, params);
+    this.#open?.peer.notify(method, params);
   }
 
   /** Says that this process has the session open, now and after every restart. */
@@ -132,24 +124,21 @@ export class Connection {
 
   #attach(channel: Channel): void {
     if (this.#open || this.#ended) return channel.close();
-    const options = {
-      errorListener: (text: string, error: unknown): void => this.log(`${text} ${messageOf(error)}`),
-    };
-    const client = new JSONRPCClient((message) => channel.send(JSON.stringify(message)));
-    const rpc = new JSONRPCServerAndClient(new JSONRPCServer(options), client, options);
-    rpc.addMethod("due", (due: Due) => this.onDue?.(due));
-    rpc.addMethod("answer", (params) => this.served?.answer(params));
-    rpc.addMethod("jump", (params) => this.served?.jump(params));
-    channel.listen({
-      message: (text) => void rpc.receiveAndSend(JSON.parse(text)),
+    const peer = new Peer<ServerMethods>(channel.send, {
+      incoming: serving<ConnectedShim>({
+        due: (due) => this.onDue?.(due),
+        answer: (params, call) => this.served?.answer(params, call) ?? "gone",
+        jump: (params, call) => this.served?.jump(params, call),
+      }, (error, method) => this.log(`failed at the Inbox's ${method}: ${messageOf(error)}`)),
       closed: () => {
         this.#open = undefined;
-        rpc.rejectAllPendingRequests("cut off");
+        channel.close();
         this.#watch.changed();
         void this.#redial();
       },
     });
-    this.#open = { channel, rpc };
+    channel.listen(peer);
+    this.#open = { channel, peer };
     // First, so that the server offers nothing that this process has already delivered.
     for (const report of this.#reports.keys()) void this.#sendReport(report);
     for (const [session, membership] of this.#members) this.notify("join", { session, ...membership });

@@ -1,6 +1,7 @@
 /** Opens a shim's connection. Nothing goes out on it until the other end has proved that it is this folder's Inbox. */
-import { type Channel, GREETING } from "../core/connection.ts";
+import { GREETING } from "../core/connection.ts";
 import { InboxError } from "../core/errors.ts";
+import type { Channel } from "../core/rpc/channel.ts";
 import { readRegistry } from "../store/registry.ts";
 import { challengeOf, isSignedBy, shimProofOf } from "../store/secrets.ts";
 import { ifExists } from "../system/files.ts";

@@ -1,6 +1,6 @@
 /** What a shim and the server say to each other on their one connection: JSON-RPC, one message a line. */
 import type { Attempt, ReportedStep } from "./delivery/machine.ts";
-import type { SessionReport } from "./sessions/report.ts";
+import type { SessionReport, ShimMethods } from "./sessions/report.ts";
 import type { ShimFacts, ToolResult } from "./tools/call.ts";
 import type { Answer, Reply } from "./wire.ts";
 
@@ -15,13 +15,6 @@ export const GREETING = {
   fromServer: 128 + 1,
   timeout: 2_000,
 } as const;
-
-/** One end of an open connection. */
-export interface Channel {
-  send(text: string): void;
-  close(): void;
-  listen(handlers: { message(text: string): void; closed(): void }): void;
-}
 
 /** What one process is to a session that it has open. */
 export interface Membership {
@@ -61,8 +54,7 @@ export interface SentInThread {
 
 /** The methods that a shim calls, each with its params and its result. Those with no result are notifications. */
 export interface ServerMethods {
-  call: [{ callId: number; name: string; input: Record<string, unknown>; facts: ShimFacts }, Called];
-  cancel: [{ callId: number }, void];
+  call: [{ name: string; input: Record<string, unknown>; facts: ShimFacts }, Called];
   /** Sent again whenever the membership changes. */
   join: [{ session: string } & Membership, void];
   /** Sent again whenever any of it changes. It holds until the session is left, or the connection ends. */
@@ -77,6 +69,11 @@ export interface ServerMethods {
   /** For a script, which needs a reply's parts and not its text. Reading them delivers nothing. */
   sent: [{ thread_id: string }, SentInThread];
   log: [{ text: string }, void];
+}
+
+/** The methods that the server calls on a shim. */
+export interface ConnectedShim extends ShimMethods {
+  due: [Due, void];
 }
 
 export interface Called {

@@ -1,9 +1,14 @@
-import type { ZodType } from "zod";
+import type { core } from "zod";
 import { invalid } from "./errors.ts";
 import { oneLine } from "./text.ts";
 
+/** A schema of zod or of zod/mini. */
+export type Schema<T> = core.$ZodType<T> & {
+  safeParse(value: unknown): core.util.SafeParseResult<NoInfer<T>>;
+};
+
 /** The value as its schema reads it, or a validation error that names the first wrong field. */
-export function parseInput<T>(schema: ZodType<T>, value: unknown, advice = ""): T {
+export function parseInput<T>(schema: Schema<T>, value: unknown, advice = ""): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { path = [], message = "" } = result.error.issues[0] ?? {};

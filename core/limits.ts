@@ -6,6 +6,8 @@ export const LIMITS = {
   textBytes: MIB,
   /** One request or stdio line. JSON can take six bytes for one byte of text. */
   requestBytes: 7 * MIB,
+  /** One line between two of Inbox's own processes on a machine. It may hold many replies, or all of a session's dialogs. */
+  ownLineBytes: 128 * MIB,
   questions: 100,
   choices: 100,
   attachments: 20,

@@ -1,10 +1,11 @@
 /** The server's end of one shim's connection. core/connection.ts has its methods. */
-import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
 import * as z from "zod";
-import type { Channel, ServerMethods } from "../core/connection.ts";
+import type { ConnectedShim, ServerMethods } from "../core/connection.ts";
 import { REPORTED_STEPS } from "../core/delivery/machine.ts";
-import { parseInput } from "../core/input.ts";
 import { attempt, name } from "../core/requests.ts";
+import type { Channel } from "../core/rpc/channel.ts";
+import { checked, type Schemas } from "../core/rpc/checked.ts";
+import { Peer, serving } from "../core/rpc/peer.ts";
 import { oneLine } from "../core/text.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
@@ -17,14 +18,8 @@ import { sessionReport } from "./session_report.ts";
 /** How long a shim may take over a request, in milliseconds. */
 const REQUEST_TIMEOUT = 8_000;
 
-const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method][0]> } = {
-  call: z.object({
-    callId: z.int(),
-    name: z.string(),
-    input: z.record(z.string(), z.unknown()),
-    facts: shimFacts,
-  }),
-  cancel: z.object({ callId: z.int() }),
+const PARAMS: Schemas<ServerMethods> = {
+  call: z.object({ name: z.string(), input: z.record(z.string(), z.unknown()), facts: shimFacts }),
   join: z.object({
     session: name,
     wakes: z.boolean(),
@@ -43,24 +38,11 @@ const PARAMS: { [Method in keyof ServerMethods]: z.ZodType<ServerMethods[Method]
 export function serveConnection(service: Service, channel: Channel): void {
   const { inbox, explain } = service;
   const { presence, live, holds, watch } = inbox;
-  const options = { errorListener: (_: string, error: unknown): void => void explain(error) };
-  const client = new JSONRPCClient((message) => channel.send(JSON.stringify(message)));
-  const rpc = new JSONRPCServerAndClient(new JSONRPCServer(options), client, options);
   const reporter: Reporter = {
-    request: async (method, params) => await rpc.timeout(REQUEST_TIMEOUT).request(method, params),
+    request: (method, params) => peer.request(method, params, { timeout: REQUEST_TIMEOUT }),
   };
   /** The sessions that this process has joined, each with what ends the watch on its wakes. */
   const sessions = new Map<string, AbortController>();
-  const calls = new Map<number, AbortController>();
-
-  function serve<Method extends keyof ServerMethods>(
-    method: Method,
-    handle: (
-      params: ServerMethods[Method][0],
-    ) => ServerMethods[Method][1] | Promise<ServerMethods[Method][1]>,
-  ): void {
-    rpc.addMethod(method, (params) => handle(parseInput(PARAMS[method], params)));
-  }
 
   async function announceWakes(session: string, signal: AbortSignal): Promise<void> {
     let told: string | undefined;
@@ -69,7 +51,7 @@ export function serveConnection(service: Service, channel: Channel): void {
       return due !== told && due;
     };
     while ((told = await watch.until(news, { signal, topics: [session] }))) {
-      rpc.notify("due", JSON.parse(told));
+      peer.notify("due", JSON.parse(told));
     }
   }
 
@@ -80,44 +62,38 @@ export function serveConnection(service: Service, channel: Channel): void {
     presence.part(session, channel, grace);
   }
 
-  serve("call", async ({ callId, name, input, facts }) => {
-    const { signal } = calls.getOrInsert(callId, new AbortController());
-    const called = await callTool(service, name, input, {
-      way: { kind: "connection", owner: channel },
-      shim: facts,
-      signal,
-    });
-    calls.delete(callId);
-    // A server whose data folder was removed is about to exit. Cut off, the shim takes the call to a new one.
-    if (called.result.isError && !inbox.writer.lock.intact()) channel.close();
-    return called;
+  const handlers = checked<ServerMethods>(PARAMS, {
+    async call({ name, input, facts }, { signal }) {
+      const way = { kind: "connection", owner: channel } as const;
+      const called = await callTool(service, name, input, { way, shim: facts, signal });
+      // A server whose data folder was removed is about to exit. Cut off, the shim takes the call to a new one.
+      if (called.result.isError && !inbox.writer.lock.intact()) channel.close();
+      return called;
+    },
+    join({ session, fault, ...membership }) {
+      sessions.get(session)?.abort();
+      const joined = new AbortController();
+      sessions.set(session, joined);
+      presence.join(session, channel, { ...membership, fault: fault && oneLine(fault, 500) });
+      if (membership.wakes) announceWakes(session, joined.signal).catch(explain);
+    },
+    describe(report) {
+      if (sessions.has(report.session)) live.describe(reporter, report);
+    },
+    leave: ({ session }) => part(session, 0),
+    take: ({ attempts }) => takeWakes(inbox, attempts, channel),
+    spend: ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"),
+    report: (params) => ({ saved: report(inbox, params, channel) }),
+    sent: ({ thread_id }) => sentIn(inbox, thread_id),
+    log: ({ text }) => inbox.log(`shim: ${oneLine(text, 500)}`),
   });
-  serve("cancel", ({ callId }) => calls.get(callId)?.abort());
-  serve("join", ({ session, fault, ...membership }) => {
-    sessions.get(session)?.abort();
-    const joined = new AbortController();
-    sessions.set(session, joined);
-    presence.join(session, channel, { ...membership, fault: fault && oneLine(fault, 500) });
-    if (membership.wakes) announceWakes(session, joined.signal).catch(explain);
-  });
-  serve("describe", (report) => {
-    if (sessions.has(report.session)) live.describe(reporter, report);
-  });
-  serve("leave", ({ session }) => part(session, 0));
-  serve("take", ({ attempts }) => takeWakes(inbox, attempts, channel));
-  serve("spend", ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"));
-  serve("report", (params) => ({ saved: report(inbox, params, channel) }));
-  serve("sent", ({ thread_id }) => sentIn(inbox, thread_id));
-  serve("log", ({ text }) => inbox.log(`shim: ${oneLine(text, 500)}`));
-
-  const receive = async (text: string): Promise<void> => await rpc.receiveAndSend(JSON.parse(text));
-  channel.listen({
-    message: (text) => void receive(text).catch(explain),
+  const peer = new Peer<ConnectedShim>(channel.send, {
+    incoming: serving(handlers, explain),
     closed() {
-      for (const call of calls.values()) call.abort();
       for (const session of [...sessions.keys()]) part(session, GRACE.drop);
-      rpc.rejectAllPendingRequests("The connection ended.");
       holds.endAllOf(channel);
+      channel.close();
     },
   });
+  channel.listen(peer);
 }

@@ -7,7 +7,8 @@ import { type Attempt, attemptKey, STEP_TO } from "../../core/delivery/machine.t
 import { messageOf } from "../../core/errors.ts";
 import { Watch } from "../../core/watch.ts";
 import { Lease } from "../../store/lease.ts";
-import { type Connection, CutOff } from "../connection.ts";
+import { CutOff } from "../../core/rpc/peer.ts";
+import type { Connection } from "../connection.ts";
 import { deliver, type Result, type Route } from "./deliver.ts";
 import { type PutOutcome, type SessionWake, STATE_AFTER, type WakeHost } from "./protocol.ts";
 

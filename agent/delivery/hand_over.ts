@@ -1,7 +1,8 @@
 /** Gives a tool's result to the agent. It takes the same claims as a wake, since a restarted server forgets its holds. */
 import type { Called, Handed } from "../../core/connection.ts";
 import type { ToolResult } from "../../core/tools/call.ts";
-import { type Connection, CutOff } from "../connection.ts";
+import { CutOff } from "../../core/rpc/peer.ts";
+import type { Connection } from "../connection.ts";
 import { Claims } from "./claims.ts";
 
 /** Gives a result to the agent, and says whether it has it. */

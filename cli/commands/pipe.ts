@@ -35,7 +35,7 @@ async function reach(dir: string, start: boolean, lost: () => void): Promise<Reg
   if (!channel) {
     throw new Error('The Inbox that runs there is older than its program. Run "inbox restart" there.');
   }
-  channel.listen({ message() {}, closed: lost });
+  channel.listen({ message() {}, tooLong() {}, closed: lost });
   return registry;
 }
 
