@@ -14,8 +14,8 @@ import {
   UNCACHED,
 } from "../core/tools/mcp.ts";
 import { INSTRUCTIONS } from "../core/tools/specs.ts";
+import { VERSION } from "../core/version.ts";
 import { leaveWorkingFolder } from "../system/folders.ts";
-import { VERSION } from "../system/program.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import { type Client, type HostProfile, profileOf } from "./host_profile.ts";
 import { instructionsFor } from "./instructions.ts";
@@ -32,6 +32,8 @@ export class Shim {
   readonly #peer = new Peer();
   readonly #workspaces = new Workspaces();
   #client: Client = { name: "agent" };
+  /** Set for an adapter of another version. It keeps the tools, which are plain MCP, and gets nothing else. */
+  #fault?: string;
   #calls?: Promise<ToolCalls>;
   #startTimer?: ReturnType<typeof setTimeout>;
 
@@ -64,13 +66,19 @@ export class Shim {
   /** All that talks to the Inbox is loaded after the host has its tools. */
   #toolCalls(): Promise<ToolCalls> {
     return this.#calls ??= import("./tool_calls.ts").then(({ ToolCalls }) => {
-      const wakeHost = this.adapter?.(this.#peer) ?? this.#client.host?.wakeHost?.();
+      const wakeHost = this.#fault
+        ? undefined
+        : this.adapter?.(this.#peer) ?? this.#client.host?.wakeHost?.();
       return new ToolCalls(this.dir, this.#peer, this.#client, this.#workspaces, wakeHost);
     });
   }
 
   async #notified(message: Incoming): Promise<void> {
-    if (message.method !== "notifications/initialized") (await this.#toolCalls()).notified(message);
+    const { method } = message;
+    if (method === "notifications/initialized" || (this.#fault && !method.startsWith("notifications/"))) {
+      return;
+    }
+    (await this.#toolCalls()).notified(message);
   }
 
   /** Undefined for a tool call. */
@@ -94,7 +102,7 @@ export class Shim {
   #meetClient(request: McpRequest): void {
     const said = clientIn(request);
     if (!said) return;
-    const { name, title } = fieldsOf(said.info);
+    const { name, title, version } = fieldsOf(said.info);
     const host = profileOf(this.hosts, textOf(name) ?? "");
     const stateless = isStateless(request);
     this.#client = {
@@ -102,12 +110,17 @@ export class Shim {
       host,
       roots: fieldsOf(said.capabilities).roots ? (stateless ? "in_calls" : "on_request") : undefined,
     };
+    if (this.adapter && version !== VERSION) {
+      const agent = this.#client.name;
+      this.#fault =
+        `${agent} runs the adapter of another version of Inbox. Run "inbox connect", then restart ${agent}.`;
+    }
     this.#peer.takesBatches = !stateless && agreedRevision(request) <= LAST_WITH_BATCHES;
     // The official client sends this to a shim of its own, which it ends at once. That is no session.
     if (request.method === "server/discover") return;
     this.#startTimer ??= setTimeout(async () => {
       const calls = await this.#toolCalls();
-      calls.start();
+      calls.start(this.#fault);
       if (!this.adapter) await calls.findSession();
     }, START_DELAY);
   }

@@ -60,8 +60,12 @@ export class ToolCalls {
     this.#sessions = new ShimSessions({ dir, connection, workspaces, client, wakeHost, onEnd });
   }
 
-  /** Starts the Inbox, so that a reply which was sent while the session was closed can arrive. */
-  start(): void {
+  /**
+   * Starts the Inbox, so that a reply which was sent while the session was closed can arrive. The person is shown
+   * `fault` for as long as this process runs, whichever sessions it has.
+   */
+  start(fault?: string): void {
+    if (fault) this.#connection.join(`shim ${Deno.pid}`, { wakes: false, fault });
     this.#connection.open().catch((error) => this.#connection.log(messageOf(error)));
   }
 

@@ -1,5 +1,6 @@
 /** Asks an installed host for its version, since an old one fails in ways that name no cause. */
 import { messageOf } from "../core/errors.ts";
+import { isBefore } from "../core/version.ts";
 import { commandOnPath } from "../system/on_path.ts";
 import type { Command } from "../system/program.ts";
 import type { Host } from "./host.ts";
@@ -21,10 +22,6 @@ async function versionOf([program, ...args]: Command): Promise<string> {
   const [version] = /\d+\.\d+\.\d+/.exec(new TextDecoder().decode(stdout)) ?? [];
   if (version) return version;
   throw new Error("it printed none");
-}
-
-function isBefore(version: string, other: string): boolean {
-  return version.localeCompare(other, "en", { numeric: true }) < 0;
 }
 
 export async function checkVersion({ title, program, version: known }: Host): Promise<VersionCheck> {

@@ -3,6 +3,7 @@ import { createJSONRPCRequest, JSONRPCClient, JSONRPCServer, JSONRPCServerAndCli
 import type { About, DialogOpened } from "../agent/sessions/protocol.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
 import type { ToolResult } from "../core/tools/call.ts";
+import { VERSION } from "../core/version.ts";
 import type { PutOutcome, SessionEvent, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
@@ -219,7 +220,7 @@ export class ShimClient {
     this.#request<{ instructions: string }>("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
-      clientInfo: { ...platform.info, version: "1" },
+      clientInfo: { ...platform.info, version: VERSION },
     }).result.then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
     for (const [session, about] of this.#about) this.describe(session, about);
     for (const { opened } of this.#dialogs.values()) rpc.notify("dialog/open", opened);

@@ -1,9 +1,8 @@
 /** Everything that differs between a run from source, the bundle in dist/ and the compiled binary. */
 import { basename, join, parse } from "node:path";
-import manifest from "../package.json" with { type: "json" };
 import { powerShell } from "./powershell.ts";
 
-export const VERSION: string = manifest.version;
+export { VERSION } from "../core/version.ts";
 
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
 /** The folder that holds deno.json: the top of the source, or the bundle's own. */

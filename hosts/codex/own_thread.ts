@@ -19,7 +19,7 @@ export async function ownThread(daemon: Daemon): Promise<Fields | undefined> {
         server: "inbox",
         uri: PROCESS_RESOURCE,
       }).catch((error): Fields => {
-        // A refusal is usual: that thread has no shim, or one of an earlier release.
+        // A refusal is usual: that thread may have no shim.
         if (!(error instanceof Refused)) others.add(threadId);
         return {};
       });

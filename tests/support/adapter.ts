@@ -1,17 +1,22 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A scripted adapter on a real `inbox link`. */
 import assert from "node:assert/strict";
+import { VERSION } from "../../core/version.ts";
 import { QUEUE } from "./questions.ts";
 import { until } from "./waiting.ts";
 
-export async function adapter(box, session = "s/1", { command = box.command, env, cwd, name = "pi" } = {}) {
+export async function adapter(
+  box,
+  session = "s/1",
+  { command = box.command, env, cwd, name = "pi", version = VERSION } = {},
+) {
   const shim = box.exec([...command, "link"], { env, cwd });
   const send = (message) => shim.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const answered = new Set();
   const initialize = {
     protocolVersion: "2025-06-18",
     capabilities: {},
-    clientInfo: { name, title: "Pi", version: "1" },
+    clientInfo: { name, title: "Pi", version },
   };
   await send({ id: 0, method: "initialize", params: initialize });
   async function call(name, input, threadId = session) {
