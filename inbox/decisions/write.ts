@@ -1,4 +1,4 @@
-/** Only the person's routes lead here. */
+/** Writes decisions. Only the person's routes call these functions, so no agent can change a decision. */
 import { keptText, rememberedText, sameQuestionKey } from "../../core/decisions.ts";
 import { invalid } from "../../core/errors.ts";
 import { LIMITS, tooLarge } from "../../core/limits.ts";
@@ -18,7 +18,7 @@ function stored(project: Project, given: string, more: Partial<StoredDecision> =
   return { v: 1, id: newId("dec"), project, ...more, text, at: new Date().toISOString() };
 }
 
-/** Puts a decision at the top, in place of any that `isReplaced`. */
+/** Puts the added decisions at the top, and drops each older one for which `isReplaced` is true. */
 function put(
   inbox: Inbox,
   folder: string,

@@ -16,20 +16,20 @@ export class ClaimKeeper implements Disposable {
 
   constructor(readonly dir: string, readonly watch: Watch, readonly log: (text: string) => void) {}
 
-  /** An attempt begins. After a restore its number may have been used before, and what the claim says of that stands. */
+  /** Opens a new attempt's claim. After a restore the claim may already record a hand-over, and is then left as it is. */
   open(attempt: Attempt, state: "pending" | "repeat"): void {
     this.#use(attempt, (found) => found === "unknown" || found === "pending" ? state : undefined);
   }
 
   /**
-   * The reply goes to somebody who does not hold this claim. From here on nobody can hand it over as new under this attempt,
-   * not even a paused shim that already has it in a result. It returns what the claim said before.
+   * Marks a pending claim as a repeat, because its reply goes to a caller that does not hold the claim. After this not
+   * even a paused shim can hand the reply over as new. Returns the claim's earlier state.
    */
   spend(attempt: Attempt): Found {
     return this.#use(attempt, (found) => found === "pending" ? "repeat" : undefined);
   }
 
-  /** It is read once for each object, so that everything which one result says of a delivery agrees. */
+  /** Reads a claim. The state is cached for each `attempt` object, so that one tool result never contradicts itself. */
   peek(attempt: Attempt): Found {
     return this.#seen.getOrInsertComputed(attempt, () => this.#use(attempt));
   }
@@ -58,14 +58,14 @@ export class ClaimKeeper implements Disposable {
       this.#failing = false;
       return found;
     } catch (error) {
-      // This must not keep a reply back. It then goes as one that the session may have had.
+      // A broken claim must not block its reply. The reply is sent, marked as one that the session may have had.
       if (!this.#failing) this.log(`failed to use a claim: ${messageOf(error)}`);
       this.#failing = true;
       return "unknown";
     }
   }
 
-  /** Whatever a lock has kept back is looked at again once it is free. */
+  /** Polls a locked claim. Once it is free, the waits and couriers that it blocked look again. */
   #watchLock(attempt: Attempt): void {
     const key = attemptKey(attempt);
     const recheck = (): void => {

@@ -41,7 +41,7 @@ function begin(
   );
 }
 
-/** The step `take`. It says whether the delivery was there to be taken. */
+/** Takes the step `take`. Returns false if the delivery was not pending. */
 export function take({ holds }: Inbox, delivery: Delivery, hold: Hold): boolean {
   const isFree = transition(delivery.state, "take") !== undefined;
   if (isFree) holds.set(attemptOf(delivery), hold);
@@ -49,8 +49,8 @@ export function take({ holds }: Inbox, delivery: Delivery, hold: Hold): boolean 
 }
 
 /**
- * A step that has already happened in a session. So a full disk cannot refuse it: it is then remembered until
- * there is room, and the result is false. `taken` is as in `Handed`, for the result that a `retract` takes back.
+ * Records a step that has already happened in a session. If the disk is full, the step is kept in memory until there is
+ * room, and the result is false. For a `retract`, `taken` says whether the result had handed the reply over as new.
  */
 export function record(inbox: Inbox, delivery: Delivery, step: Step, taken = true): boolean {
   const { reply } = delivery;
@@ -69,9 +69,9 @@ export function record(inbox: Inbox, delivery: Delivery, step: Step, taken = tru
   return !inbox.unsavedDeliveries.has(id);
 }
 
-/** What a shim says became of one attempt. It says whether that is on disk. */
+/** Records what a shim reports of one attempt. Returns whether the report is safely on disk. */
 export function report(inbox: Inbox, { step, taken, ...attempt }: Report, from: object): boolean {
-  // Only its taker can say that a delivery is no longer in flight. Anybody else has let go of a claim.
+  // Only the connection that took a delivery can release it. A release from any other just means that a claim is free.
   if (step === "release" && inbox.holds.get(attempt)?.owner !== from) {
     inbox.watch.changed([attempt.session]);
     return true;

@@ -8,7 +8,7 @@ import { authorOf, threadOf } from "../threads/find.ts";
 import { deliveriesOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import { passOn, record } from "./steps.ts";
 
-/** The session that posted last in a thread, while it is here. It stands in for those that have gone. */
+/** A thread's heir gets the replies of sessions that have gone. It is the session that posted last, if still present. */
 function heirOf(inbox: Inbox, { lastMessage: { id, session } }: ThreadState): Agent | undefined {
   const { presence } = inbox;
   return presence.isGone(session) || presence.takesOwnOnly(session) ? undefined : authorOf(inbox, id);
@@ -28,12 +28,12 @@ function owedToGone(inbox: Inbox, threadId: string, heir: string): Delivery[] {
   );
 }
 
-/** A thread's deliveries that an heir may take over. A paused claimer is never overtaken, though it seems gone. */
+/** The deliveries that an heir may take over. One with a locked claim is left alone, since its shim is only paused. */
 export function orphans(inbox: Inbox, threadId: string, heir: string): Delivery[] {
   return owedToGone(inbox, threadId, heir).filter((each) => inbox.claims.peek(each) !== "locked");
 }
 
-/** For a take-over that no caller waits for. If it fails, the reply shows as undelivered until the heir's next post or wait. */
+/** Runs a take-over that no caller waits for. If it fails, the reply stays undelivered until the heir posts or waits. */
 function unattended(inbox: Inbox, work: () => void): void {
   try {
     work();
@@ -51,8 +51,8 @@ function recordClaim(inbox: Inbox, delivery: Delivery): void {
 }
 
 /**
- * Passes on what a thread owes to sessions that have gone, or only one reply of that. It says whether there was any.
- * An heir of the whole thread also gets what a paused claimer has, if that dies without handing it over.
+ * Gives the heir the replies that a thread owes to sessions which have gone, or only `replyId`. Returns whether there
+ * were any. Without `replyId`, the heir also gets a reply that a paused shim has claimed, if that shim dies first.
  */
 export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: string): boolean {
   const found = (): Delivery[] =>
@@ -68,7 +68,10 @@ export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: 
   return passed.length > 0;
 }
 
-/** A post or a Send would have gone to the heir, had it not come while the session was away and still counted as here. */
+/**
+ * Runs when a session's grace period ends. Until then its replies were still addressed to it, so they now pass to
+ * whichever session has been active in their thread since it left.
+ */
 function settleGone(inbox: Inbox, session: string, awaySince: Date): void {
   const owed = inbox.index.owedTo(session);
   for (const delivery of deliveriesTo(inbox, session, owed)) recordClaim(inbox, delivery);

@@ -13,7 +13,7 @@ export interface WaitRequest {
   /** Without a thread, it covers every reply to the session. */
   threadId?: string;
   cursor?: number;
-  /** An earlier try found nothing to read again, so whatever was delivered since went to another process. */
+  /** The call is a retry. It does not read delivered replies again, since another process has had those. */
   retried?: boolean;
   /** In milliseconds. */
   timeout: number;
@@ -27,7 +27,8 @@ function recent(inbox: Inbox, { agent: { session }, threadId, cursor }: WaitRequ
     return cursor === undefined ? [] : deliveriesTo(inbox, session, index.repliesTo(session, cursor));
   }
   const asked = index.lastMessageSeq(threadId, session);
-  // A session that asked nothing here continues for those that have gone. One that asked would take their answer for its own.
+  // A session that never posted here may read the replies to sessions that have gone. A session that did post may not,
+  // since it would mistake those replies for answers to its own questions.
   const continues = !asked && !presence.takesOwnOnly(session);
   return index.replies(threadId, cursor ?? asked).flatMap((reply) => {
     const all = deliveriesOf(inbox, reply);
@@ -49,7 +50,7 @@ function available(inbox: Inbox, request: WaitRequest, { passed }: OpenWait): De
     a.reply.seq - b.reply.seq
   );
   if (lacking.length) {
-    // What went to another call, and came back from it, is free again.
+    // A reply that another call took during this wait is free again only if that call has released it.
     const isFree = (each: Delivery): boolean =>
       !isInFlight(inbox, each) &&
       !(passed.has(each.reply.seq) && (each.state !== "pending" || inbox.holds.get(each)));

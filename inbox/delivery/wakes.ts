@@ -36,7 +36,7 @@ export function wakeOf(inbox: Inbox, delivery: Delivery): Wake {
   return { reply_id, attempt, text, sharesId: sharesId || undefined };
 }
 
-/** A courier asks this while it holds the claims, so nothing else can deliver a wake that it gets. */
+/** Takes the wakes for a courier. The courier holds their claims, so no other process can deliver them meanwhile. */
 export function takeWakes(inbox: Inbox, attempts: Attempt[], owner: object): Wake[] {
   const claimed = new Set(attempts.map(attemptKey));
   const due = attempts[0] ? dueDeliveries(inbox, attempts[0].session) : [];

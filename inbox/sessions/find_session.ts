@@ -10,7 +10,7 @@ export function findSession({ live }: Inbox, id: string): SessionReport {
   throw new InboxError("session_not_found", "That session has closed. Resume it, or write to another.");
 }
 
-/** What the person meant for one finished turn must not settle a later one. */
+/** Refuses the request if the session has had another turn since the one that the person was looking at. */
 export function checkSameTurn({ since }: SessionReport, knownSince: string | undefined): void {
   if (knownSince === undefined || knownSince === since) return;
   throw new InboxError(

@@ -26,7 +26,7 @@ export class Live {
     return [...this.#reports.keys()];
   }
 
-  /** Of every process that has the session open, the one that changed last at the end. */
+  /** The report of each process that has the session open. The one that changed last comes last. */
   reportsOf(session: string): [Reporter, SessionReport][] {
     return [...this.#reports.get(session) ?? []].sort(([, a], [, b]) => a.since.localeCompare(b.since));
   }

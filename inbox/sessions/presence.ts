@@ -27,7 +27,7 @@ interface PresentSession {
   /** By connection. */
   members: Map<object, Membership>;
   waits: Set<OpenWait>;
-  /** Stands for the members while there is none. */
+  /** The last membership that a connection reported. It is used during the grace period, when no connection is open. */
   lastMember?: Membership;
   grace?: number;
 }
@@ -35,9 +35,12 @@ interface PresentSession {
 export class Presence {
   /** Grows with every change that the window shows. */
   version = 0;
-  /** Told that a session has gone, or with none that all have which are not here after a start. */
+  /**
+   * Called when a session has gone. When the start's grace ends, it is called with no session, for all that did not
+   * return.
+   */
   onGone?: (session: string | undefined, awaySince: (session: string) => Date) => void;
-  /** Since when each is away that came and went before the start's grace was over. */
+  /** When each session left, for those that connected and left again during the start's grace period. */
   readonly #leftEarly = new Map<string, Date>();
   readonly #sessions = new Map<string, PresentSession>();
   #starting = true;
@@ -55,7 +58,7 @@ export class Presence {
     return !this.#starting && !this.#sessions.has(session);
   }
 
-  /** What each process that has the session open is to it. */
+  /** The membership of each process that has the session open. */
   members(session: string): Membership[] {
     const { members, lastMember } = this.#sessions.get(session) ?? {};
     return members?.size ? [...members.values()] : lastMember ? [lastMember] : [];
@@ -77,7 +80,7 @@ export class Presence {
     return this.members(session).find(({ fault }) => fault)?.fault;
   }
 
-  /** What keeps any session from being woken, each once. */
+  /** The distinct faults that keep sessions from being woken. */
   faults(): string[] {
     return [
       ...new Set(
@@ -92,7 +95,7 @@ export class Presence {
     return wakes || this.isWaiting(session, threadId) ? "reachable" : "must_ask";
   }
 
-  /** A process has the session open on that connection, or has changed what it is to it. */
+  /** Records that the process on this connection has the session open, or that its membership has changed. */
   join(session: string, connection: object, membership: Membership): void {
     const present = this.#present(session);
     present.members.set(connection, present.lastMember = membership);

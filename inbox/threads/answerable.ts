@@ -43,7 +43,7 @@ export function answerable(
   );
 }
 
-/** Refuses a write by somebody who says what they knew, and did not know of the post with that seq. */
+/** Refuses a write if the post with `seq` is newer than the newest that the caller says it has seen. */
 export function checkKnown(seq: number, knownSeq = seq): void {
   if (seq > knownSeq) {
     throw new InboxError("thread_changed", "Something new came in this thread. Read it first.");

@@ -13,12 +13,12 @@ import { draftView, threadView } from "./views.ts";
 /** How many of the last posts always show, and how many of the last undelivered replies. */
 const SHOWN = { last: 3, undelivered: 10 };
 
-/** Of the posts that need the person, all show while one could read them in a sitting, and otherwise the first few. */
+/** Shows all the posts that need the person if there are few enough to read at once, and otherwise the first few. */
 function firstOf(posts: PostOutline[]): PostOutline[] {
   return posts.length <= 30 ? posts : posts.slice(0, 4);
 }
 
-/** The posts that are wanted beside those, by id. */
+/** The posts that the caller wants shown as well, by id. */
 export interface Unfolded {
   /** Runs of posts, each by its first and its last. One with no last goes on to the thread's end. */
   keep: [first: string, last?: string][];

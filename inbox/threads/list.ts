@@ -49,7 +49,7 @@ function rowsOf(inbox: Inbox, entries: ListEntry[]): Row[] {
   return entries.flatMap(({ id }) => inbox.index.thread(id) ?? []).map((thread) => rowView(inbox, thread));
 }
 
-/** Merged backups can give two threads one rank. The next page starts below that rank, so this one takes both. */
+/** One page of a section. After backups were merged two threads can share a rank, and a page never ends between them. */
 function sectionPage(inbox: Inbox, listing: Listing, id: SectionId, before: number, limit: number): Section {
   const entries = listing.counts[id] ? listing.below(id, before, limit + 1) : [];
   const [last, beyond] = entries.slice(limit - 1).map(listing.rank);

@@ -84,7 +84,7 @@ function postsIn(text: string, terms: Term[]): PostLine[] {
   });
 }
 
-/** Notes what a post holds, and says whether its thread has thereby shown its last term. */
+/** Records which terms a post holds. Returns true if the post has the last term that its thread was missing. */
 function advance(threads: Map<string, Progress>, line: PostLine, terms: Term[]): boolean {
   const progress = threads.getOrInsert(line.record.thread_id, {
     lacking: terms,

@@ -150,7 +150,7 @@ function typedAt({ live }: Inbox, { answerable, lastMessage, lastAt }: ThreadSta
   return total(answerable) && at && at > lastAt ? at : undefined;
 }
 
-/** Without `posts`, it has all but an opening. */
+/** A thread's view. Without `posts` it has every post, except the empty opening of a thread that the person began. */
 export function threadView(inbox: Inbox, thread: ThreadState, posts?: PostState[]): wire.Thread {
   const messages = (posts ?? inbox.index.posts(thread.id)).map((post) => postView(inbox, post, thread));
   return {
