@@ -24,7 +24,7 @@ export interface DeletedThreads {
 
 const NOTE = /^[0-9a-f]{64}\.([0-9a-f]{24})_(\w+)$/;
 
-/** An id that Inbox made stays as it is. */
+/** A thread's id as part of a note's name. The ids that Inbox makes are unchanged by this. */
 function wordOf(threadId: string): string {
   return fileWord(threadId).replace(/\W/g, "_");
 }
@@ -44,7 +44,10 @@ export function noteAllUses(dir: string, uses: BlobUse[]): void {
   for (const use of uses) if (stored.get(use.sha256)?.includes(noteOf(use)) === false) noteUse(dir, use);
 }
 
-/** Removes the notes that have ended. A blob that had one, or is in `blobs`, is unwanted unless it has another. */
+/**
+ * Removes the notes that `hasEnded` picks. A blob that loses its last note, or is in `blobs` and has none, is marked
+ * unwanted.
+ */
 function endUses(dir: string, blobs: Set<string>, hasEnded: (note: string) => boolean): void {
   for (const [sha256, names] of namesByKey(dir, "blobs")) {
     const notes = names.filter((name) => NOTE.test(name));
@@ -56,7 +59,7 @@ function endUses(dir: string, blobs: Set<string>, hasEnded: (note: string) => bo
   }
 }
 
-/** For a file that the person took out of a draft. */
+/** Ends one thread's use of a blob, when the person takes the file out of a draft. */
 export function endUse(dir: string, use: BlobUse): void {
   endUses(dir, new Set([use.sha256]), (note) => note === noteOf(use));
 }

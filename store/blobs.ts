@@ -38,7 +38,7 @@ export function readBlobText(dir: string, sha256: string): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** What a blob is goes by its bytes, never by a name or a claim. */
+/** Reads a blob's size and media type. The type comes from its bytes, never from its name or its sender. */
 export function describeBlob(dir: string, sha256: string): Blob {
   using file = openBlob(dir, sha256);
   const head = new Uint8Array(HEAD_BYTES);

@@ -1,7 +1,7 @@
 /**
- * What makes a delivery happen once: one file for each reply, session and attempt. The server makes it when the attempt
- * begins, and only that file shows that nobody has had the reply. Whoever works on it holds its kernel lock, so a paused
- * claimer is never overtaken and a crashed one is at once.
+ * A claim makes sure that a reply is delivered once. It is one file for each reply, session and attempt, which the
+ * server makes when the attempt begins. A process holds the file's kernel lock while it delivers. So no other can take
+ * over from one that is only paused, and any can as soon as it crashes.
  */
 import { dirname } from "node:path";
 import type { Attempt, DeliveryState } from "../core/delivery/machine.ts";
@@ -55,8 +55,8 @@ export class Claim implements Disposable {
   }
 
   /**
-   * A backup of the whole data folder brings back claims that are out of date. So a pending claim's mtime is the whole second
-   * in which it was written. A copy either loses that mtime, or keeps it and has a later ctime.
+   * Whether the file came from a backup, and so may be out of date. We set a pending claim's mtime to the whole second
+   * in which it is written. A copy either loses that mtime, or keeps it and has a later ctime.
    */
   get #isCopy(): boolean {
     const { mtime, ctime } = this.lock.file.statSync();

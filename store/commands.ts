@@ -11,13 +11,13 @@ import { commandsDir } from "../system/folders.ts";
 import { lightHash } from "./light_hash.ts";
 
 export interface Commands {
-  /** A new `added` makes a running Inbox try the machine afresh. */
+  /** `added` is when the machine was added. A change to it makes a running Inbox connect again. */
   machines: { name: string; command: string[]; added?: string }[];
   /** `after` is in seconds. */
   notify?: { after: number; command: string[] };
 }
 
-/** Undefined where there is no home folder to enter, or the data folder holds the place. */
+/** The path of the commands' file. It is undefined if there is no usable home folder, or it would lie in the data folder. */
 export function commandsPath(dir: string): string | undefined {
   const [folder, data] = [commandsDir(), realPath(dir)];
   try {

@@ -28,7 +28,10 @@ export function threadOfCopy(name: string): string {
   return name.slice(0, name.indexOf("."));
 }
 
-/** A data folder of format 1 can hold hard links to blobs, whose paths agents have. Each becomes a copy in its place. */
+/**
+ * Version 0.1 gave agents hard links to blobs. This makes each link a copy, so that an agent's edit cannot change the
+ * blob.
+ */
 export function replaceLinks(dir: string): void {
   for (const name of ownedIn(dir, "blobs").filter((name) => name.includes("."))) {
     const path = pathIn(dir, "blobs", name);

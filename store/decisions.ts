@@ -27,7 +27,7 @@ export class Decisions {
     for (const folder of ownedIn(writer.dir, "projects")) this.#tidy(() => this.settle(folder));
   }
 
-  /** By the name of the project's folder. The file is read again once it has changed. */
+  /** The decisions of the project in that folder. They are cached until the file changes. */
   in(folder: string): Content {
     const { dir } = this.writer;
     const [stamp, known] = [stampOf(decisionsPath(dir, folder)), this.#known.get(folder)];

@@ -14,7 +14,7 @@ export interface StoredDecision {
   project: { id: string; name: string; root: string };
   text: string;
   at: string;
-  /** Of an answer that was remembered. */
+  /** These two are set when the decision came from an answer to a question. */
   thread_id?: string;
   question_key?: string;
 }
@@ -52,7 +52,7 @@ function linesIn(path: string): IteratorObject<StoredDecision | string> {
 /** A project's decisions, with a line's text where it cannot be read as one. */
 export function decisionLines(dir: string, folder: string): IteratorObject<StoredDecision | string> {
   const sent = stagedIn(dir, folder).find(({ isSent }) => isSent);
-  // A staged file is never empty. It reads so when the server has just moved it into place.
+  // A staged file is never empty, so an empty read means that the server has just moved it into place.
   const staged = sent ? linesIn(sent.path).toArray() : [];
   return staged.length ? staged.values() : linesIn(decisionsPath(dir, folder));
 }

@@ -55,7 +55,7 @@ export function readKey(dir: string, name: KeyName): StoredKey | undefined {
     { ...name, usedAt: info.mtime ?? new Date(0), holder: info.size ? holderIn(path) : undefined };
 }
 
-/** Those that have ended are among them. */
+/** Lists the keys, including those that were revoked or have lapsed. */
 export function listKeys(dir: string, onlyScope?: Scope): StoredKey[] {
   return ownedIn(dir, "keys").flatMap((file) => {
     const [hash, scope, end] = file.split(".") as [string, Scope, KeyEnd?];

@@ -33,7 +33,10 @@ export class Lease implements Disposable {
     this.#path = pathIn(dir, "leases", `${fileWord(host)}-${fileWord(session)}.json`);
   }
 
-  /** The person used this process just now, which beats every earlier touch whatever the clock did. */
+  /**
+   * Records that the person has just used this process. This touch outranks all earlier ones, even if the clock went
+   * back.
+   */
   touch(): void {
     const now = this.#now();
     this.#touchedAt = Math.max(now, this.#touchedAt, (liveHolder(this.#path, now)?.touchedAt ?? 0) + 1);

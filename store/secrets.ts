@@ -13,7 +13,7 @@ async function hmac(token: string, text: string): Promise<string> {
   return new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(text))).toHex();
 }
 
-/** What a server proves itself on. The folder is part of it, so a registry copied from another folder does not lead to that other Inbox. */
+/** The text that a server signs. It includes the folder, so that a copied registry cannot lead to another folder's Inbox. */
 export function challengeOf(realDir: string, nonce: string): string {
   return `${realDir}\n${nonce}`;
 }
@@ -23,7 +23,10 @@ export function proofOf(token: string, challenge: string): Promise<string> {
   return hmac(token, challenge);
 }
 
-/** What a shim shows in place of the token. `/health` gives anybody the server's proof, and no folder is called "shim". */
+/**
+ * A shim's proof that it knows the token. The prefix keeps it apart from the server's proof, which `/health` gives
+ * anybody.
+ */
 export function shimProofOf(token: string, nonce: string): Promise<string> {
   return hmac(token, `shim\n${nonce}`);
 }

@@ -8,7 +8,7 @@ import { ownedIn, pathIn } from "./data_dir.ts";
 
 /** The start of a name, which the file of one blob or copy shares with the files that belong to it. */
 const KEYS = { blobs: /^[0-9a-f]{64}/, copies: /^[^.]+\.att_\w+/ };
-/** It is longer than any extension that a copy is given. */
+/** The ending of a mark's name. It is longer than any extension of a copy, so the two cannot be confused. */
 const MARK = ".unused_since";
 /** In milliseconds. */
 const KEPT_FOR = 30 * 24 * 3_600_000;
@@ -26,7 +26,10 @@ export function makeEmptyFile(path: string): void {
   Deno.writeTextFileSync(path, "", { mode: FILE_MODE });
 }
 
-/** Marks what the person has removed, with the time zero. It is then not kept, unless a thread turns out to use it. */
+/**
+ * Marks a file that the person has removed. The mark's time is zero, so the file is erased at once unless a thread uses
+ * it.
+ */
 export function markUnwanted(dir: string, folder: Folder, key: string): void {
   const path = pathIn(dir, folder, key + MARK);
   makeEmptyFile(path);
@@ -37,7 +40,7 @@ export function unmark(dir: string, folder: Folder, key: string): void {
   remove(pathIn(dir, folder, key + MARK));
 }
 
-/** Starts the time of what is no longer used, and ends that of what is used again. */
+/** Marks the files that are no longer used, and removes the mark of those that are used again. */
 export function markUnused(dir: string, folder: Folder, isUsed: (key: string) => boolean): void {
   for (const [key, names] of namesByKey(dir, folder)) {
     const isMarked = names.includes(key + MARK);

@@ -12,7 +12,7 @@ export function requestStop(dir: string, why: Reason): void {
   );
 }
 
-/** Only one that is meant for this run of the server. */
+/** Reads and removes a request to stop. A request for an earlier run of the server is ignored. */
 export function takeStopRequest(dir: string, serverSession: string): Reason | undefined {
   const request = readFields(pathIn(dir, "stopRequest"));
   if (request.serverSession !== serverSession) return undefined;

@@ -9,7 +9,7 @@ export function homeDir(): string {
   return home;
 }
 
-/** A config file or a tool call passes `~` on as typed. */
+/** Expands a leading `~`, which no shell has done for a path from a config file or a tool call. */
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, homeDir);
 }
@@ -25,12 +25,15 @@ export function dataDir(): string {
   return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
 }
 
-/** For what may not lie in the data folder. XDG_CONFIG_HOME is not read, for the same reason as above. */
+/**
+ * The folder of the person's commands, which must lie outside the data folder. Hosts strip XDG_CONFIG_HOME, so it is
+ * not read.
+ */
 export function commandsDir(): string | undefined {
   return Deno.env.get(HOME) && join(homeDir(), ".config", "agent-inbox");
 }
 
-/** For a process that runs long. Deno can start no program once the working folder has been removed. */
+/** A long-running process calls this, since Deno can start no program once its working folder has been removed. */
 export function leaveWorkingFolder(): void {
   Deno.chdir(parse(Deno.execPath()).root);
 }

@@ -38,8 +38,8 @@ export function commandOnPath(name: string): Command | undefined {
 }
 
 /**
- * A link to a program, where there is one. A package manager keeps each version in a folder of its own, which goes at the
- * next upgrade, while the link stays. `known` is one that was found before.
+ * A path to the program that survives an upgrade. A package manager removes each version's folder but keeps its link,
+ * so the link is preferred. `known` is a link that was found earlier.
  */
 export function lastingPath(program: string, known = ""): string {
   const links = [known, ...filesNamed(basename(program)), ...filesNamed("inbox")];

@@ -39,7 +39,7 @@ function spawn([program = "", ...args]: string[], stdout: "piped" | "null"): Den
 function start(command: string[], stdout: "piped" | "null"): Started {
   const child = spawn(command, stdout);
   let [said, isOver] = ["", false];
-  // The whole group, since a wrapper script would leave what it started behind.
+  // Kill the whole process group, since killing only a wrapper script would leave its children running.
   const target = Deno.build.os === "windows" ? child.pid : -child.pid;
   function kill(): void {
     try {

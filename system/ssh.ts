@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { shellLine } from "../core/text.ts";
 
-/** Like scp, Inbox takes from the person's ssh config the way there, and nothing that is meant for a login. */
+/** Like scp, Inbox uses the person's ssh config to reach the machine, but turns off whatever is meant for a login. */
 const SAFEGUARDS = {
   BatchMode: "yes",
   ConnectTimeout: "15",

@@ -151,7 +151,7 @@ function outcomeOf(
       ...(offset !== undefined && { more: { message_id, offset } }),
       reply,
       later,
-      // They repeat what the text says, so they go first when room is short.
+      // The questions repeat what the text says, so they are the first thing left out when room is short.
       questions: room === Infinity ? questionsOf(inbox, shown).map(briefQuestion) : [],
     },
     text: [

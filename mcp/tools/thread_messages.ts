@@ -89,7 +89,7 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
       const summaries = others.slice(fitting.length).slice(0, Math.max(0, mostSummaries)).sort(bySeq).map(
         summaryOf,
       );
-      // The bodies hold the questions too, so these go first when room is short.
+      // The bodies hold the questions too, so this list is the first thing left out when room is short.
       const messages = shown.map(({ message_id, reply_to, author, created_at, body, questions }) => (
         {
           message_id,

@@ -50,7 +50,8 @@ export const waitForReply: Tool = defineTool(WAIT_FOR_REPLY, (input, context) =>
     { agent, threadId, cursor, retried: shim?.retried, timeout, signal },
     (found, passed) => {
       if (found.length) return replied(context, agent, found, cursor);
-      // A direct caller's cursor confirms, so it is never that of a reply which went to another call.
+      // A direct caller confirms replies by passing its cursor back, so the cursor must not cover a reply that another
+      // call got.
       return nothingNew(context, agent, threadId, way.kind === "direct" ? start : Math.max(start, passed));
     },
   );

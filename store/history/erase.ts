@@ -16,7 +16,10 @@ const STEP = 2_000;
 
 const encoder = new TextEncoder();
 
-/** `content` may be asked for twice. A full disk is given the reserve, and then told how much it lacks. */
+/**
+ * Rewrites the log. On a full disk it frees the reserve and calls `content` again, and then reports how much room it
+ * needs.
+ */
 function rewrite(
   { writer }: History,
   folder: ProjectFolder,
@@ -27,7 +30,7 @@ function rewrite(
   writer.write(() => {
     try {
       withReserve(writer.dir, () => {
-        // This comes first, so that after a crash the next sweep erases the files. It spares them if the log stays.
+        // Mark the files first, so that a sweep erases them after a crash. The sweep spares any that the log still names.
         releaseFiles(writer.dir, deleted);
         folder.log.rewrite(content());
       });

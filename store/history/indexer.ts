@@ -126,7 +126,7 @@ export class Indexer implements Disposable {
     });
   }
 
-  /** Its rows go, since their text cannot be read either. */
+  /** Marks a project as unreadable, and drops its rows from the index, since their text cannot be read either. */
   #setUnreadable(folder: ProjectFolder, cause: unknown): void {
     if (this.#unreadable.has(folder)) return;
     this.#unreadable.add(folder);

@@ -17,7 +17,7 @@ export class ProjectFolder {
   log: Log;
   /** By file name. A stamp differs once its file was written, replaced or removed. */
   readonly stamps: Map<string, string> = new Map();
-  /** As its oldest thread names it. It is read when first needed. */
+  /** The project's id and name, taken from its oldest thread when first needed. */
   project?: Project;
 
   /** `name` is a hash of the project's root. */
@@ -42,7 +42,7 @@ export class ProjectFolder {
     return files.some((file) => this.#stampOf(file) !== this.stamps.get(file));
   }
 
-  /** Takes the file as it is now to be known. */
+  /** Records the file's current stamp, so that `hasChanged` reports only later changes. */
   stamp(file: string): void {
     const stamp = this.#stampOf(file);
     if (stamp) this.stamps.set(file, stamp);

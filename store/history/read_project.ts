@@ -54,7 +54,7 @@ export interface ProjectContent {
   threads: Map<string, FoldedThread>;
   tombstones: Line<"deleted">[];
   damage: { file: string; line: number }[];
-  /** Also of damaged lines, which may be mended later. */
+  /** The highest seq in the files. Damaged lines count too, since they may be mended later. */
   highestSeq: number;
 }
 

@@ -34,7 +34,10 @@ export class IndexFile implements Disposable {
     }
   }
 
-  /** Notes what the files already hold. So when it fails, nothing is rolled back: a rebuild has the same effect. */
+  /**
+   * Changes the index to match the files. If the change fails, the index is rebuilt from the files, so no rollback is
+   * needed.
+   */
   write<T>(change: (db: Database) => T): T | undefined {
     try {
       const db = this.#db ??= this.#open();
@@ -106,7 +109,7 @@ export class IndexFile implements Disposable {
   #rebuild(cause: unknown): Database {
     this.source.log(`rebuilding the index: ${messageOf(cause)}`);
     this.#removeFiles();
-    // Once the call that found the fault is over.
+    // Listeners are told only after the call that found the fault has returned.
     queueMicrotask(this.source.rebuilt);
     try {
       return this.#open();

@@ -14,7 +14,7 @@ export interface ListEntry {
   id: string;
   section: SectionId;
   lastSeq: number;
-  /** Where its wait for an answer began, while it waits. */
+  /** The seq at which the thread began to wait for an answer, or null if it is not waiting. */
   waitingSeq: number | null;
 }
 
