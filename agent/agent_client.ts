@@ -56,8 +56,8 @@ export class AgentClient {
   constructor(readonly dir: string, readonly connection: Connection) {}
 
   /**
-   * Calls a tool and passes its result to `receive`. The replies in it count as delivered only if that says so.
-   * It returns those that this call delivered, and does nothing more once `cancel` has aborted.
+   * Calls a tool and passes its result to `receive`. The replies in the result count as delivered only if `receive`
+   * returns true. Returns the replies that this call delivered, and stops once `cancel` has aborted.
    */
   async callTool(
     name: string,
@@ -117,7 +117,7 @@ export class AgentClient {
     );
   }
 
-  /** Aborts after that time. While the Inbox reads a long history it waits on, up to `most`. */
+  /** A signal that aborts after `time`. While the Inbox is indexing a long history, the limit is extended up to `most`. */
   #deadline(time: number, most: number): { signal: AbortSignal } & Disposable {
     const over = new AbortController();
     const end = Date.now() + most;

@@ -61,7 +61,7 @@ function locate(written: string, folder: string, source?: string): LocalFile {
   return { path, name: basename(path), source };
 }
 
-/** Every file of a `send_message` call, checked. One that will not do refuses them all. */
+/** Finds and checks every file of a `send_message` call. If any file cannot be attached, the whole call is refused. */
 export function filesOf({ body, attachments }: Record<string, unknown>, folder: string): LocalFile[] {
   const listed = loosely(attachments, "array") ?? [];
   if (!Array.isArray(listed) || !listed.every(textOf)) {

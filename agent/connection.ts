@@ -26,7 +26,7 @@ export class Connection {
   readonly #watch = new Watch();
   readonly #members = new Map<string, Membership>();
   readonly #descriptions = new Map<string, SessionReport>();
-  /** In order, until a server has each on its disk. `accept` is called once one has heard of it. */
+  /** The reports that no server has saved yet, in order. `accept` is called once a server has received the report. */
   readonly #reports = new Map<Report, { accept(): void; accepted: boolean }>();
   #logLines: string[] = [];
   #open?: { channel: Channel; peer: Peer<ServerMethods> };
@@ -114,7 +114,7 @@ export class Connection {
       if ((await this.request("report", report)).saved) this.#reports.delete(report);
     } catch (error) {
       if (error instanceof CutOff) return;
-      // It is kept, for a server that can take it.
+      // The report is kept, and sent again on the next connection.
       this.log(`failed to report a delivery: ${messageOf(error)}`);
     }
     entry.accepted = true;

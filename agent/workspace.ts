@@ -1,4 +1,4 @@
-/** Where an agent works. It is read from git's own files, which is quick enough for every call, wherever those tell. */
+/** Finds where an agent works. It reads git's own files where it can, since running git would slow every tool call. */
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { invalid } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
@@ -67,7 +67,7 @@ function isBeingRemoved(known: Workspace, current: Workspace): boolean {
 
 /** Remembers each folder's workspace, so that a session keeps its project when its worktree is removed under it. */
 export class Workspaces {
-  /** Where this process started. It cannot be asked for once it is gone. */
+  /** The folder in which this process started. It is read at once, since that fails after the folder has been removed. */
   readonly startFolder: string = ifExists(Deno.cwd) ?? homeDir();
   readonly #known = new Map<string, Workspace>();
 

@@ -24,7 +24,10 @@ export class Claims implements Disposable {
     }
   }
 
-  /** Only a power cut needs `sync`, and only a host that keeps its transcript lives on after one. */
+  /**
+   * Sets the claims' state. `sync` makes it survive a power cut, which matters only for a host that keeps its
+   * transcript.
+   */
   set(attempts: Attempt[], state: Exclude<ClaimState, "unknown">, { sync }: { sync: boolean }): void {
     try {
       for (const attempt of attempts) this.#held.get(attemptKey(attempt))?.setState(state, { sync });

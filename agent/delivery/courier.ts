@@ -18,7 +18,7 @@ const TIMES = {
   turnStart: 3_000,
   /** How long an idle host may leave a put unanswered. */
   silence: 30_000,
-  /** Between tries that no event will prompt. */
+  /** The pause before a retry, when no event will trigger one. */
   retry: 1_000,
 };
 /** The most replies in one turn. Each has a claim, which is an open file. */
@@ -94,7 +94,7 @@ export class Courier implements Disposable {
   }
 
   set due({ attempts, shared, now = false }: Due) {
-    // Replies are no longer due once they are taken, and the try that took them still needs to know this.
+    // Taking the replies empties the list, but the try that took them still needs to know whether they were urgent.
     if (attempts.length) this.#now = now;
     this.#due = attempts;
     this.#shared = shared;
@@ -153,7 +153,7 @@ export class Courier implements Disposable {
     }
   }
 
-  /** A lease matters only while there is something to deliver, or somebody to keep it from. */
+  /** Renews the lease, but only while there is something to deliver or another process has the session open. */
   async #keepLease(): Promise<void> {
     const { signal } = this.#ended;
     const isNeeded = (): boolean => this.#shared || this.#due.length > 0 || this.#faults.has("lease");
@@ -191,7 +191,7 @@ export class Courier implements Disposable {
     }
   }
 
-  /** A host that fails cannot tell. */
+  /** Asks the host. An error is logged and gives undefined, which means that the host cannot tell. */
   async #ask<T>(question: () => Promise<T>): Promise<T | undefined> {
     const { hostId, connection } = this.surroundings;
     try {

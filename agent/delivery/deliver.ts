@@ -38,8 +38,8 @@ async function find({ session, host }: Route, wake: Wake): Promise<boolean | und
 }
 
 /**
- * The state that a wake is in before this try. Where its claim leaves a doubt, the transcript is searched. A miss there
- * does not make it new: a tool's result may have brought it, or another session may have had it.
+ * Finds out whether the session has a wake already. If the claim leaves a doubt, the transcript is searched. A wake
+ * that is not there still counts as a repeat, since a tool's result or another session may have had it.
  */
 async function recover(route: Route, claims: Claims, wake: Wake): Promise<StoredState | "repeat"> {
   const state = claims.take({ ...wake, session: route.session }) ?? "unknown";
@@ -89,14 +89,14 @@ export async function deliver(route: Route, due: Attempt[]): Promise<Result> {
   try {
     using claims = new Claims(route.dir);
     for (const attempt of due) {
-      // A later reply must not overtake one that another process is at.
+      // Stop at a reply that another process is delivering, so that no later reply overtakes it.
       if (!claims.take(attempt)) break;
       claimed.push(attempt);
     }
     if (claimed.length) result = await deliverClaimed(route, claims, claimed);
     return result;
   } finally {
-    // Only now that the claims are free, so that a wait which they kept back finds them so.
+    // Report only after the claims are unlocked, so that a wait which the report wakes can take them.
     const settled = new Set(result.settled.map(attemptKey));
     for (const attempt of claimed.filter((each) => !settled.has(attemptKey(each)))) {
       void route.connection.report({ ...attempt, step: "release" });

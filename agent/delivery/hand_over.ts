@@ -38,7 +38,8 @@ export async function handOver(
   let received = false;
   try {
     if (!await claimAll(claims, connection, taken)) return undefined;
-    // What a crash here leaves. At `in_flight` the next courier would search the user messages, and find no tool result.
+    // If we crash while writing the result, the reply should show as Not confirmed. `in_flight` would be wrong here: the
+    // next courier would look for the reply among the user messages, and a tool's result is not one.
     claims.set(taken, "unconfirmed", { sync: false });
     try {
       received = await receive(result);

@@ -36,7 +36,7 @@ async function objectNamed(name: string, real: GitOptions): Promise<string> {
   );
 }
 
-/** The ids of what is compared. With only one, the other is the working tree. */
+/** The ids of the two sides of the diff. With only one id, the other side is the working tree. */
 async function endsOf(revision: string, real: GitOptions): Promise<[string, string?]> {
   const [, left, dots, right] = /^(.*?)(\.\.\.?)(.*)$/s.exec(revision) ?? [];
   if (!dots) return [await objectNamed(revision, real)];
@@ -114,7 +114,10 @@ async function addUntracked(real: GitOptions, scratch: GitOptions): Promise<void
   });
 }
 
-/** Each side is put in an index of its own, from which the files behind a filter are taken before any content is printed. */
+/**
+ * Makes the diff. Each side gets an index of its own, so that filtered files can be removed before git prints any
+ * content.
+ */
 async function compare(folder: string, real: GitOptions, from: string, to?: string): Promise<Uint8Array> {
   const after = await makeScratch(folder, real);
   const before = { ...after, env: { ...after.env, GIT_INDEX_FILE: join(folder, "before") } };

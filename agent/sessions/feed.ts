@@ -15,12 +15,12 @@ export interface SessionFeed {
   ended: AbortSignal;
 }
 
-/** What came of an attempt to follow the shim's session. One field is set. */
+/** The outcome of trying to follow the shim's session. Exactly one field is set. */
 export interface Following {
-  /** It is followed, and this takes its wakes and answers. */
+  /** The session is followed, and this host takes its wakes and answers. */
   host?: WakeHost;
   /** The shim is a subagent's, and another process follows its session. */
   elsewhere?: boolean;
-  /** It is not followed, and this sentence says what that costs. */
+  /** The session is not followed. This sentence tells the person what they miss by that. */
   lacks?: string;
 }

@@ -157,7 +157,7 @@ export class LiveSessions implements Disposable {
       this.#sessions.values().flatMap(({ dialogs }) => dialogs).find(([, each]) => each.id === id) ?? [];
     if (!key || !dialog || dialog.onlyShown === ANSWERED || Date.now() > expires) return "gone";
     if (dialog.onlyShown || !host?.answer) return "not_answerable";
-    // A dialog takes one answer. If the host does not close it for that, it stays in sight.
+    // A dialog takes only one answer. If the host does not close it afterwards, it is still shown but cannot be answered.
     dialog.onlyShown = ANSWERED;
     const outcome = await host.answer(key, answer, expires).catch((error): "unconfirmed" => {
       connection.log(`${hostId} failed at a prompt's answer: ${messageOf(error)}`);
