@@ -26,7 +26,7 @@ export function isText({ media_type }: Blob): boolean {
   return media_type === "text/plain";
 }
 
-/** It shows as an image, where its scripts do not run. */
+/** Whether the file is an SVG. The window shows one as an image, so that its scripts do not run. */
 export function isSvg(file: Blob & { name: string }): boolean {
   return isText(file) && /\.svg$/i.test(file.name);
 }

@@ -3,7 +3,7 @@ import type { AnswerInput } from "./requests.ts";
 import { controlsSpelledOut } from "./text.ts";
 import type { Decision, ParsedQuestion } from "./wire.ts";
 
-/** Of a session's instructions, in bytes. */
+/** How many bytes of a session's instructions the decisions may take. */
 const INSTRUCTIONS_BUDGET = 2_000;
 
 /** How many decisions that do not fit are passed over, so that one long one does not hide the rest. */

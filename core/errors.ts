@@ -38,7 +38,7 @@ const STATUS = {
 export type ErrorCode = keyof typeof STATUS;
 export const ERROR_CODES = Object.keys(STATUS) as ErrorCode[];
 
-/** With these, a write may or may not have been made. */
+/** After one of these errors, the caller cannot know whether its write was made. */
 export const NO_ANSWER: readonly ErrorCode[] = ["inbox_unavailable", "machine_unreachable", "bad_answer"];
 
 /** An error as a route sends it. */
@@ -79,7 +79,7 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is InboxEr
   return error instanceof InboxError && codes.includes(error.code);
 }
 
-/** With its cause. A failed clean-up would otherwise hide both its own error and the one that led to it. */
+/** An error's message, with that of its cause. If a clean-up failed too, both errors are named. */
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if ("suppressed" in error && "error" in error) {

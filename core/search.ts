@@ -54,7 +54,7 @@ export function* matchesIn(text: string, pattern: RegExp): Generator<[number, nu
 export function excerptOf(text: string, pattern: RegExp): string {
   const [[start] = [0]] = matchesIn(text, pattern);
   if (start <= EXCERPT.beforeMatch) return oneLine(text, EXCERPT.whole);
-  // The cut falls inside a word, or inside a character, and what is left of that goes.
+  // The cut may fall inside a word or a surrogate pair, so drop that broken piece.
   const lead = text.slice(start - EXCERPT.beforeMatch, start).replace(/^\S*\s+|^\p{Cs}/u, "");
   return oneLine(`…${lead}${text.slice(start)}`, EXCERPT.whole);
 }

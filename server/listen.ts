@@ -28,7 +28,10 @@ export function listenAnywhere(handler: Deno.ServeHandler): Server {
   throw new Error("No port on 127.0.0.1 is free. Choose one with --port.");
 }
 
-/** Listens on the chosen port, else the last one, else a random one. `onLastTaken` is called also where that ends in a failure. */
+/**
+ * Listens on the chosen port, else the last one, else a random one. `onLastTaken` is called even if listening then
+ * fails.
+ */
 export function listen(
   { chosen, last, onLastTaken }: { chosen?: number; last?: number; onLastTaken(): void },
   handler: Deno.ServeHandler,

@@ -1,12 +1,12 @@
-/** What the supervisor and its Worker say to each other. No command line goes either way, and no path goes up. */
+/** The messages between the supervisor and its Worker. The Worker never sees a command line, and never sends a path. */
 import type { HostAbilities } from "../core/sessions/abilities.ts";
 import type { Update } from "../core/wire.ts";
 
 export type Assets = Record<string, string>;
 
 /**
- * `stop` is on purpose, and after any other a caller may start the next server. `evicted`: the data folder
- * was removed. `deaf`: the listener has ended.
+ * Why the server exits. `stop`: the person stopped it, so a call that was cut off does not start it again. `evicted`:
+ * the data folder was removed. `deaf`: the listener has ended.
  */
 export type ExitReason = "stop" | "restart" | "evicted" | "deaf";
 

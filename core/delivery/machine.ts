@@ -52,7 +52,7 @@ export function transition(state: DeliveryState, step: Step): Transition | undef
   return found.from.includes(state) ? found : undefined;
 }
 
-/** Nothing says that the session has it, so a wait returns it. */
+/** Whether a reply is still owed to its session, so that a wait returns it. */
 export function isOwed(state: DeliveryState): boolean {
   return state !== "delivered" && state !== "queued";
 }

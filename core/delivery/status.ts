@@ -12,7 +12,7 @@ export function deliveryStatus(state: DeliveryState, reach: Reach): DeliveryStat
     : state;
 }
 
-/** The statuses whose text leads up to the line that hands the thread to an agent. */
+/** The statuses whose text is followed by the line that the person can paste to hand the thread to an agent. */
 export const NEEDS_TAKE_OVER: readonly DeliveryStatus[] = ["gone", "no_wake"];
 
 export function deliveryText({ status, to: { name }, fault, blocked }: Delivery): string {

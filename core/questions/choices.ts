@@ -25,7 +25,7 @@ function splitLabel(text: string): [label: string, description: string] {
 /** One choice for each distinct item, no two with the same label. Each comes with its item. */
 export function readChoices(items: Item[], isMulti: boolean): Map<Choice, Item> {
   const marked = items.filter(({ text }) => RECOMMENDED.test(text) && text.replace(RECOMMENDED, "").trim());
-  // Where only one can be chosen, two that say so recommend nothing, and keep their words.
+  // In a single-choice question, two choices marked as recommended cancel out, and the mark stays in their labels.
   const recommended = new Set(isMulti || marked.length === 1 ? marked : []);
   const split = items.map((item) => {
     const whole = (recommended.has(item) ? item.text.replace(RECOMMENDED, "") : item.text).trim();
@@ -71,7 +71,7 @@ export function namedChoices(recommendation: string, choices: Map<Choice, Item>)
   const exact = choices.keys().find(({ label }) => label === recommendation);
   if (exact) return [exact];
   const labels = [...choices.keys()].map((choice) => ({ choice, name: comparable(choice.label) }));
-  // Among "2 workers" and "4 workers", a bare 2 is no place in the list.
+  // With choices such as "2 workers" and "4 workers", a bare 2 does not mean the second choice.
   const hasAmounts = labels.some(({ name }) => /^\d/.test(name) && !LETTERED.test(name));
   const letters = labels.flatMap(({ choice, name }) =>
     letterNames(name, choices.get(choice)?.marker ?? null).map((name) => ({ choice, name }))

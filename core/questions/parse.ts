@@ -23,7 +23,7 @@ const VERDICTS = ["Approve", "Request changes"].map((text) => ({
 }));
 
 export interface Parsed {
-  /** As it is stored and shown, after any repair. The questions' lines are this one's. */
+  /** The body after any repair, as it is stored and shown. The questions' line numbers refer to this text. */
   body: string;
   questions: ParsedQuestion[];
   warnings: string[];

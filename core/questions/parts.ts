@@ -36,7 +36,7 @@ const QUESTION_WORD =
   /^(?:which|what|how|where|when|who|why|should|shall|can|may|do|does|is|are|will|would)\b/i;
 const SENTENCE_END = /[.?!:。？！：][*_`"”')]{0,4}$/;
 
-/** Whether a `Stopped:` or `Holds up:` line says that there is nothing to say. */
+/** Whether the value of a `Stopped:` or `Holds up:` line means no, as "none" and "n/a" do. */
 export function isNegative(value: string): boolean {
   return NEGATIVE.test(normalText(value));
 }
@@ -61,7 +61,7 @@ function readKeyword(text: string): { keyword: Keyword; value: string } | null {
     if (rest.startsWith(opening)) value = rest.slice(opening.length);
     else if (rest.endsWith(opening)) value = rest.slice(0, -opening.length);
   }
-  // Any other line that starts so is the agent's own prose.
+  // Only "Decision: when answered" is a keyword line. Any other line that starts with "Decision:" is the agent's prose.
   if (/^d/i.test(word)) return normalText(value) === "when answered" ? { keyword: "decision", value } : null;
   const keyword = /^r/i.test(word) ? "recommended" : /^s/i.test(word) ? "stopped" : "holds";
   return { keyword, value: value.trim() };
@@ -89,7 +89,7 @@ function withoutHeading(text: string): string {
   return text.replace(/^#{1,6}(?:\s+|$)/, "");
 }
 
-/** The lines that a prompt goes on over: it has no end of its own, and they finish its sentence. */
+/** The following lines that belong to the prompt, because its sentence is unfinished and they complete it. */
 function wrappedLines(prompt: BlockLine, { lines }: Block): BlockLine[] {
   const wrapped: BlockLine[] = [];
   let last = prompt.text.trim();

@@ -22,7 +22,10 @@ function unescaped(body: string): string {
   return mended.some((text, i) => text !== lines[i]?.text) ? mended.join("\n") : body;
 }
 
-/** The tags go on a line of their own after any block, where they spoil no choice and still show. */
+/**
+ * Moves leaked tool-call tags to a line after the last block, where they still show but are not read as part of a
+ * choice.
+ */
 function withLeakApart(body: string): string | undefined {
   const at = body.matchAll(LEAK).take(10).find(({ index }) => {
     const line = findFences(body.slice(0, index)).lines.at(-1)!;

@@ -4,7 +4,7 @@ import { splitLines } from "../text.ts";
 import type { ParsedQuestion } from "../wire.ts";
 import { questionKey } from "./key.ts";
 
-/** The question that stands for the whole of a body. */
+/** Builds a script's question. It spans the whole body, so the window draws its card in place of the body. */
 export function scriptQuestion({ prompt, context, choices }: ScriptQuestion, body: string): ParsedQuestion {
   const kind = choices.length ? "single" : "text";
   return {

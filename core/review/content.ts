@@ -3,7 +3,7 @@ import { isDiff } from "../attachments.ts";
 import { messageOf } from "../errors.ts";
 import { type FileDiff, parseDiff } from "./diff.ts";
 
-/** The files of a diff. A text that is named like a diff and is none has the reason instead. */
+/** The files of a diff. If the text looks like a diff but cannot be parsed, `problem` says why. */
 export function diffIn(file: { name: string }, text: string): { files?: FileDiff[]; problem?: string } {
   if (!isDiff(file) && !/^(?:diff --git|--- .*\r?\n\+\+\+) /.test(text)) return {};
   try {

@@ -4,7 +4,7 @@ import { FILTERED_NOTICE } from "./filtered.ts";
 import { checkLineCount, type CodeLine, withEnding } from "./lines.ts";
 
 export interface FileDiff {
-  /** After the change, or before it for a file that is deleted. No two files of a diff have the same. */
+  /** The file's path after the change, or before it if the file is deleted. It is unique within a diff. */
   path: string;
   /** Where it was renamed or copied from. */
   oldPath?: string;

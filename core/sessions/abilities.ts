@@ -7,7 +7,7 @@ export interface Abilities {
   prompts: Partial<Record<PromptKind, "answer" | "show">>;
   /** A reply can go into a running turn. */
   steers: boolean;
-  /** What these depend on, such as "with its daemon". */
+  /** The condition under which the host has these abilities, such as "with its daemon". */
   condition?: string;
   /** The command that reopens a session, without the session's id at its end. */
   resume?: string[];
@@ -16,7 +16,7 @@ export interface Abilities {
 /** By the host's id. */
 export type HostAbilities = ReadonlyMap<string | null, Abilities>;
 
-/** For a POSIX shell. It is null where the host has none, or the id or the folder could not be pasted safely. */
+/** The shell command that resumes a session. It is null if the host has none, or the id or folder is unsafe to paste. */
 export function resumeCommand(
   abilities: Abilities | undefined,
   session: string,

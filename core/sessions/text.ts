@@ -28,6 +28,6 @@ export function outcomeText({ name }: Session, confirmed: boolean): string {
     : `Handed to ${name}, which has not confirmed it. Look at its terminal.`;
 }
 
-/** The same when no word came back. An answer to a prompt is never repeated by itself. */
+/** What the person is told when the request failed with no answer. Inbox never repeats an answer to a prompt by itself. */
 export const MAYBE_UNANSWERED =
   "Your answer may not have arrived. If the prompt stays open, answer it again.";

@@ -63,7 +63,7 @@ export interface ThreadState {
   id: string;
   firstMessageId: string;
   lastMessage: Pick<MessageState, "id" | "seq" | "session">;
-  /** Of the newest post. */
+  /** The seq and the time of the newest post. */
   lastSeq: number;
   lastAt: string;
   seenSeq: number;
@@ -74,7 +74,7 @@ export interface ThreadState {
   /** The unsettled questions after that seq, and those up to it. */
   answerable: Tally;
   closed: Tally;
-  /** The message that gave it a question when it had none to answer. It counts only while there is one. */
+  /** The message with which the thread began to wait for an answer. It is meaningless while no question is answerable. */
   waitingSince: { seq: number; at: string };
   /** How many deliveries have not reached their session. */
   undelivered: number;

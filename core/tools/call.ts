@@ -18,7 +18,7 @@ export interface ShimFacts {
   lasting?: boolean;
   /** The files of a message, already uploaded. */
   attachments?: Upload[];
-  /** A script's, which the body only stands for. */
+  /** A script's question. The body then only repeats it as text. */
   question?: ScriptQuestion;
   /** What the shim has left out of the input. */
   warnings?: string[];

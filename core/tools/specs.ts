@@ -8,7 +8,7 @@ import { LIMITS } from "../limits.ts";
 export interface Field {
   type: "string" | "integer" | "number" | "boolean" | "array";
   description?: string;
-  /** The id of a post, or words to search for. It is not listed. */
+  /** Marks a field that holds a post's id, or words to search for. `tools/list` leaves this out. */
   holds?: "id" | "words";
   enum?: readonly string[];
   items?: Field;

@@ -5,7 +5,7 @@ import { CALLER_FIELDS, type Field, type ToolSpec } from "./specs.ts";
 
 /** What a model writes into a field that it feels bound to fill. */
 const FILLER = /^\W*(?:omit(?:ted)?|none|null|nil|undefined|unset|n\/a|leave out|<[^<>]*>)?\W*$/i;
-/** An id may be mistyped, which is then refused. Anything else in its place was never one. */
+/** Matches anything that resembles an id. A mistyped id is kept and refused later, and any other text counts as left out. */
 const ID = /msg_|[0-9a-z]{20}/i;
 
 function cannotBeMeant(value: unknown, field: Field): boolean {

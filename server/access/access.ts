@@ -51,7 +51,7 @@ export class Access {
     return { port, link: `${origin}/#code=${code}`, expires_at: new Date(expires).toISOString() };
   }
 
-  /** Of a browser or a device. */
+  /** Revokes the key of one browser or device. */
   revokeOne(id: string): void {
     const keys = this.keyring.list().filter((key) => idOf(key) === id);
     if (!keys.length) {

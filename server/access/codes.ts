@@ -63,7 +63,10 @@ export class Codes {
     return given;
   }
 
-  /** What a code gave is looked up on disk, since whoever got it could restart the Inbox to have that forgotten. */
+  /**
+   * Refuses a code, and revokes the keys that it gave. Those are looked up on disk, since a thief could restart the
+   * Inbox to clear its memory.
+   */
   #refuse(door: Door, hash: string): never {
     const cameOfIt = ({ holder }: StoredKey): unknown => holder?.codes.includes(hash);
     const given = this.keyring.list().filter(cameOfIt);

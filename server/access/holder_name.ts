@@ -1,6 +1,6 @@
 import { oneLine } from "../../core/text.ts";
 
-/** The first of each list that a User-Agent holds is the true one, since every browser also names those that it imitates. */
+/** A User-Agent also names the browsers and systems that it imitates, so the first match in each list is the true one. */
 const BROWSERS = { Edg: "Edge", Firefox: "Firefox", Chrome: "Chrome", Safari: "Safari" };
 const SYSTEMS = ["iPhone", "iPad", "Android", "Macintosh", "Windows", "Linux"];
 

@@ -131,7 +131,10 @@ export class Keyring {
     return KEY_ENDS.find((end) => readKey(this.inbox.dir, { ...name, end }));
   }
 
-  /** A backup may bring an ended key's file back. A command alone may write its key again, since it can write any other too. */
+  /**
+   * Whether a key works. A key that has ended stays so even if a backup brings its file back. Only a command's key can
+   * return, since a command could write any new key anyway.
+   */
   #isGood(key: StoredKey): boolean {
     return !key.end && !isStale(key) && (key.scope === "command" || !this.#endOf(key));
   }
