@@ -25,7 +25,7 @@ const TIMES = {
 const MOST_AT_ONCE = 50;
 
 /** What a courier works with. All the couriers of a shim share it. */
-export interface Surroundings {
+export interface CourierContext {
   dir: string;
   connection: Connection;
   hostId: string;
@@ -48,12 +48,12 @@ export class Courier implements Disposable {
   /** What went wrong at the last try with each kind of file. The person is shown it. */
   readonly #faults = new Map<"lease" | "claim", string>();
 
-  constructor(readonly surroundings: Surroundings, readonly session: string) {
-    const { dir, connection, hostId } = surroundings;
+  constructor(readonly context: CourierContext, readonly session: string) {
+    const { dir, connection, hostId } = context;
     this.#lease = new Lease(dir, hostId, session);
     const host: WakeHost = {
       put: (wake) => this.#put(wake),
-      find: (wake) => this.#ask(() => surroundings.host.find(wake)),
+      find: (wake) => this.#ask(() => context.host.find(wake)),
     };
     this.#route = { dir, session, connection, host, isReady: () => this.#ready };
     this.#join();
@@ -103,7 +103,7 @@ export class Courier implements Disposable {
 
   [Symbol.dispose](): void {
     this.#ended.abort();
-    const { connection } = this.surroundings;
+    const { connection } = this.context;
     connection.leave(this.session);
     try {
       this.#lease[Symbol.dispose]();
@@ -124,7 +124,7 @@ export class Courier implements Disposable {
 
   #join(): void {
     const [fault] = this.#faults.values();
-    if (!this.#ended.signal.aborted) this.surroundings.connection.join(this.session, { wakes: true, fault });
+    if (!this.#ended.signal.aborted) this.context.connection.join(this.session, { wakes: true, fault });
   }
 
   #setFault(kind: "lease" | "claim", error?: unknown): void {
@@ -132,7 +132,7 @@ export class Courier implements Disposable {
     if (error === undefined) this.#faults.delete(kind);
     else if (!known) {
       this.#faults.set(kind, `Inbox cannot write to its ${kind}s: ${messageOf(error)}.`);
-      this.surroundings.connection.log(this.#faults.get(kind)!);
+      this.context.connection.log(this.#faults.get(kind)!);
     }
     if (known === this.#faults.has(kind)) return;
     this.#join();
@@ -193,7 +193,7 @@ export class Courier implements Disposable {
 
   /** Asks the host. An error is logged and gives undefined, which means that the host cannot tell. */
   async #ask<T>(question: () => Promise<T>): Promise<T | undefined> {
-    const { hostId, connection } = this.surroundings;
+    const { hostId, connection } = this.context;
     try {
       return await question();
     } catch (error) {
@@ -205,7 +205,7 @@ export class Courier implements Disposable {
   async #put(wake: SessionWake): Promise<PutOutcome | undefined> {
     const answered = new AbortController();
     const { signal } = answered;
-    const answer = this.#ask(() => this.surroundings.host.put({ ...wake, now: this.#busy && this.#now }))
+    const answer = this.#ask(() => this.context.host.put({ ...wake, now: this.#busy && this.#now }))
       .finally(() => answered.abort());
     do await this.#watch.until(() => !this.#busy, { signal }); while (
       await this.#watch.until(() => this.#busy, { signal, timeout: TIMES.silence })
@@ -214,7 +214,7 @@ export class Courier implements Disposable {
     void answer.then((late) => {
       const step = STEP_TO[STATE_AFTER[late ?? "busy"]];
       if (step === "release") return;
-      for (const attempt of wake.attempts) void this.surroundings.connection.report({ ...attempt, step });
+      for (const attempt of wake.attempts) void this.context.connection.report({ ...attempt, step });
     });
     return undefined;
   }

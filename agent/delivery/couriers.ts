@@ -1,5 +1,5 @@
 /** The couriers of one shim, steered by its tool calls and its adapter's events. */
-import { Courier, type Surroundings } from "./courier.ts";
+import { Courier, type CourierContext } from "./courier.ts";
 import type { SessionEvent } from "./protocol.ts";
 
 export class Couriers implements Disposable {
@@ -7,8 +7,8 @@ export class Couriers implements Disposable {
   /** Also of sessions that have no courier yet, since a turn starts before its first tool call. */
   readonly #busy = new Set<string>();
 
-  constructor(readonly surroundings: Surroundings) {
-    surroundings.connection.onDue = (due) => {
+  constructor(readonly context: CourierContext) {
+    context.connection.onDue = (due) => {
       const courier = this.#couriers.get(due.session);
       if (courier) courier.due = due;
     };
@@ -16,7 +16,7 @@ export class Couriers implements Disposable {
 
   of(session: string): Courier {
     return this.#couriers.getOrInsertComputed(session, () => {
-      const courier = new Courier(this.surroundings, session);
+      const courier = new Courier(this.context, session);
       courier.busy = this.#busy.has(session);
       return courier;
     });
