@@ -1,6 +1,6 @@
 import { sameQuestionKey } from "../../core/decisions.ts";
 import { InboxError } from "../../core/errors.ts";
-import { foldText, patternOf, termsOf } from "../../core/search.ts";
+import { patternOf, searchForm, termsOf } from "../../core/search.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Decision } from "../../core/wire.ts";
 import type { StoredDecision } from "../../store/decisions_file.ts";
@@ -19,7 +19,7 @@ export function decisionView(
 export function findDecisions({ decisions }: Inbox, folders: string[], q = ""): StoredDecision[] {
   const patterns = termsOf(q).map((term) => patternOf([term]));
   return folders.flatMap((folder) => decisions.in(folder).decisions)
-    .filter(({ text }) => patterns.every((pattern) => pattern.test(foldText(text))))
+    .filter(({ text }) => patterns.every((pattern) => pattern.test(searchForm(text))))
     .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }
 

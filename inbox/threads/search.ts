@@ -1,7 +1,7 @@
 /** Search reads the logs themselves, so that neither memory nor the index has to hold a body. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
-import { excerptOf, foldText, patternOf, termsOf } from "../../core/search.ts";
+import { excerptOf, patternOf, searchForm, termsOf } from "../../core/search.ts";
 import type { Line } from "../../core/thread/records.ts";
 import type { Match } from "../../core/wire.ts";
 import { decodeLine, mayHold } from "../../store/history/format.ts";
@@ -68,8 +68,8 @@ function pacedReader(signal?: AbortSignal): (path: string) => AsyncIterable<stri
 async function mayHoldAll(read: Reader, terms: Term[]): Promise<boolean> {
   let missing = terms;
   for await (const text of read()) {
-    const folded = foldText(text);
-    missing = missing.filter(({ inStored }) => !inStored.test(folded));
+    const form = searchForm(text);
+    missing = missing.filter(({ inStored }) => !inStored.test(form));
     if (!missing.length) return true;
   }
   return false;
@@ -79,7 +79,7 @@ async function mayHoldAll(read: Reader, terms: Term[]): Promise<boolean> {
 function postsIn(text: string, terms: Term[]): PostLine[] {
   return text.split("\n").flatMap((stored) => {
     const mayHoldAny = (text: string): boolean => terms.some(({ inStored }) => inStored.test(text));
-    const line = (mayHoldAny(stored) || mayHoldAny(foldText(stored))) && decodeLine(stored);
+    const line = (mayHoldAny(stored) || mayHoldAny(searchForm(stored))) && decodeLine(stored);
     return typeof line === "object" && (line.kind === "message" || line.kind === "reply") ? [line] : [];
   });
 }
@@ -92,12 +92,12 @@ function advance(threads: Map<string, Progress>, line: PostLine, terms: Term[]):
     bestCount: 0,
   });
   if (progress.bestCount === terms.length) return false;
-  const said = foldText(saidIn(line));
+  const said = searchForm(saidIn(line));
   const held = terms.filter(({ inText }) => inText.test(said));
   if (held.length > progress.bestCount) [progress.bestId, progress.bestCount] = [line.id, held.length];
   if (!progress.lacking.length) return false;
   progress.lacking = progress.lacking.filter((term) =>
-    !held.includes(term) && !term.inText.test(foldText(namesIn(line)))
+    !held.includes(term) && !term.inText.test(searchForm(namesIn(line)))
   );
   return !progress.lacking.length;
 }
