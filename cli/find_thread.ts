@@ -1,7 +1,8 @@
 /** Reads the thread that an id names, on whichever machine has it. */
-import { callAsPerson } from "../client/person.ts";
+import { asPerson } from "../client/person.ts";
 import { hasCode } from "../core/errors.ts";
-import { machineOf, onMachine, routeTo } from "../core/machines/names.ts";
+import { machineOf } from "../core/machines/ids.ts";
+import { onMachine } from "../core/machines/names.ts";
 import type { Thread } from "../core/wire.ts";
 import { sayWhoIsAway, settledMachines } from "./print/machine_text.ts";
 
@@ -16,8 +17,9 @@ export function lastSeqOf({ messages }: Thread): number {
   return messages.at(-1)?.seq ?? 0;
 }
 
-export async function readThread(dir: string, id: string): Promise<FoundThread> {
-  return { ...await callAsPerson<FoundThread>(dir, routeTo("threads", id)), machine: machineOf(id) };
+export async function readThread(dir: string, id: string, machine?: string): Promise<FoundThread> {
+  const found = await asPerson(dir)("GET /threads/:id", { id, machine });
+  return { ...found, machine: found.thread.machine };
 }
 
 /** For an id as the person typed it. This machine comes first, so that no other can put a thread in the place of its own. */
@@ -28,7 +30,7 @@ export async function findThread(dir: string, id: string): Promise<FoundThread> 
   } catch (error) {
     if (machineOf(id) || !hasCode(error, "thread_not_found")) throw error;
     const { machines } = await settledMachines(dir);
-    const tries = await Promise.allSettled(machines.map(({ name }) => readThread(dir, onMachine(name, id))));
+    const tries = await Promise.allSettled(machines.map(({ name }) => readThread(dir, id, name)));
     const found = tries.flatMap((each) => each.status === "fulfilled" ? each.value : []);
     if (found.length > 1) {
       throw new Error(

@@ -1,6 +1,6 @@
 /** Gets the person into the window. */
 import { delimiter } from "node:path";
-import { callAsPerson, newLinkKey } from "../client/person.ts";
+import { asPerson, newLinkKey } from "../client/person.ts";
 import { messageOf } from "../core/errors.ts";
 import { ifExists } from "../system/files.ts";
 import type { Registry } from "../store/registry.ts";
@@ -37,7 +37,7 @@ function openers(): string[][] {
 export async function openWindow(dir: string, { url }: Registry): Promise<void> {
   const commands = openers();
   if (!commands.length) return;
-  const { code } = await callAsPerson<{ code: string }>(dir, "sign-in-codes", {});
+  const { code } = await asPerson(dir)("POST /sign-in-codes");
   const link = `${url}/#code=${code}`;
   const failures: string[] = [];
   for (const [program = "", ...given] of commands) {

@@ -1,4 +1,5 @@
 /** The Inbox as the person's terminal calls it. Being able to write the data folder is what shows that it is the person's. */
+import { type Addressed, type Client, clientOver } from "../core/client.ts";
 import { hashOf, type KeyName, removeKey, writeKey } from "../store/keys.ts";
 import { newSecret } from "../store/secrets.ts";
 import { request } from "./http.ts";
@@ -36,12 +37,12 @@ export function newLinkKey(dir: string): string {
   return key;
 }
 
-/** Calls one of the person's routes, with POST when there is a body. It starts a stopped Inbox. */
-export async function askAsPerson(dir: string, path: string, json?: unknown): Promise<Response> {
+/** Makes a call to one of the person's routes. It starts a stopped Inbox. */
+export async function askAsPerson(dir: string, { path, body }: Addressed): Promise<Response> {
   const { registry } = await ensureRunning(dir);
-  return request(`${registry.url}/api/inbox/${path}`, { secret: personKey(dir), json });
+  return request(`${registry.url}/api/inbox/${path}`, { secret: personKey(dir), json: body });
 }
 
-export async function callAsPerson<T>(dir: string, path: string, json?: unknown): Promise<T> {
-  return (await askAsPerson(dir, path, json)).json();
+export function asPerson(dir: string): Client {
+  return clientOver(async (call) => (await askAsPerson(dir, call)).json());
 }

@@ -1,5 +1,7 @@
 /** The sections of the list, and the states in which a question can be answered. */
-import type { Question, SectionId } from "./wire.ts";
+
+export const SECTION_IDS = ["stopped", "holding", "waiting", "new", "sent", "quiet"] as const;
+export type SectionId = (typeof SECTION_IDS)[number];
 
 export const SECTION_LABELS: Record<SectionId, string> = {
   stopped: "Stopped on you",
@@ -10,8 +12,6 @@ export const SECTION_LABELS: Record<SectionId, string> = {
   quiet: "Quiet",
 };
 
-export const SECTION_IDS: readonly SectionId[] = ["stopped", "holding", "waiting", "new", "sent", "quiet"];
-
 /** The sections whose threads have open questions. */
 export const WAITING_SECTIONS: readonly SectionId[] = SECTION_IDS.slice(0, 3);
 
@@ -20,7 +20,7 @@ export function perSection<T>(value: (id: SectionId) => T): Record<SectionId, T>
 }
 
 /** True while the person can still answer it. */
-export function isAnswerable({ state }: Question): boolean {
+export function isAnswerable({ state }: { state: string }): boolean {
   return state === "open" || state === "picked";
 }
 

@@ -1,321 +1,325 @@
-/** The shapes that routes and tools send. Fields are only ever added. */
-import type { StoredState } from "./delivery/machine.ts";
-import type { AnswerInput, Comment, WrittenFor } from "./requests.ts";
+/**
+ * The shapes that routes and tools send. Each is declared once, as the schema that checks it when it comes from another
+ * machine, and its type follows. Fields are only ever added. The window, the commands and the shim import only the types.
+ */
+import * as z from "zod";
+import { LIMITS } from "./limits.ts";
+import { answer as answerInput, comment, writtenFor } from "./requests.ts";
+import { SECTION_IDS, SECTION_LABELS } from "./states.ts";
+import { flag, id, listOf, ours, sentence, short, text, time, whole } from "./values.ts";
 
 /** What marks a row, a session, a project or a decision of another machine, in a list of all machines. */
-export interface Far {
-  machine?: string;
+export const far = z.object({
+  machine: ours<string | undefined>(undefined).optional(),
   /** This is what was last known of it. */
-  away?: boolean;
-}
+  away: ours<boolean | undefined>(undefined).optional(),
+});
+export type Far = z.infer<typeof far>;
 
-export interface Project {
-  id: string;
-  name: string;
-  root: string;
-}
+export const project = z.object({ id, name: short, root: short });
+export type Project = z.infer<typeof project>;
 
 /** One agent session. */
-export interface Agent {
-  session: string;
-  name: string;
-  host: string | null;
-}
+export const agent = z.object({ session: short, name: short, host: short.nullable() });
+export type Agent = z.infer<typeof agent>;
 
-export interface AgentAuthor extends Agent {
-  kind: "agent";
-  worktree: string;
-  branch: string | null;
-}
+const author = agent.extend({ kind: z.literal("agent"), worktree: short, branch: short.nullable() });
+export type AgentAuthor = z.infer<typeof author>;
 
-export type QuestionKind = "single" | "multi" | "text";
+const questionKind = z.enum(["single", "multi", "text"]);
+export type QuestionKind = z.infer<typeof questionKind>;
 
-export interface Choice {
-  label: string;
-  description: string | null;
-  recommended: boolean;
-  settled: boolean;
-}
+const choice = z.object({ label: text, description: text.nullable(), recommended: flag, settled: flag });
+export type Choice = z.infer<typeof choice>;
 
 /** A question as its block reads. */
-export interface ParsedQuestion {
-  key: string;
+const parsedQuestion = z.object({
+  key: short,
   /** Its place in the message, from 1. */
-  position: number;
-  kind: QuestionKind;
-  prompt: string;
-  context: string;
-  choices: Choice[];
-  recommendation: string | null;
-  suggested_text: string | null;
-  stopped: string | null;
-  holds_up: string[];
+  position: whole,
+  kind: questionKind,
+  prompt: text,
+  context: text,
+  choices: listOf(choice),
+  recommendation: text.nullable(),
+  suggested_text: text.nullable(),
+  stopped: text.nullable(),
+  holds_up: listOf(text),
   /** Lines of the body, from 1: the prompt's, and the block's first and last. */
-  line: number;
-  first_line: number;
-  last_line: number;
+  line: whole,
+  first_line: whole,
+  last_line: whole,
   /** Its block has `Decision: when answered`. */
-  suggests_decision?: boolean;
+  suggests_decision: flag.optional(),
   /** A script asked it, and none of its texts is Markdown. */
-  literal?: boolean;
-}
+  literal: flag.optional(),
+});
+export type ParsedQuestion = z.infer<typeof parsedQuestion>;
 
-export interface Decision extends Far {
-  id: string;
-  project: Project;
-  text: string;
+export const answer = answerInput.extend({
+  v: z.literal(1),
+  key: short,
+  kind: questionKind,
+  prompt: text,
+  selected: listOf(text),
+});
+export type Answer = z.infer<typeof answer>;
+
+export const questions = listOf(parsedQuestion.extend({
+  message_id: id,
+  state: z.enum(["open", "picked", "sent", "superseded", "closed"]),
+  answer: answer.nullable(),
+  revision: whole,
+  sent_revision: whole.nullable(),
+}));
+export type Question = z.infer<typeof questions>[number];
+export type QuestionState = Question["state"];
+
+export const decision = far.extend({
+  id,
+  project,
+  text: short,
   /** When it was kept, or last reworded. */
-  at: string;
+  at: time,
   /** Null for one that was written by hand, and once its thread is deleted. */
-  thread_id: string | null;
-  question_key?: string;
-}
+  thread_id: id.nullable(),
+  question_key: short.optional(),
+});
+export type Decision = z.infer<typeof decision>;
 
-export interface DecisionList {
-  decisions: Decision[];
-  total: number;
+export const decisionList = z.object({
+  decisions: listOf(decision),
+  total: whole,
   /** How many stored lines cannot be read. */
-  damaged: number;
+  damaged: whole,
   /** In a list of all machines, those that could not be asked. */
-  missing?: string[];
-}
+  missing: ours<string[] | undefined>(undefined).optional(),
+});
+export type DecisionList = z.infer<typeof decisionList>;
 
-export interface Answer extends AnswerInput {
-  v: 1;
-  key: string;
-  kind: QuestionKind;
-  prompt: string;
-  selected: string[];
-}
-
-export type QuestionState = "open" | "picked" | "sent" | "superseded" | "closed";
-
-export interface Question extends ParsedQuestion {
-  message_id: string;
-  state: QuestionState;
-  answer: Answer | null;
-  revision: number;
-  sent_revision: number | null;
-}
-
-/** A delivery's state for the person, with `pending` told apart by how its session can be reached. */
-export type DeliveryStatus = Exclude<StoredState, "pending"> | "turn" | "no_wake" | "gone";
-
-export interface Delivery {
-  to: Agent;
-  status: DeliveryStatus;
-  at: string;
+const delivery = z.object({
+  to: agent,
+  /** A pending delivery is `turn`, `no_wake` or `gone`, by how its session can be reached. */
+  status: z.enum(["delivered", "queued", "unconfirmed", "turn", "no_wake", "gone"]),
+  at: time,
   /** What keeps the session from being woken, if that is a fault. */
-  fault?: string;
+  fault: sentence.optional(),
   /** The turn that it waits for is stuck at a prompt. */
-  blocked?: boolean;
+  blocked: flag.optional(),
   /** Only when the session has gone: the command that reopens it. */
-  resume?: string | null;
-}
+  resume: ours<string | null>(null).optional(),
+});
+export type Delivery = z.infer<typeof delivery>;
+export type DeliveryStatus = Delivery["status"];
 
-export interface Blob {
-  sha256: string;
-  size: number;
-  /** An image's own, `text/plain` or `application/octet-stream`. */
-  media_type: string;
-}
+export const blob = z.object({
+  sha256: z.hash("sha256"),
+  size: whole,
+  /** The window gives an image this type, so it can be none that runs a script. */
+  media_type: text.regex(/^(image\/(png|jpeg|gif|webp)|text\/plain|application\/octet-stream)$/),
+});
+export type Blob = z.infer<typeof blob>;
 
-export interface Attachment extends Blob {
-  id: string;
-  name: string;
+const attachment = blob.extend({
+  id,
+  name: short,
   /** The address of the Markdown image that it came from. */
-  source?: string;
+  source: short.optional(),
   /** Where the agent has it, from the top of its worktree if it lies there. Left out when that is its name. */
-  path?: string;
-}
+  path: short.optional(),
+});
+export type Attachment = z.infer<typeof attachment>;
+const attachments = listOf(attachment, LIMITS.attachments);
 
-export interface SentComment extends Comment {
-  attachment_id: string;
+const sentComment = comment.extend({
+  attachment_id: id,
   /** The message that has the attachment. */
-  message_id: string;
+  message_id: id,
   /** The path that the agent was given, and the lines as they are stored. */
-  file: string;
-  lines: string[];
+  file: short,
+  lines: listOf(text),
   /** The thread had a newer version of that attachment by then. */
-  is_outdated?: boolean;
-}
+  is_outdated: flag.optional(),
+});
+export type SentComment = z.infer<typeof sentComment>;
 
 /** What a thread knows of one of its attachments. */
-export interface FileHistory {
+export const fileHistory = z.object({
   /** The last version of the same path that had other content. */
-  earlier: (Attachment & { message_id: string }) | null;
+  earlier: attachment.extend({ message_id: id }).nullable(),
   /** Those that were sent, on either version. */
-  comments: SentComment[];
-}
+  comments: listOf(sentComment),
+});
+export type FileHistory = z.infer<typeof fileHistory>;
 
-interface MessageBase {
-  message_id: string;
-  thread_id: string;
-  seq: number;
-  reply_to: string | null;
-  created_at: string;
-  body: string;
-  questions: Question[];
-  attachments: Attachment[];
-}
+const post = z.object({
+  message_id: id,
+  thread_id: id,
+  seq: whole,
+  reply_to: id.nullable(),
+  created_at: time,
+  body: text,
+  questions,
+  attachments,
+});
 
-export interface AgentMessage extends MessageBase {
-  author: AgentAuthor;
-}
+const agentMessage = post.extend({ author });
+export type AgentMessage = z.infer<typeof agentMessage>;
 
-export interface Reply extends MessageBase {
-  author: { kind: "person" };
-  words: string;
-  answers: Answer[];
-  comments?: SentComment[];
-  deliveries: Delivery[];
-}
-
+export const reply = post.extend({
+  author: z.object({ kind: z.literal("person") }),
+  words: text,
+  answers: listOf(answer),
+  comments: listOf(sentComment).optional(),
+  deliveries: listOf(delivery),
+});
+export type Reply = z.infer<typeof reply>;
 export type Message = AgentMessage | Reply;
 
-export interface Draft {
-  text: string;
-  attachments: Attachment[];
-  comments?: Comment[];
-  written_for?: WrittenFor;
-  revision: number;
-}
+export const draft = z.object({
+  text,
+  attachments,
+  comments: listOf(comment).optional(),
+  written_for: writtenFor.extend({ asking: listOf(id) }).optional(),
+  revision: whole,
+});
+export type Draft = z.infer<typeof draft>;
 
-export type Resolver = "person" | "agent";
+/** `draft` is the thread's draft as the Send left it. */
+export const sendResult = z.object({ questions, reply, replayed: flag, draft });
+export type SendResult = z.infer<typeof sendResult>;
 
-export type AgentStatus = "waiting" | "present" | "gone";
+const resolver = z.enum(["person", "agent"]);
+export type Resolver = z.infer<typeof resolver>;
 
-export interface ThreadHead {
-  thread_id: string;
-  project: Project;
-  subject: string;
-  resolved_at: string | null;
-  resolved_by: Resolver | null;
-}
+const agentStatus = z.enum(["waiting", "present", "gone"]);
+export type AgentStatus = z.infer<typeof agentStatus>;
 
-export interface Thread extends ThreadHead {
-  agent_status: AgentStatus;
+const threadHead = far.extend({
+  thread_id: id,
+  project,
+  subject: short,
+  resolved_at: time.nullable(),
+  resolved_by: resolver.nullable(),
+});
+export type ThreadHead = z.infer<typeof threadHead>;
+
+export const thread = threadHead.extend({
+  agent_status: agentStatus,
   /** When the person typed into the asking session's own terminal, if its question was open by then and still is. */
-  typed_at?: string;
-  seen_seq: number;
-  draft: Draft;
-  messages: Message[];
-}
+  typed_at: time.optional(),
+  seen_seq: whole,
+  draft,
+  messages: listOf(z.union([agentMessage, reply])),
+});
+export type Thread = z.infer<typeof thread>;
 
 /** A run of posts that a folded thread leaves out. */
-export interface Fold {
+const fold = z.object({
   /** The posts on either side of it. A fold at the start has none before it. */
-  after: string | null;
-  before: string;
-  posts: number;
-  unseen: number;
+  after: id.nullable(),
+  before: id,
+  posts: whole,
+  unseen: whole,
   /** How many of its messages have a question to answer. */
-  asking: number;
-  last_seq: number;
-}
+  asking: whole,
+  last_seq: whole,
+});
+export type Fold = z.infer<typeof fold>;
 
 /** A thread with only some of its posts in `messages`. */
-export interface FoldedThread extends Thread {
-  folds: Fold[];
+export const foldedThread = thread.extend({
+  folds: listOf(fold),
   /** How many questions can be answered, also in the folds. */
-  answerable: number;
+  answerable: whole,
   /** Who would get a reply to a session of these posts that has gone, by that session. */
-  heirs: Record<string, Agent>;
+  heirs: z.record(text, z.unknown()).transform((given): unknown => Object.entries(given))
+    .pipe(listOf(z.tuple([short, agent]))).transform((entries) => Object.fromEntries(entries)),
   /** The decisions on the questions of these posts. */
-  decided: Decision[];
-}
+  decided: listOf(decision),
+}).refine(({ messages }) => messages.some(({ author }) => author.kind === "agent"));
+export type FoldedThread = z.infer<typeof foldedThread>;
 
-export type SectionId = "stopped" | "holding" | "waiting" | "new" | "sent" | "quiet";
+export const sectionId = z.enum(SECTION_IDS);
+export type { SectionId } from "./states.ts";
 
 /** Where a search found a thread. */
-export interface Match {
-  message_id: string;
-  excerpt: string;
-}
+const match = z.object({ message_id: id, excerpt: short });
+export type Match = z.infer<typeof match>;
 
-export interface Row extends ThreadHead, Far {
+const row = threadHead.extend({
   /** Only when asked for. */
-  short_id?: string;
-  section: SectionId;
-  author: AgentAuthor;
+  short_id: id.optional(),
+  section: sectionId,
+  author,
   /** Of the author's session, while that is live and has one. */
-  session_title?: string;
-  agent_status: AgentStatus;
-  last_at: string;
-  last_seq: number;
-  waiting_on_person: boolean;
+  session_title: short.optional(),
+  agent_status: agentStatus,
+  last_at: time,
+  last_seq: whole,
+  waiting_on_person: flag,
   /** Since when it has had a question to answer. */
-  waiting_since: string | null;
+  waiting_since: time.nullable(),
   /** Only in a search. */
-  match?: Match;
-  unseen: boolean;
-  has_draft: boolean;
-  undelivered: boolean;
-  questions: {
-    open: number;
-    picked: number;
-    stopped: boolean;
-    holds_up: string[];
-    prompt: string | null;
-  };
-}
+  match: match.optional(),
+  unseen: flag,
+  has_draft: flag,
+  undelivered: flag,
+  questions: z.object({
+    open: whole,
+    picked: whole,
+    stopped: flag,
+    holds_up: listOf(short),
+    prompt: short.nullable(),
+  }),
+});
+export type Row = z.infer<typeof row>;
 
-export interface Section {
-  id: SectionId;
-  label: string;
-  total: number;
-  threads: Row[];
-  /** Pass as `before` for the section's next page. */
-  next: number | null;
-}
+/** `next` is passed as `before`, for the section's next page. */
+const section = z.object({ id: sectionId, total: whole, threads: listOf(row), next: z.int().nullable() })
+  .transform((given) => ({ ...given, label: SECTION_LABELS[given.id] }));
+export type Section = z.infer<typeof section>;
 
-export interface Update {
-  available: boolean;
-  version: string;
-}
+const update = z.object({ available: flag, version: sentence });
+export type Update = z.infer<typeof update>;
 
-export interface Notice {
-  code: "port_changed" | "devices_revoked" | "code_reused";
-  message: string;
-}
+const notice = z.object({
+  code: z.enum(["port_changed", "devices_revoked", "code_reused"]),
+  message: sentence,
+});
+export type Notice = z.infer<typeof notice>;
 
-export interface Damage {
-  file: string;
-  line: number;
-}
+const damage = z.object({ file: short, line: whole });
+export type Damage = z.infer<typeof damage>;
 
-export interface ThreadList {
-  serverSession: string;
-  cursor: number;
-  notice: Notice | null;
-  update: Update | null;
-  damaged: Damage[];
+export const threadList = z.object({
+  serverSession: id,
+  cursor: whole,
+  notice: notice.nullable(),
+  update: update.nullable(),
+  damaged: listOf(damage),
   /** What keeps connected sessions from being woken. */
-  faults: string[];
-  sections: Section[];
-}
+  faults: listOf(sentence),
+  sections: listOf(section, SECTION_IDS.length),
+});
+export type ThreadList = z.infer<typeof threadList>;
 
-export interface ProjectSummary extends Project, Far {
-  counts: Record<SectionId, number>;
-  threads: number;
-  waiting: number;
-}
+export const projectSummary = project.extend({
+  ...far.shape,
+  counts: z.record(sectionId, whole),
+  threads: whole,
+  waiting: whole,
+});
+export type ProjectSummary = z.infer<typeof projectSummary>;
 
-export interface Health {
-  ok: true;
-  app: "inbox";
-  version: string;
-  serverSession: string;
-  pid: number;
-  update: Update | null;
-  proof?: string;
-  signature?: string;
-}
-
-export interface SendResult {
-  questions: Question[];
-  reply: Reply;
-  replayed: boolean;
-  /** The thread's draft as the Send left it. */
-  draft: Draft;
-}
+export const health = z.object({
+  ok: z.literal(true),
+  app: z.literal("inbox"),
+  version: text,
+  serverSession: id,
+  pid: whole,
+  update: update.nullable(),
+  proof: text.optional(),
+  signature: text.optional(),
+});
+export type Health = z.infer<typeof health>;

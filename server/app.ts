@@ -1,6 +1,10 @@
-/** Every route, under the guards that cover it. */
-import { Hono, type MiddlewareHandler } from "hono";
-import { limitBody } from "./body.ts";
+/** Serves the table of routes, each under the guards that its entry calls for. */
+import { type Context, Hono, type MiddlewareHandler } from "hono";
+import { InboxError } from "../core/errors.ts";
+import { parseInput } from "../core/input.ts";
+import { type Route, type RouteName, ROUTES, type Who } from "../core/routes.ts";
+import type { Door } from "./access/keyring.ts";
+import { limitBody, readBody } from "./body.ts";
 import {
   agentOnly,
   loopbackHost,
@@ -8,31 +12,100 @@ import {
   notThroughPipe,
   personOnly,
   sameOriginWrites,
-  thisPortOnly,
 } from "./guards.ts";
-import { noStore, securityHeaders } from "./headers.ts";
+import { downloadPolicy, noStore, securityHeaders, windowPolicy } from "./headers.ts";
 import { explain, type Instance } from "./instance.ts";
-import { accessRoutes } from "./routes/access.ts";
-import { downloadRoutes, uploadRoutes } from "./routes/blobs.ts";
-import { bridgeRoutes } from "./routes/bridge.ts";
-import { controlRoutes, healthRoutes, mcpRoutes } from "./routes/control.ts";
-import { decisionRoutes } from "./routes/decisions.ts";
-import { eventRoutes } from "./routes/events.ts";
-import { machineRoutes } from "./routes/machines.ts";
-import { messageRoutes } from "./routes/messages.ts";
-import { pageRoutes } from "./routes/page.ts";
-import { sessionRoutes } from "./routes/sessions.ts";
-import { notifyRoutes, settingRoutes } from "./routes/settings.ts";
-import { signInRoutes } from "./routes/sign_in.ts";
-import { threadRoutes } from "./routes/threads.ts";
+import { forward, limitFile } from "./machines/forward.ts";
+import { accessOperations } from "./routes/access.ts";
+import { blobOperations } from "./routes/blobs.ts";
+import { controlOperations } from "./routes/control.ts";
+import { decisionOperations } from "./routes/decisions.ts";
+import { eventOperations } from "./routes/events.ts";
+import type { Call, Operations } from "./routes/operation.ts";
+import { pageOperations } from "./routes/page.ts";
+import { sessionOperations } from "./routes/sessions.ts";
+import { settingOperations } from "./routes/settings.ts";
+import { threadOperations } from "./routes/threads.ts";
 
 const API = "/api/inbox";
 
-/** What both ports have: the headers, the window's files, and one form of error. */
-function baseApp(instance: Instance, ...guards: MiddlewareHandler[]): Hono {
-  const app = new Hono();
-  app.use(noStore, securityHeaders, ...guards);
-  app.route("/", pageRoutes(instance));
+const OPERATIONS: Operations = {
+  ...accessOperations,
+  ...blobOperations,
+  ...controlOperations,
+  ...decisionOperations,
+  ...eventOperations,
+  ...pageOperations,
+  ...sessionOperations,
+  ...settingOperations,
+  ...threadOperations,
+};
+
+/** The guards of each kind of route. A kind that a door lacks has no routes there. */
+function guardsAt(instance: Instance, door: Door): Partial<Record<Who, MiddlewareHandler[]>> {
+  // No guard at the devices' door rests on the Host, which a proxy may rewrite.
+  if (door === "devices") {
+    const paired = [personOnly(instance, door)];
+    return { anyone: [], person: paired, joiner: paired };
+  }
+  const person = [sameOriginWrites, personOnly(instance, door)];
+  const unpiped = [...person, notThroughPipe];
+  return {
+    anyone: [sameOriginWrites],
+    agent: [agentOnly(instance)],
+    person,
+    joiner: unpiped,
+    local: unpiped,
+  };
+}
+
+async function serve(instance: Instance, door: Door, name: RouteName, http: Context): Promise<Response> {
+  const route: Route = ROUTES[name];
+  const given = Object.entries(http.req.query()).filter(([, value]) => value);
+  const takesJson = http.req.method === "POST" && typeof route.body !== "string";
+  const call = {
+    instance,
+    inbox: instance.inbox,
+    params: http.req.param(),
+    query: route.query && parseInput(route.query, Object.fromEntries(given)),
+    body: takesJson && await readBody(instance, http, route.body as Exclude<Route["body"], string>),
+    door,
+    http,
+  };
+  const answer = await (OPERATIONS[name] as (call: Call) => unknown)(call as Call);
+  return answer instanceof Response ? answer : http.json(answer);
+}
+
+function appAt(door: Door, instance: Instance): Hono {
+  const [app, guards] = [new Hono(), guardsAt(instance, door)];
+  app.use(noStore, securityHeaders, ...door === "main" ? [loopbackHost] : []);
+  for (const [name, route] of Object.entries(ROUTES) as [RouteName, Route][]) {
+    const [method, path] = name.split(" ") as [string, string];
+    const [own, isUpload] = [guards[route.who], route.body === "bytes"];
+    // Health names the process and signs nonces, which no device has a use for.
+    if (!own || (door === "devices" && name === "GET /health")) continue;
+    const policy = route.answer === "bytes"
+      ? [downloadPolicy]
+      : method === "GET" && route.atRoot
+      ? [windowPolicy]
+      : [];
+    // An upload is never held whole here, and its operation keeps to the limit.
+    const limit = isUpload || method === "GET" ? [] : [limitBody];
+    app.on(
+      [method],
+      [route.atRoot ? path : API + path],
+      ...own,
+      ...limit,
+      ...policy,
+      (c) => serve(instance, door, name, c),
+    );
+    if (route.who !== "person") continue;
+    const far = [...guards.joiner!, isUpload ? limitFile : limitBody, ...policy];
+    app.on([method], [`${API}/machines/:name${path}`], ...far, (c) => forward(instance, name, c));
+  }
+  if (guards.agent) app.use("/mcp", ...guards.agent, postOnly);
+  // Only the person learns which routes there are not.
+  app.use(`${API}/*`, ...guards.person!);
   app.notFound(noSuchRoute);
   app.onError((cause, c) => {
     const error = explain(instance, cause);
@@ -41,56 +114,15 @@ function baseApp(instance: Instance, ...guards: MiddlewareHandler[]): Hono {
   return app;
 }
 
-/** The person's routes that a device has too. A pipe has the same, except those of further machines. */
-function addSharedRoutes(app: Hono, instance: Instance): void {
-  app.use(`${API}/machines/*`, notThroughPipe);
-  app.route(`${API}/machines`, machineRoutes(instance));
-  app.route(API, uploadRoutes(instance));
-  app.use(`${API}/*`, limitBody);
-  const all = [
-    threadRoutes,
-    messageRoutes,
-    decisionRoutes,
-    sessionRoutes,
-    eventRoutes,
-    settingRoutes,
-    downloadRoutes,
-  ];
-  for (const routes of all) app.route(API, routes(instance));
+function postOnly(c: Context): never {
+  c.header("allow", "POST");
+  throw new InboxError("method_not_allowed", "/mcp is stateless. Use POST.");
 }
 
 export function createApp(instance: Instance): Hono {
-  const app = baseApp(instance, loopbackHost);
-  app.route(API, healthRoutes(instance));
-
-  const forAgents = ["/mcp", `${API}/control/*`, `${API}/bridge/*`];
-  for (const path of forAgents) app.use(path, agentOnly(instance));
-  // An upload has its own limit, and is never held whole.
-  app.route(`${API}/bridge`, uploadRoutes(instance));
-  for (const path of forAgents) app.use(path, limitBody);
-  app.use(`${API}/control/*`, thisPortOnly(instance));
-  app.route("/mcp", mcpRoutes(instance));
-  app.route(`${API}/control`, controlRoutes(instance));
-  app.route(`${API}/bridge`, bridgeRoutes(instance));
-
-  // Hono runs handlers in this order, so whatever is added below needs the person's key.
-  app.use(`${API}/*`, sameOriginWrites);
-  app.use(`${API}/sign-in`, notThroughPipe);
-  app.route(API, signInRoutes(instance, "main"));
-  app.use(`${API}/*`, personOnly(instance, "main"));
-  addSharedRoutes(app, instance);
-
-  // Whatever is added below is for this machine's own window and terminal alone.
-  app.use(`${API}/*`, notThroughPipe);
-  for (const routes of [accessRoutes, notifyRoutes]) app.route(API, routes(instance));
-  return app;
+  return appAt("main", instance);
 }
 
-/** The devices' port. No guard there rests on the Host, which a proxy may rewrite. */
 export function createDeviceApp(instance: Instance): Hono {
-  const app = baseApp(instance);
-  app.route(API, signInRoutes(instance, "devices"));
-  app.use(`${API}/*`, personOnly(instance, "devices"));
-  addSharedRoutes(app, instance);
-  return app;
+  return appAt("devices", instance);
 }

@@ -7,8 +7,7 @@ import { fieldsOf, parseInput } from "../core/input.ts";
 import { LIMITS, mebibytes, tooLarge } from "../core/limits.ts";
 import type { Instance } from "./instance.ts";
 
-/** The body of a write that takes no fields. */
-export const nothing: z.ZodType<unknown> = z.object({});
+const NO_FIELDS = z.object({});
 
 export const limitBody: MiddlewareHandler = bodyLimit({
   maxSize: LIMITS.requestBytes,
@@ -27,7 +26,11 @@ export async function readJsonBody(c: Context): Promise<unknown> {
 }
 
 /** The JSON body, as its schema reads it. One that names an earlier server's session is refused. */
-export async function readBody<T>({ registry }: Instance, c: Context, schema: z.ZodType<T>): Promise<T> {
+export async function readBody(
+  { registry }: Instance,
+  c: Context,
+  schema: z.ZodType = NO_FIELDS,
+): Promise<unknown> {
   const json = await readJsonBody(c);
   const { serverSession } = fieldsOf(json);
   if (serverSession != null && serverSession !== registry.serverSession) {

@@ -50,11 +50,9 @@ export function agentOnly({ registry }: Instance): MiddlewareHandler {
 }
 
 /** A forwarded port leads to another machine's Inbox, which is not the caller's to stop. */
-export function thisPortOnly({ registry }: Instance): MiddlewareHandler {
-  return guard((c) => {
-    if (Number(LOOPBACK_HOST.exec(c.req.header("host") ?? "")?.[1]) === registry.port) return;
-    throw new InboxError("forbidden_host", `Control routes answer only as port ${registry.port}.`);
-  });
+export function checkThisPort({ registry }: Instance, c: Context): void {
+  if (Number(LOOPBACK_HOST.exec(c.req.header("host") ?? "")?.[1]) === registry.port) return;
+  throw new InboxError("forbidden_host", `Control routes answer only as port ${registry.port}.`);
 }
 
 export function checkOrigin(c: Context, own: string): void {
@@ -91,6 +89,6 @@ export function seesMachines(c: Context): boolean {
 }
 
 /** Whether a list is to cover all machines. */
-export function coversMachines(c: Context): boolean {
-  return c.req.query("machines") === "true" && seesMachines(c);
+export function coversMachines({ query, http }: { query: { machines?: boolean }; http: Context }): boolean {
+  return query.machines === true && seesMachines(http);
 }

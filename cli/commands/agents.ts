@@ -1,6 +1,7 @@
 import { lastLine, promptTitle } from "../../core/sessions/text.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import { ageText } from "../../core/text.ts";
+import { withOwnIds } from "../../core/machines/ids.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
 import { sayWhoIsAway } from "../print/machine_text.ts";
@@ -21,7 +22,7 @@ function sessionText(session: Session): string {
 export async function run(args: Args): Promise<Ending> {
   const seesAll = await sayWhoIsAway(dataDir());
   const sessions = await readSessions(dataDir());
-  if (args.flag("json")) printJson({ sessions });
+  if (args.flag("json")) printJson(withOwnIds({ sessions }));
   else if (sessions.length) console.log(sessions.map(sessionText).join("\n"));
   else if (seesAll) say('No agent is running. "inbox connect" sets yours up.');
   return EXIT.ok;

@@ -1,8 +1,6 @@
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
-import { onMachine } from "../../core/machines/names.ts";
 import { type SessionWait, waitsOf } from "../../core/sessions/waits.ts";
-import type { ThreadList } from "../../core/wire.ts";
 import { dataDir } from "../../system/folders.ts";
 import { answerWait } from "../interactive/answer_session.ts";
 import { answerThread } from "../interactive/answer_thread.ts";
@@ -15,15 +13,14 @@ import { readSessions } from "../print/session_text.ts";
 
 /** A thread's id, or what a session waits on. In each section the sessions come first. */
 async function nextWaiting(dir: string, done: Set<string>): Promise<string | SessionWait | undefined> {
-  const { sections } = await callAsPerson<ThreadList>(
-    dir,
-    `threads?machines=true&order=wait&limit=${done.size + 200}`,
-  );
+  const { sections } = await asPerson(dir)("GET /threads", {
+    query: { machines: true, order: "wait", limit: done.size + 200 },
+  });
   const waits = waitsOf((await readSessions(dir)).filter(({ away }) => !away));
   return sections.flatMap(({ id, threads }) => [
     ...waits.filter(({ section, key }) => section === id && !done.has(key)),
     ...threads.filter((row) => row.waiting_on_person && !row.away)
-      .map((row) => onMachine(row.machine, row.thread_id)).filter((id) => !done.has(id)),
+      .map((row) => row.thread_id).filter((id) => !done.has(id)),
   ])[0];
 }
 

@@ -1,17 +1,16 @@
 import { Workspaces } from "../../agent/workspace.ts";
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { count } from "../../core/text.ts";
-import type { DecisionList, ProjectSummary } from "../../core/wire.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson, say } from "../command.ts";
 
 export async function run(args: Args): Promise<Ending> {
   const [dir, workspaces] = [dataDir(), new Workspaces()];
   const { root } = workspaces.of(workspaces.startFolder);
-  const { projects } = await callAsPerson<{ projects: ProjectSummary[] }>(dir, "projects");
+  const { projects } = await asPerson(dir)("GET /projects");
   const project = projects.find((each) => each.root === root);
   const list = project
-    ? await callAsPerson<DecisionList>(dir, `decisions?project=${project.id}`)
+    ? await asPerson(dir)("GET /decisions", { query: { project: project.id } })
     : { decisions: [], total: 0, damaged: 0 };
   if (list.damaged) say(`${count(list.damaged, "line")} of its decisions.jsonl cannot be read.`);
   if (args.flag("json")) printJson(list);

@@ -1,5 +1,5 @@
-import { callAsPerson } from "../../client/person.ts";
-import type { Device, DeviceList } from "../../core/machines/wire.ts";
+import { asPerson } from "../../client/person.ts";
+import type { Device } from "../../core/machines/wire.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, print, printJson, say } from "../command.ts";
 
@@ -9,7 +9,7 @@ function lineOf({ id, name, origin, last_seen }: Omit<Device, "origin"> & { orig
 }
 
 export async function run(args: Args): Promise<Ending> {
-  const found = await callAsPerson<DeviceList>(dataDir(), "devices");
+  const found = await asPerson(dataDir())("GET /devices");
   const { browsers, devices, port } = found;
   if (args.flag("json")) printJson(found);
   else {

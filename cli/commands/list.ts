@@ -1,4 +1,5 @@
 import { waitsOf } from "../../core/sessions/waits.ts";
+import { withOwnIds } from "../../core/machines/ids.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
 import { LISTED_ROWS, sectionsText } from "../print/list_text.ts";
@@ -8,13 +9,13 @@ import { readSessions } from "../print/session_text.ts";
 const QUIET_ROWS = 10;
 
 export async function run(args: Args): Promise<Ending> {
-  const { list, isWhole } = await readJoinedList(dataDir(), { short_ids: "true", limit: `${LISTED_ROWS}` });
+  const { list, isWhole } = await readJoinedList(dataDir(), { limit: LISTED_ROWS });
   const sessions = await readSessions(dataDir());
   const sections = list.sections.map((each) =>
     each.id === "quiet" ? { ...each, threads: each.threads.slice(0, QUIET_ROWS) } : each
   );
   const text = sectionsText(sections, waitsOf(sessions));
-  if (args.flag("json")) printJson({ ...list, sessions });
+  if (args.flag("json")) printJson(withOwnIds({ ...list, sessions }));
   else if (text) console.log(text);
   else if (isWhole) say('The Inbox is empty. "inbox connect" sets your agents up.');
   return EXIT.ok;

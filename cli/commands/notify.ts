@@ -1,5 +1,4 @@
-import { callAsPerson } from "../../client/person.ts";
-import type { NotifyState } from "../../core/machines/wire.ts";
+import { asPerson } from "../../client/person.ts";
 import { shellLine } from "../../core/text.ts";
 import { type Commands, readCommands } from "../../store/commands.ts";
 import { dataDir } from "../../system/folders.ts";
@@ -22,13 +21,13 @@ async function set(dir: string, notify: Commands["notify"]): Promise<void> {
   await changeCommands(dir, (before) => ({ ...before, notify }));
   await readUntil(
     5,
-    () => callAsPerson<NotifyState>(dir, "notify"),
+    () => asPerson(dir)("GET /notify"),
     ({ after }) => after === (notify?.after ?? null),
   );
 }
 
 async function test(dir: string, command: string[]): Promise<void> {
-  const { url } = await callAsPerson<NotifyState>(dir, "notify");
+  const { url } = await asPerson(dir)("GET /notify");
   const failure = await runWithText(command, `This is a test of Inbox's notify command.\n${url}\n`);
   if (failure) throw new Error(`The notify command failed: ${failure}`);
   say("The notify command ran.");

@@ -1,6 +1,5 @@
 import { renderUnicodeCompact } from "uqr";
-import { callAsPerson } from "../../client/person.ts";
-import type { Pairing } from "../../core/machines/wire.ts";
+import { asPerson } from "../../client/person.ts";
 import { baseUrl } from "../../store/registry.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, print, say } from "../command.ts";
@@ -13,8 +12,8 @@ function qrCode(link: string): string {
 }
 
 export async function run(args: Args): Promise<Ending> {
-  const request = { url: args.positionals[0], port: chosenPort(args) };
-  const { port, link, expires_at } = await callAsPerson<Pairing>(dataDir(), "devices/pair", request);
+  const body = { url: args.positionals[0]!, port: chosenPort(args) };
+  const { port, link, expires_at } = await asPerson(dataDir())("POST /devices/pair", { body });
   say(`Point the proxy for ${new URL(link).origin} at ${baseUrl(port)}. With Tailscale:`);
   say(`  tailscale serve --bg ${port}`);
   say(

@@ -1,7 +1,6 @@
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { quotedPrompt } from "../../core/answer.ts";
 import { hasCode } from "../../core/errors.ts";
-import { onMachine, routeOn } from "../../core/machines/names.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
 import { dataDir } from "../../system/folders.ts";
@@ -9,8 +8,8 @@ import { type Args, type Ending, EXIT, say } from "../command.ts";
 import { findThread, type FoundThread, lastSeqOf, readThread } from "../find_thread.ts";
 import { threadText } from "../print/thread_text.ts";
 
-async function showWhatIsNew(dir: string, { machine, thread }: FoundThread): Promise<void> {
-  const found = await readThread(dir, onMachine(machine, thread.thread_id));
+async function showWhatIsNew(dir: string, { thread }: FoundThread): Promise<void> {
+  const found = await readThread(dir, thread.thread_id);
   console.log(
     await threadText(dir, found, found.thread.messages.filter(({ seq }) => seq > lastSeqOf(thread))),
   );
@@ -19,11 +18,11 @@ async function showWhatIsNew(dir: string, { machine, thread }: FoundThread): Pro
 export async function run(args: Args): Promise<Ending> {
   const [dir, resolved] = [dataDir(), !args.flag("reopen")];
   const found = await findThread(dir, args.positionals[0] ?? "");
-  const { machine, thread } = found;
+  const { thread } = found;
   // Reopening closes nothing, so it does not matter what has come since.
-  const request = { resolved, known_seq: resolved ? lastSeqOf(thread) : undefined };
+  const body = { resolved, known_seq: resolved ? lastSeqOf(thread) : undefined };
   try {
-    await callAsPerson(dir, routeOn(machine, `messages/${thread.thread_id}/resolve`), request);
+    await asPerson(dir)("POST /messages/:id/resolve", { id: thread.thread_id, body });
   } catch (error) {
     if (hasCode(error, "thread_changed")) await showWhatIsNew(dir, found);
     throw error;

@@ -1,12 +1,10 @@
 import { type Absent, busyError, inspect } from "../../client/find.ts";
 import { isOutOfReach, outOfReach } from "../../client/loopback.ts";
-import { callAsPerson, personKey } from "../../client/person.ts";
+import { asPerson, personKey } from "../../client/person.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { NotifyState } from "../../core/machines/wire.ts";
 import { waitsOf } from "../../core/sessions/waits.ts";
 import { WAITING_SECTIONS } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
-import type { ThreadList } from "../../core/wire.ts";
 import { hostStates } from "../../hosts/host_states.ts";
 import { isOutdated, type Registry } from "../../store/registry.ts";
 import { dataDir } from "../../system/folders.ts";
@@ -60,10 +58,9 @@ async function describe(
   const running = `The Inbox is running at ${url} (version ${version}, pid ${pid}).`;
   const message = whyNoMore(dir, found.registry);
   if (message) return { facts: Object.assign(known, { message }), lines: [running, message] };
-  const { sections, damaged, faults = [], update } = await callAsPerson<ThreadList>(
-    dir,
-    "threads?machines=true&order=wait&limit=1",
-  );
+  const { sections, damaged, faults, update } = await asPerson(dir)("GET /threads", {
+    query: { machines: true, order: "wait", limit: 1 },
+  });
   const waiting = sections.filter(({ id }) => WAITING_SECTIONS.includes(id)).reduce(
     (sum, { total }) => sum + total,
     0,
@@ -72,7 +69,7 @@ async function describe(
   const waits = waitsOf(sessions).length;
   const lacks = [...new Set(sessions.flatMap(({ name, lacks }) => lacks.map((lack) => `${name}: ${lack}`)))];
   const { machines, machines_problem } = await readMachines(dir);
-  const notify = await callAsPerson<NotifyState>(dir, "notify");
+  const notify = await asPerson(dir)("GET /notify");
   const facts = {
     ...known,
     waiting,

@@ -1,4 +1,4 @@
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, say, UsageError } from "../command.ts";
 
@@ -7,11 +7,8 @@ export async function run(args: Args): Promise<Ending> {
   if (Boolean(id) === args.flag("all")) {
     throw new UsageError("Give the ID of one device or browser, or --all for every device.");
   }
-  await callAsPerson(
-    dataDir(),
-    id ? `devices/${encodeURIComponent(id.toLowerCase())}/revoke` : "devices/revoke",
-    {},
-  );
+  const call = asPerson(dataDir());
+  await (id ? call("POST /devices/:id/revoke", { id: id.toLowerCase() }) : call("POST /devices/revoke"));
   say(
     id
       ? `Revoked ${id}.`

@@ -1,5 +1,5 @@
 import { ensureRunning } from "../../client/lifecycle.ts";
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT } from "../command.ts";
 import { printLink } from "../sign_in.ts";
@@ -7,7 +7,7 @@ import { printLink } from "../sign_in.ts";
 export async function run(args: Args): Promise<Ending> {
   const dir = dataDir();
   const { registry } = await ensureRunning(dir);
-  if (args.flag("reset")) await callAsPerson(dir, "keys/revoke", {});
+  if (args.flag("reset")) await asPerson(dir)("POST /keys/revoke");
   printLink(dir, registry);
   return EXIT.ok;
 }

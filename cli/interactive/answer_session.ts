@@ -1,8 +1,7 @@
 /** The part of `inbox answer` that is about live sessions: a host's prompt, or a turn that ended in a question. */
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
-import { answerInTime, type Deadline } from "../../core/machines/answer_in_time.ts";
-import { routeOn } from "../../core/machines/names.ts";
+import { answerInTime } from "../../core/machines/answer_in_time.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { ALLOW, DENY } from "../../core/sessions/prompt.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
@@ -40,10 +39,10 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
     if (!answer) return say("Nothing was sent, and the prompt stays open.");
     questions.push({ key: question.key, answer });
   }
-  const route = routeOn(session.machine, `prompts/${prompt.id}`);
+  const [call, { id }] = [asPerson(dir), prompt];
   const { confirmed } = await answerInTime(
-    () => callAsPerson<Deadline>(dir, `${route}/deadline`),
-    (deadline) => callAsPerson<{ confirmed: boolean }>(dir, `${route}/answer`, { questions, ...deadline }),
+    () => call("GET /prompts/:id/deadline", { id }),
+    (deadline) => call("POST /prompts/:id/answer", { id, body: { questions, ...deadline } }),
   ).catch((error) => {
     sayTyped(
       error,
@@ -56,7 +55,7 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
 
 async function answerTurn(
   dir: string,
-  { id, machine, last_words, since: known_since }: Session,
+  { id, last_words, since: known_since }: Session,
 ): Promise<void> {
   console.log(`${paint(null, last_words ?? "")}\n`);
   const choice = await menu("What now?", {
@@ -65,12 +64,12 @@ async function answerTurn(
     later: "Leave it for later",
   });
   if (choice === "dismiss") {
-    await callAsPerson(dir, routeOn(machine, `sessions/${id}/dismiss`), { known_since });
+    await asPerson(dir)("POST /sessions/:id/dismiss", { id, body: { known_since } });
   }
   const words = choice === "words" ? await line("Your reply") : "";
   if (!words.trim()) return;
-  const request = { idempotency_key: crypto.randomUUID(), words, known_since };
-  await sendAnswer(dir, routeOn(machine, `sessions/${id}/message`), request, words);
+  const body = { idempotency_key: crypto.randomUUID(), words, known_since };
+  await sendAnswer(() => asPerson(dir)("POST /sessions/:id/message", { id, body }), words);
   say("Sent.");
 }
 

@@ -1,8 +1,7 @@
 /** The part of `inbox answer` that is about one thread. Each write says what the person was shown of it. */
+import { asPerson } from "../../client/person.ts";
 import { isDecided } from "../../core/answer.ts";
 import { hasCode } from "../../core/errors.ts";
-import { onMachine, routeOn } from "../../core/machines/names.ts";
-import type { SendRequest } from "../../core/requests.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
 import { isReply } from "../../core/posts.ts";
@@ -33,11 +32,10 @@ function hasMovedOn(error: unknown): boolean {
 async function pick(dir: string, machine: string | undefined, question: Question): Promise<Question> {
   const answer = await askQuestion(question);
   if (!answer) return question;
-  const { key, revision, message_id } = question;
-  const { questions } = await sendAnswer<{ questions: Question[] }>(
-    dir,
-    routeOn(machine, `messages/${message_id}/picks`),
-    { questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }] },
+  const { key, revision, message_id: id } = question;
+  const body = { questions: [{ key, revision, answer: { ...answer, note: question.answer?.note } }] };
+  const { questions } = await sendAnswer(
+    () => asPerson(dir)("POST /messages/:id/picks", { id, machine, body }),
     answer.text ?? answer.other,
   );
   return questions.find((each) => each.key === key) ?? question;
@@ -53,8 +51,9 @@ async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typ
   );
   console.log(`\n${await threadText(dir, found, shown)}\n`);
   const questions = thread.messages.flatMap((message) => message.questions).filter(isAnswerable);
-  const path = routeOn(machine, `messages/${last?.message_id}`);
-  const known_seq = lastSeqOf(thread);
+  const [call, id, known_seq] = [asPerson(dir), last!.message_id, lastSeqOf(thread)];
+  const setResolved = (resolved: boolean): Promise<unknown> =>
+    sendAnswer(() => call("POST /messages/:id/resolve", { id, machine, body: { resolved, known_seq } }));
 
   for (let asked = false;;) {
     const { words } = typed;
@@ -78,18 +77,18 @@ async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typ
       for (const [i, question] of questions.entries()) questions[i] = await pick(dir, machine, question);
       asked = true;
     } else if (choice === "resolve") {
-      await sendAnswer(dir, `${path}/resolve`, { known_seq });
+      await setResolved(true);
       say("Resolved.");
       return true;
     } else {
-      const request: SendRequest = {
+      const body = {
         idempotency_key: crypto.randomUUID(),
         words,
         questions: picked.map(({ message_id, key, revision }) => ({ message_id, key, revision })),
         known_seq,
       };
-      if (thread.resolved_at) await sendAnswer(dir, `${path}/resolve`, { resolved: false, known_seq });
-      await sendAnswer(dir, `${path}/reply`, request);
+      if (thread.resolved_at) await setResolved(false);
+      await sendAnswer(() => call("POST /messages/:id/reply", { id, machine, body }));
       say("Sent.");
       return true;
     }
@@ -110,7 +109,7 @@ export async function answerThread(dir: string, found: FoundThread): Promise<boo
         `The thread changed meanwhile, so that was not done.${typed.words.trim() && " Your words are kept."}`,
       );
       shownSeq = lastSeqOf(found.thread);
-      found = await readThread(dir, onMachine(found.machine, found.thread.thread_id));
+      found = await readThread(dir, found.thread.thread_id);
     }
   } catch (error) {
     if (!(error instanceof Cancelled)) sayTyped(error, typed.words);

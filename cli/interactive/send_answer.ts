@@ -1,5 +1,4 @@
 /** The writes of `inbox answer`, which may be for a machine that has just gone away. */
-import { callAsPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
 import { menu } from "./ask_person.ts";
 import { say } from "../command.ts";
@@ -11,10 +10,10 @@ export function sayTyped(error: unknown, typed: string): void {
 }
 
 /** Every such write can be repeated without being made twice. `typed` is shown if it is given up. */
-export async function sendAnswer<T>(dir: string, path: string, body: object, typed = ""): Promise<T> {
+export async function sendAnswer<T>(write: () => Promise<T>, typed = ""): Promise<T> {
   while (true) {
     try {
-      return await callAsPerson<T>(dir, path, body);
+      return await write();
     } catch (error) {
       const isAway = hasCode(error, "machine_unreachable");
       if (isAway) say(error.message);

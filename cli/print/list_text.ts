@@ -40,7 +40,7 @@ function awayMark({ away }: Far): string {
 function threadLine(row: Row): Line {
   const { short_id, thread_id, subject, last_at: at, project, author: { name, branch }, session_title } = row;
   return {
-    id: onMachine(row.machine, short_id ?? thread_id),
+    id: short_id ?? thread_id,
     subject: awayMark(row) +
       (row.undelivered && row.section !== "sent" ? `[not delivered] ${subject}` : subject),
     at,

@@ -1,5 +1,5 @@
 /** The joined machines, for the terminal. */
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { awayText, lateText } from "../../core/machines/text.ts";
 import type { JoinedList, MachineList, MachineState } from "../../core/machines/wire.ts";
 import { readUntil } from "../change_commands.ts";
@@ -9,7 +9,7 @@ import { say } from "../command.ts";
 const FIRST_TRY = 3;
 
 export function readMachines(dir: string): Promise<MachineList> {
-  return callAsPerson<MachineList>(dir, "machines");
+  return asPerson(dir)("GET /machines");
 }
 
 export function settledMachines(dir: string): Promise<MachineList> {
@@ -37,14 +37,11 @@ export async function sayWhoIsAway(dir: string): Promise<boolean> {
 /** The threads of all machines. It says which machines it may lack, and `isWhole` is whether there are none. */
 export async function readJoinedList(
   dir: string,
-  query: Record<string, string>,
+  query: { q?: string; limit: number },
 ): Promise<{ list: JoinedList; isWhole: boolean }> {
   const seesAll = await sayWhoIsAway(dir);
-  const list = await callAsPerson<JoinedList>(
-    dir,
-    `threads?${new URLSearchParams({ ...query, machines: "true" })}`,
-  );
-  const { late = [] } = list;
+  const list = await asPerson(dir)("GET /threads", { query: { ...query, short_ids: true, machines: true } });
+  const { late } = list;
   if (late.length) say(lateText(late));
   return { list, isWhole: seesAll && !late.length };
 }

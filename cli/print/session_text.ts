@@ -1,5 +1,5 @@
 /** Live sessions for the terminal. */
-import { callAsPerson } from "../../client/person.ts";
+import { asPerson } from "../../client/person.ts";
 import { onMachine } from "../../core/machines/names.ts";
 import { sessionLabel } from "../../core/sessions/text.ts";
 import type { Session } from "../../core/sessions/wire.ts";
@@ -7,7 +7,7 @@ import { oneLine } from "../../core/text.ts";
 import { paint } from "./screen.ts";
 
 export async function readSessions(dir: string): Promise<Session[]> {
-  return (await callAsPerson<{ sessions: Session[] }>(dir, "sessions?machines=true")).sessions;
+  return (await asPerson(dir)("GET /sessions", { query: { machines: true } })).sessions;
 }
 
 export function sessionHead(session: Session): string {

@@ -2,9 +2,10 @@
 import { askAsPerson } from "../../client/person.ts";
 import { answerSummary } from "../../core/answer.ts";
 import { isDiff, pathOf, sizeText } from "../../core/attachments.ts";
+import { addressOf } from "../../core/client.ts";
 import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
 import { messageOf } from "../../core/errors.ts";
-import { onMachine, routeOn } from "../../core/machines/names.ts";
+import { onMachine } from "../../core/machines/names.ts";
 import { takeOverLine } from "../../core/reply_text.ts";
 import { splitMessage } from "../../core/prose.ts";
 import { isOn, pathText } from "../../core/review/comments.ts";
@@ -21,7 +22,7 @@ import { paint } from "./screen.ts";
 function headText({ machine, thread: { subject, project, thread_id, resolved_at } }: FoundThread): string {
   const about = [
     onMachine(machine, oneLine(project.name, 80)),
-    onMachine(machine, thread_id),
+    thread_id,
     resolved_at && "resolved",
   ];
   return `${paint("bold", subject)}\n${paint("dim", about.filter(Boolean).join(" · "))}`;
@@ -65,7 +66,11 @@ async function attachmentText(
   file: Attachment,
 ): Promise<string> {
   const read = async (): Promise<ReturnType<typeof diffIn>> =>
-    diffIn(file, await (await askAsPerson(dir, routeOn(machine, `blobs/${file.sha256}`))).text());
+    diffIn(
+      file,
+      await (await askAsPerson(dir, addressOf("GET /blobs/:sha256", { sha256: file.sha256, machine })))
+        .text(),
+    );
   const { files, problem } = isDiff(file) && file.size
     ? await read().catch((error) => ({ files: undefined, problem: messageOf(error) }))
     : {};

@@ -1,5 +1,4 @@
 /** What live sessions wait on the person for. */
-import { onMachine } from "../machines/names.ts";
 import { lastLine, promptTitle } from "./text.ts";
 import type { Prompt, Session } from "./wire.ts";
 
@@ -19,14 +18,14 @@ export function waitsOf(sessions: Session[]): SessionWait[] {
   return sessions.flatMap((session): SessionWait[] =>
     session.asks
       ? [{
-        key: `${onMachine(session.machine, session.id)} ${session.since}`,
+        key: `${session.id} ${session.since}`,
         section: "waiting",
         session,
         subject: lastLine(session),
         at: session.since,
       }]
       : session.prompts.map((prompt) => ({
-        key: onMachine(session.machine, prompt.id),
+        key: prompt.id,
         section: "stopped",
         session,
         prompt,

@@ -4,12 +4,16 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import * as z from "zod";
-import { InboxError } from "../../core/errors.ts";
+import { type AnswerTo, pathOf } from "../../core/client.ts";
+import { ERROR_CODES, InboxError } from "../../core/errors.ts";
+import { EVENTS } from "../../core/events.ts";
 import { LIMITS, mebibytes } from "../../core/limits.ts";
 import { PART } from "../../core/machines/frames.ts";
 import type { NearEnd } from "../../core/machines/near_end.ts";
+import { type RouteName, ROUTES } from "../../core/routes.ts";
 import { oneLine } from "../../core/text.ts";
-import { EVENTS, refusal } from "./shapes.ts";
+import { id, sentence, short, whole } from "../../core/values.ts";
+import { answer, draft } from "../../core/wire.ts";
 
 /** In milliseconds. The window gives up on a call after 30 s. */
 const TIMEOUTS = { json: 25_000, file: 600_000 };
@@ -18,6 +22,18 @@ const EVENT_PACE = 1_000;
 
 /** Objects and lists in one answer. Each takes the server some thirty times the memory of its two brackets. */
 const MOST_BRACKETS = 1_000_000;
+
+/** A refusal for want of a key is left out: the window would take it for its own, and sign out. */
+const refusal = z.object({
+  error: sentence,
+  code: z.enum(ERROR_CODES.filter((code) => code !== "unauthorized")),
+  field: short.optional(),
+  limit: short.optional(),
+  serverSession: id.optional(),
+  current_revision: whole.optional(),
+  current_answer: answer.nullish(),
+  current_draft: draft.optional(),
+}).refine(({ code, current_draft }) => code !== "draft_revision_conflict" || current_draft);
 
 export interface FarCall {
   /** Bytes of the answer. */
@@ -80,6 +96,15 @@ export async function readJson<T>(
   const timeout = (call.body?.length ?? 0) > PART ? TIMEOUTS.file : TIMEOUTS.json;
   const bytes = await readWhole(end, path, { most: LIMITS.farAnswerBytes, ...call, timeout });
   return parseAnswer(shape, bytes.toString());
+}
+
+/** Reads one of that machine's routes, and checks the answer as the table says. */
+export function askFar<Name extends RouteName & `GET ${string}`>(
+  end: NearEnd,
+  name: Name,
+  { params = {}, query, ...call }: FarCall & { params?: object; query?: object } = {},
+): Promise<AnswerTo<Name>> {
+  return readJson(end, pathOf(name, params, query), ROUTES[name].answer as z.ZodType<AnswerTo<Name>>, call);
 }
 
 /** The window knows a file by its hash alone, so no machine may pass other bytes off under one. */

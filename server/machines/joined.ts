@@ -1,7 +1,8 @@
 /** The lists of all machines as one. They come from what is known of each, wherever that is enough. */
-import type * as z from "zod";
+import type { AnswerTo } from "../../core/client.ts";
 import { hasCode, InboxError } from "../../core/errors.ts";
-import { onMachine, splitId } from "../../core/machines/names.ts";
+import { machineOf, ownId, withMachineIds } from "../../core/machines/ids.ts";
+import { onMachine } from "../../core/machines/names.ts";
 import type { NearEnd } from "../../core/machines/near_end.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import type { Session } from "../../core/sessions/wire.ts";
@@ -17,10 +18,9 @@ import type {
 } from "../../core/wire.ts";
 import { byUrgency } from "../../inbox/sessions/list_sessions.ts";
 import type { ListQuery } from "../../inbox/threads/list.ts";
-import { readJson } from "./far_calls.ts";
+import { askFar } from "./far_calls.ts";
 import { KNOWN_ROWS, type Machine } from "./machine.ts";
 import type { Machines } from "./machines.ts";
-import { decisionList, threadList } from "./shapes.ts";
 
 /** How many milliseconds a list waits for a machine that is there. A search of a long history takes longer. */
 const PATIENCE = { list: 3_000, search: 10_000 };
@@ -36,16 +36,12 @@ function marked<T>(machine: Machine, items: T[] = []): (T & Far)[] {
 }
 
 /** Undefined if the machine is away, slow or wrong. */
-async function ask<T>(
+async function ask<Name extends "GET /threads" | "GET /decisions">(
   machine: Machine,
-  route: string,
-  query: { project?: string; q?: string; [field: string]: unknown },
-  shape: z.ZodType<T>,
-): Promise<T | undefined> {
-  const fields = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, `${value}`]]
-  );
-  const read = (end: NearEnd): Promise<T> => readJson(end, `${route}?${new URLSearchParams(fields)}`, shape);
+  name: Name,
+  query: { project?: string; q?: string; short_ids?: boolean },
+): Promise<AnswerTo<Name> | undefined> {
+  const read = (end: NearEnd): Promise<AnswerTo<Name>> => askFar(end, name, { query });
   return await machine.ifInTime(query.q ? PATIENCE.search : PATIENCE.list, read).catch((error) => {
     if (query.project && hasCode(error, "project_not_found")) throw error;
     return undefined;
@@ -54,10 +50,10 @@ async function ask<T>(
 
 /** Who has the project that a query names: this machine, one other, or with no project all. */
 function scopeOf(machines: Machines, given = ""): { isHere: boolean; far: Machine[]; project?: string } {
-  const { machine, id } = splitId(given);
+  const machine = machineOf(given);
   const far = machines.all.filter(({ name }) => !given || name === machine);
   if (machine && !far.length) throw new InboxError("project_not_found", `${machine} is not joined.`);
-  return { isHere: !machine, far, project: id || undefined };
+  return { isHere: !machine, far, project: ownId(given, machine) || undefined };
 }
 
 /** Whether the known rows of a section are all that a query wants of it. */
@@ -73,7 +69,7 @@ async function farSections(
   const { q, project, section } = query;
   const known = q ? [] : machine.known?.list.sections.filter(({ id }) => !section || id === section) ?? [];
   const needsMore = machine.isConnected && (q || !known.every((each) => isEnough(each, query)));
-  const asked = needsMore && await ask(machine, "threads", { ...query, short_ids: true }, threadList);
+  const asked = needsMore && await ask(machine, "GET /threads", { ...query, short_ids: true });
   if (asked) return { sections: asked.sections };
   const sections = known.map((each) => {
     const threads = each.threads.filter((row) => !project || row.project.id === project);
@@ -154,7 +150,7 @@ export function joinedSessions({ all }: Machines, own: Session[]): Session[] {
 
 /** The sessions that are known to be there now, which alone are worth a notification. */
 export function reachableSessions(machines: Machines, own: Session[]): Session[] {
-  return joinedSessions(machines, own).filter(({ away }) => !away);
+  return withMachineIds({ sessions: joinedSessions(machines, own).filter(({ away }) => !away) }).sessions;
 }
 
 export async function joinedDecisions(
@@ -164,7 +160,7 @@ export async function joinedDecisions(
 ): Promise<DecisionList> {
   const { isHere, far, project } = scopeOf(machines, given.project);
   const there = await Promise.all(far.map(async (machine) => {
-    const list = await ask(machine, "decisions", { ...given, project }, decisionList);
+    const list = await ask(machine, "GET /decisions", { ...given, project });
     return list && { ...list, decisions: marked(machine, list.decisions) };
   }));
   const lists = [...isHere ? [own(project)] : [], ...there.flatMap((list) => list ?? [])];

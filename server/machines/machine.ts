@@ -1,6 +1,5 @@
 /** One joined machine: the link to it, kept up, and what was last known of it. */
 import { setTimeout as sleep } from "node:timers/promises";
-import * as z from "zod";
 import { coalesced } from "../../core/coalesced.ts";
 import { InboxError, messageOf } from "../../core/errors.ts";
 import { HEARTBEAT } from "../../core/machines/frames.ts";
@@ -11,9 +10,8 @@ import type { HostAbilities } from "../../core/sessions/abilities.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import { throttle } from "../../core/throttle.ts";
 import type { ProjectSummary, ThreadList } from "../../core/wire.ts";
-import { type FarEvent, readEvents, readJson } from "./far_calls.ts";
-import { addResumeCommands } from "./far_routes.ts";
-import { projectList, sessionList, threadList } from "./shapes.ts";
+import { askFar, type FarEvent, readEvents } from "./far_calls.ts";
+import { addResumeCommands } from "./resume_commands.ts";
 
 /** Rows of each section that are kept, in the order `wait`. It is the window's first page. */
 export const KNOWN_ROWS = 50;
@@ -123,9 +121,12 @@ export class Machine {
 
   async #read(end: NearEnd): Promise<void> {
     const [list, { projects }, { sessions }] = await Promise.all([
-      readJson(end, `threads?order=wait&short_ids=true&limit=${KNOWN_ROWS}`, threadList, { most: KEPT.list }),
-      readJson(end, "projects", projectList, { most: KEPT.list }),
-      readJson(end, "sessions", sessionList, { most: KEPT.sessions }),
+      askFar(end, "GET /threads", {
+        query: { order: "wait", short_ids: true, limit: KNOWN_ROWS },
+        most: KEPT.list,
+      }),
+      askFar(end, "GET /projects", { most: KEPT.list }),
+      askFar(end, "GET /sessions", { most: KEPT.sessions }),
     ]);
     addResumeCommands(this.around.hosts, { sessions });
     this.known = { list, projects, sessions };
@@ -192,5 +193,5 @@ export class Machine {
 }
 
 function beat(end: NearEnd): Promise<unknown> {
-  return end.within(TIMES.silence, readJson(end, "health", z.unknown()));
+  return end.within(TIMES.silence, askFar(end, "GET /health"));
 }

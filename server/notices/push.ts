@@ -1,6 +1,6 @@
 /** Has the supervisor run the person's notify command for what has waited unseen, once for each. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { onMachine } from "../../core/machines/names.ts";
+import { withMachineIds } from "../../core/machines/ids.ts";
 import { type News, newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import { newsOfWait } from "../../core/sessions/overdue.ts";
 import { waitsOf } from "../../core/sessions/waits.ts";
@@ -41,16 +41,13 @@ async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
       id: wait.key,
       key: wait.key,
       news: newsOfWait(wait),
-      place: {
-        [wait.prompt ? "prompt" : "session"]: onMachine(
-          wait.session.machine,
-          (wait.prompt ?? wait.session).id,
-        ),
-      },
+      place: { [wait.prompt ? "prompt" : "session"]: (wait.prompt ?? wait.session).id },
     })),
-    ...sections.flatMap(({ threads }) => threads).filter((row) => row.unseen && row.section !== "quiet").map(
+    ...withMachineIds(sections).flatMap(({ threads }) => threads).filter((row) =>
+      row.unseen && row.section !== "quiet"
+    ).map(
       (row) => {
-        const thread = onMachine(row.machine, row.thread_id);
+        const thread = row.thread_id;
         return { id: thread, key: `${thread} ${row.last_seq}`, news: newsOfRow(row), place: { thread } };
       },
     ),

@@ -1,13 +1,11 @@
-/** Letting browsers and devices in, and revoking them. Only this machine's own window and terminal may. */
-import { type Handler, Hono } from "hono";
-import * as z from "zod";
+/** Letting browsers and devices in, and revoking them. */
 import { invalid } from "../../core/errors.ts";
-import { name } from "../../core/requests.ts";
+import { PIPE_HEADER } from "../../core/machines/frames.ts";
+import type { DeviceList } from "../../core/machines/wire.ts";
 import { oneLine } from "../../core/text.ts";
-import { nothing, readBody } from "../body.ts";
-import type { Instance } from "../instance.ts";
-
-const pairRequest = z.object({ url: name, port: z.int().min(1).max(65535).optional() });
+import { holderName } from "../access/holder_name.ts";
+import { checkOrigin, noSuchRoute } from "../guards.ts";
+import type { Call, Operations } from "./operation.ts";
 
 function originIn(given: string): string {
   const url = URL.parse(given.trim());
@@ -18,25 +16,34 @@ function originIn(given: string): string {
   );
 }
 
-export function accessRoutes(instance: Instance): Hono {
-  const { access } = instance;
-  const revoking = (revoke: (id: string) => void): Handler => async (c) => {
-    await readBody(instance, c, nothing);
-    revoke(c.req.param("id") ?? "");
-    return c.json(access.list(c.var.caller.key));
-  };
-  return new Hono()
-    // Other users can read a command line, so a browser is launched with a code in place of a key.
-    .post("/sign-in-codes", async (c) => {
-      await readBody(instance, c, nothing);
-      return c.json({ code: access.codes.issue("main", c.var.caller.key).code });
-    })
-    .get("/devices", (c) => c.json(access.list(c.var.caller.key)))
-    .post("/devices/pair", async (c) => {
-      const { url, port } = await readBody(instance, c, pairRequest);
-      return c.json(access.pair(c.var.caller.key, originIn(url), port));
-    })
-    .post("/devices/revoke", revoking(() => access.revokeDevices()))
-    .post("/devices/:id/revoke", revoking((id) => access.revokeOne(id)))
-    .post("/keys/revoke", revoking(() => access.revokeAll()));
+function listHolders({ instance, http }: Pick<Call, "instance" | "http">): DeviceList {
+  return instance.access.list(http.var.caller.key);
 }
+
+export const accessOperations = {
+  "POST /sign-in"({ instance, body, door, http }) {
+    if (http.req.header(PIPE_HEADER)) noSuchRoute();
+    const name = oneLine(body.name ?? "", 60) || holderName(http.req.header("user-agent"));
+    const presented = { ...body, name, checkOrigin: (origin: string) => checkOrigin(http, origin) };
+    return { key: instance.access.codes.redeem(door, presented) };
+  },
+  // Other users can read a command line, so a browser is launched with a code in place of a key.
+  "POST /sign-in-codes": ({ instance, http }) => ({
+    code: instance.access.codes.issue("main", http.var.caller.key).code,
+  }),
+  "GET /devices": listHolders,
+  "POST /devices/pair": ({ instance, body, http }) =>
+    instance.access.pair(http.var.caller.key, originIn(body.url), body.port),
+  "POST /devices/revoke"(call) {
+    call.instance.access.revokeDevices();
+    return listHolders(call);
+  },
+  "POST /devices/:id/revoke"(call) {
+    call.instance.access.revokeOne(call.params.id);
+    return listHolders(call);
+  },
+  "POST /keys/revoke"(call) {
+    call.instance.access.revokeAll();
+    return listHolders(call);
+  },
+} satisfies Partial<Operations>;

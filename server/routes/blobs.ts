@@ -1,10 +1,10 @@
 /** Attached files going in and out, as streams. */
-import { Hono } from "hono";
 import { invalid } from "../../core/errors.ts";
 import { checkAttachmentSize } from "../../core/limits.ts";
+import type { Blob } from "../../core/wire.ts";
 import { openBlob, putBlob } from "../../store/blobs.ts";
-import { DOWNLOAD_HEADERS, downloadPolicy } from "../headers.ts";
-import type { Instance } from "../instance.ts";
+import { DOWNLOAD_HEADERS } from "../headers.ts";
+import type { Call, Operations } from "./operation.ts";
 
 async function* chunksOf(body: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
   try {
@@ -14,21 +14,19 @@ async function* chunksOf(body: ReadableStream<Uint8Array> | null): AsyncGenerato
   }
 }
 
-export function uploadRoutes({ inbox }: Instance): Hono {
-  return new Hono().post("/blobs", async (c) => {
-    checkAttachmentSize("The file", Number(c.req.header("content-length") ?? 0));
-    return c.json(await putBlob(inbox.writer, chunksOf(c.req.raw.body)));
-  });
+function upload({ inbox, http }: Pick<Call, "inbox" | "http">): Promise<Blob> {
+  checkAttachmentSize("The file", Number(http.req.header("content-length") ?? 0));
+  return putBlob(inbox.writer, chunksOf(http.req.raw.body));
 }
 
-export function downloadRoutes({ inbox }: Instance): Hono {
-  return new Hono().get("/blobs/:sha256", downloadPolicy, (c) => {
-    const file = openBlob(inbox.dir, c.req.param("sha256"));
+export const blobOperations = {
+  "POST /blobs": upload,
+  "POST /bridge/blobs": upload,
+  "GET /blobs/:sha256"({ inbox, params, http }) {
+    const file = openBlob(inbox.dir, params.sha256);
+    if (http.req.method !== "HEAD") return http.body(file.readable, 200, DOWNLOAD_HEADERS);
     // Hono answers HEAD from this route too, and would never close the file.
-    if (c.req.method === "HEAD") {
-      file.close();
-      return c.body(null);
-    }
-    return c.body(file.readable, 200, DOWNLOAD_HEADERS);
-  });
-}
+    file.close();
+    return http.body(null);
+  },
+} satisfies Partial<Operations>;

@@ -2,12 +2,12 @@
  * The event stream. It is only a cursor into the history, read as fast as the client takes it: replay
  * and live are one loop with no gap between them, and a client that never reads costs no memory.
  */
-import { Hono } from "hono";
 import type { SSEStreamingApi } from "hono/streaming";
 import { cursorIn, eventStream } from "../event_stream.ts";
 import { seesMachines } from "../guards.ts";
 import type { Instance } from "../instance.ts";
 import type { Machines } from "../machines/machines.ts";
+import type { Operations } from "./operation.ts";
 
 const BATCH = 200;
 /** In milliseconds. */
@@ -61,9 +61,13 @@ async function follow(
   }
 }
 
-export function eventRoutes(instance: Instance): Hono {
-  return new Hono().get("/events", (c) => {
-    const [from, machines] = [cursorIn(c), seesMachines(c) ? instance.machines : undefined];
-    return eventStream(instance, c, (stream, signal) => follow(instance, stream, { from, machines, signal }));
-  });
-}
+export const eventOperations = {
+  "GET /events"({ instance, http }) {
+    const [from, machines] = [cursorIn(http), seesMachines(http) ? instance.machines : undefined];
+    return eventStream(
+      instance,
+      http,
+      (stream, signal) => follow(instance, stream, { from, machines, signal }),
+    );
+  },
+} satisfies Partial<Operations>;

@@ -1,95 +1,99 @@
-/** The person's routes for projects and threads. */
-import { Hono } from "hono";
-import * as z from "zod";
+/** Projects, threads and their messages. */
 import { invalid } from "../../core/errors.ts";
 import type { JoinedList } from "../../core/machines/wire.ts";
-import { parseInput } from "../../core/input.ts";
-import { SECTION_IDS } from "../../core/states.ts";
-import type { Section, ThreadList } from "../../core/wire.ts";
-import { draftRequest, name, seenRequest } from "../../core/requests.ts";
+import type { ThreadState } from "../../core/thread/state.ts";
+import type { Section, Thread, ThreadList } from "../../core/wire.ts";
+import { resendReply } from "../../inbox/delivery/resend.ts";
 import { fileHistory } from "../../inbox/reviews/thread_files.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
-import { findThread } from "../../inbox/threads/find.ts";
+import { findReply, findThread } from "../../inbox/threads/find.ts";
+import { foldedView } from "../../inbox/threads/folded.ts";
 import { listProjects, type ListQuery, listSections } from "../../inbox/threads/list.ts";
+import { resolveThread } from "../../inbox/threads/resolve.ts";
 import { saveDraft } from "../../inbox/threads/save_draft.ts";
+import { savePicks } from "../../inbox/threads/save_picks.ts";
+import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { setSeen } from "../../inbox/threads/set_seen.ts";
 import { addShortIds, findByShortId } from "../../inbox/threads/short_ids.ts";
-import { nothing, readBody } from "../body.ts";
+import { replyView, threadView } from "../../inbox/threads/views.ts";
 import { coversMachines } from "../guards.ts";
-import type { Instance } from "../instance.ts";
 import { farProjects, farTroubles, joinedSections } from "../machines/joined.ts";
-import { askedView } from "../thread_query.ts";
+import type { Call, Operations } from "./operation.ts";
 
-const listQuery = z.object({
-  project: name.optional(),
-  q: name.trim().optional(),
-  limit: z.coerce.number().int().min(1).max(10_000).default(50),
-  short_ids: z.stringbool().optional(),
-  section: z.enum(SECTION_IDS).optional(),
-  order: z.enum(["newest", "wait"]).optional(),
-  before: z.coerce.number().int().optional(),
-});
-
-function aboutInbox(
-  { inbox, registry, notice, update }: Instance,
-  cursor: number,
-): Omit<ThreadList, "sections"> {
-  const [{ damaged }, faults] = [inbox.history.indexer, inbox.presence.faults()];
-  return { serverSession: registry.serverSession, cursor, notice, update, damaged, faults };
+async function listThreads(call: Call<"GET /threads">): Promise<ThreadList | JoinedList> {
+  const { instance, inbox, query, http } = call;
+  // Taken first, so that a client who follows the events from here misses nothing written during a search.
+  const cursor = inbox.index.cursor();
+  function about(): Omit<ThreadList, "sections"> {
+    const { registry: { serverSession }, notice, update } = instance;
+    const [{ damaged }, faults] = [inbox.history.indexer, inbox.presence.faults()];
+    return { serverSession, cursor, notice, update, damaged, faults };
+  }
+  async function ownSections(wanted: ListQuery): Promise<Section[]> {
+    const sections = await listSections(inbox, wanted, http.req.raw.signal);
+    if (query.short_ids) addShortIds(inbox, sections.flatMap(({ threads }) => threads));
+    return sections;
+  }
+  if (!coversMachines(call)) return { sections: await ownSections(query), ...about() };
+  if (query.before !== undefined) {
+    throw invalid("before", "A list of all machines has no pages. Raise limit.");
+  }
+  const { machines } = instance;
+  const joined = await joinedSections(machines, query, ownSections);
+  const [own, far] = [about(), farTroubles(machines)];
+  const [damaged, faults] = [own.damaged.concat(far.damaged), own.faults.concat(far.faults)];
+  return { ...own, damaged, faults, ...machines.list, ...joined };
 }
 
-export function threadRoutes(instance: Instance): Hono {
-  const { inbox } = instance;
-  return new Hono()
-    .get("/projects", (c) => {
-      return c.json({
-        projects: [...listProjects(inbox), ...coversMachines(c) ? farProjects(instance.machines) : []],
-      });
-    })
-    .post("/projects/:id/delete", async (c) => {
-      await readBody(instance, c, nothing);
-      return c.json({ deleted: await deleteProject(inbox, c.req.param("id")) });
-    })
-    .get("/threads", async (c) => {
-      const given = Object.entries(c.req.query()).filter(([, value]) => value);
-      const query = parseInput(listQuery, Object.fromEntries(given));
-      // Taken first, so that a client who follows the events from here misses nothing written during a search.
-      const cursor = inbox.index.cursor();
-      async function ownSections(wanted: ListQuery): Promise<Section[]> {
-        const sections = await listSections(inbox, wanted, c.req.raw.signal);
-        if (query.short_ids) addShortIds(inbox, sections.flatMap(({ threads }) => threads));
-        return sections;
-      }
-      if (!coversMachines(c)) {
-        const sections = await ownSections(query);
-        return c.json({ ...aboutInbox(instance, cursor), sections } satisfies ThreadList);
-      }
-      if (query.before !== undefined) {
-        throw invalid("before", "A list of all machines has no pages. Raise limit.");
-      }
-      const { machines } = instance;
-      const joined = await joinedSections(machines, query, ownSections);
-      const [own, far] = [aboutInbox(instance, cursor), farTroubles(machines)];
-      const [damaged, faults] = [own.damaged.concat(far.damaged), own.faults.concat(far.faults)];
-      return c.json({ ...own, damaged, faults, ...machines.list, ...joined } satisfies JoinedList);
-    })
-    .get("/threads/:id", (c) => {
-      const thread = askedView(inbox, c)(findByShortId(inbox, c.req.param("id")));
-      return c.json({ cursor: inbox.index.cursor(), thread });
-    })
-    .get("/threads/:id/files/:file", (c) => {
-      return c.json(fileHistory(inbox, findThread(inbox, c.req.param("id")).id, c.req.param("file")));
-    })
-    .post("/threads/:id/seen", async (c) => {
-      const { seq } = await readBody(instance, c, seenRequest);
-      return c.json({ seen_seq: setSeen(inbox, c.req.param("id"), seq) });
-    })
-    .post("/threads/:id/draft", async (c) => {
-      const request = await readBody(instance, c, draftRequest);
-      return c.json({ draft: saveDraft(inbox, c.req.param("id"), request), cursor: inbox.index.cursor() });
-    })
-    .post("/threads/:id/delete", async (c) => {
-      await readBody(instance, c, nothing);
-      return c.json({ deleted: deleteThread(inbox, c.req.param("id")) });
-    });
+/** As much of a thread as the query asks for. */
+function askedView(
+  { inbox, query: { fold, keep = "", ...pages } }: Pick<Call<"GET /threads/:id">, "inbox" | "query">,
+  thread: ThreadState,
+): Thread {
+  const runs = keep.split(",").map((run): [string, string?] => {
+    const [first = "", last = first] = run.split("..");
+    return [first, last || undefined];
+  });
+  return fold ? foldedView(inbox, thread, { keep: runs, ...pages }) : threadView(inbox, thread);
 }
+
+export const threadOperations = {
+  "GET /projects": (call) => ({
+    projects: [
+      ...listProjects(call.inbox),
+      ...coversMachines(call) ? farProjects(call.instance.machines) : [],
+    ],
+  }),
+  "POST /projects/:id/delete": async ({ inbox, params }) => ({
+    deleted: await deleteProject(inbox, params.id),
+  }),
+  "GET /threads": listThreads,
+  "GET /threads/:id": (call) => ({
+    thread: askedView(call, findByShortId(call.inbox, call.params.id)),
+    cursor: call.inbox.index.cursor(),
+  }),
+  "GET /threads/:id/files/:file": ({ inbox, params }) =>
+    fileHistory(inbox, findThread(inbox, params.id).id, params.file),
+  "POST /threads/:id/seen": ({ inbox, params, body }) => ({ seen_seq: setSeen(inbox, params.id, body.seq) }),
+  "POST /threads/:id/draft": ({ inbox, params, body }) => ({
+    draft: saveDraft(inbox, params.id, body),
+    cursor: inbox.index.cursor(),
+  }),
+  "POST /threads/:id/delete": ({ inbox, params }) => ({ deleted: deleteThread(inbox, params.id) }),
+  "POST /messages/:id/picks": ({ inbox, params, body }) => ({
+    message_id: params.id,
+    questions: savePicks(inbox, params.id, body.questions),
+    cursor: inbox.index.cursor(),
+  }),
+  "POST /messages/:id/reply": ({ inbox, params, body }) => sendReply(inbox, params.id, body),
+  "POST /messages/:id/resend"({ inbox, params, body }) {
+    resendReply(inbox, findReply(inbox, params.id), body);
+    return { reply: replyView(inbox, findReply(inbox, params.id)) };
+  },
+  "POST /messages/:id/resolve"(call) {
+    const { inbox, params, body: { resolved, known_seq } } = call;
+    return {
+      thread: askedView(call, resolveThread(inbox, params.id, resolved ? "person" : null, known_seq)),
+    };
+  },
+} satisfies Partial<Operations>;

@@ -1,7 +1,6 @@
 /** The window and the terminal cover all machines as one. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { FAR_ROUTES } from "../../server/machines/far_routes.ts";
 import {
   browse,
   button,
@@ -26,17 +25,8 @@ import { joined, machineIs, otherMachine, pipeInto, pipePid, scenario, unplug } 
 import { end } from "../support/processes.ts";
 import { ask, QUEUE } from "../support/questions.ts";
 import { COMMENTS_TEXT, GUIDE, workToReview, writeComments } from "../support/review.ts";
-import { DEVICE_ROUTES } from "../support/routes.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
-
-Deno.test("every route that a pipe has can be called on a far machine", () => {
-  const shared = DEVICE_ROUTES.map((route) => route.replace("/api/inbox", "")).filter((route) =>
-    !/ \/(machines|sign-in|assets|$)/.test(route)
-  );
-  const streamed = ["POST /blobs", "GET /blobs/:sha256", "GET /events"];
-  assert.deepEqual([...Object.keys(FAR_ROUTES), ...streamed].sort(), shared.sort());
-});
 
 scenario("a far route answers just as it does there", async (box) => {
   const far = await joined(box);

@@ -1,10 +1,9 @@
 /** Send, for one thread. What goes is what the composer showed when Send was pressed, or nothing. */
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { type ErrorCode, hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
-import { routeOn } from "../../core/machines/names.ts";
 import { isReply } from "../../core/posts.ts";
-import type { Draft, SendResult } from "../../core/wire.ts";
-import { post } from "../connection/api.ts";
+import type { Draft } from "../../core/wire.ts";
+import { call } from "../connection/api.ts";
 import type { Editor } from "../thread/editor.ts";
 import { readThread } from "../thread/editors.ts";
 import { setResolved } from "../thread/resolved.ts";
@@ -114,8 +113,11 @@ class Sender {
     try {
       this.#landed(
         outgoing,
-        (await post<SendResult>(routeOn(this.editor.machine, `messages/${outgoing.replyTo}/reply`), request))
-          .draft,
+        (await call("POST /messages/:id/reply", {
+          id: outgoing.replyTo,
+          within: this.editor.id,
+          body: request,
+        })).draft,
       );
     } catch (error) {
       if (hasCode(error, ...NO_ANSWER, "internal_error")) this.#unanswered.push({ outgoing, after });

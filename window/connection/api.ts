@@ -1,7 +1,7 @@
 /** The person's key, and calls to the server with it. */
 import { type Signal, signal } from "@preact/signals";
+import { type Addressed, addressOf, type Client, clientOver } from "../../core/client.ts";
 import { hasCode, InboxError, messageOf } from "../../core/errors.ts";
-import { routeOn } from "../../core/machines/names.ts";
 import type { Blob as Stored } from "../../core/wire.ts";
 
 const STORED_KEY = "inbox.key";
@@ -60,30 +60,40 @@ async function bodyOf<T>(
   throw refusal;
 }
 
-function ask(path: string, secret: string | null, body?: object): Promise<Response> {
-  return fetch(`${API}/${path}`, {
-    method: body ? "POST" : "GET",
-    headers: bearer(secret),
-    body: JSON.stringify(body),
-    signal: AbortSignal.timeout(path.includes("blobs/") ? TIMEOUTS.file : TIMEOUTS.call),
-  });
+function ask({ path, body }: Addressed, secret: string | null, timeout: number): Promise<Response> {
+  const init = { method: body ? "POST" : "GET", headers: bearer(secret), body: JSON.stringify(body) };
+  return fetch(`${API}/${path}`, { ...init, signal: AbortSignal.timeout(timeout) });
 }
 
-function call<T>(path: string, secret: string | null, body?: object): Promise<T> {
-  return bodyOf(ask(path, secret, body), secret, (response) => response.json());
+/** Revisions and idempotency keys outlive a restart, so after one a write is simply sent again. */
+async function send(given: Addressed, secret: string | null): Promise<unknown> {
+  // Another machine has a session of its own, which this window does not follow.
+  const body = given.body &&
+    { ...given.body, serverSession: given.machine ? undefined : serverSession.peek() };
+  try {
+    return await bodyOf(
+      ask({ ...given, body }, secret, TIMEOUTS.call),
+      secret,
+      (response) => response.json(),
+    );
+  } catch (error) {
+    if (given.machine || !hasCode(error, "session_mismatch")) throw error;
+    serverSession.value = `${error.details.serverSession}`;
+    return send(given, secret);
+  }
 }
 
-export function get<T>(path: string): Promise<T> {
-  return call(path, key.peek());
-}
+export const call: Client = clientOver((given) => send(given, key.peek()));
 
-export function getBytes(path: string): Promise<ArrayBuffer> {
-  return bodyOf(ask(path, key.peek()), key.peek(), (response) => response.arrayBuffer());
+/** `within` is the thread or the session that has the file. */
+export function getBytes(sha256: string, within: string): Promise<ArrayBuffer> {
+  const asking = ask(addressOf("GET /blobs/:sha256", { sha256, within }), key.peek(), TIMEOUTS.file);
+  return bodyOf(asking, key.peek(), (response) => response.arrayBuffer());
 }
 
 /** Resolves with null once the signal aborts. Only XMLHttpRequest tells what share of an upload has gone. */
 export function upload(
-  machine: string | undefined,
+  within: string,
   file: File,
   signal: AbortSignal,
   onProgress: (share: number) => void,
@@ -96,24 +106,11 @@ export function upload(
     request.onerror = reject;
   });
   request.upload.onprogress = ({ loaded, total }) => onProgress(total && loaded / total);
-  request.open("POST", `${API}/${routeOn(machine, "blobs")}`);
+  request.open("POST", `${API}/${addressOf("POST /blobs", { within }).path}`);
   for (const header of Object.entries(bearer(secret))) request.setRequestHeader(...header);
   request.send(file);
   signal.addEventListener("abort", () => request.abort());
   return bodyOf(asking, secret, (response) => response.json());
-}
-
-/** A write. Revisions and idempotency keys outlive a restart, so after one it is simply sent again. */
-export async function post<T>(path: string, body: object = {}): Promise<T> {
-  // Another machine has a session of its own, which this window does not follow.
-  if (path.startsWith("machines/")) return call(path, key.peek(), body);
-  try {
-    return await call(path, key.peek(), { ...body, serverSession: serverSession.peek() });
-  } catch (error) {
-    if (!hasCode(error, "session_mismatch")) throw error;
-    serverSession.value = `${error.details.serverSession}`;
-    return post(path, body);
-  }
 }
 
 /** Takes the refusal of an event stream, as that of any call. */
@@ -125,7 +122,9 @@ export async function takeRefusal(response: Response, secret: string): Promise<v
 async function redeem(code: string): Promise<string> {
   const [held, used] = [key.peek() ?? undefined, localStorage.getItem(STORED_CODES) ?? ""];
   if (held && used.includes(code)) return held;
-  const given = (await call<{ key: string }>("sign-in", null, { code, key: held })).key;
+  const { key: given } = await clientOver((each) => send(each, null))("POST /sign-in", {
+    body: { code, key: held },
+  });
   if (given !== held) localStorage.setItem(STORED_CODES, `${used} ${code}`);
   return given;
 }
@@ -134,7 +133,7 @@ async function redeem(code: string): Promise<string> {
 export async function signIn(fields: URLSearchParams): Promise<void> {
   try {
     const secret = fields.get("key") ?? await redeem(fields.get("code") ?? "");
-    await call("settings", secret);
+    await send(addressOf("GET /settings"), secret);
     localStorage.setItem(STORED_KEY, secret);
     localStorage.removeItem(STORED_REASON);
     readStore();

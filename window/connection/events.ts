@@ -3,7 +3,7 @@
  * holds a Web Lock reads it and tells the others; when that tab closes, the next takes over.
  */
 import { EventSource } from "eventsource";
-import { onMachine } from "../../core/machines/names.ts";
+import { withMachineIds } from "../../core/machines/ids.ts";
 import type { Kind } from "../../core/thread/records.ts";
 import { API, bearer, online, takeRefusal } from "./api.ts";
 
@@ -15,7 +15,6 @@ export interface StoredLine {
   seq: number;
   kind: Kind;
   thread_id: string | null;
-  machine?: string;
 }
 
 type News = { type: "connected" | "lost" } | { type: "changed"; line?: StoredLine };
@@ -46,8 +45,7 @@ function read(
   source.addEventListener("hello", () => tell({ type: "connected" }));
   source.addEventListener("state", () => tell({ type: "changed" }));
   function onRecord({ data }: MessageEvent): void {
-    const stored: StoredLine = JSON.parse(data);
-    const line = { ...stored, thread_id: stored.thread_id && onMachine(stored.machine, stored.thread_id) };
+    const line = withMachineIds<StoredLine>(JSON.parse(data));
     tell({ type: "changed", line });
     if (line.kind === "message" && line.thread_id) handlers.messageArrived(line.thread_id);
   }

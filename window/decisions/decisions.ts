@@ -2,12 +2,10 @@
 import { type Signal, signal } from "@preact/signals";
 import { coalesced } from "../../core/coalesced.ts";
 import { messageOf } from "../../core/errors.ts";
-import { routeOn, routeTo, splitId } from "../../core/machines/names.ts";
 import { lateText } from "../../core/machines/text.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Decision, DecisionList } from "../../core/wire.ts";
-import { get, post } from "../connection/api.ts";
-import { namedDecision } from "../machines/far_ids.ts";
+import { call } from "../connection/api.ts";
 import { projectId } from "../navigation/address.ts";
 import { dialog, showToast } from "../ui/overlays.ts";
 
@@ -25,15 +23,9 @@ export function type(id: string, text: string | undefined): void {
 }
 
 export const refreshDecisions: () => Promise<void> = coalesced(async () => {
-  const query = new URLSearchParams({
-    project: projectId.peek(),
-    q: search.peek(),
-    limit: `${limit.peek()}`,
-    machines: "true",
-  });
+  const query = { project: projectId.peek(), q: search.peek(), limit: limit.peek(), machines: true };
   try {
-    const found = await get<DecisionList>(`decisions?${query}`);
-    listed.value = { ...found, decisions: found.decisions.map(namedDecision) };
+    const found = listed.value = await call("GET /decisions", { query });
     failure.value = found.missing?.length ? lateText(found.missing) : null;
   } catch (error) {
     failure.value = messageOf(error);
@@ -41,25 +33,24 @@ export const refreshDecisions: () => Promise<void> = coalesced(async () => {
 });
 
 /** What was typed while it was being saved stays. */
-async function save(id: string, path: string, fields: object): Promise<void> {
+async function save(id: string, write: (text: string) => Promise<unknown>): Promise<void> {
   const text = typed.peek()[id] ?? "";
-  await post(path, { ...fields, text });
+  await write(text);
   await refreshDecisions();
   if (typed.peek()[id] === text) type(id, undefined);
 }
 
 export function addDecision(project: string): Promise<void> {
-  const { machine, id } = splitId(project);
-  return save(project, routeOn(machine, "decisions"), { project: id });
+  return save(project, (text) => call("POST /decisions", { body: { project, text } }));
 }
 
 export function rewordDecision({ id }: Decision): Promise<void> {
-  return save(id, routeTo("decisions", id), {});
+  return save(id, (text) => call("POST /decisions/:id", { id, body: { text } }));
 }
 
 export function deleteDecision({ id, text }: Decision): void {
   async function run(): Promise<void> {
-    await post(`${routeTo("decisions", id)}/delete`);
+    await call("POST /decisions/:id/delete", { id });
     await refreshDecisions();
     showToast("Deleted the decision");
   }

@@ -2,7 +2,6 @@
 import { type Signal, signal } from "@preact/signals";
 import { isImage, isSvg } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
-import { machineOf, routeOn } from "../../core/machines/names.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { getBytes } from "../connection/api.ts";
 import { openId } from "../navigation/address.ts";
@@ -25,7 +24,7 @@ const contents = new Map<string, { file: Shown; content: Signal<Content> }>();
 /** Every file on screen belongs to the row that is open, and so lies on its machine. */
 async function fetchBlob(file: Shown): Promise<Blob> {
   const type = isImage(file) ? file.media_type : "application/octet-stream";
-  return new Blob([await getBytes(routeOn(machineOf(openId.peek()), `blobs/${file.sha256}`))], { type });
+  return new Blob([await getBytes(file.sha256, openId.peek())], { type });
 }
 
 /** An object URL would have the Inbox's origin, should the person open the image in a tab. This has none. */

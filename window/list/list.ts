@@ -5,10 +5,9 @@ import { hasCode, messageOf } from "../../core/errors.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import type { SessionWait } from "../../core/sessions/waits.ts";
 import type { Session } from "../../core/sessions/wire.ts";
-import type { ProjectSummary, Row, SectionId } from "../../core/wire.ts";
-import { get, serverSession } from "../connection/api.ts";
+import type { Row, SectionId } from "../../core/wire.ts";
+import { call, serverSession } from "../connection/api.ts";
 import { machineList } from "../machines/machines.ts";
-import { namedProject, namedSession, namedThread } from "../machines/far_ids.ts";
 import { go, openId, projectId, query, showsDecisions, view } from "../navigation/address.ts";
 import { rowIdOf, sessions, waits } from "../sessions/sessions.ts";
 import { reuse } from "../ui/reuse.ts";
@@ -89,17 +88,15 @@ export const entries: ReadonlySignal<{ id: string; waiting: boolean }[]> = compu
 export const rows: ReadonlySignal<Row[]> = computed(() => sections.value.flatMap(({ threads }) => threads));
 
 async function readList(filter: Filter): Promise<JoinedList> {
-  const page = (fields: Record<string, string>): Promise<JoinedList> =>
-    get(`threads?${new URLSearchParams({ ...filter, order: "wait", ...fields, machines: "true" })}`);
-  const first = await page({ limit: `${PAGE}` });
+  const page = (limit: number, section?: SectionId): Promise<JoinedList> =>
+    call("GET /threads", { query: { ...filter, order: "wait", section, limit, machines: true } });
+  const first = await page(PAGE);
   const sections = await Promise.all(first.sections.map(async (section) => {
     const limit = extents.get(section.id);
-    const whole = limit
-      ? (await page({ section: section.id, limit: `${limit}` })).sections[0] ?? section
-      : section;
+    const whole = limit ? (await page(limit, section.id)).sections[0] ?? section : section;
     return {
       ...whole,
-      threads: reuse(rows.peek(), whole.threads.map((row) => namedThread(row)), (row) => row.thread_id),
+      threads: reuse(rows.peek(), whole.threads, (row) => row.thread_id),
     };
   }));
   return { ...first, sections };
@@ -111,16 +108,16 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
   try {
     const [fresh, summary, live] = await Promise.all([
       readList(filter),
-      get<{ projects: ProjectSummary[] }>("projects?machines=true"),
-      get<{ sessions: Session[] }>("sessions?machines=true"),
+      call("GET /projects", { query: { machines: true } }),
+      call("GET /sessions", { query: { machines: true } }),
     ]);
     batch(() => {
       serverSession.value = fresh.serverSession;
-      sessions.value = reuse(sessions.peek(), live.sessions.map(namedSession), ({ id }) => id);
+      sessions.value = reuse(sessions.peek(), live.sessions, ({ id }) => id);
       [list.value, listFailure.value, projects.value] = [
         fresh,
         null,
-        summary.projects.map((each) => namedProject(each)),
+        summary.projects,
       ];
       machineList.value = fresh;
       [listedProject.value, listedQuery.value] = [filter.project, filter.q];

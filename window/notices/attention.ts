@@ -1,19 +1,16 @@
 /** The title, the favicon and the browser's notifications. */
 import { effect, type Signal, signal } from "@preact/signals";
 import { InboxError } from "../../core/errors.ts";
-import { machineOf } from "../../core/machines/names.ts";
 import { newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
-import type { Settings } from "../../core/requests.ts";
 import { newsOfWait, watchOverdue } from "../../core/sessions/overdue.ts";
 import type { SessionWait } from "../../core/sessions/waits.ts";
 import { throttle } from "../../core/throttle.ts";
 import { isOpening, isReply } from "../../core/posts.ts";
 import type { AgentMessage } from "../../core/wire.ts";
-import { get } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { waitingCount } from "../list/projects.ts";
 import { open } from "../navigation/navigation.ts";
 import { rowIdOf, sessions } from "../sessions/sessions.ts";
-import { getThread } from "../thread/editors.ts";
 
 const STORED_CHOICE = "inbox.notify";
 /** Held by whichever tab has the focus, so that the tab which notifies can tell. */
@@ -49,18 +46,18 @@ async function show(rowId: string, { title, body }: { title: string; body: strin
 
 async function notify(threadIds: string[]): Promise<void> {
   const id = threadIds.at(-1)!;
-  const thread = await getThread(id, "fold=true");
+  const { thread } = await call("GET /threads/:id", { id, query: { fold: true } });
   const { thread_id, messages } = thread;
   const last = messages.findLast((message): message is AgentMessage => !isReply(message));
   if (!last || isOpening(last)) return;
   await show(
     thread_id,
-    notificationText(newsOfRow({ ...thread, author: last.author, machine: machineOf(id) }), threadIds.length),
+    notificationText(newsOfRow({ ...thread, author: last.author }), threadIds.length),
   );
 }
 
 async function notifyOfWait(wait: SessionWait): Promise<void> {
-  if (!isAllowed() || (!wait.prompt && !(await get<Settings>("settings")).finished_turn_notifications)) {
+  if (!isAllowed() || (!wait.prompt && !(await call("GET /settings")).finished_turn_notifications)) {
     return;
   }
   await show(rowIdOf(wait), notificationText(newsOfWait(wait), 1));

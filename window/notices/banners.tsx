@@ -1,16 +1,15 @@
 import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
 import type { VNode } from "preact";
-import { routeOn } from "../../core/machines/names.ts";
 import { awayText } from "../../core/machines/text.ts";
 import { count } from "../../core/text.ts";
-import { online, post, serverSession } from "../connection/api.ts";
+import { call, online, serverSession } from "../connection/api.ts";
 import { list } from "../list/list.ts";
 import { awayMachines } from "../machines/machines.ts";
 import { Button, Time } from "../ui/parts.tsx";
 
 /** Reloads once the new server answers, since its window may be new too. */
 async function restart(): Promise<void> {
-  await post("restart");
+  await call("POST /restart");
   const old = serverSession.peek();
   serverSession.subscribe((current) => current !== old && location.reload());
 }
@@ -38,7 +37,12 @@ export function Banners(): VNode {
               </>
             )}
           </span>
-          {machine.error && <Button label="Try now" run={() => post(routeOn(machine.name, "retry"))} />}
+          {machine.error && (
+            <Button
+              label="Try now"
+              run={() => call("POST /machines/:name/retry", { name: machine.name })}
+            />
+          )}
         </p>
       ))}
       {machines_problem && (
@@ -58,7 +62,7 @@ export function Banners(): VNode {
         <p class="banner">
           <TriangleAlert />
           <span>{notice.message}</span>
-          <Button label="Dismiss" run={() => post("notice/dismiss")} />
+          <Button label="Dismiss" run={() => call("POST /notice/dismiss")} />
         </p>
       )}
       {faults.map((fault) => (

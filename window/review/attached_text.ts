@@ -3,11 +3,10 @@ import { computed, type Signal, signal } from "@preact/signals";
 import { structuredPatch } from "diff";
 import { pathOf } from "../../core/attachments.ts";
 import { messageOf } from "../../core/errors.ts";
-import { routeTo } from "../../core/machines/names.ts";
 import { type FileDiff, fileDiffOf } from "../../core/review/diff.ts";
 import { guidedDiff, readGuide } from "../../core/review/guide.ts";
 import type { AgentMessage, FileHistory } from "../../core/wire.ts";
-import { get } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import type { Shown } from "../files/files.ts";
 import type { Editor } from "../thread/editor.ts";
 import { readThread } from "../thread/editors.ts";
@@ -37,11 +36,12 @@ export class AttachedText {
 
   async readHistory(): Promise<void> {
     const { editor, message, file } = this;
-    if (!editor || !message) return;
+    if (!editor || !message || !file.id) return;
     try {
-      const { earlier } = this.history.value = await get<FileHistory>(
-        `${routeTo("threads", editor.id)}/files/${file.id}`,
-      );
+      const { earlier } = this.history.value = await call("GET /threads/:id/files/:file", {
+        id: editor.id,
+        file: file.id,
+      });
       this.problem.value = null;
       // A comment on a line that was removed is on the earlier version, whose message the composer then needs.
       if (earlier && !editor.fileOf(targetOf(earlier))) {

@@ -1,14 +1,12 @@
 /** What the person does to a prompt or a session, by key or by button. */
 import type { Signal } from "@preact/signals";
 import { hasCode, messageOf, NO_ANSWER } from "../../core/errors.ts";
-import { answerInTime, type Deadline } from "../../core/machines/answer_in_time.ts";
-import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
+import { answerInTime } from "../../core/machines/answer_in_time.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { commentsText } from "../../core/review/comments.ts";
 import { linesOfText, textsIn } from "../../core/review/lines.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
-import type { Reply } from "../../core/wire.ts";
-import { get, post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { holdKeysFor, isRepeat } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
 import { openId } from "../navigation/address.ts";
@@ -63,9 +61,8 @@ export function sendAnswer(prompt: OpenPrompt): Promise<boolean> {
       answer: withComments(picks.answerTo(question), prompt),
     }));
     const { confirmed } = await answerInTime(
-      () => get<Deadline>(`${routeTo("prompts", id)}/deadline`),
-      (deadline) =>
-        post<{ confirmed: boolean }>(`${routeTo("prompts", id)}/answer`, { questions: answers, ...deadline }),
+      () => call("GET /prompts/:id/deadline", { id }),
+      (deadline) => call("POST /prompts/:id/answer", { id, body: { questions: answers, ...deadline } }),
     ).catch((error) => {
       throw hasCode(error, ...NO_ANSWER) ? new Error(`${error.message} ${MAYBE_UNANSWERED}`) : error;
     });
@@ -82,8 +79,8 @@ export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean>
     await uploads.run();
     if (uploads.failed) throw new Error(`Not sent: “${uploads.failed.name}” did not upload.`);
     const attachments = opened.files.map(({ sha256, name }) => ({ sha256, name }));
-    const request = { idempotency_key: opened.idempotencyKey, words, attachments, now, known_since };
-    const { reply } = await post<{ reply: Reply }>(`${routeTo("sessions", id)}/message`, request).catch(
+    const body = { idempotency_key: opened.idempotencyKey, words, attachments, now, known_since };
+    const { reply } = await call("POST /sessions/:id/message", { id, body }).catch(
       async (error) => {
         if (!hasCode(error, "session_changed")) throw error;
         await refreshList();
@@ -98,13 +95,13 @@ export function sendMessage(opened: OpenSession, now: boolean): Promise<boolean>
     });
     showToast(`Sent to ${session.peek()?.name}`);
     if (wasWaiting) await moveOn(`session/${id}`, "send");
-    else if (openId.peek() === `session/${id}`) await open(onMachine(machineOf(id), reply.thread_id));
+    else if (openId.peek() === `session/${id}`) await open(reply.thread_id);
   });
 }
 
 export async function dismiss({ id, live }: OpenSession): Promise<void> {
   const session = live.peek();
   if (!session?.asks || isRepeat("resolve")) return;
-  await post(`${routeTo("sessions", id)}/dismiss`, { known_since: session.since });
+  await call("POST /sessions/:id/dismiss", { id, body: { known_since: session.since } });
   await moveOn(`session/${id}`, "resolve");
 }

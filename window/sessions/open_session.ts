@@ -1,6 +1,5 @@
 /** The session that the address names, with the message that the person is writing to it. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { machineOf } from "../../core/machines/names.ts";
 import { isEmptyDraft } from "../../core/states.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import type { Shown } from "../files/files.ts";
@@ -34,7 +33,7 @@ export class OpenSession {
 
   constructor(readonly id: string) {
     this.draft = signal(JSON.parse(localStorage.getItem(this.#storedAs) ?? "null") ?? EMPTY);
-    this.uploads = new Uploads(this, machineOf(id));
+    this.uploads = new Uploads(this, id);
   }
 
   get files(): Shown[] {

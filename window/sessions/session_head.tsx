@@ -1,8 +1,7 @@
 import { GitBranch, SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { routeTo } from "../../core/machines/names.ts";
 import type { Session } from "../../core/sessions/wire.ts";
-import { post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { labelOf } from "../list/projects.ts";
 import { BackButton } from "../navigation/back_button.tsx";
 import { Button } from "../ui/parts.tsx";
@@ -57,7 +56,7 @@ export function SessionHead({ session, title, agent, isLive, children }: Props):
         <Button
           icon={SquareTerminal}
           label="Go to its pane"
-          run={() => post(`${routeTo("sessions", session.id)}/jump`)}
+          run={() => call("POST /sessions/:id/jump", { id: session.id })}
         />
       )}
     </header>

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import type { Browser, Device, DeviceList } from "../../core/machines/wire.ts";
-import { get, post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { Button, Failure, Time } from "../ui/parts.tsx";
 
 export function Devices(): VNode {
@@ -16,7 +16,7 @@ export function Devices(): VNode {
       failure.value = messageOf(error);
     }
   }
-  useEffect(() => void show(get("devices")), []);
+  useEffect(() => void show(call("GET /devices")), []);
   const { browsers = [], devices } = list.value ?? {};
   const row = (
     { id, name, origin, current, last_seen }: Partial<Browser & Device> & Omit<Device, "origin">,
@@ -33,7 +33,10 @@ export function Devices(): VNode {
           )}
         </span>
       </span>
-      <Button label={current ? "Sign out" : "Revoke"} run={() => show(post(`devices/${id}/revoke`))} />
+      <Button
+        label={current ? "Sign out" : "Revoke"}
+        run={() => show(call("POST /devices/:id/revoke", { id }))}
+      />
     </div>
   );
   return (

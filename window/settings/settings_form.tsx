@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import type { Settings } from "../../core/requests.ts";
-import { get, IS_DEVICE, post } from "../connection/api.ts";
+import { call, IS_DEVICE } from "../connection/api.ts";
 import { notifying, setNotifying } from "../notices/attention.ts";
 import { Failure } from "../ui/parts.tsx";
 import { Devices } from "./devices.tsx";
@@ -61,7 +61,7 @@ export function SettingsForm(): VNode {
   const failure = useSignal<string | null>(null);
   async function read(): Promise<void> {
     try {
-      [settings.value, failure.value] = [await get<Settings>("settings"), null];
+      [settings.value, failure.value] = [await call("GET /settings"), null];
     } catch (error) {
       failure.value = `The other settings could not be read. ${messageOf(error)}`;
     }
@@ -80,7 +80,7 @@ export function SettingsForm(): VNode {
           key={name}
           {...words}
           on={settings.value![name]}
-          set={async (on) => settings.value = await post<Settings>("settings", { [name]: on })}
+          set={async (on) => settings.value = await call("POST /settings", { body: { [name]: on } })}
         />
       ))}
       {failure.value && <Failure text={failure.value} retry={read} />}

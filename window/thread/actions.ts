@@ -1,12 +1,11 @@
 /** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
 import { hasCode } from "../../core/errors.ts";
-import { routeOn } from "../../core/machines/names.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
 import { isEmptyDraft } from "../../core/states.ts";
 import type { Question } from "../../core/wire.ts";
 import { isEmpty } from "../composer/outgoing.ts";
 import { senderOf, type SendOptions } from "../composer/sender.ts";
-import { post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { holdKeysFor, isRepeat } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
 import { moveOn } from "../navigation/move_on.ts";
@@ -77,10 +76,14 @@ async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Questio
     const { message_id, key } = question;
     return { message_id, key, revision: editor.unsent.pick(question).revision, answer: { skipped: true } };
   });
-  await post(routeOn(editor.machine, `messages/${stopped.at(-1)?.message_id}/reply`), {
-    idempotency_key: crypto.randomUUID(),
-    words: CLOSING_WORDS,
-    questions,
+  await call("POST /messages/:id/reply", {
+    id: stopped.at(-1)!.message_id,
+    within: editor.id,
+    body: {
+      idempotency_key: crypto.randomUUID(),
+      words: CLOSING_WORDS,
+      questions,
+    },
   });
   try {
     await setResolved(editor.id, true, knownSeq);

@@ -1,8 +1,8 @@
 /** Deleting a thread or a project, after asking. */
-import { machineOf, onMachine, routeTo } from "../../core/machines/names.ts";
+import { onMachine } from "../../core/machines/names.ts";
 import { count } from "../../core/text.ts";
 import type { ProjectSummary } from "../../core/wire.ts";
-import { post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { noteSurprise } from "../input/pace.ts";
 import { refreshList } from "../list/list.ts";
 import { labelOf } from "../list/projects.ts";
@@ -16,8 +16,7 @@ function confirmDelete(what: "thread" | "project", id: string, subject: string, 
   async function run(): Promise<void> {
     const openId = currentReading()?.editor.id ?? "";
     const next = rowBeside(openId);
-    const answer = await post<{ deleted: string[] }>(`${routeTo(`${what}s`, id)}/delete`);
-    const deleted = answer.deleted.map((each) => onMachine(machineOf(id), each));
+    const { deleted } = await call(`POST /${what}s/:id/delete`, { id });
     forgetThreads(deleted);
     if (deleted.includes(openId)) {
       await open(null);
@@ -49,12 +48,12 @@ export function deleteThread({ id, title, thread }: Editor): void {
   );
 }
 
-export function deleteProject({ id, root, threads, waiting }: ProjectSummary): void {
+export function deleteProject({ id, machine, root, threads, waiting }: ProjectSummary): void {
   confirmDelete(
     "project",
     id,
     `The ${count(threads, "thread")} and the decisions of ${
-      onMachine(machineOf(id), root)
+      onMachine(machine, root)
     }, but none of the project's own files,`,
     waiting
       ? `It has open questions in ${count(waiting, "thread")}. No agent will get an answer.`

@@ -2,13 +2,12 @@
 import { BellOff, CheckCheck, CircleHelp, Clock, ListEnd, type LucideIcon, UserX } from "lucide-preact";
 import type { VNode } from "preact";
 import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
-import { routeOn, splitId } from "../../core/machines/names.ts";
 import { takeOverLine } from "../../core/reply_text.ts";
 import type { ResendRequest } from "../../core/requests.ts";
 import { sessionLabel } from "../../core/sessions/text.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
-import { post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import { canSteer, sessionsOn } from "../sessions/sessions.ts";
 import { copy } from "../ui/overlays.ts";
 import { Button, Snippet, Time } from "../ui/parts.tsx";
@@ -26,8 +25,8 @@ export function DeliveryView(
   { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: Delivery },
 ): VNode {
   const { to, status, at, resume } = delivery;
-  const resend = (request?: ResendRequest): Promise<unknown> =>
-    post(routeOn(machine, `messages/${reply.message_id}/resend`), request);
+  const resend = (body: ResendRequest = {}): Promise<unknown> =>
+    call("POST /messages/:id/resend", { id: reply.message_id, machine, body });
   const Icon = ICONS[status];
   return (
     <div class={`delivery ${status}`}>
@@ -64,7 +63,7 @@ export function DeliveryView(
             <Button
               key={session.id}
               label={`Send to ${oneLine(sessionLabel(session), 30)}`}
-              run={() => resend({ to: splitId(session.id).id })}
+              run={() => resend({ to: session.id })}
             />
           ))}
         </p>

@@ -1,7 +1,6 @@
 /** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { LIMITS } from "../../core/limits.ts";
-import { machineOf } from "../../core/machines/names.ts";
 import { isOn, type Place } from "../../core/review/comments.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
@@ -67,7 +66,7 @@ export class Editor {
   }
 
   get machine(): string | undefined {
-    return machineOf(this.id);
+    return this.thread.peek().machine;
   }
 
   /** A folded thread always has its last message. */

@@ -1,9 +1,7 @@
 /** Reads threads. Their editors are kept, so that leaving a thread loses nothing unsaved. */
 import { hasCode } from "../../core/errors.ts";
-import { machineOf, routeTo } from "../../core/machines/names.ts";
 import type { FoldedThread } from "../../core/wire.ts";
-import { get } from "../connection/api.ts";
-import { namedThread } from "../machines/far_ids.ts";
+import { call } from "../connection/api.ts";
 import { eraseCopies, idsWithCopies } from "../unsent/browser_copy.ts";
 import { Editor } from "./editor.ts";
 
@@ -28,21 +26,14 @@ function runsOf({ messages, folds }: FoldedThread): string[] {
   return [...firsts].map((first, i) => `${first}..${lasts[i] ?? ""}`);
 }
 
-export async function getThread(id: string, query: URLSearchParams | string): Promise<FoldedThread> {
-  return namedThread(
-    (await get<{ thread: FoldedThread }>(`${routeTo("threads", id)}?${query}`)).thread,
-    machineOf(id),
-  );
-}
-
 async function read(id: string, { only, ...page }: Wanted): Promise<Editor> {
   const known = editors.get(id);
   const keep = known && !only
     ? runsOf(known.thread.peek())
     : new Set([...only ?? [], ...known?.neededIds ?? [], ...idsWithCopies(id)]);
-  const query = new URLSearchParams({ fold: "true", keep: [...keep].join(), ...page });
+  const query = { fold: true, keep: [...keep].join(), ...page } as const;
   try {
-    const thread = await getThread(id, query);
+    const { thread } = await call("GET /threads/:id", { id, query });
     const editor = editors.get(thread.thread_id) ?? new Editor(thread);
     editor.update(thread);
     editors.set(editor.id, editor);

@@ -3,7 +3,6 @@ import { ChevronsUpDown } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
-import { splitId } from "../../core/machines/names.ts";
 import { count } from "../../core/text.ts";
 import { isOpening, isReply } from "../../core/posts.ts";
 import type { Fold } from "../../core/wire.ts";
@@ -65,7 +64,7 @@ export function Posts({ reading }: { reading: Reading }): VNode {
         return (
           <Fragment key={post.message_id}>
             {fold && <FoldMarker reading={reading} fold={fold} />}
-            {post === firstNew && post.message_id !== splitId(editor.id).id && <p class="divider">New</p>}
+            {post === firstNew && post.message_id !== post.thread_id && <p class="divider">New</p>}
             <div class={`post ${isHit ? "hit" : ""}`}>
               <Found.Provider value={isHit ? hit.pattern : null}>
                 {isReply(post)

@@ -1,7 +1,6 @@
 /** Which of a thread's new messages have been on screen. */
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { routeTo } from "../../core/machines/names.ts";
-import { post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import type { Editor } from "./editor.ts";
 
 /** A message that has not been on screen, or a fold with several. */
@@ -43,7 +42,7 @@ export class Seen {
     this.editor.knownSeq.value = Math.max(this.editor.knownSeq.peek(), seq);
     this.#toldSeq.value = seq;
     try {
-      await post(`${routeTo("threads", this.editor.id)}/seen`, { seq });
+      await call("POST /threads/:id/seen", { id: this.editor.id, body: { seq } });
     } catch (error) {
       this.#toldSeq.value = 0;
       throw error;

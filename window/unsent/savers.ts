@@ -2,12 +2,11 @@
 import { isBlank } from "../../core/answer.ts";
 import { rememberedText } from "../../core/decisions.ts";
 import { hasCode } from "../../core/errors.ts";
-import { machineOf, onMachine, routeOn, splitId } from "../../core/machines/names.ts";
 import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
 import { placeKey } from "../../core/review/comments.ts";
 import { isEmptyDraft } from "../../core/states.ts";
 import type { Draft, Question } from "../../core/wire.ts";
-import { post } from "../connection/api.ts";
+import { call } from "../connection/api.ts";
 import type { Shown } from "../files/files.ts";
 import { refreshList } from "../list/list.ts";
 import { commentsKey } from "../review/comments.ts";
@@ -21,25 +20,24 @@ export interface DraftValue {
 }
 
 const saving = new Set<Promise<unknown>>();
-/** The seqs of the lines that this tab's saves wrote, until their events come. */
+/** The threads and seqs of the lines that this tab's saves wrote, until their events come. */
 const ownSeqs = new Set<string>();
 
 /** Whether this tab wrote the line, and so need not read it. Its event can come before the save's answer does. */
-export async function isOwnSave({ machine, seq }: { machine?: string; seq: number }): Promise<boolean> {
+export async function isOwnSave(
+  { thread_id, seq }: { thread_id: string | null; seq: number },
+): Promise<boolean> {
   await Promise.allSettled(saving);
-  return ownSeqs.delete(onMachine(machine, `${seq}`));
+  return ownSeqs.delete(`${thread_id} ${seq}`);
 }
 
 /** A row only says whether there is a draft or a pick, so most saves leave the list as it is. */
 async function save(
-  machine: string | undefined,
-  path: string,
-  body: object,
+  threadId: string,
+  writing: Promise<{ cursor: number }>,
   changesRow: boolean,
 ): Promise<null> {
-  const request = post<{ cursor: number }>(routeOn(machine, path), body).then(({ cursor }) =>
-    ownSeqs.add(onMachine(machine, `${cursor}`))
-  );
+  const request = writing.then(({ cursor }) => ownSeqs.add(`${threadId} ${cursor}`));
   saving.add(request);
   await request.finally(() => saving.delete(request));
   if (changesRow) void refreshList();
@@ -80,12 +78,12 @@ export function pickSaver(threadId: string, question: Question): Saver<AnswerInp
     async save(value, { value: before, revision }) {
       try {
         const questions = [{ key: question.key, revision, answer: isBlank(value) ? null : inEffect(value) }];
-        return await save(
-          machineOf(threadId),
-          `messages/${question.message_id}/picks`,
-          { questions },
-          isBlank(value) !== isBlank(before),
-        );
+        const writing = call("POST /messages/:id/picks", {
+          id: question.message_id,
+          within: threadId,
+          body: { questions },
+        });
+        return await save(threadId, writing, isBlank(value) !== isBlank(before));
       } catch (error) {
         if (!hasCode(error, "question_revision_conflict")) throw error;
         const { current_answer, current_revision } = error.details;
@@ -134,8 +132,8 @@ export function draftSaver(threadId: string): Saver<DraftValue> {
     async save(value, { value: before, revision }) {
       try {
         const changesRow = isEmptyDraft(value) !== isEmptyDraft(before);
-        const { machine, id } = splitId(threadId);
-        return await save(machine, `threads/${id}/draft`, { ...value, revision }, changesRow);
+        const writing = call("POST /threads/:id/draft", { id: threadId, body: { ...value, revision } });
+        return await save(threadId, writing, changesRow);
       } catch (error) {
         if (!hasCode(error, "draft_revision_conflict")) throw error;
         return savedDraft(error.details.current_draft as Draft);

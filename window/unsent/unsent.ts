@@ -1,6 +1,5 @@
 /** All that the person has typed, picked and attached in one thread, and has not sent. */
 import { computed } from "@preact/signals";
-import { machineOf } from "../../core/machines/names.ts";
 import type { AnswerInput, Comment, WrittenFor } from "../../core/requests.ts";
 import { isAnswerable, isEmptyDraft } from "../../core/states.ts";
 import type { Draft, Question, Thread } from "../../core/wire.ts";
@@ -35,7 +34,7 @@ export class Unsent extends Picks {
   constructor({ thread_id, draft }: Thread, readonly inView: () => WrittenFor) {
     super((question) => pickSaver(thread_id, question));
     this.draft = new Field(savedDraft(draft), draftSaver(thread_id));
-    this.uploads = new Uploads(this, machineOf(thread_id));
+    this.uploads = new Uploads(this, thread_id);
   }
 
   /** Takes what the server has. A pick that was refused while its question was closed gets another try. */

@@ -29,7 +29,8 @@ export class Uploads {
 
   constructor(
     readonly draft: { files: Shown[]; write(change: { attachments: Shown[] }): void },
-    readonly machine?: string,
+    /** The thread or the session that the files are for. */
+    readonly within: string,
   ) {}
 
   add(files: File[]): void {
@@ -78,7 +79,7 @@ export class Uploads {
     [progress.value, problem.value] = [0, null];
     await checkReadable(file);
     const stored = !signal.aborted &&
-      await upload(this.machine, file, signal, (share) => progress.value = share);
+      await upload(this.within, file, signal, (share) => progress.value = share);
     if (!stored || signal.aborted) return;
     batch(() => {
       this.queue.value = this.queue.peek().slice(1);

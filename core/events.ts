@@ -1,0 +1,9 @@
+/** The data of each event on a stream. */
+import * as z from "zod";
+import { id, short, whole } from "./values.ts";
+
+export const EVENTS = {
+  hello: z.object({ serverSession: id, cursor: whole }),
+  record: z.object({ seq: whole, kind: id, id: short, thread_id: id.nullable(), project_id: id.nullish() }),
+  state: z.object({}),
+};
