@@ -7,13 +7,21 @@ export type Schema<T> = core.$ZodType<T> & {
   safeParse(value: unknown): core.util.SafeParseResult<NoInfer<T>>;
 };
 
+function faultText(issue: core.$ZodIssue): string {
+  if (issue.code !== "too_big" || !["array", "string"].includes(issue.origin)) {
+    return oneLine(issue.message, 200);
+  }
+  const unit = issue.origin === "string" ? "characters" : String(issue.path.at(-1) ?? "items");
+  return `That is over the limit of ${issue.maximum} ${unit}`;
+}
+
 /** The value as its schema reads it, or a validation error that names the first wrong field. */
 export function parseInput<T>(schema: Schema<T>, value: unknown, advice = ""): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const { path = [], message = "" } = result.error.issues[0] ?? {};
-  const field = path.join(".") || "input";
-  throw invalid(field, `${field}: ${oneLine(message, 200)}. ${advice}`.trim());
+  const issue = result.error.issues[0]!;
+  const field = issue.path.join(".") || "input";
+  throw invalid(field, `${field}: ${faultText(issue)}. ${advice}`.trim());
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
