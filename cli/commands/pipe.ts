@@ -1,22 +1,39 @@
 /** The far end of a machine's pipe. It only answers, and the key that it calls its own Inbox with never leaves it. */
+import * as z from "zod/mini";
 import { dial } from "../../client/dial.ts";
 import { ensureRunning, spawnServer } from "../../client/lifecycle.ts";
 import { PipedCall } from "../../client/piped_call.ts";
+import { parseInput, type Schema } from "../../core/input.ts";
 import {
-  frameOf,
-  framesOf,
+  checkProtocols,
+  type FarMethods,
+  type Greeting,
   HEARTBEAT,
   type Hello,
+  type Part,
   PIPE_PROTOCOL,
-  type Step,
+  pipeChannel,
 } from "../../core/machines/frames.ts";
+import { checked, type Schemas } from "../../core/rpc/checked.ts";
+import { type Handlers, Peer, serving } from "../../core/rpc/peer.ts";
 import { readRegistry, type Registry } from "../../store/registry.ts";
 import { dataDir } from "../../system/folders.ts";
-import { writeStdout } from "../../system/stdout.ts";
 import { type Ending, EXIT, UsageError } from "../command.ts";
 
 const STOPPED =
   'The Inbox there is stopped. "inbox machine add" with its name starts it, and so does any agent there.';
+
+const GREETING: Schema<Pick<Greeting, "protocol" | "start">> = z.object({
+  protocol: z.optional(z.number()),
+  start: z.boolean(),
+});
+
+const PARAMS: Schemas<FarMethods> = {
+  put: z.object({ call: z.int(), bytes: z.string() }),
+  ask: z.object({ call: z.int(), path: z.string(), bytes: z.optional(z.string()) }),
+  more: z.object({ call: z.int() }),
+  drop: z.object({ call: z.int() }),
+};
 
 /** A retry must not undo a stop or a purge. */
 function checkMayStart(dir: string): void {
@@ -39,6 +56,27 @@ async function reach(dir: string, start: boolean, lost: () => void): Promise<Reg
   return registry;
 }
 
+function stepsTo(dir: string, url: string): Handlers<FarMethods> {
+  const calls = new Map<number, PipedCall>();
+  const callOf = (call: number): PipedCall => calls.getOrInsertComputed(call, () => new PipedCall(dir, url));
+  function forgetIfOver(call: number, part: Part): Part {
+    if (!part.more) calls.delete(call);
+    return part;
+  }
+  return checked<FarMethods>(PARAMS, {
+    put: ({ call, bytes }) => callOf(call).put(Uint8Array.fromBase64(bytes)),
+    async ask({ call, path, bytes }) {
+      if (bytes !== undefined) callOf(call).put(Uint8Array.fromBase64(bytes));
+      return forgetIfOver(call, await callOf(call).ask(path));
+    },
+    more: async ({ call }) => forgetIfOver(call, await callOf(call).more()),
+    drop({ call }) {
+      calls.get(call)?.drop();
+      calls.delete(call);
+    },
+  });
+}
+
 export function run(): Promise<Ending> {
   if (Deno.stdin.isTerminal()) {
     throw new UsageError(
@@ -47,43 +85,31 @@ export function run(): Promise<Ending> {
   }
   const dir = dataDir();
   const { promise, resolve, reject } = Promise.withResolvers<Ending>();
-  const calls = new Map<number, PipedCall>();
-  let registry: Registry | undefined;
+  const channel = pipeChannel({ readable: Deno.stdin.readable, writable: Deno.stdout.writable });
+  const garbled = (): void => reject(new Error("What reaches the Inbox there is garbled."));
+  let peer: Peer | undefined;
 
-  async function answerTo(step: Exclude<Step, { step: "drop" }>): Promise<object> {
-    if (step.step === "hello") {
-      registry = await reach(dir, step.start, () => reject(new Error("The Inbox there has stopped.")));
-      const { version, serverSession } = registry;
-      return { protocol: PIPE_PROTOCOL, version, serverSession } satisfies Hello;
-    }
-    const call = calls.getOrInsertComputed(step.id, () => new PipedCall(dir, registry!.url));
-    if (step.step !== "more" && step.bytes !== undefined) call.put(Uint8Array.fromBase64(step.bytes));
-    if (step.step === "put") return {};
-    const part = await (step.step === "ask" ? call.ask(step.path) : call.more());
-    if (!part.more) calls.delete(step.id);
-    return part;
+  async function greet(line: string): Promise<void> {
+    const { protocol = 1, start } = parseInput(GREETING, JSON.parse(line));
+    checkProtocols(protocol, PIPE_PROTOCOL);
+    const lost = (): void => reject(new Error("The Inbox there has stopped."));
+    const { url, version, serverSession } = await reach(dir, start, lost);
+    peer = new Peer(channel.send, { incoming: serving(stepsTo(dir, url), reject), garbled });
+    void channel.send(JSON.stringify({ protocol, version, serverSession } satisfies Hello));
   }
 
-  async function take(step: Step): Promise<void> {
-    if (step.step !== "drop") {
-      return void await writeStdout(frameOf({ id: step.id, ...await answerTo(step) }));
-    }
-    calls.get(step.id)?.drop();
-    calls.delete(step.id);
-  }
-
-  async function serve(): Promise<Ending> {
-    // A laptop that sleeps says no goodbye, and this machine has to notify by itself again.
-    const watchdog = (): ReturnType<typeof setTimeout> =>
-      setTimeout(() => resolve(EXIT.ok), HEARTBEAT.missed);
-    let timer = watchdog();
-    for await (const step of framesOf(Deno.stdin.readable)) {
+  // A laptop that sleeps says no goodbye, and this machine has to notify by itself again.
+  const watchdog = (): ReturnType<typeof setTimeout> => setTimeout(() => resolve(EXIT.ok), HEARTBEAT.missed);
+  let timer = watchdog();
+  channel.listen({
+    message(line) {
       clearTimeout(timer);
       timer = watchdog();
-      take(step as Step).catch(reject);
-    }
-    return EXIT.ok;
-  }
-  serve().then(resolve, reject);
+      if (peer) peer.message(line);
+      else greet(line).catch(reject);
+    },
+    tooLong: garbled,
+    closed: () => resolve(EXIT.ok),
+  });
   return promise;
 }

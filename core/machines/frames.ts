@@ -1,9 +1,10 @@
 /**
- * What two Inboxes say on a pipe: marked lines of JSON. The near end takes a step, and the far end answers it. Bodies
+ * What two Inboxes say on a pipe: a greeting each way and then JSON-RPC, in marked lines. Only the near end calls. Bodies
  * go in parts, each asked for, so that a large file holds up nothing else and neither end can flood the other.
  *
  * This is not HTTP/2, because Deno's `node:http2` can abort the whole process when a peer closes its session.
  */
+import { type Channel, streamChannel, type Streams } from "../rpc/channel.ts";
 
 /** Raised when one end could do harm by ignoring what the other sends, such as an answer's deadline or a prompt's notes. */
 export const PIPE_PROTOCOL = 2;
@@ -17,55 +18,68 @@ export const PART = 256 * 1024;
 /** In milliseconds: how often the near end shows that it is there, and how long the far end goes on without that. */
 export const HEARTBEAT = { every: 10_000, missed: 60_000 } as const;
 
-/** All steps of one call have its `id`. Their `bytes` are in Base64. */
-export type Step =
-  /** With `start`, the far Inbox is started even if it was stopped on purpose. */
-  | { step: "hello"; id: number; start: boolean }
-  /** A part of a request's body, ahead of the request. */
-  | { step: "put"; id: number; bytes: string }
-  /** The request, with its body's last part if it is a POST. */
-  | { step: "ask"; id: number; path: string; bytes?: string }
-  | { step: "more"; id: number }
-  /** The only step that gets no answer. */
-  | { step: "drop"; id: number };
+/** The near end's first line. Every protocol keeps these fields, so that any two versions can tell each other apart. */
+export interface Greeting {
+  /** A far end of protocol 1 answers only a line that has these two. */
+  step: "hello";
+  id: number;
+  /** A near end of protocol 1 leaves it out. */
+  protocol?: number;
+  /** The far Inbox is started even if it was stopped on purpose. */
+  start: boolean;
+}
 
+/** The far end's first line. Every protocol keeps these fields too. */
 export interface Hello {
   protocol: number;
   version: string;
   serverSession: string;
 }
 
-/** The answer to `ask` and to `more`. */
 export interface Part {
   status: number;
   bytes: string;
   more: boolean;
 }
 
-const MARK = "inbox-pipe ";
-/** Characters. A part takes a third of this, and the rest is for whatever a login script prints. */
-const MOST_BETWEEN_FRAMES = 1024 * 1024;
-
-/** The first newline ends any line that something else has begun. */
-export function frameOf(message: object): string {
-  return `\n${MARK}${JSON.stringify(message)}\n`;
+/** The steps of one HTTP request, which all have its number as `call`. Their `bytes` are in Base64. */
+export interface FarMethods {
+  /** A part of the request's body, ahead of the request. */
+  put: [{ call: number; bytes: string }, void];
+  /** The request, with its body's last part if it is a POST. */
+  ask: [{ call: number; path: string; bytes?: string }, Part];
+  more: [{ call: number }, Part];
+  /** A notification that the rest of the answer is not wanted. */
+  drop: [{ call: number }, void];
 }
 
-/** Lines without the mark are passed over. */
-export async function* framesOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<unknown> {
-  const decoder = new TextDecoder();
-  let [line, sinceFrame] = ["", 0];
-  for await (const chunk of stream) {
-    sinceFrame += chunk.length;
-    if (sinceFrame > MOST_BETWEEN_FRAMES) throw new Error("It sends text without end, which no Inbox does.");
-    const [first, ...more] = decoder.decode(chunk, { stream: true }).split("\n");
-    line += first;
-    for (const next of more) {
-      if (line.startsWith(MARK)) {
-        sinceFrame = 0;
-        yield JSON.parse(line.slice(MARK.length));
-      }
-      line = next;
-    }
-  }
+/** Either end may find the difference. The person reads of it at the near end, so "there" is the far one. */
+export function checkProtocols(near: number, far: number): void {
+  if (far < near) throw new Error("The Inbox there is older than this one. Update Inbox there.");
+  if (far > near) throw new Error("The Inbox there is newer than this one. Update Inbox on this machine.");
+}
+
+const MARK = "inbox-pipe ";
+/** The most characters in one frame, of which a part takes a third, and in what a login script prints between two. */
+const MOST_CHARACTERS = 1024 * 1024;
+
+/** Lines without the mark are passed over. Too many of them in a row count as one line that is too long. */
+export function pipeChannel(streams: Streams): Channel {
+  const channel = streamChannel(streams, MOST_CHARACTERS);
+  let sinceFrame = 0;
+  return {
+    // The first newline ends any line that something else has begun.
+    send: (line) => channel.send(`\n${MARK}${line}`),
+    close: channel.close,
+    listen: (handlers) =>
+      channel.listen({
+        tooLong: (...edges) => handlers.tooLong(...edges),
+        closed: () => handlers.closed(""),
+        message(line) {
+          sinceFrame = line.startsWith(`${MARK}{`) ? 0 : sinceFrame + line.length + 1;
+          if (!sinceFrame) handlers.message(line.slice(MARK.length));
+          if (sinceFrame > MOST_CHARACTERS) handlers.tooLong("", Promise.resolve(""), MOST_CHARACTERS);
+        },
+      }),
+  };
 }

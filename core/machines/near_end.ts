@@ -1,12 +1,24 @@
 /** The end of a pipe that asks. Nothing that comes back is trusted, and nothing that it sends is a key. */
-import { messageOf } from "../errors.ts";
-import { fieldsOf } from "../input.ts";
-import { frameOf, framesOf, type Hello, PART, type Part, PIPE_PROTOCOL, type Step } from "./frames.ts";
+import * as z from "zod/mini";
+import type { Schema } from "../input.ts";
+import type { Channel, Streams } from "../rpc/channel.ts";
+import { CutOff, Peer, Refused } from "../rpc/peer.ts";
+import { oneLine } from "../text.ts";
+import {
+  checkProtocols,
+  type FarMethods,
+  type Greeting,
+  type Hello,
+  PART,
+  type Part,
+  PIPE_PROTOCOL,
+  pipeChannel,
+} from "./frames.ts";
+
+export { CutOff };
 
 /** A running command's stdout and stdin. */
-export interface Pipe {
-  readable: ReadableStream<Uint8Array>;
-  writable: WritableStream<Uint8Array>;
+export interface Pipe extends Streams {
   /** Resolves once the command has ended, with the reason in its own words. */
   ended: Promise<string>;
   close(): void;
@@ -15,57 +27,65 @@ export interface Pipe {
 /** In milliseconds. A first start from source downloads its libraries. */
 const HELLO_TIMEOUT = 25_000;
 
-/** Gives the fields that an answer has to have, or false. The commands load this file too, and have no zod. */
-type Reader<T> = (frame: Record<string, unknown>) => T | false;
+const NO_INBOX = "What answers there is no Inbox.";
+const GARBLED = "What it sends is garbled.";
 
-function isLabel(value: unknown): value is string {
-  return typeof value === "string" && value.length <= 100;
+const label = z.string().check(z.maxLength(100));
+const hello: Schema<Hello> = z.object({ protocol: z.number(), version: label, serverSession: label });
+const part: Schema<Part> = z.object({ status: z.int(), bytes: z.string(), more: z.boolean() });
+
+function read<T>(schema: Schema<T>, answer: unknown): T {
+  const { data } = schema.safeParse(answer);
+  if (!data) throw new Error(NO_INBOX);
+  return data;
 }
 
-const hello: Reader<Hello> = ({ protocol, version, serverSession }) =>
-  typeof protocol === "number" && isLabel(version) && isLabel(serverSession) &&
-  { protocol, version, serverSession };
-
-const part: Reader<Part> = ({ status, bytes, more }) =>
-  typeof status === "number" && Number.isInteger(status) && typeof bytes === "string" &&
-  typeof more === "boolean" && { status, bytes, more };
-
-/** The pipe has ended. Its message says why. */
-export class CutOff extends Error {}
-
-/** A write fails only once the command has ended, and `pipe.ended` says why. */
-function ignore(): void {}
-
 export class NearEnd {
-  readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
-  /** The steps that await their answer, by their call's id. */
-  readonly #asked = new Map<unknown, PromiseWithResolvers<unknown>>();
+  readonly #channel: Channel;
+  readonly #peer: Peer<FarMethods>;
   readonly #closed = new AbortController();
+  /** Set while the far end's first line is awaited. */
+  #greeting?: PromiseWithResolvers<string>;
   #heardAt = 0;
-  #reason?: string;
   #calls = 0;
 
   constructor(readonly pipe: Pipe) {
-    this.#writer = pipe.writable.getWriter();
+    // The signal lets go of the command's stdout, which something that it started may still hold.
+    const readable = pipe.readable.pipeThrough(new TransformStream(), this.#closed);
+    this.#channel = pipeChannel({ readable, writable: pipe.writable });
+    this.#peer = new Peer(this.#channel.send, {
+      incoming: () => this.close(NO_INBOX),
+      garbled: () => this.close(GARBLED),
+      stray: () => this.close("It answers what nobody asked."),
+    });
+    this.#channel.listen({
+      message: (line) => {
+        this.#heardAt = performance.now();
+        if (this.#greeting) this.#greeting.resolve(line);
+        else this.#peer.message(line);
+        this.#greeting = undefined;
+      },
+      tooLong: () => this.close("It sends text without end, which no Inbox does."),
+      // The pipe is closed once its command has ended, since only that gives the reason.
+      closed() {},
+    });
     void pipe.ended.then((reason) => this.close(reason));
-    this.#read().catch((error) =>
-      this.close(error instanceof SyntaxError ? "What it sends is garbled." : messageOf(error))
-    );
   }
 
+  /** Open and later calls fail with CutOff, which has this reason. */
   close(reason: string): void {
-    if (this.#reason !== undefined) return;
-    this.#reason = reason;
+    if (this.#closed.signal.aborted) return;
+    this.#closed.abort(new CutOff(reason));
     this.pipe.close();
-    this.#writer.abort().catch(ignore);
-    for (const { reject } of this.#asked.values()) reject(new CutOff(reason));
-    this.#closed.abort();
+    this.#channel.close();
+    this.#peer.end(reason);
+    this.#greeting?.reject(this.#closed.signal.reason);
   }
 
   /** Closes the pipe if nothing at all comes for so long while this work waits. On a slow link, other answers may be ahead of it. */
   async within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
     const check = (): void => {
-      const left = this.#heardAt + milliseconds - Date.now();
+      const left = this.#heardAt + milliseconds - performance.now();
       if (left > 0) timer = setTimeout(check, left);
       else this.close(`It has not answered for ${milliseconds / 1000} s.`);
     };
@@ -75,11 +95,15 @@ export class NearEnd {
 
   /** `ownSession` is the `serverSession` of this Inbox. */
   async greet(ownSession: string, { start }: { start: boolean }): Promise<Hello> {
-    const step: Step = { step: "hello", id: ++this.#calls, start };
-    const far = await this.within(HELLO_TIMEOUT, this.#take(step, hello));
-    if (far.protocol !== PIPE_PROTOCOL) {
-      throw new Error("Its Inbox and this one are too far apart in version. Install the same on both.");
-    }
+    this.#closed.signal.throwIfAborted();
+    const { promise } = this.#greeting = Promise.withResolvers();
+    const greeting: Greeting = { step: "hello", id: 0, protocol: PIPE_PROTOCOL, start };
+    void this.#channel.send(JSON.stringify(greeting));
+    const answer = await this.within(HELLO_TIMEOUT, promise).then(JSON.parse).catch((error) => {
+      throw error instanceof SyntaxError ? new CutOff(GARBLED) : error;
+    });
+    const far = read(hello, answer);
+    checkProtocols(PIPE_PROTOCOL, far.protocol);
     if (far.serverSession === ownSession) throw new Error("That leads back to this Inbox.");
     return far;
   }
@@ -89,51 +113,28 @@ export class NearEnd {
     path: string,
     { body, signal }: { body?: Uint8Array; signal?: AbortSignal } = {},
   ): AsyncGenerator<{ status: number; bytes: Uint8Array<ArrayBuffer> }> {
-    const id = ++this.#calls;
-    let more = true;
+    const call = ++this.#calls;
+    // The far end answers every step, also one that was given up.
+    const options = { signal, late(): void {} };
+    let answer: Part | undefined;
     try {
       for (; body && body.length > PART; body = body.subarray(PART)) {
-        await this.#take({ step: "put", id, bytes: body.subarray(0, PART).toBase64() }, () => true, signal);
+        await this.#peer.request("put", { call, bytes: body.subarray(0, PART).toBase64() }, options);
       }
-      for (
-        let step: Step = { step: "ask", id, path, bytes: body?.toBase64() };
-        more;
-        step = { step: "more", id }
-      ) {
-        const answer: Part = await this.#take(step, part, signal);
-        more = answer.more;
+      do {
+        const step = answer
+          ? this.#peer.request("more", { call }, options)
+          : this.#peer.request("ask", { call, path, bytes: body?.toBase64() }, options);
+        answer = read(part, await step);
         yield { status: answer.status, bytes: Uint8Array.fromBase64(answer.bytes) };
-      }
+      } while (answer.more);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      // A far end refuses a step only when its own Inbox has failed it, and then it ends.
+      this.close(oneLine(error.message, 300));
+      throw this.#closed.signal.reason;
     } finally {
-      if (more) this.#send({ step: "drop", id });
-    }
-  }
-
-  async #take<T>(step: Step, read: Reader<T>, signal?: AbortSignal): Promise<T> {
-    if (this.#reason !== undefined) throw new CutOff(this.#reason);
-    signal?.throwIfAborted();
-    const { promise, reject } = this.#asked.getOrInsert(step.id, Promise.withResolvers());
-    const giveUp = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", giveUp);
-    this.#send(step);
-    const answer = read(fieldsOf(await promise.finally(() => signal?.removeEventListener("abort", giveUp))));
-    if (answer) return answer;
-    throw new Error("What answers there is no Inbox.");
-  }
-
-  #send(step: Step): void {
-    this.#writer.write(new TextEncoder().encode(frameOf(step))).catch(ignore);
-  }
-
-  async #read(): Promise<void> {
-    // The signal lets go of the command's stdout, which something that it started may still hold.
-    for await (const frame of framesOf(this.pipe.readable.pipeThrough(new TransformStream(), this.#closed))) {
-      this.#heardAt = Date.now();
-      const { id } = fieldsOf(frame);
-      const asked = this.#asked.get(id);
-      if (!asked) throw new Error("It answers what nobody asked.");
-      this.#asked.delete(id);
-      asked.resolve(frame);
+      if (answer?.more !== false) this.#peer.notify("drop", { call });
     }
   }
 }

@@ -1,7 +1,7 @@
 /** An answer to a prompt that the person was told has failed, and that arrives after all. */
 import assert from "node:assert/strict";
 import { ANSWER_LIFETIME } from "../../core/machines/answer_in_time.ts";
-import { frameOf, framesOf } from "../../core/machines/frames.ts";
+import { pipeChannel } from "../../core/machines/frames.ts";
 import { answerPrompt, liveSession } from "../support/live_session.ts";
 import { joined, machineIs, otherMachine, scenario } from "../support/machines.ts";
 import { listener } from "../support/net.ts";
@@ -40,7 +40,7 @@ Deno.exit();`;
 /** Joins over a link that breaks at the first answer, as ssh can: its near end is gone, and the answer is still on its way. */
 async function joinOverWeakLink(box, far) {
   const link = {};
-  async function carry(near) {
+  function carry(near) {
     const pipe = far.spawn(["pipe"]);
     let passed = 0;
     const passBack = setInterval(() => {
@@ -49,17 +49,19 @@ async function joinOverWeakLink(box, far) {
       if (text) near.write(Buffer.from(text)).catch(() => {});
     }, 5);
     box.defer(() => clearInterval(passBack));
-    for await (const step of framesOf(near.readable)) {
-      if (!link.deliver && step.path?.endsWith("/answer")) {
-        link.deliver = () => pipe.write(frameOf(step));
-        link.wasRefused = () => pipe.stdout.includes(`"id":${step.id},"status":409`);
-        return;
-      }
-      await pipe.write(frameOf(step));
-    }
+    pipeChannel(near).listen({
+      message(line) {
+        const { id, params } = JSON.parse(line);
+        const deliver = () => pipe.write(`inbox-pipe ${line}\n`);
+        if (link.deliver || !params?.path?.endsWith("/answer")) return deliver();
+        link.deliver = deliver;
+        link.wasRefused = () => pipe.stdout.includes(`"id":${id},"result":{"status":409`);
+        near.close();
+      },
+      closed() {},
+    });
   }
-  // The near Inbox kills its command, which may reset the connection.
-  const { port } = listener(box, (near) => carry(near).catch(() => {}));
+  const { port } = listener(box, carry);
   await box.ok(["machine", "add", "devbox", "--", Deno.execPath(), "eval", RELAY, `${port}`]);
   return link;
 }

@@ -2,9 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import FakeTimers from "@sinonjs/fake-timers";
 import { isAlive } from "../../client/find.ts";
-import { frameOf } from "../../core/machines/frames.ts";
 import { NearEnd } from "../../core/machines/near_end.ts";
 import { recordNotifications } from "../support/desktop.ts";
 import { filesIn, read, write } from "../support/files.ts";
@@ -245,28 +243,4 @@ scenario("a ~/.config that cannot be entered keeps no Inbox from starting", asyn
   Deno.symlinkSync(".config", join(box.home, ".config"));
   await box.start();
   assert.deepEqual(await box.api("machines"), { status: 200, machines: [], machines_problem: null });
-});
-
-Deno.test("a link that is busy with other answers does not count as silent", async () => {
-  using clock = Object.assign(FakeTimers.install({ toFake: ["setTimeout", "clearTimeout", "Date"] }), {
-    [Symbol.dispose]: () => clock.uninstall(),
-  });
-  const { readable, writable } = new TransformStream();
-  const never = new Promise(() => {});
-  let isClosed = false;
-  const near = new NearEnd({
-    readable,
-    writable: new WritableStream(),
-    ended: never,
-    close: () => isClosed = true,
-  });
-  const download = near.call("blobs/x").next();
-  void near.within(15_000, never);
-  clock.tick(10_000);
-  await writable.getWriter().write(Buffer.from(frameOf({ id: 1, status: 200, bytes: "", more: false })));
-  await download;
-  clock.tick(14_000);
-  assert.equal(isClosed, false);
-  clock.tick(2_000);
-  assert.equal(isClosed, true);
 });

@@ -1,6 +1,5 @@
 /** A far end that answers each request with whatever the HTTP server at its argument says, and tells that server all it hears. */
-import { frameOf, framesOf, PART, PIPE_PROTOCOL } from "../../core/machines/frames.ts";
-import { writeStdout } from "../../system/stdout.ts";
+import { PART, PIPE_PROTOCOL, pipeChannel } from "../../core/machines/frames.ts";
 
 const [url] = Deno.args;
 const calls = new Map();
@@ -16,18 +15,22 @@ async function nextPart({ response, reader, rest }, id) {
   return { status: response.status, bytes: rest.toString("base64", 0, PART), more: !done };
 }
 
-async function answerTo({ step, id, path, bytes }) {
-  if (step === "hello") return { protocol: PIPE_PROTOCOL, version: "1", serverSession: "false" };
-  if (step === "more") return nextPart(calls.get(id), id);
+async function answerTo(method, { call: id, path, bytes }) {
+  if (method === "more") return nextPart(calls.get(id), id);
   const body = bytes === undefined ? undefined : Buffer.from(bytes, "base64");
   const response = await fetch(`${url}/${path}`, { method: body ? "POST" : "GET", body, redirect: "manual" });
   return nextPart({ response, reader: response.body?.getReader(), rest: Buffer.alloc(0) }, id);
 }
 
-for await (const step of framesOf(Deno.stdin.readable)) {
-  await (await fetch(`${url}/heard`, { method: "POST", body: JSON.stringify(step) })).text();
-  if (step.step !== "drop") {
-    void answerTo(step).then((answer) => writeStdout(frameOf({ id: step.id, ...answer })));
-  }
+const channel = pipeChannel({ readable: Deno.stdin.readable, writable: Deno.stdout.writable });
+const send = (message) => channel.send(JSON.stringify(message));
+
+async function hear(line) {
+  await (await fetch(`${url}/heard`, { method: "POST", body: line })).text();
+  const { step, id, method, params } = JSON.parse(line);
+  if (step === "hello") send({ protocol: PIPE_PROTOCOL, version: "1", serverSession: "false" });
+  else if (id) void answerTo(method, params).then((result) => send({ id, result }));
 }
-Deno.exit();
+
+let heard = Promise.resolve();
+channel.listen({ message: (line) => heard = heard.then(() => hear(line)), closed: () => Deno.exit() });
