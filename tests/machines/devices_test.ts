@@ -160,6 +160,7 @@ for (const rewritesHost of [false, true]) {
       await button(desktop, "Revoke").click();
       await sees(desktop, "None is paired");
       if (sleeps) {
+        await desktop.close();
         await box.ok(["restart"]);
         assert.equal(await page.locator(".row").count(), 3);
         proxy.asleep = false;
