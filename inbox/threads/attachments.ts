@@ -15,13 +15,20 @@ import type { Inbox } from "../inbox.ts";
 /** Uploaded blobs as attachments. It refuses one that is not on disk. */
 export function attach({ dir }: Inbox, uploads: Upload[] = []): Attachment[] {
   checkAttachmentCount(uploads.length);
-  return uploads.map(({ sha256, name, source, path }) => ({
+  return uploads.map(({ sha256, name, source }) => ({
     id: newId("att"),
     name: attachmentName(name),
     ...describeBlob(dir, sha256),
     ...(source && { source }),
-    ...(path && path !== name && { path }),
   }));
+}
+
+/** An agent's attachments also say where it has each file. The person's are stored without that. */
+export function attachWithPaths(inbox: Inbox, uploads: Upload[]): Attachment[] {
+  return attach(inbox, uploads).map((attachment, i) => {
+    const { name, path } = uploads[i]!;
+    return path && path !== name ? { ...attachment, path } : attachment;
+  });
 }
 
 /** An attachment's bytes, unless its blob is missing. */

@@ -14,7 +14,7 @@ import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
 import { guideWarnings } from "../reviews/guide_warnings.ts";
 import { anonymousSession } from "../sessions/anonymous.ts";
-import { attach } from "./attachments.ts";
+import { attachWithPaths } from "./attachments.ts";
 import { findPost, justWritten, projectIn, projectOf, threadOf } from "./find.ts";
 import { subjectOf } from "./views.ts";
 
@@ -157,7 +157,7 @@ function store(
     idempotency,
     supersedes: withdrawn(inbox, thread, supersedes, warnings),
     questions,
-    attachments: attach(inbox, attachments),
+    attachments: attachWithPaths(inbox, attachments),
     body,
   };
   warnings.push(...guideWarnings(inbox, body, record.attachments));

@@ -2,8 +2,9 @@
 import * as z from "zod";
 import { fieldsOf } from "../../core/input.ts";
 import type { Line } from "../../core/thread/records.ts";
-import { format1 } from "./format_1.ts";
-import { format2 } from "./format_2.ts";
+import { current } from "../../core/thread/formats/current.ts";
+import { format1 } from "../../core/thread/formats/format_1.ts";
+import { format2 } from "../../core/thread/formats/format_2.ts";
 
 /** One schema for each `v`, oldest first. */
 const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1), z.compile(format2)];
@@ -24,14 +25,23 @@ export function decodeLine(text: string): Line | Unreadable {
   return v > FORMATS.length ? "newer" : FORMATS[v - 1]?.safeParse(json).data ?? "invalid";
 }
 
-/** The line in the lowest version that keeps all of it. A history that uses nothing new stays in its old format. */
+/** A copy of a schema, or of a part of one, in which every object refuses the fields that it does not know. */
+function strict<Part>(part: Part): Part {
+  const strictFields = <Fields extends object>(fields: Fields): Fields =>
+    Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, strict(field)])) as Fields;
+  if (part instanceof z.ZodObject) return z.strictObject(strictFields(part.shape)) as Part;
+  if (part instanceof z.ZodType) return part.clone(strictFields(part.def));
+  return Array.isArray(part) ? part.map(strict) as Part : part;
+}
+
+const WRITTEN = z.compile(strict(current));
+const VERSIONS = new Map(current.options.map(({ shape }) => [shape.kind.value, shape.v.value]));
+
+/** The text of a line in the current format. It throws for a field that the format lacks, which would otherwise be lost. */
 export function encodeLine(line: Line): string {
-  const texts = FORMATS.map((format, i) => format.safeParse({ ...line, v: i + 1 }).data).filter(Boolean)
-    .map((stored) => JSON.stringify(stored));
-  // A format drops the fields that it does not know, which makes its text shorter than the newest one's.
-  const text = texts.find(({ length }) => length === texts.at(-1)?.length);
-  if (text) return text;
-  throw new Error(`No format can store this ${line.kind} line.`);
+  const { data, error } = WRITTEN.safeParse({ ...line, v: VERSIONS.get(line.kind) });
+  if (error) throw new Error(`This ${line.kind} line cannot be stored. ${z.prettifyError(error)}`);
+  return JSON.stringify(data);
 }
 
 /**

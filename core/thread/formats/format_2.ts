@@ -1,4 +1,4 @@
-/** Format 2, as it lies on disk. It has only the lines that format 1 cannot hold. */
+/** Format 2, as it lies on disk. It adds fields to four kinds of line, and is frozen as format 1 is. */
 import * as z from "zod";
 import { answer1, attachment1, draft1, message1, picks1, question1, reply1 } from "./format_1.ts";
 
@@ -30,7 +30,7 @@ const sentComment = comment.extend({
   is_outdated: z.boolean().optional(),
 });
 
-/** A post's body stays its last field, by which a torn line is told from a spoiled one. */
+/** A post's body stays its last field, because the reader tells a torn line from a damaged one by how that ends. */
 export const format2 = z.discriminatedUnion("kind", [
   message1.extend({ v, record: message1.shape.record.extend({ questions, attachments }) }),
   reply1.extend({
