@@ -34,12 +34,14 @@ function strict<Part>(part: Part): Part {
   return Array.isArray(part) ? part.map(strict) as Part : part;
 }
 
-const WRITTEN = z.compile(strict(current));
+/** It is compiled at the first write, so that a start does not wait for that. */
+let written: z.ZodType | undefined;
 const VERSIONS = new Map(current.options.map(({ shape }) => [shape.kind.value, shape.v.value]));
 
 /** The text of a line in the current format. It throws for a field that the format lacks, which would otherwise be lost. */
 export function encodeLine(line: Line): string {
-  const { data, error } = WRITTEN.safeParse({ ...line, v: VERSIONS.get(line.kind) });
+  written ??= z.compile(strict(current));
+  const { data, error } = written.safeParse({ ...line, v: VERSIONS.get(line.kind) });
   if (error) throw new Error(`This ${line.kind} line cannot be stored. ${z.prettifyError(error)}`);
   return JSON.stringify(data);
 }
