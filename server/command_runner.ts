@@ -14,6 +14,8 @@ const LOOK_EVERY = 500;
 export class CommandRunner {
   #commands: Commands = { machines: [] };
   #problem: string | null = null;
+  /** The stamp of the file at the last look. */
+  #known?: string;
   readonly #pipes = new Map<number, Pipe>();
 
   constructor(readonly dir: string, readonly send: (message: ToWorker, transfer?: Transferable[]) => void) {
@@ -30,14 +32,7 @@ export class CommandRunner {
   }
 
   followChanges(): void {
-    let known: string | undefined;
-    setInterval(() => {
-      const stamp = this.#stamp();
-      if (stamp === known) return;
-      known = stamp;
-      this.#read();
-      this.send({ type: "commands", facts: this.facts });
-    }, LOOK_EVERY);
+    setInterval(() => this.#look(), LOOK_EVERY);
   }
 
   async openPipe(id: number, name: string): Promise<void> {
@@ -61,12 +56,22 @@ export class CommandRunner {
   }
 
   async notify(text: string): Promise<void> {
+    // The person may have changed the command since the last look, and the old one must not get the text.
+    this.#look();
     const { notify } = this.#commands;
     if (!notify) return;
     const failure = await runWithText(notify.command, text);
     // Its words may repeat the text or hold a secret, so they stay out of the log.
     if (failure) writeLog(this.dir, 'the notify command failed; "inbox status" says why');
     this.send({ type: "notify_command_ran", failure });
+  }
+
+  #look(): void {
+    const stamp = this.#stamp();
+    if (stamp === this.#known) return;
+    this.#known = stamp;
+    this.#read();
+    this.send({ type: "commands", facts: this.facts });
   }
 
   /** A file that cannot be read leaves the commands as they were. */
