@@ -27,6 +27,8 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["`send_message` during that search", 0.1, 0.03],
   ["Deleting a project of 100,000", 15, 17],
   ["The slowest `send_message` during that", 0.5, 0.55],
+  ["Saving a draft with a new comment, on a diff of 490,000 lines", 1.5, 1.3],
+  ["Saving a draft with 500 new comments, on a diff of 490,000 lines", 1.5, 1.3],
 
   ["A host's dialog to its row in the window", 3, 1.1],
   ["CPU of an idle server and its 50 sessions", 0.01, 0.004],

@@ -1,10 +1,10 @@
-/** The first screen of a large diff, beside that of a small one. */
+/** Opening a large diff and commenting on it, beside the same with a small one. */
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { browse } from "../tests/support/browser.ts";
 import { write } from "../tests/support/files.ts";
 import { Sandbox } from "../tests/support/sandbox.ts";
-import { interleaved, report } from "./measure.ts";
+import { interleaved, type Probe, report, timed } from "./measure.ts";
 import { keyToPaint } from "./window.ts";
 
 /** In every five lines, one is removed and one added. */
@@ -43,4 +43,41 @@ export async function largeDiff(): Promise<void> {
     await opening(small, patchOf(1, 50)),
   ]);
   report("The first screen of a diff of 500 files and 50,000 lines", own, "the same with 50 lines", theirs);
+}
+
+/** Gives a probe for each number of comments. Every round puts them on other lines than the last, so all are new. */
+async function saving(box: Sandbox, patch: string): Promise<(count: number) => Probe> {
+  const attachments = [write(join(box.project, "change.diff"), patch)];
+  const { thread_id } = await (await box.agent()).send("Look", { attachments });
+  const [{ sha256 }] = (await box.thread(thread_id)).messages[0].attachments;
+  let revision = 0;
+  return (count) => () => {
+    const comments = Array.from({ length: count }, (_, i) => {
+      const line = 1 + i + revision % 2 * 500;
+      return { sha256, path: "src/0.ts", from: line, to: line, text: "Why?" };
+    });
+    return timed(async () => {
+      const { error } = await box.api(`threads/${thread_id}/draft`, {
+        revision: revision++,
+        text: "",
+        comments,
+      });
+      if (error) throw new Error(error);
+    });
+  };
+}
+
+export async function commenting(): Promise<void> {
+  await using large = new Sandbox();
+  await using small = new Sandbox();
+  const diffs = [await saving(large, patchOf(1, 490_000)), await saving(small, patchOf(1, 1_250))];
+  for (const [count, name] of [[1, "a new comment"], [500, "500 new comments"]] as const) {
+    const [own, theirs] = await interleaved(100, diffs.map((probeOf) => probeOf(count)));
+    report(
+      `Saving a draft with ${name}, on a diff of 490,000 lines`,
+      own!,
+      "the same with 1,250 lines",
+      theirs!,
+    );
+  }
 }

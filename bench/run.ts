@@ -6,7 +6,7 @@ import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { longTurns } from "./long_turn.ts";
 import { overSsh, tenMachines } from "./machines.ts";
 import { HEAD } from "./measure.ts";
-import { largeDiff } from "./review.ts";
+import { commenting, largeDiff } from "./review.ts";
 import { idling, starting, startingWithDecisions, wakingPi, writing } from "./small.ts";
 import { showingDialogs } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
@@ -25,6 +25,7 @@ const PARTS = {
   longTurns,
   heavyContent,
   largeDiff,
+  commenting,
   tenMachines,
   overSsh,
 };

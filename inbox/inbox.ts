@@ -9,6 +9,7 @@ import type { Index } from "../store/history/index/queries.ts";
 import type { Writer } from "../store/writer.ts";
 import { ClaimKeeper } from "./delivery/claim_keeper.ts";
 import { Holds } from "./delivery/holds.ts";
+import type { Outline } from "./reviews/outline.ts";
 import { Live } from "./sessions/live.ts";
 import { Presence } from "./sessions/presence.ts";
 
@@ -30,6 +31,8 @@ export class Inbox implements Disposable {
   readonly returnedToDirect: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   /** Of the threads that were listed lately, so that a list does not read their lines each time. */
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
+  /** Of the attachments that were commented on lately, by their ids. */
+  readonly outlines: QuickLRU<string, Outline> = new QuickLRU({ maxSize: 20 });
   readonly claims: ClaimKeeper;
   readonly history: History;
   readonly index: Index;

@@ -4,7 +4,7 @@ import type { DraftRequest } from "../../core/requests.ts";
 import { placeKey } from "../../core/review/comments.ts";
 import type { Draft } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
-import { withLines } from "../reviews/comments.ts";
+import { checkPlaces } from "../reviews/comments.ts";
 import { attach } from "./attachments.ts";
 import { findThread } from "./find.ts";
 import { draftView } from "./views.ts";
@@ -23,9 +23,9 @@ export function saveDraft(
       current_draft: draftView(inbox, thread),
     });
   }
-  // Typing saves every second, so a file is read only for a comment that is new.
+  // Typing saves every second, so only a comment that is new is checked.
   const checked = new Set(comments.length ? draftView(inbox, thread).comments?.map(placeKey) : []);
-  withLines(inbox, thread.id, comments.filter((each) => !checked.has(placeKey(each))));
+  checkPlaces(inbox, thread.id, comments.filter((each) => !checked.has(placeKey(each))));
   const draft = {
     text,
     attachments: attach(inbox, attachments),

@@ -77,6 +77,21 @@ scenario("a comment on lines that the attachment does not hold is refused", asyn
   }
 });
 
+scenario("after a file's first comment, a draft's new ones are checked without reading it", async (box) => {
+  workToReview(box);
+  const sent = await (await box.agent()).send("Look", { diff: "HEAD" });
+  const [diff] = await filesOf(box, sent);
+  const save = async (revision, comments) =>
+    (await box.api(`threads/${sent.thread_id}/draft`, { revision, text: "", comments })).status;
+  const [first, ...others] = commentsOn(diff);
+  assert.equal(await save(0, [first]), 200);
+  // With the blob gone, any attempt to read it is refused.
+  Deno.removeSync(join(box.dir, "blobs", diff.sha256));
+  assert.equal(await save(1, others), 200);
+  assert.equal(await save(2, Array(500).fill(first)), 200);
+  assert.equal(await save(3, [{ ...first, to: 99 }]), 422);
+});
+
 scenario("a comment names its file's own path and lines, however that was saved", async (box) => {
   const agent = await box.agent();
   const text = "\ufeff10%\r50%\r100%\r\n```\r\nthird";
