@@ -1,7 +1,7 @@
 /** A host's dialog as a prompt, and the person's answer to it as the host takes it. */
 import { toAnswer } from "../answer.ts";
 import { invalid } from "../errors.ts";
-import { questionKey } from "../questions/key.ts";
+import { questionFromParts } from "../questions/from_parts.ts";
 import type { PromptAnswerRequest } from "../requests.ts";
 import type { Question } from "../wire.ts";
 import type { DialogAnswer, DialogQuestion, OpenDialog } from "./report.ts";
@@ -12,25 +12,13 @@ export const DENY = "Deny";
 
 const TITLES = { question: "A dialog is open", permission: "Allow this?", plan: "Go ahead with this plan?" };
 
-function questionOf(id: string, { prompt, choices, multi }: DialogQuestion, i: number): Question {
-  const kind = !choices.length ? "text" : multi ? "multi" : "single";
+function questionOf(id: string, asked: DialogQuestion, i: number): Question {
+  const question = questionFromParts(asked);
   return {
+    ...question,
     // A dialog can ask the same twice.
-    key: `${questionKey(kind, prompt)}-${i + 1}`,
+    key: `${question.key}-${i + 1}`,
     position: i + 1,
-    kind,
-    prompt,
-    context: "",
-    choices: choices.map(({ label, description }) => (
-      { label, description: description || null, recommended: false, settled: false }
-    )),
-    recommendation: null,
-    suggested_text: null,
-    stopped: null,
-    holds_up: [],
-    line: 1,
-    first_line: 1,
-    last_line: 1,
     message_id: id,
     state: "open",
     answer: null,

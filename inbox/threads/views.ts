@@ -107,13 +107,18 @@ export function postView(inbox: Inbox, post: PostState, thread: ThreadState): wi
   return post.kind === "message" ? messageView(inbox, post, thread) : replyView(inbox, post);
 }
 
-/** The questions of every message that a reply answers, as they are now. */
-export function answeredQuestions(inbox: Inbox, reply: ReplyState): wire.Question[] {
-  const { answers, reply_to } = inbox.history.read(reply).record;
-  return [...new Set([...answers.map((answer) => answer.message_id), reply_to])].flatMap((id) => {
+/** The questions of these posts as they are now. A post that is named twice counts once. */
+export function questionsIn(inbox: Inbox, postIds: string[]): wire.Question[] {
+  return [...new Set(postIds)].flatMap((id) => {
     const post = inbox.index.post(id);
     return post?.kind === "message" ? messageView(inbox, post).questions : [];
   });
+}
+
+/** The questions of every message that a reply answers. */
+export function answeredQuestions(inbox: Inbox, reply: ReplyState): wire.Question[] {
+  const { answers, reply_to } = inbox.history.read(reply).record;
+  return questionsIn(inbox, [...answers.map((answer) => answer.message_id), reply_to]);
 }
 
 export function subjectOf({ history, rowTexts }: Inbox, { id, firstMessageId }: ThreadState): string {

@@ -10,7 +10,7 @@ import { partOf } from "../../inbox/delivery/part.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
 import { attachedBytes } from "../../inbox/threads/attachments.ts";
 import { threadOf } from "../../inbox/threads/find.ts";
-import { messageView } from "../../inbox/threads/views.ts";
+import { questionsIn } from "../../inbox/threads/views.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { fit, pageOf, readOnText } from "../fit.ts";
 import { briefQuestion, type Context, type Served, waitCall } from "../tool.ts";
@@ -78,10 +78,7 @@ function questionsOf(inbox: Inbox, parts: Part[]): Question[] {
       (reply.deliveries.length === 1 || target.session === facts.addressee);
     return isOwn ? [...facts.answers, target.id] : facts.answers;
   });
-  return [...new Set(ids)].flatMap((id) => {
-    const post = inbox.index.post(id);
-    return post?.kind === "message" ? messageView(inbox, post).questions : [];
-  });
+  return questionsIn(inbox, ids);
 }
 
 function heading({ delivery: { facts }, fields }: Part, { session }: Agent): string {

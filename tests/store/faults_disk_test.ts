@@ -8,6 +8,7 @@ import { filesIn, read, write } from "../support/files.ts";
 import { TemporaryInbox } from "../support/history.ts";
 import { QUEUE } from "../support/questions.ts";
 import { LINUX, POSIX, scenario } from "../support/sandbox.ts";
+import { swap } from "../support/swap.ts";
 import { until } from "../support/waiting.ts";
 
 scenario("on a full disk every write fails whole, reads go on, and room mends it", async (box) => {
@@ -59,16 +60,6 @@ scenario("on a full disk every write fails whole, reads go on, and room mends it
   ]);
 }, { ignore: !LINUX });
 
-/** No disk here fails a sync or writes short on request, so the file's own method is swapped. */
-function swap(method, replacement) {
-  const { prototype } = Deno.FsFile;
-  const real = prototype[method];
-  prototype[method] = function (...args) {
-    return replacement(real.bind(this), ...args);
-  };
-  return { [Symbol.dispose]: () => prototype[method] = real };
-}
-
 Deno.test(
   { name: "a short write is completed, and a failed sync leaves nothing", sanitizeOps: false },
   () => {
@@ -80,20 +71,20 @@ Deno.test(
       );
     const fail = () => assert.fail("Input/output error");
     {
-      using _short = swap("writeSync", (real, bytes) => real(bytes.subarray(0, 7)));
+      using _short = swap(Deno.FsFile.prototype, "writeSync", (real, bytes) => real(bytes.subarray(0, 7)));
       post("In pieces");
     }
     const doomed = post("Doomed");
     {
-      using _sync = swap("syncDataSync", fail);
+      using _sync = swap(Deno.FsFile.prototype, "syncDataSync", fail);
       assert.throws(() => deleteThread(temporary.inbox, doomed.id), { code: "write_failed" });
       assert.throws(() => post("Never"), { code: "write_failed" });
-      using _truncate = swap("truncateSync", fail);
+      using _truncate = swap(Deno.FsFile.prototype, "truncateSync", fail);
       assert.throws(() => post("Never either"), { code: "write_failed" });
     }
     assert.deepEqual(bodies(temporary.inbox), ["In pieces", "Doomed"]);
     if (POSIX) {
-      using _folder = swap("syncSync", fail);
+      using _folder = swap(Deno.FsFile.prototype, "syncSync", fail);
       assert.throws(() => deleteThread(temporary.inbox, doomed.id), /a power cut could bring it back/);
       assert.throws(() => post("Not while the folder is unsynced"), { code: "write_failed" });
     } else deleteThread(temporary.inbox, doomed.id);

@@ -145,8 +145,7 @@ export class Index {
 
   /** The sessions that do not have some reply yet. */
   sessionsOwed(): string[] {
-    const sql = "SELECT DISTINCT session FROM deliveries WHERE owed = 1";
-    return this.#all<{ session: string }>(sql).map(({ session }) => session);
+    return this.#column("SELECT DISTINCT session FROM deliveries WHERE owed = 1");
   }
 
   /** A thread's replies that some session does not have yet. */
