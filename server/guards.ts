@@ -83,7 +83,7 @@ export function noSuchRoute(): never {
 
 export const notThroughPipe: MiddlewareHandler = guard((c) => c.req.header(PIPE_HEADER) && noSuchRoute());
 
-/** Joining is not transitive. */
+/** Whether the caller sees other machines. An Inbox that has joined this one does not see those that this one has joined. */
 export function seesMachines(c: Context): boolean {
   return c.var.caller.kind !== "pipe";
 }

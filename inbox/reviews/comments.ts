@@ -58,7 +58,7 @@ export function withLines(inbox: Inbox, threadId: string, comments: Comment[]): 
     contents.getOrInsertComputed(attachment.id, () => readContent(inbox.dir, attachment));
   const placeOf = placeFinder(inbox, threadId, contentOf);
   const newest = new Map<string, string | undefined>();
-  /** Its lines may then be other ones in the file that the agent has now. */
+  /** Whether the agent has since attached a newer version of the file, whose line numbers may differ. */
   function isOutdated(attachment: Attachment): boolean {
     const isSameFile = (each: ThreadFile): boolean => pathOf(each.attachment) === pathOf(attachment);
     return attachment.sha256 !==

@@ -26,7 +26,7 @@ export interface NewMessage {
   /** Its session is undefined for a caller that names none. */
   author: Omit<AgentAuthor, "session"> & { session?: string };
   body: string;
-  /** Given in parts, in place of any block in the body. */
+  /** A script's question. When it is set, the body is not searched for question blocks. */
   question?: ScriptQuestion;
   subject?: string;
   reply_to?: string;

@@ -112,7 +112,7 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
   const to = addresseesOf(inbox, thread, [
     ...answered.map(({ messageId }) => authorOf(inbox, messageId)),
     ...comments.map(({ message_id }) => authorOf(inbox, message_id)),
-    // Words and files reach them even when only others' questions are answered.
+    // The words and files also go to the readers of the post replied to, even if none of their questions is answered.
     ...words || attachments.length ? [target, ...others].flatMap((post) => readersOf(inbox, post)) : [],
   ]);
   const id = newId("msg");

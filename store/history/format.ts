@@ -9,7 +9,7 @@ import { format2 } from "../../core/thread/formats/format_2.ts";
 /** One schema for each `v`, oldest first. */
 const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1), z.compile(format2)];
 
-/** Why a text is no line. `cut_off` may be the start of one, as a crash leaves it at the end of a file. */
+/** Why a text cannot be read as a line. `cut_off` is what a crash leaves at the end of a file: only the start of a line. */
 export type Unreadable = "cut_off" | "invalid" | "newer";
 
 export function decodeLine(text: string): Line | Unreadable {
@@ -17,7 +17,7 @@ export function decodeLine(text: string): Line | Unreadable {
   try {
     json = JSON.parse(text.trim());
   } catch {
-    // A post that still has its end was spoiled by hand.
+    // A post whose end is intact was not cut off by a crash, so somebody has damaged it by hand.
     return text.includes('"body":') && text.trimEnd().endsWith('"}}') ? "invalid" : "cut_off";
   }
   const { v } = fieldsOf(json);
