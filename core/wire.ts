@@ -109,8 +109,8 @@ const delivery = z.object({
   /** Only when the session has gone: the command that reopens it. */
   resume: ours<string | null>(null).optional(),
 });
-export type Delivery = z.infer<typeof delivery>;
-export type DeliveryStatus = Delivery["status"];
+export type ShownDelivery = z.infer<typeof delivery>;
+export type DeliveryStatus = ShownDelivery["status"];
 
 export const blob = z.object({
   sha256: z.hash("sha256"),

@@ -1,5 +1,5 @@
 /** What the person is told of a delivery. */
-import type { Delivery, DeliveryStatus } from "../wire.ts";
+import type { DeliveryStatus, ShownDelivery } from "../wire.ts";
 import type { DeliveryState } from "./machine.ts";
 
 /** How a reply can get to a session: by a wake or an open wait, only once it asks, or not at all. */
@@ -15,7 +15,7 @@ export function deliveryStatus(state: DeliveryState, reach: Reach): DeliveryStat
 /** The statuses whose text is followed by the line that the person can paste to hand the thread to an agent. */
 export const NEEDS_TAKE_OVER: readonly DeliveryStatus[] = ["gone", "no_wake"];
 
-export function deliveryText({ status, to: { name }, fault, blocked }: Delivery): string {
+export function deliveryText({ status, to: { name }, fault, blocked }: ShownDelivery): string {
   return {
     delivered: `Delivered to ${name}`,
     turn: `Waiting for ${name}'s turn to end${blocked ? ". It is stuck at a prompt" : ""}`,

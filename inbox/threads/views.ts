@@ -70,7 +70,7 @@ function resumeOf(inbox: Inbox, { reply, facts: { to, answers } }: Delivery): st
   return resumeCommand(inbox.hosts.get(to.host), to.session, author.worktree);
 }
 
-function deliveryView(inbox: Inbox, delivery: Delivery): wire.Delivery {
+function deliveryView(inbox: Inbox, delivery: Delivery): wire.ShownDelivery {
   const { presence, live } = inbox;
   const { reply, session, state, facts: { to, at } } = delivery;
   const status = deliveryStatus(state, presence.reach(session, reply.threadId));

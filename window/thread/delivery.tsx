@@ -6,7 +6,7 @@ import { takeOverLine } from "../../core/reply_text.ts";
 import type { ResendRequest } from "../../core/requests.ts";
 import { sessionLabel } from "../../core/sessions/text.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Delivery, DeliveryStatus, Reply } from "../../core/wire.ts";
+import type { DeliveryStatus, Reply, ShownDelivery } from "../../core/wire.ts";
 import { call } from "../connection/api.ts";
 import { canSteer, sessionsOn } from "../sessions/sessions.ts";
 import { copy } from "../ui/overlays.ts";
@@ -22,7 +22,7 @@ const ICONS: Record<DeliveryStatus, LucideIcon> = {
 };
 
 export function DeliveryView(
-  { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: Delivery },
+  { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: ShownDelivery },
 ): VNode {
   const { to, status, at, resume } = delivery;
   const resend = (body: ResendRequest = {}): Promise<unknown> =>
