@@ -1,5 +1,5 @@
-/** The kinds of post in a thread. */
-import type { Message, Reply } from "./wire.ts";
+/** The kinds of post in a thread, and who gets them. */
+import type { Agent, Message, Reply } from "./wire.ts";
 
 export function isReply(message: Message): message is Reply {
   return message.author.kind === "person";
@@ -8,4 +8,9 @@ export function isReply(message: Message): message is Reply {
 /** The message with no body that stands before a reply which the person wrote first. */
 export function isOpening(message: Message): boolean {
   return !isReply(message) && !message.body;
+}
+
+/** The agents, with each session once. */
+export function distinctAgents(agents: Agent[]): Agent[] {
+  return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
 }

@@ -1,7 +1,7 @@
 /** A thread with only the posts that need the person, so that a long one opens as quickly as a short one. */
 import { LIMITS } from "../../core/limits.ts";
 import { type ThreadState, total } from "../../core/thread/state.ts";
-import { isReply } from "../../core/posts.ts";
+import { distinctAgents, isReply } from "../../core/posts.ts";
 import type { Fold, FoldedThread, Message } from "../../core/wire.ts";
 import type { PostOutline } from "../../store/history/index/queries.ts";
 import { decidedOn } from "../decisions/find.ts";
@@ -91,7 +91,7 @@ function heirsIn(inbox: Inbox, thread: ThreadState, messages: Message[]): Folded
     isReply(each) ? each.deliveries.map(({ to }) => to) : each.author
   );
   return Object.fromEntries(
-    [...new Map(agents.map((agent) => [agent.session, agent])).values()].flatMap((agent) => {
+    distinctAgents(agents).flatMap((agent) => {
       const addressee = addresseeFor(inbox, thread, agent);
       return addressee === agent ? [] : [[agent.session, addressee]];
     }),

@@ -2,6 +2,7 @@
 import { toAnswer } from "../../core/answer.ts";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize } from "../../core/limits.ts";
+import { distinctAgents } from "../../core/posts.ts";
 import { type Answered, attachedLine, replyText } from "../../core/reply_text.ts";
 import type { SendEntry, SendRequest } from "../../core/requests.ts";
 import type { SentAnswer } from "../../core/thread/records.ts";
@@ -55,8 +56,7 @@ function collect(
 
 /** Each asker once, with the thread's heir in place of one that has gone. */
 function addresseesOf(inbox: Inbox, thread: ThreadState, askers: Agent[]): Agent[] {
-  const agents = askers.map((asker) => addresseeFor(inbox, thread, asker));
-  return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
+  return distinctAgents(askers.map((asker) => addresseeFor(inbox, thread, asker)));
 }
 
 /** Who gets what is written to a post: a message's author, or those who got a reply. */

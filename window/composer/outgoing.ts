@@ -1,7 +1,7 @@
 /** What a Send holds. The composer lists this, and the request is made from it and from nothing else. */
 import { isDecided, quotedPrompt } from "../../core/answer.ts";
 import type { AnswerInput, Comment, SendRequest } from "../../core/requests.ts";
-import { isReply } from "../../core/posts.ts";
+import { distinctAgents, isReply } from "../../core/posts.ts";
 import type { Agent, Message, Question, Reply } from "../../core/wire.ts";
 import type { Shown } from "../files/files.ts";
 import { commentsKey } from "../review/comments.ts";
@@ -29,15 +29,11 @@ export interface Outgoing {
   to: Agent[];
 }
 
-function distinct(agents: Agent[]): Agent[] {
-  return [...new Map(agents.map((agent) => [agent.session, agent])).values()];
-}
-
 /** Who gets what is written to a post. */
 export function readersOf({ thread }: Editor, post: Message): Agent[] {
   const agents = isReply(post) ? post.deliveries.map(({ to }) => to) : [post.author];
   const heirs = new Map(Object.entries(thread.value.heirs));
-  return distinct(agents.map((agent) => heirs.get(agent.session) ?? agent));
+  return distinctAgents(agents.map((agent) => heirs.get(agent.session) ?? agent));
 }
 
 export function outgoingOf(editor: Editor): Outgoing {
@@ -58,7 +54,7 @@ export function outgoingOf(editor: Editor): Outgoing {
     comments,
     uploading,
     replyTo: (!hasDraft && picks.at(-1)?.question || target.value).message_id,
-    to: distinct([
+    to: distinctAgents([
       ...picks.flatMap(({ to }) => to),
       ...commented.flatMap((message) => readersOf(editor, message)),
       ...hasDraft ? readersOf(editor, target.value) : [],
