@@ -1,6 +1,6 @@
 /** Reads the command line, runs the command, and turns an error into a message and an exit code. */
 import { messageOf } from "../core/errors.ts";
-import { VERSION } from "../system/program.ts";
+import { VERSION } from "../core/version.ts";
 import { Args, type CommandSpec, type Ending, EXIT, print, say, UsageError } from "./command.ts";
 import { COMMANDS } from "./command_table.ts";
 

@@ -1,9 +1,10 @@
 /** Starts and stops the Inbox from another process. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { InboxError, messageOf } from "../core/errors.ts";
-import { orphanCommand, SERVER_REPORTS } from "../system/program.ts";
+import { isBefore, VERSION } from "../core/version.ts";
+import { installedVersion, orphanCommand, SERVER_REPORTS } from "../system/program.ts";
 import { isIndexing } from "../store/indexing_flag.ts";
-import { isOutdated, readRegistry } from "../store/registry.ts";
+import { isOutdated, readRegistry, type Registry } from "../store/registry.ts";
 import { requestStop } from "../store/stop_request.ts";
 import { makeDir } from "../system/files.ts";
 import type { Lock } from "../system/lock.ts";
@@ -57,9 +58,19 @@ export interface StartOptions {
   launch?: () => Promise<unknown>;
 }
 
+/** After a rollback, the program on disk is no newer than the server. Each call would then restart that server in vain. */
+async function checkCanReplace({ version }: Registry): Promise<void> {
+  const installed = await installedVersion();
+  if (installed && isBefore(version, installed)) return;
+  throw new InboxError(
+    "inbox_unavailable",
+    `The Inbox runs version ${version}, and this process version ${VERSION}, which is no longer installed. Restart this agent or command.`,
+  );
+}
+
 /**
- * The running Inbox, started first if it is stopped. A busy one is waited for, and never replaced. One of an earlier release is
- * restarted as this one.
+ * The running Inbox, started first if it is stopped. A busy one is waited for, and never replaced. One of an earlier version is
+ * restarted, and one of a later version is left as it is.
  */
 export async function ensureRunning(
   dir: string,
@@ -70,6 +81,7 @@ export async function ensureRunning(
   for (let tries = 0, end = Date.now() + BUSY_TIMEOUT; Date.now() < end; tries++) {
     const found = await probe(dir);
     if (found.state === "running" && !isOutdated(found.registry)) return found;
+    if (found.state === "running") await checkCanReplace(found.registry);
     if (!tries) await checkLoopback();
     if (tries && !launched) await sleep(25);
     using start = await prepareStart(dir, signal);

@@ -6,12 +6,12 @@ import type { Answer, Reply } from "./wire.ts";
 
 /**
  * A connection begins with a greeting: the shim sends a line with a UUID, a mark and its proof, and the server one with its signature.
- * These are their lengths in bytes, and how many milliseconds each side waits for the other's. A shim of version 0.1 has a space for
- * the mark, and takes an HMAC for the signature.
+ * These are their lengths in bytes, and how many milliseconds each side waits for the other's. The mark says whether the shim is of
+ * the server's version or of an earlier one, which is turned away. No release may change this, since every release has to read it.
  */
 export const GREETING = {
   fromShim: 36 + 1 + 64 + 1,
-  mark: "!",
+  marks: { current: "!", outdated: " " },
   fromServer: 128 + 1,
   timeout: 2_000,
 } as const;

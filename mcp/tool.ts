@@ -68,9 +68,7 @@ function contextOf(call: Call, given: Record<string, unknown>): Context {
   const { inbox: { presence }, way } = call;
   // A connection keeps its own sessions present.
   const keepPresent = (session: string): void => {
-    if (way.kind !== "connection") {
-      presence.linger(session, way.kind === "direct" ? GRACE.direct : GRACE.drop);
-    }
+    if (way.kind === "direct") presence.linger(session, GRACE.direct);
   };
   if (agent_session) keepPresent(agent_session);
   return {

@@ -3,6 +3,7 @@ import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { InboxError } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import { type Route, type RouteName, ROUTES, type Who } from "../core/routes.ts";
+import { turnAway } from "../inbox/sessions/outdated.ts";
 import type { Door } from "./access/keyring.ts";
 import { limitBody, readBody } from "./body.ts";
 import {
@@ -103,7 +104,16 @@ function appAt(door: Door, instance: Instance): Hono {
     const far = [...guards.joiner!, isUpload ? limitFile : limitBody, ...policy];
     app.on([method], [`${API}/machines/:name${path}`], ...far, (c) => forward(instance, name, c));
   }
-  if (guards.agent) app.use("/mcp", ...guards.agent, postOnly);
+  if (guards.agent) {
+    app.use("/mcp", ...guards.agent, postOnly);
+    // The first release's shim keeps calling other routes there for as long as it runs.
+    app.on(
+      ["POST"],
+      [`${API}/bridge/*`],
+      ...guards.agent,
+      () => Promise.reject(turnAway(instance.inbox.presence)),
+    );
+  }
   // Only the person learns which routes there are not.
   app.use(`${API}/*`, ...guards.person!);
   app.notFound(noSuchRoute);

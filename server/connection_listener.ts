@@ -5,7 +5,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GREETING } from "../core/connection.ts";
 import { messageOf } from "../core/errors.ts";
-import { challengeOf, proofOf, shimProofOf } from "../store/secrets.ts";
+import { turnAway } from "../inbox/sessions/outdated.ts";
+import { challengeOf, shimProofOf } from "../store/secrets.ts";
 import { lineChannel, readGreeting } from "../system/line_channel.ts";
 import { serveConnection } from "./connection.ts";
 import { isSecret } from "./guards.ts";
@@ -20,10 +21,12 @@ async function greet(instance: Instance, connection: Deno.TcpConn): Promise<void
   const greeting = await readGreeting(connection, GREETING.fromShim, GREETING.timeout);
   const [nonce = "", mark, proof] = greeting.trim().split(/([ !])/);
   if (!isSecret(proof, await shimProofOf(token, nonce))) return connection.close();
-  const challenge = challengeOf(inbox.dir, nonce);
-  const answer = await (mark === GREETING.mark ? identity.sign(challenge) : proofOf(token, challenge));
+  if (mark === GREETING.marks.outdated) {
+    turnAway(inbox.presence);
+    return connection.close();
+  }
   const channel = lineChannel(connection);
-  channel.send(answer);
+  channel.send(await identity.sign(challengeOf(inbox.dir, nonce)));
   serveConnection(serviceOf(instance), channel);
 }
 

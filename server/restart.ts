@@ -2,9 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { prepareStart, spawnServer } from "../client/lifecycle.ts";
 import { messageOf } from "../core/errors.ts";
-import { orphanCommand, ORPHANS_INHERIT_CONNECTIONS } from "../system/program.ts";
+import { installedVersion, orphanCommand, ORPHANS_INHERIT_CONNECTIONS } from "../system/program.ts";
 import { writeLog } from "./log_file.ts";
-import { installedVersion } from "./update.ts";
 
 /** In milliseconds. Deno does not say when a terminated Worker has closed what it had open. */
 const WORKER_CLOSES_IN = 250;

@@ -1,7 +1,8 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
-import { loadAssets, moduleUrl, VERSION } from "../system/program.ts";
+import { VERSION } from "../core/version.ts";
+import { loadAssets, moduleUrl } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
 import { notifyDesktop } from "../system/desktop_notification.ts";
 import { CommandRunner } from "./command_runner.ts";

@@ -1,10 +1,11 @@
 /** Notices that another version of the program is on disk. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Update } from "../core/wire.ts";
-import { selfCommand, VERSION, VERSION_FILE } from "../system/program.ts";
+import { VERSION } from "../core/version.ts";
+import { installedVersion, VERSION_FILE } from "../system/program.ts";
 
-/** In milliseconds. A run from source may have to download before it can say its version. */
-const TIMES = { tick: 2_000, version: 30_000 };
+/** In milliseconds. */
+const INTERVAL = 2_000;
 
 /** Differs once the file was rewritten or replaced. */
 function fingerprint(): Promise<string> {
@@ -14,21 +15,10 @@ function fingerprint(): Promise<string> {
   );
 }
 
-/** Undefined for a program that is half written or broken. */
-export async function installedVersion(): Promise<string | undefined> {
-  try {
-    const signal = AbortSignal.timeout(TIMES.version);
-    const { success, stdout } = await selfCommand(["--version"], { stdin: "null", signal }).output();
-    return success ? /^inbox (\d[\w.+-]{0,40})\s*$/.exec(new TextDecoder().decode(stdout))?.[1] : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 export async function watchForUpdates(report: (update: Update | null) => void): Promise<never> {
   let known = await fingerprint();
   while (true) {
-    await sleep(TIMES.tick);
+    await sleep(INTERVAL);
     const current = await fingerprint();
     if (current === known) continue;
     const version = await installedVersion();

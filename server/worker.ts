@@ -4,7 +4,7 @@ import { InboxError, messageOf } from "../core/errors.ts";
 import type { Notice } from "../core/wire.ts";
 import { pathIn } from "../store/data_dir.ts";
 import { Lock } from "../system/lock.ts";
-import { baseUrl, isOutdated, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
+import { baseUrl, isOfVersion01, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
 import { migrateKeys } from "../store/migrate_keys.ts";
 import { type Identity, newIdentity, newSecret } from "../store/secrets.ts";
 import { adoptPending } from "../inbox/delivery/adopt_pending.ts";
@@ -56,7 +56,7 @@ function start(
 ): void {
   const inbox = new Inbox(new Writer(dir, lock), (text) => tell({ type: "log", text }), hosts);
   const last = readRegistry(dir);
-  if (last && isOutdated(last)) adoptPending(inbox);
+  if (last && isOfVersion01(last)) adoptPending(inbox);
   migrateKeys(dir);
   const access = new Access(inbox, (request) => deviceApp.fetch(request), showNotice);
   // No request is handled before this function returns, so `app` is there by then.

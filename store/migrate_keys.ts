@@ -4,7 +4,7 @@ import { readFields, readText, remove, stampOf } from "../system/files.ts";
 import { pathIn } from "./data_dir.ts";
 import { readDevicePort, writeDevicePort } from "./devices.ts";
 import { hashOf, type KeyName, makeKeysFolder, noteUse, writeKey } from "./keys.ts";
-import { isOutdated, readRegistry } from "./registry.ts";
+import { isOfVersion01, readRegistry } from "./registry.ts";
 import { withReserve } from "./reserve.ts";
 
 const pairedDevices = z.object({
@@ -37,7 +37,7 @@ export function migrateKeys(dir: string): void {
   const key = readText(path)?.trim().match(/^[0-9a-f]{64}$/)?.[0];
   // A command of 0.1 makes a new window.key when it finds none. Only one that a server of 0.1 took was ever the person's.
   const last = readRegistry(dir);
-  const wasTaken = key && (last ? isOutdated(last) : !stampOf(pathIn(dir, "keys")));
+  const wasTaken = key && (last ? isOfVersion01(last) : !stampOf(pathIn(dir, "keys")));
   withReserve(dir, () => wasTaken ? storeHashes(dir, hashOf(key)) : makeKeysFolder(dir));
   remove(path);
 }

@@ -1,3 +1,4 @@
+import { isBefore, VERSION } from "../core/version.ts";
 import { pathIn } from "./data_dir.ts";
 import { readFields, replaceSmallFile } from "../system/files.ts";
 
@@ -11,16 +12,21 @@ export interface Registry {
   token: string;
   serverSession: string;
   startedAt: string;
-  /** Where shims connect. An earlier release has no such port. */
+  /** Where shims connect. The first release has no such port. */
   connectionPort?: number;
-  /** What this run of the server signs with. An earlier release has none. */
+  /** What this run of the server signs with. Version 0.1 has none. */
   publicKey?: string;
   /** It was stopped on purpose, so a call that this cut off does not start it again. */
   stopped?: boolean;
 }
 
-/** Whether the server that wrote it is of an earlier release. A command of this release only ever stops such a one. */
-export function isOutdated({ publicKey }: Registry): boolean {
+/** Whether the server that wrote it is of an earlier version. This process only ever stops such a one. */
+export function isOutdated({ version }: Registry): boolean {
+  return isBefore(version, VERSION);
+}
+
+/** Whether a server of version 0.1 wrote it, so that the data folder has yet to be migrated. */
+export function isOfVersion01({ publicKey }: Registry): boolean {
   return !publicKey;
 }
 

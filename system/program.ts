@@ -117,3 +117,15 @@ export function selfCommand(args: string[], options: Deno.CommandOptions = {}): 
   const [executable, ...before] = SELF;
   return new Deno.Command(executable, { ...options, args: [...before, ...args] });
 }
+
+/** The version that is on disk, which this process may predate. Undefined for a program that is half written or broken. */
+export async function installedVersion(): Promise<string | undefined> {
+  try {
+    // A run from source may have to download before it can say its version.
+    const signal = AbortSignal.timeout(30_000);
+    const { success, stdout } = await selfCommand(["--version"], { stdin: "null", signal }).output();
+    return success ? /^inbox (\d[\w.+-]{0,40})\s*$/.exec(new TextDecoder().decode(stdout))?.[1] : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -3,7 +3,8 @@ import type { HostState } from "../../hosts/host_states.ts";
 import { pathIn } from "../../store/data_dir.ts";
 import { readText } from "../../system/files.ts";
 import { homeDir } from "../../system/folders.ts";
-import { FORM, VERSION } from "../../system/program.ts";
+import { VERSION } from "../../core/version.ts";
+import { FORM } from "../../system/program.ts";
 import { hostLines } from "../host_changes.ts";
 
 const LOG_LINES = 30;

@@ -65,8 +65,11 @@ export function isStateless(request: McpRequest): boolean {
 /** What a request says of its client. Only `initialize` and stateless requests say anything. */
 export function clientIn(request: McpRequest): { info: unknown; capabilities: unknown } | undefined {
   const { method, params } = request;
-  if (method === "initialize") return { info: params.clientInfo, capabilities: params.capabilities };
-  if (!isStateless(request)) return undefined;
+  if (!isStateless(request)) {
+    return method === "initialize"
+      ? { info: params.clientInfo, capabilities: params.capabilities }
+      : undefined;
+  }
   const meta = fieldsOf(params._meta);
   return { info: meta[`${META}clientInfo`], capabilities: meta[`${META}clientCapabilities`] };
 }

@@ -22,8 +22,7 @@ export function deliveriesOf({ holds, unsavedDeliveries }: Inbox, reply: ReplySt
   return reply.deliveries.map((stored) => {
     const facts = unsavedDeliveries.get(deliveryId(reply.id, stored))?.facts ?? stored;
     const attempt = { session: facts.to.session, reply_id: reply.id, attempt: facts.attempt };
-    const hold = holds.get(attempt);
-    const isHeld = facts.state === "pending" && hold && !hold.againstWakesOnly;
+    const isHeld = facts.state === "pending" && holds.get(attempt)?.owner;
     return { ...attempt, reply, facts, state: isHeld ? "in_flight" : facts.state };
   });
 }

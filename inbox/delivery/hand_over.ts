@@ -2,7 +2,6 @@
 import type { Handed } from "../../core/connection.ts";
 import type { Inbox } from "../inbox.ts";
 import { attemptOf, deliveriesTo, type Delivery } from "./delivery.ts";
-import type { Hold } from "./holds.ts";
 import { record, take } from "./steps.ts";
 
 /** In milliseconds: how long a caller with no connection has to confirm, and an agent to ask for the next page. */
@@ -11,15 +10,8 @@ const PATIENCE = { confirmation: 5_000, page: 60_000 };
 export type Way =
   /** A shim, which reports on that connection. */
   | { kind: "connection"; owner: object }
-  /** A shim from before there were connections, which confirms through `/bridge`. */
-  | { kind: "bridge" }
   /** A client of `/mcp`, which confirms with the cursor of its next wait. */
   | { kind: "direct" };
-
-function holdFor(way: Way): Hold {
-  if (way.kind === "connection") return { owner: way.owner };
-  return { lasts: PATIENCE.confirmation, againstWakesOnly: way.kind === "direct" };
-}
 
 /** True while some process is handing it over, also one that this server has not heard from. */
 export function isInFlight(inbox: Inbox, delivery: Delivery): boolean {
@@ -43,7 +35,11 @@ export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed
         inbox.returnedToDirect.set(`${reply.id} ${session}`, true);
         inbox.claims.spend(delivery);
       }
-      take(inbox, delivery, holdFor(way));
+      take(
+        inbox,
+        delivery,
+        way.kind === "connection" ? { owner: way.owner } : { lasts: PATIENCE.confirmation },
+      );
       return { ...attemptOf(delivery), taken };
     },
   );
@@ -53,7 +49,7 @@ export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed
 export function handOverPage({ holds }: Inbox, deliveries: Delivery[]): void {
   for (const delivery of deliveries) {
     if (delivery.state === "pending") {
-      holds.set(attemptOf(delivery), { lasts: PATIENCE.page, againstWakesOnly: true });
+      holds.set(attemptOf(delivery), { lasts: PATIENCE.page });
     }
   }
 }

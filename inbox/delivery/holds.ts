@@ -5,10 +5,11 @@ import type { Watch } from "../../core/watch.ts";
 export interface Hold {
   /** The connection whose report ends it. */
   owner?: object;
-  /** Without a connection to report, it ends by itself after this many milliseconds. */
+  /**
+   * Without a connection to report, it ends by itself after this many milliseconds. Its caller has the reply, or the
+   * start of it, and has yet to confirm that. A wait may return the reply again meanwhile, and no wake may.
+   */
   lasts?: number;
-  /** The caller has the reply, or its start, and has yet to confirm it. A wait may return it again, and no wake may. */
-  againstWakesOnly?: boolean;
 }
 
 export class Holds {

@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { probe } from "../../client/find.ts";
-import { VERSION } from "../../system/program.ts";
+import { VERSION } from "../../core/version.ts";
 import { browse, button, press, replyBox, saved, sees } from "../support/browser.ts";
 import { Child } from "../support/child.ts";
 import { read, write } from "../support/files.ts";
@@ -121,39 +121,45 @@ scenario("the compile checks its output, and fails when a permission is widened"
   );
 }, { ignore: !LINUX });
 
-scenario("a new version shows in health, and Restart keeps the port, the draft and the wait", async (box) => {
-  const main = join(box.root, "app", "main.js");
-  cpSync(join(ROOT, "dist"), dirname(main), { recursive: true });
-  const install = (text) => Deno.renameSync(write(`${main}.new`, text), main);
-  const [source, newer] = [box.copyOfSource("source"), join(box.root, "newer")];
-  write(join(source, "package.json"), read(join(source, "package.json")).replace(VERSION, "99.0.0"));
-  await tool([Deno.execPath(), "task", "build", newer], { cwd: source });
-  box.command = commandOf(main);
-  const agent = await box.agent();
-  const { thread_id } = await agent.send(QUEUE);
-  const waiting = agent.wait({ thread_id });
-  const before = box.registry;
-  const health = async () => (await probe(box.dir)).health;
-  const page = await (await browse(box, { failures: /net::ERR_|409/ })).tab({ thread: thread_id });
-  await replyBox(page).fill("Half a thought");
-  await saved(page);
+scenario(
+  "a new version shows in health, and Restart keeps the port, the draft and the reply",
+  async (box) => {
+    const main = join(box.root, "app", "main.js");
+    cpSync(join(ROOT, "dist"), dirname(main), { recursive: true });
+    const install = (text) => Deno.renameSync(write(`${main}.new`, text), main);
+    const [source, newer] = [box.copyOfSource("source"), join(box.root, "newer")];
+    write(join(source, "package.json"), read(join(source, "package.json")).replace(VERSION, "99.0.0"));
+    await tool([Deno.execPath(), "task", "build", newer], { cwd: source });
+    box.command = commandOf(main);
+    const agent = await box.agent();
+    const { thread_id } = await agent.send(QUEUE);
+    const waiting = agent.refused("wait_for_reply", { thread_id });
+    const before = box.registry;
+    const health = async () => (await probe(box.dir)).health;
+    const page = await (await browse(box, { failures: /net::ERR_|409/ })).tab({ thread: thread_id });
+    await replyBox(page).fill("Half a thought");
+    await saved(page);
 
-  const program = read(join(newer, "main.js"));
-  cpSync(newer, dirname(main), { recursive: true, filter: (path) => !path.endsWith("main.js") });
-  install(program);
-  await sees(page, "Version 99.0.0 is installed");
-  assert.deepEqual((await health()).update, { available: true, version: "99.0.0" });
-  install(program.slice(0, 300));
-  await until(async () => (await health()).update === null);
-  assert.equal((await health()).pid, before.pid, "a half-written program is ignored");
+    const program = read(join(newer, "main.js"));
+    cpSync(newer, dirname(main), { recursive: true, filter: (path) => !path.endsWith("main.js") });
+    install(program);
+    await sees(page, "Version 99.0.0 is installed");
+    assert.deepEqual((await health()).update, { available: true, version: "99.0.0" });
+    install(program.slice(0, 300));
+    await until(async () => (await health()).update === null);
+    assert.equal((await health()).pid, before.pid, "a half-written program is ignored");
 
-  install(program);
-  const reloaded = page.waitForEvent("load");
-  await button(page, "Restart").click();
-  await reloaded;
-  assert.partialDeepStrictEqual(await health(), { version: "99.0.0", update: null });
-  assert.equal(box.registry.port, before.port);
-  await saved(page);
-  await button(page, "Send").click();
-  assert.equal((await waiting).reply.body, "Half a thought");
-});
+    install(program);
+    const reloaded = page.waitForEvent("load");
+    await button(page, "Restart").click();
+    await reloaded;
+    assert.partialDeepStrictEqual(await health(), { version: "99.0.0", update: null });
+    assert.equal(box.registry.port, before.port);
+    await saved(page);
+    await button(page, "Send").click();
+    assert.match(await waiting, /updated to 99\.0\.0.*restart this agent/);
+    await sees(page, "An agent still runs an earlier version of Inbox");
+    await agent.close();
+    assert.equal((await (await box.agent()).wait({ thread_id })).reply.body, "Half a thought");
+  },
+);

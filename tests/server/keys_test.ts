@@ -6,7 +6,7 @@ import { challengeOf, proofOf } from "../../store/secrets.ts";
 import { browse, button, checkAccessible, sees } from "../support/browser.ts";
 import { callDevicePort, paired } from "../support/devices.ts";
 import { filesIn, read, write } from "../support/files.ts";
-import { answerPrompt, liveSession } from "../support/live_session.ts";
+import { liveSession } from "../support/live_session.ts";
 import { followEvents, httpServer, listener, rawRequest } from "../support/net.ts";
 import { QUEUE } from "../support/questions.ts";
 import { HAS_HISTORY, releasedCommand, RELEASES } from "../support/released.ts";
@@ -283,7 +283,7 @@ scenario("on a full disk a link is made, used and revoked", async (box) => {
 scenario("after an upgrade the browser and the phone stay signed in, and window.key is gone", async (box) => {
   const [current, path] = [box.command, join(box.dir, "window.key")];
   box.command = await releasedCommand(box, RELEASES.format2);
-  const host = await liveSession(box);
+  await box.start();
   const [key, device] = [await box.linkKey(), await paired(box)];
   const { devices } = await box.api("devices");
 
@@ -293,9 +293,6 @@ scenario("after an upgrade the browser and the phone stay signed in, and window.
   assert.deepEqual([await box.takes(key), box.holding(key)], [true, []]);
   assert.deepEqual((await box.api("devices")).devices, devices);
   assert.equal((await callDevicePort(device.port, "threads", device)).status, 200);
-  const answering = answerPrompt(box, await host.raise(), { selected: ["Allow"] });
-  await host.next("dialog/answer", "taken");
-  assert.ok((await answering).confirmed, "a shim of that release carries on");
 
   // A command of that release makes such a file when it finds none.
   const stray = "ab".repeat(32);
