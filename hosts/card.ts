@@ -1,6 +1,6 @@
 /** The parts of a permission's card that every host needs. */
 import { structuredPatch } from "diff";
-import type { Dialog } from "../core/sessions/report.ts";
+import type { Dialog, DialogAnswer } from "../core/sessions/report.ts";
 
 /** How many unchanged lines stand around each change. */
 const CONTEXT = 3;
@@ -31,13 +31,21 @@ export function fieldNotes(fields: Record<string, unknown>): string[] {
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 }
 
-/** Where a path leads once every link in it is followed, or undefined if nothing is there. */
-export type RealPath = (path: string) => Promise<string | undefined>;
+/** What Allow would do, in the fields of a card. */
+export type Effect = Pick<Dialog, "detail" | "notes" | "onlyShown">;
 
-/** Where an absolute path leads. A file that is yet to be made lands in the folder that its parent leads to. */
-export async function landingOf(path: string, realPath: RealPath): Promise<string> {
-  const [, parent, name] = /^(.+)([\\/][^\\/]+)$/s.exec(path) ?? [];
-  return await realPath(path) ?? (parent ? await landingOf(parent, realPath) + name : path);
+/** The effects of several changes as one. If any of them can only be shown, so can the whole. */
+export function joinEffects(effects: Effect[]): Effect {
+  return {
+    detail: effects.flatMap(({ detail }) => detail?.replace(/\n$/, "") || []).join("\n"),
+    notes: effects.flatMap(({ notes = [] }) => notes),
+    onlyShown: effects.find(({ onlyShown }) => onlyShown)?.onlyShown,
+  };
+}
+
+/** A note that says what happens to a file. A move names two paths. */
+export function fileNote(verb: "creates" | "overwrites" | "deletes" | "moves", ...paths: string[]): string {
+  return `It ${verb} ${paths.join(" to ")}.`;
 }
 
 /** A note for a path that is not the file which it seems to be. */
@@ -45,7 +53,18 @@ export function linkNotes(path: string, landing: string): string[] {
   return landing === path ? [] : [`${path} leads to ${landing}.`];
 }
 
-/** What a card shows can change on disk while it is open. Allow goes ahead only if the card would still be the same. */
-export function isSameCard(shown: Dialog, current: Dialog): boolean {
+export function isSameCard(shown: Dialog, current?: Dialog): boolean {
   return JSON.stringify(shown) === JSON.stringify(current);
+}
+
+/**
+ * Whether the person has to be asked again. An Allow is for the card that they saw, and the files on that card can
+ * change while it is open. `draw` gives the card as it would be at this moment.
+ */
+export async function mustAskAgain(
+  answer: DialogAnswer,
+  shown: Dialog,
+  draw: () => Promise<Dialog>,
+): Promise<boolean> {
+  return "allow" in answer && answer.allow && !isSameCard(shown, await draw());
 }

@@ -3,13 +3,16 @@ import { basename, dirname, join, resolve } from "node:path";
 
 export const FILE_MODE = 0o600;
 export const TEMPORARY_SUFFIX = ".tmp";
+/** Deno's names and Node's codes for a file that is not there. */
+const MISSING = ["NotFound", "NotADirectory", "ENOENT", "ENOTDIR"];
 
 /** The result of a file operation, or undefined when the file is not there. */
 export function ifExists<T>(operation: () => T): T | undefined {
   try {
     return operation();
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    const { name, code = "" } = error as Error & { code?: string };
+    if (MISSING.includes(name) || MISSING.includes(code)) return undefined;
     throw error;
   }
 }
@@ -34,15 +37,23 @@ export function stampOf(path: string): string | undefined {
   return info && [info.ino, info.size, info.mtime?.getTime(), info.ctime?.getTime()].join(" ");
 }
 
-/** With every link followed, also where its target, or the end of the path, is not there yet. */
-export function realPath(path: string): string {
-  const found = ifExists(() => Deno.realPathSync(path));
+/** The calls of Deno's that an adapter supplies from `node:fs`. Importing that here would slow the start of every shim. */
+export interface Disk {
+  realPathSync(path: string): string;
+  readLinkSync(path: string): string;
+  readFileSync(path: string): Uint8Array;
+  lstatSync(path: string): { isSymlink: boolean };
+  statSync(path: string): { isFile: boolean; size: number };
+}
+
+/** Where a write to this path lands. Every link is followed, also where its target or the path's end is not there yet. */
+export function realPath(path: string, disk: Disk = Deno): string {
+  const found = ifExists(() => disk.realPathSync(path));
   if (found || dirname(path) === path) return found ?? path;
-  const folder = realPath(dirname(path));
+  const folder = realPath(dirname(path), disk);
   const here = join(folder, basename(path));
-  return ifExists(() => Deno.lstatSync(here))?.isSymlink
-    ? realPath(resolve(folder, Deno.readLinkSync(here)))
-    : here;
+  const isLink = ifExists(() => disk.lstatSync(here))?.isSymlink;
+  return isLink ? realPath(resolve(folder, disk.readLinkSync(here)), disk) : here;
 }
 
 export function listDir(path: string): Deno.DirEntry[] {

@@ -1,7 +1,7 @@
 /** Shows a dialog in the Inbox beside the terminal's own, until either has answered it. */
 import { withinLimits } from "../../agent/sessions/within_limits.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
-import { isSameCard } from "../card.ts";
+import { mustAskAgain } from "../card.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { type Decision, decisionOf } from "./decision_of.ts";
 import { dialogOf } from "./dialog_of.ts";
@@ -52,7 +52,7 @@ export async function askInbox(
   const answered = Promise.withResolvers<Decision | "changed">();
   const close = shim.showDialog(session, dialog, async (answer: DialogAnswer): Promise<AnswerOutcome> => {
     const decision = decisionOf(dialog.kind, tool_input, answer);
-    if (decision.behavior === "allow" && !isSameCard(dialog, await dialogOf($, event, verdict))) {
+    if (await mustAskAgain(answer, dialog, () => dialogOf($, event, verdict))) {
       answered.resolve("changed");
       return "gone";
     }

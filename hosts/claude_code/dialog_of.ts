@@ -1,6 +1,6 @@
 /** What a permission request asks, as a dialog. Questions and plans come as such requests too. */
 import type { Dialog, DialogQuestion } from "../../core/sessions/report.ts";
-import { fieldNotes, landingOf, linkNotes } from "../card.ts";
+import { fieldNotes, linkNotes } from "../card.ts";
 import { commandCard } from "./command_card.ts";
 import { type Described, type Engine, type Event, type Fields, text, type Verdict } from "./engine.ts";
 import { editCard, notebookCard, writeCard } from "./file_cards.ts";
@@ -91,6 +91,16 @@ async function cardOf($: Engine, tool: string, input: Fields): Promise<Dialog> {
   }
 }
 
+/**
+ * Where an absolute path leads. A file that is yet to be made lands in the folder that its parent leads to. Unlike
+ * `realPath`, this need not follow a link whose target is missing, since Claude Code refuses to write through one.
+ */
+async function landingOf($: Engine, path: string): Promise<string> {
+  const [, parent, name] = /^(.+)([\\/][^\\/]+)$/s.exec(path) ?? [];
+  const found = await $.fs.stat(path, { resolve: true }).catch(() => undefined);
+  return found?.realPath ?? (parent ? await landingOf($, parent) + name : path);
+}
+
 /** Where a call acts: for one of Claude Code's file tools the file that its path leads to, and else its folder. */
 async function placeNotes(
   $: Engine,
@@ -100,9 +110,7 @@ async function placeNotes(
   if (mcp_server) return fieldNotes({ server: mcp_server });
   const path = tool_input.file_path ?? tool_input.notebook_path;
   if (typeof path !== "string") return [`It runs in ${cwd}.`];
-  const realPath = (each: string): Promise<string | undefined> =>
-    $.fs.stat(each, { resolve: true }).then(({ realPath }) => realPath, () => undefined);
-  const landing = await landingOf(path, realPath);
+  const landing = await landingOf($, path);
   // Claude Code's reason names only a link that leads out of the project, and only as it was when it asked.
   return reason.includes(`symlink to ${landing},`) ? [] : linkNotes(path, landing);
 }

@@ -87,8 +87,7 @@ export class Dialogs {
 
   /** A card that is no longer true, as when a file that it overwrites has changed, has to be seen again. */
   #reopenIfChanged({ dialog, ...request }: Request & { dialog: Dialog }): boolean {
-    const current = this.#dialogOf(request);
-    if (current && isSameCard(dialog, current)) return false;
+    if (isSameCard(dialog, this.#dialogOf(request))) return false;
     this.#close(({ id }) => id === request.id);
     this.#open(request);
     return true;

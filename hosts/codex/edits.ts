@@ -1,42 +1,24 @@
 /** What a patch will do to the files as they are. Codex says "add" or "move" also where that overwrites a file. */
-import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Dialog } from "../../core/sessions/report.ts";
-import { ifExists } from "../../system/files.ts";
-import { diffOf, fieldNotes, linkNotes } from "../card.ts";
+import { ifExists, realPath } from "../../system/files.ts";
+import { diffOf, type Effect, fieldNotes, fileNote, joinEffects, linkNotes } from "../card.ts";
+import { fileText } from "../file_text.ts";
 import type { Fields } from "./daemon.ts";
 
-type Effect = Pick<Dialog, "detail" | "onlyShown"> & { notes: string[] };
-
-/** Where a write to this path lands. Codex follows links, also one to a file that is not there yet. */
-function destinationOf(path: string): string {
-  const real = ifExists(() => Deno.realPathSync(path));
-  if (real || path === dirname(path)) return real ?? path;
-  const folder = destinationOf(dirname(path));
-  const isLink = ifExists(() => Deno.lstatSync(path))?.isSymlink;
-  return isLink ? destinationOf(resolve(folder, Deno.readLinkSync(path))) : join(folder, basename(path));
-}
-
-/** Undefined when there is no such file. Throws for one that cannot be shown, such as a pipe, whose read would never end. */
-function contentOf(path: string): string | undefined {
-  const info = ifExists(() => Deno.statSync(path));
-  if (!info) return undefined;
-  if (!info.isFile) throw new Error("it is not a plain file");
-  if (info.size > LIMITS.textBytes) throw new Error("it is too large");
-  return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(Deno.readFileSync(path));
-}
+/** On Codex's cards no full stop follows a path, as in "Folder: /work". */
+const note: typeof fileNote = (...words) => fileNote(...words).slice(0, -1);
+const contentOf = (path: string): string | undefined => fileText(path, Deno, { fatal: true });
 
 function linksIn(...paths: string[]): string[] {
-  return paths.flatMap((path) => linkNotes(path, destinationOf(path)));
+  return paths.flatMap((path) => linkNotes(path, realPath(path)));
 }
 
 function added(path: string, content: string): Effect {
   const old = contentOf(path);
   return {
     detail: diffOf(path, old ?? "", content),
-    notes: [`It ${old === undefined ? "creates" : "overwrites"} ${path}`, ...linksIn(path)],
+    notes: [note(old === undefined ? "creates" : "overwrites", path), ...linksIn(path)],
   };
 }
 
@@ -46,7 +28,7 @@ function deleted(path: string): Effect {
   }
   return {
     detail: diffOf(path, contentOf(path) ?? "", ""),
-    notes: [`It deletes ${path}`, ...linksIn(path)],
+    notes: [note("deletes", path), ...linksIn(path)],
   };
 }
 
@@ -60,8 +42,8 @@ function updated(path: string, hunks: string, target: string | undefined): Effec
   return {
     detail: old ? `${diff}\n${diffOf(target, old, "")}` : diff,
     notes: [
-      `It moves ${path} to ${target}`,
-      ...old === undefined ? [] : [`It overwrites ${target}`],
+      note("moves", path, target),
+      ...old === undefined ? [] : [note("overwrites", target)],
       ...linksIn(path, target),
     ],
   };
@@ -79,7 +61,7 @@ function effectOf({ path, kind, diff, ...others }: Fields): Effect {
       ? updated(`${path}`, `${diff}`, textOf(move_path))
       : undefined;
     if (!effect) throw new Error("this kind of change is unknown");
-    return { ...effect, notes: [...effect.notes, ...unknown] };
+    return joinEffects([effect, { notes: unknown }]);
   } catch (error) {
     return {
       detail: `${diff}`,
@@ -91,10 +73,5 @@ function effectOf({ path, kind, diff, ...others }: Fields): Effect {
 
 /** `changes` are those of a `fileChange` item. */
 export function effectOfEdits(changes: Fields[]): Effect {
-  const effects = changes.map(effectOf);
-  return {
-    detail: effects.flatMap(({ detail }) => detail ?? []).join("\n"),
-    notes: effects.flatMap(({ notes }) => notes),
-    onlyShown: effects.find(({ onlyShown }) => onlyShown)?.onlyShown,
-  };
+  return joinEffects(changes.map(effectOf));
 }

@@ -97,7 +97,7 @@ function editDialog({ grantRoot, ...others }: Fields, { item, isRemote }: Contex
     kind: "permission",
     title: "Make these edits?",
     detail: effect.detail,
-    notes: [...effect.notes, ...labelled({ "Further writes under": grantRoot }), ...notesOf(others)],
+    notes: [...effect.notes ?? [], ...labelled({ "Further writes under": grantRoot }), ...notesOf(others)],
     onlyShown: grantRoot ? MORE_THAN_ONCE : effect.onlyShown,
   };
 }

@@ -5,6 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
+import { failedWith, INTERRUPTED } from "../cut_short.ts";
 import { type Daemon, type Fields, isSession, listOf, Refused } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
 import { clientIdOf, inputOf, OURS } from "./protocol.ts";
@@ -15,11 +16,9 @@ import { TurnDialog } from "./turn_dialog.ts";
 const STORING_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
 const RECENT_ITEMS = 20;
 
-/** A turn that did not run to its end says so, since there may be no terminal that does. */
 function lastWordsOf({ status, error }: Fields, said = ""): string {
-  const how = status === "failed" ? "failed" : status === "interrupted" ? "was interrupted" : undefined;
-  const why = textOf(fieldsOf(error).message);
-  return how ? `${said}\n\nThe turn ${how}${why ? `: ${why}` : "."}` : said;
+  if (status === "failed") return `${said}\n\n${failedWith(textOf(fieldsOf(error).message))}`;
+  return status === "interrupted" ? `${said}\n\n${INTERRUPTED}` : said;
 }
 
 export class Thread implements WakeHost {

@@ -1,8 +1,8 @@
 /** Copilot's own dialogs, shown in Inbox and answered from there. */
 import { withinLimits } from "../../agent/sessions/within_limits.ts";
-import type { AnswerOutcome, Dialog, DialogAnswer } from "../../core/sessions/report.ts";
-import { isSameCard } from "../card.ts";
+import type { Dialog, DialogAnswer } from "../../core/sessions/report.ts";
 import type { ShimClient } from "../shim_client.ts";
+import { showCard } from "../show_card.ts";
 import type { Fields, OtherDialog, Session } from "./api.ts";
 import { formCard, valueOf } from "./form_card.ts";
 import { permissionCard } from "./permission_card.ts";
@@ -22,27 +22,19 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
   /** The arguments of each tool call that has not ended. */
   const calls = new Map<unknown, Fields | undefined>();
   const hides = new Map<string, () => void>();
-  async function show(
+  function show(
     requestId: string,
-    draw: () => Dialog | Promise<Dialog>,
+    draw: () => Dialog,
     settle: (answer: DialogAnswer) => Promise<{ success: boolean }>,
-  ): Promise<void> {
+  ): void {
     // A request of a shape that Inbox does not know must not end the extension.
     const current = (): Promise<Dialog> =>
       Promise.resolve().then(draw).then(withinLimits).catch(() => UNREADABLE);
-    if (!hides.has(requestId)) hides.set(requestId, () => {});
-    const dialog = await current();
-    // The terminal may have answered while the card was being drawn.
-    if (!hides.has(requestId)) return;
-    async function answer(given: DialogAnswer): Promise<AnswerOutcome> {
-      if (!verdictOf(given).allow || isSameCard(dialog, await current())) {
-        return (await settle(given)).success ? "taken" : "gone";
-      }
-      if (hides.has(requestId)) void show(requestId, draw, settle);
-      return "gone";
-    }
-    hides.get(requestId)?.();
-    hides.set(requestId, shim.showDialog(sessionId, dialog, answer));
+    hide(requestId);
+    hides.set(
+      requestId,
+      showCard(shim, sessionId, current, async (given) => (await settle(given)).success ? "taken" : "gone"),
+    );
   }
   function hide(requestId: string): void {
     hides.get(requestId)?.();
@@ -60,14 +52,14 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
       call: calls.get(permissionRequest.toolCallId),
       isSubagent: !!agentId,
     };
-    void show(requestId, () => permissionCard(data, circumstances), (answer) => {
+    show(requestId, () => permissionCard(data, circumstances), (answer) => {
       const { allow, reason } = verdictOf(answer);
       const result = allow ? { kind: "approve-once" } : { kind: "reject", feedback: reason || undefined };
       return permissions.handlePendingPermissionRequest({ requestId, result });
     });
   });
   session.on("elicitation.requested", ({ data, data: { requestId, requestedSchema } }) => {
-    void show(requestId, () => formCard(data), (answer) => {
+    show(requestId, () => formCard(data), (answer) => {
       const answers = "answers" in answer ? answer.answers : [];
       const fields = Object.entries(requestedSchema?.properties ?? {});
       const content = Object.fromEntries(
@@ -77,7 +69,7 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
     });
   });
   session.on("exit_plan_mode.requested", ({ data: { requestId, summary, planContent } }) => {
-    void show(
+    show(
       requestId,
       () => ({
         kind: "plan",

@@ -2,8 +2,9 @@
 import { isAbsolute } from "node:path";
 import type { Dialog } from "../../core/sessions/report.ts";
 import { fieldNotes, linkNotes } from "../card.ts";
+import { landingOf } from "../node_disk.ts";
 import type { Events, Fields } from "./api.ts";
-import { landingOnDisk, writeCard } from "./write_card.ts";
+import { writeCard } from "./write_card.ts";
 
 /** The kinds that grant one use of what their fields say. Others widen what an extension or a session may do. */
 const ONE_USE = ["shell", "write", "read", "mcp", "url", "custom-tool", "hook"];
@@ -59,12 +60,12 @@ function commandCard(asked: Fields, { cwd, call }: Circumstances): Card {
   return { title: url ? "Let this command reach a URL?" : "Run this command?", detail, notes, others };
 }
 
-async function cardOf(kind: string, asked: Fields, circumstances: Circumstances): Promise<Card> {
+function cardOf(kind: string, asked: Fields, circumstances: Circumstances): Card {
   // A command that names a URL is first asked about as that URL, and may then run with no further question.
   if (asked.fullCommandText) return commandCard(asked, circumstances);
   switch (kind) {
     case "write":
-      return await writeCard(asked);
+      return writeCard(asked);
     case "read": {
       const { path, intention: _repeatsPath, ...others } = asked;
       return { title: "Read this?", detail: `${path}`, others };
@@ -90,23 +91,22 @@ async function cardOf(kind: string, asked: Fields, circumstances: Circumstances)
   }
 }
 
-async function accessNotes(access: unknown, paths: string[]): Promise<string[]> {
+function accessNotes(access: unknown, paths: string[]): string[] {
   const verb = access === "shell" ? "read or write" : access;
-  const notes = await Promise.all(paths.map(async (path) => [
+  return paths.flatMap((path) => [
     `It may ${verb} ${path}, which is outside the folders that this session is allowed.`,
-    ...isAbsolute(path) ? linkNotes(path, await landingOnDisk(path)) : [],
-  ]));
-  return notes.flat();
+    ...isAbsolute(path) ? linkNotes(path, landingOf(path)) : [],
+  ]);
 }
 
-export async function permissionCard(
+export function permissionCard(
   { permissionRequest, promptRequest, ...event }: Events["permission.requested"],
   circumstances: Circumstances,
-): Promise<Dialog> {
+): Dialog {
   // The request says what the tool will do, and the prompt which part of that the terminal is asking about.
   const { accessKind, paths, ...all }: Fields = { ...event, ...promptRequest, ...permissionRequest };
   const asked = Object.fromEntries(Object.entries(all).filter(([name]) => !BOOKKEEPING.has(name)));
-  const { title, detail, notes = [], others, onlyShown } = await cardOf(
+  const { title, detail, notes = [], others, onlyShown } = cardOf(
     permissionRequest.kind,
     asked,
     circumstances,
@@ -122,7 +122,7 @@ export async function permissionCard(
     notes: [
       ...new Set([
         ...warning ? [`${warning}`] : [],
-        ...await accessNotes(accessKind, (paths ?? []) as string[]),
+        ...accessNotes(accessKind, (paths ?? []) as string[]),
         ...notes,
         ...circumstances.isSubagent ? ["A subagent asks this."] : [],
         ...fieldNotes(unknown),

@@ -1,6 +1,7 @@
 /** OpenCode's open dialogs, each shown under the session at its root. */
 import type { Dialog } from "../../core/sessions/report.ts";
 import type { Answerer } from "../shim_client.ts";
+import { showCard } from "../show_card.ts";
 import type { Sessions } from "./sessions.ts";
 
 /** OpenCode's id for a dialog, which it never uses again, and the session that waits on it. */
@@ -12,7 +13,7 @@ export interface Asked {
 /** A dialog, and how to give OpenCode the person's answer. An error there means that its API has changed. */
 export interface Offer {
   /** The dialog as it stands at this moment. */
-  read(): Dialog | Promise<Dialog>;
+  read(): Dialog;
   answer?: Answerer;
 }
 
@@ -32,7 +33,7 @@ export class Dialogs {
   async open(
     { id, sessionID }: Asked,
     kind: Dialog["kind"],
-    make: () => Offer | Promise<Offer>,
+    make: () => Offer,
   ): Promise<void> {
     const { sessions } = this;
     const entry: { session: string; hide?: () => void } = { session: sessionID };
@@ -40,27 +41,20 @@ export class Dialogs {
     const root = await sessions.list(sessionID);
     if (!root) return;
     const offer = await sessions.attempt(`read ${kind} prompts`, make);
-    const read = async (): Promise<Dialog> =>
-      await sessions.attempt(`read ${kind} prompts`, () => offer?.read()) ??
+    // The dialog may have closed while its session was looked up.
+    if (this.#open.get(id) !== entry) return;
+    async function draw(): Promise<Dialog> {
+      const dialog = await sessions.attempt(`read ${kind} prompts`, () => offer?.read()) ??
         { kind, onlyShown: "Inbox could not read it." };
-
-    const show = (dialog: Dialog): void => {
-      // It may have closed while it was read.
-      if (this.#open.get(id) !== entry) return;
-      entry.hide?.();
-      const onlyShown = offer && !offer.answer ? TAKES_NO_ANSWER : dialog.onlyShown;
-      entry.hide = sessions.shim.showDialog(root, { ...dialog, onlyShown }, async (given) => {
-        // An Allow is for what the person saw. If that is no longer what would happen, they are asked again.
-        const now = "allow" in given && given.allow ? await read() : dialog;
-        if (JSON.stringify(now) !== JSON.stringify(dialog)) {
-          show(now);
-          return "gone";
-        }
-        return await sessions.attempt(`answer ${kind} prompts`, () => offer?.answer?.(given)) ??
-          "unconfirmed";
-      });
-    };
-    show(await read());
+      return offer && !offer.answer ? { ...dialog, onlyShown: TAKES_NO_ANSWER } : dialog;
+    }
+    entry.hide = showCard(
+      sessions.shim,
+      root,
+      draw,
+      async (given) =>
+        await sessions.attempt(`answer ${kind} prompts`, () => offer?.answer?.(given)) ?? "unconfirmed",
+    );
   }
 
   close(id = ""): void {

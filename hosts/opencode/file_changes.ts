@@ -1,8 +1,8 @@
 /** What an edit does to the files on disk. OpenCode's own diffs leave out moves, links and what a new file replaces. */
-import { readFile, readlink, realpath, stat } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Dialog } from "../../core/sessions/report.ts";
-import { diffOf } from "../card.ts";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { diffOf, type Effect, fileNote, joinEffects } from "../card.ts";
+import { fileText } from "../file_text.ts";
+import { landingOf, nodeDisk } from "../node_disk.ts";
 
 /** One file of an edit. Its paths are absolute. */
 export interface FileChange {
@@ -13,38 +13,22 @@ export interface FileChange {
   diff?: string;
 }
 
-export type Effect = Pick<Dialog, "detail" | "notes" | "onlyShown">;
-
-/** A larger file is not read, so that the host is never stalled. */
-const MOST_BYTES = 8 * 1024 * 1024;
 const UNREADABLE = Symbol("unreadable");
 
 /** Undefined where there is no file. */
 type Content = string | undefined | typeof UNREADABLE;
 
-async function contentOf(path: string): Promise<Content> {
+function contentOf(path: string): Content {
   try {
-    const info = await stat(path);
-    return info.isFile() && info.size <= MOST_BYTES ? await readFile(path, "utf8") : UNREADABLE;
-  } catch (error) {
-    return (error as { code?: string }).code === "ENOENT" ? undefined : UNREADABLE;
+    return fileText(path, nodeDisk);
+  } catch {
+    return UNREADABLE;
   }
 }
 
-/** Where a write to the path lands, also if no file is there yet. */
-async function destinationOf(path: string): Promise<string> {
-  try {
-    return await realpath(path);
-  } catch (error) {
-    if ((error as { code?: string }).code !== "ENOENT" || dirname(path) === path) return path;
-    const folder = await destinationOf(dirname(path));
-    const link = await readlink(path).catch(() => undefined);
-    return link === undefined ? join(folder, basename(path)) : destinationOf(resolve(folder, link));
-  }
-}
-
-async function linkNotes(path: string, folder: string): Promise<string[]> {
-  const [destination, realFolder] = await Promise.all([destinationOf(path), destinationOf(folder)]);
+/** A note for a link, which also says whether it leads out of the session's folder. */
+function linkNotes(path: string, folder: string): string[] {
+  const [destination, realFolder] = [landingOf(path), landingOf(folder)];
   // The session's folder may itself lie behind a link, which is no news.
   if (destination === path || destination === resolve(realFolder, relative(folder, path))) return [];
   const fromFolder = relative(realFolder, destination);
@@ -52,19 +36,18 @@ async function linkNotes(path: string, folder: string): Promise<string[]> {
   return [`${path} leads through a link to ${destination}${outside ? `, outside ${folder}` : ""}.`];
 }
 
-async function effectOf(change: FileChange, whenAsked: Content, folder: string): Promise<Effect[]> {
-  const { kind, path, movesTo, diff } = change;
+function effectOf({ kind, path, movesTo, diff }: FileChange, whenAsked: Content, folder: string): Effect[] {
   const effects: Effect[] = [];
-  if (kind === "delete") effects.push({ notes: [`It deletes ${path}.`] });
-  if (movesTo) effects.push({ notes: [`It moves ${path} to ${movesTo}.`] });
-  effects.push({ notes: await linkNotes(path, folder) });
-  if (movesTo) effects.push({ notes: await linkNotes(movesTo, folder) });
+  if (kind === "delete") effects.push({ notes: [fileNote("deletes", path)] });
+  if (movesTo) effects.push({ notes: [fileNote("moves", path, movesTo)] });
+  effects.push({ notes: linkNotes(path, folder) });
+  if (movesTo) effects.push({ notes: linkNotes(movesTo, folder) });
 
   const replaced = kind === "add" ? path : movesTo;
-  const lost = replaced && await contentOf(replaced);
+  const lost = replaced && contentOf(replaced);
   if (replaced && lost !== undefined) {
     effects.push({
-      notes: [`It overwrites ${replaced}.`],
+      notes: [fileNote("overwrites", replaced)],
       ...lost === UNREADABLE
         ? { onlyShown: "Inbox cannot show what it overwrites." }
         : { detail: diffOf(replaced, lost, "") },
@@ -73,8 +56,8 @@ async function effectOf(change: FileChange, whenAsked: Content, folder: string):
   if (kind === "add") return [...effects, { detail: diff }];
 
   // OpenCode writes the whole file as it worked that out before it asked.
-  const now = await contentOf(path);
-  if (kind === "write" && now !== undefined) effects.push({ notes: [`It overwrites ${path}.`] });
+  const now = contentOf(path);
+  if (kind === "write" && now !== undefined) effects.push({ notes: [fileNote("overwrites", path)] });
   if (now !== whenAsked) {
     effects.push({
       notes: [`${path} has changed since OpenCode asked, and Allow discards that change.`],
@@ -87,15 +70,7 @@ async function effectOf(change: FileChange, whenAsked: Content, folder: string):
 }
 
 /** Remembers the files as they are, and returns a function that tells what the changes would do at that later moment. */
-export async function watchChanges(changes: FileChange[], folder: string): Promise<() => Promise<Effect>> {
-  const whenAsked = await Promise.all(changes.map(({ path }) => contentOf(path)));
-  return async () => {
-    const effects = (await Promise.all(changes.map((each, i) => effectOf(each, whenAsked[i], folder))))
-      .flat();
-    return {
-      detail: effects.flatMap(({ detail }) => detail?.replace(/\n$/, "") || []).join("\n"),
-      notes: effects.flatMap(({ notes = [] }) => notes),
-      onlyShown: effects.find(({ onlyShown }) => onlyShown)?.onlyShown,
-    };
-  };
+export function watchChanges(changes: FileChange[], folder: string): () => Effect {
+  const whenAsked = changes.map(({ path }) => contentOf(path));
+  return () => joinEffects(changes.flatMap((each, i) => effectOf(each, whenAsked[i], folder)));
 }

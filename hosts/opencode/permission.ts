@@ -125,7 +125,7 @@ function cardOf(permission: Permission): Card {
 }
 
 /** Returns a function that gives the dialog as it stands, since what an edit does depends on the files at that moment. */
-export async function watchPermission(permission: Permission): Promise<() => Promise<Dialog>> {
+export function watchPermission(permission: Permission): () => Dialog {
   const { action, fields, folder } = permission;
   const { title = `Allow ${action}?`, detail, notes = [], onlyShown, shown = {}, changes = [] } = cardOf(
     permission,
@@ -133,9 +133,9 @@ export async function watchPermission(permission: Permission): Promise<() => Pro
   const others = Object.entries(fields).filter(([name, value]) =>
     JSON.stringify(value) !== JSON.stringify(shown[name])
   );
-  const effectNow = await watchChanges(changes, folder);
-  return async () => {
-    const effect = await effectNow();
+  const effectNow = watchChanges(changes, folder);
+  return () => {
+    const effect = effectNow();
     return {
       kind: "permission",
       title,

@@ -1,4 +1,5 @@
 /** The sessions of one plugin, as the person sees them. A subagent's is part of the session at its root. */
+import { failedWith, INTERRUPTED } from "../cut_short.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { tmuxPane } from "../tmux_pane.ts";
 
@@ -79,9 +80,9 @@ export class Sessions {
     if (this.#turns.has(session) && text.trim()) this.#turns.set(session, text);
   }
 
-  /** Adds to the turn's last words, since with no terminal open the person would not learn of it otherwise. */
+  /** Adds to the turn's last words that it failed or, with no `failure`, that it was interrupted. */
   cutShort(session: string, failure?: string): void {
-    const ending = failure === undefined ? "The turn was interrupted." : `The turn failed: ${failure}`;
+    const ending = failure === undefined ? INTERRUPTED : failedWith(failure);
     const words = this.#turns.get(session);
     if (!words?.endsWith(ending)) this.said(session, `${words}\n\n${ending}`);
   }

@@ -93,16 +93,16 @@ function undoesItself(changes: FileChange[]): boolean {
   );
 }
 
-export async function permissionOffer(
+export function permissionOffer(
   asked: PermissionAsked,
   { calls, folder, http }: { calls: ToolCalls; folder: string; http?: Http },
-): Promise<Offer> {
+): Offer {
   const { id, sessionID, permission: action, patterns, metadata = {}, always: _, tool, ...unknown } = asked;
   const call = calls.asking(sessionID, tool?.callID, action);
   const changes = action === "edit" ? changesOf(metadata, call) : undefined;
   const { filepath: _filepath, diff: _diff, files: _files, ...besideChanges } = metadata;
   return {
-    read: await watchPermission({
+    read: watchPermission({
       action,
       resources: patterns,
       fields: { ...unknown, ...changes ? besideChanges : metadata },

@@ -148,17 +148,17 @@ interface Place {
   permissions?: Permissions;
 }
 
-export async function permissionOffer(
+export function permissionOffer(
   asked: PermissionAsked,
   { calls, folder, elsewhere, permissions }: Place,
-): Promise<Offer> {
+): Offer {
   const { id, sessionID, action, resources, metadata = {}, message, save: _, source, ...unknown } = asked;
   const { files, filepath: _filepath, diff: _diff, ...besideChanges } = metadata;
   const call = calls.asking(sessionID, source && callKey(source), action) ??
     (metadata.input && { tool: action, input: metadata.input });
   const changes = action === "edit" ? files?.map((file) => changeOf(file, folder, call)) : undefined;
   return {
-    read: await watchPermission({
+    read: watchPermission({
       action,
       resources,
       fields: { ...unknown, ...changes ? besideChanges : metadata },

@@ -87,6 +87,17 @@ hostScenario(claude, "a card has the warnings and reasons that the terminal has"
   assertNoted(writing, `leads to ${join(box.project, "src", "new")}`);
   await allow(box, writing);
   assert.equal(read(join(box.project, "src", "new")), "x");
+
+  // A card cannot name the target of a dangling link, which is safe only while Claude Code does not write there.
+  Deno.symlinkSync("missing", join(box.project, "dangling"));
+  await allow(
+    box,
+    await host.raise("Write", { file_path: join(box.project, "dangling", "new"), content: "x" }),
+  );
+  await model.sees("symlink resolution changed");
+  await host.type(callWords("Write", { file_path: join(box.project, "dangling"), content: "x" }));
+  await model.sees("it is a symbolic link");
+  assert.ok(!existsSync(join(box.project, "missing")));
 });
 
 hostScenario(claude, "the diff on a card is the change that Allow makes", async (stage) => {

@@ -6,6 +6,7 @@ import { read, write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
 import { sleep, until } from "../support/waiting.ts";
+import { allow } from "./card_checks.ts";
 import { addOtherServer, configure, opened, otherClient, toolWords } from "./codex.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
@@ -21,11 +22,6 @@ async function raise(box, host, words, inTerminal) {
   await host.prompt(words);
   await host.tty.shows(inTerminal);
   return await shown(box);
-}
-
-async function allow(box, prompt) {
-  assert.equal((await answerPrompt(box, prompt, ALLOW)).confirmed, true);
-  await idle(box);
 }
 
 hostScenario(codexDaemon, "a command's card has its rights, its reason and its folder", async (stage) => {

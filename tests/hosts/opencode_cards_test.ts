@@ -6,17 +6,13 @@ import { read, write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
 import { httpServer } from "../support/net.ts";
 import { until } from "../support/waiting.ts";
+import { allow } from "./card_checks.ts";
 import { callWords } from "./model.ts";
 import { configure, inFrontOfModel, raise, terminal1, terminal2 } from "./opencode_terminal.ts";
 import { ALLOW, idle, listed, prompts, runs, shown } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 const patchOf = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
-
-async function allow(box, prompt) {
-  assert.equal((await answerPrompt(box, prompt, ALLOW)).confirmed, true);
-  await idle(box);
-}
 
 function assertNotes({ notes }, ...wanted) {
   for (const note of wanted) {
