@@ -13,7 +13,7 @@ interface AdapterFiles extends Pick<Setup, "folder"> {
   asset: string;
   /** The file or folder that Inbox owns in the host's folder. */
   owned: string;
-  /** Where that is a folder: the adapter's path in it, and the JSON files beside the adapter. */
+  /** If `owned` is a folder, these are the adapter's path in it and the JSON files to write beside the adapter. */
   script?: string;
   others?: Record<string, object>;
   /** Files in that folder which show that somebody else has taken its name. */

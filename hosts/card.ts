@@ -48,7 +48,7 @@ export function fileNote(verb: "creates" | "overwrites" | "deletes" | "moves", .
   return `It ${verb} ${paths.join(" to ")}.`;
 }
 
-/** A note for a path that is not the file which it seems to be. */
+/** A note that says where a path leads, if a link takes it somewhere else. */
 export function linkNotes(path: string, landing: string): string[] {
   return landing === path ? [] : [`${path} leads to ${landing}.`];
 }

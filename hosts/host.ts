@@ -7,11 +7,11 @@ export interface Host extends HostProfile {
   abilities: Abilities;
   /** The name of its program. */
   program: string;
-  /** The oldest that Inbox was tested with, and the oldest that can work where that is known. A host that was never run has none. */
+  /** The oldest version that Inbox was tested with, and the oldest that can work. A host that was never run has neither. */
   version?: { tested: string; least?: string };
   /** Loaded on demand, since every shim reads the descriptors and none connects a host. */
   loadSetup(): Promise<{ setup: Setup }>;
 }
 
-/** Of a host that is never woken, and whose dialogs Inbox cannot see. */
+/** The abilities of a host that is never woken, and whose dialogs Inbox cannot see. */
 export const TOOLS_ONLY: Abilities = { prompts: {}, steers: false };

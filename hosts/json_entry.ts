@@ -6,9 +6,15 @@ import { JsonFile, type JsonPath } from "./json_file.ts";
 import { isSameLaunch, launchIn, launchOf, nameTaken, withOwnVariables } from "./launch.ts";
 import type { Setup } from "./setup.ts";
 
-/** In the entry's environment, since JSON has no comments: what else `connect` made, for `disconnect` to take out. */
+/**
+ * A variable in the entry that lists what else `connect` added, for `disconnect` to remove. JSON has no comments for
+ * that.
+ */
 const MADE = "INBOX_CONNECT_MADE";
-/** Stands there for the file itself. An object or a list is named by its path from "/", and a list's item as it is. */
+/**
+ * In that list, this word means the file itself. An object or array is named by its path from "/", and an item by its
+ * value.
+ */
 const FILE = "file";
 
 export interface JsonEntry {
@@ -43,7 +49,7 @@ export function jsonEntrySetup({ path, servers, fields = {}, list, keepsMode, ca
     return { ...fields, ...fieldsOf(file?.get(at)), command, args, env };
   }
 
-  /** Returns what it had to make. */
+  /** Adds the missing items to the list, and returns the names of all that it added. */
   function addItems(file: JsonFile): string[] {
     if (!list) return [];
     const held = file.get(list.at);

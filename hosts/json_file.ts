@@ -27,7 +27,7 @@ export class JsonFile {
     return node && getNodeValue(node);
   }
 
-  /** It holds nothing, not even a comment. */
+  /** Whether the object or list at that path holds nothing, not even a comment. */
   isEmpty(path: JsonPath): boolean {
     const node = this.#nodeAt(path);
     return node !== undefined &&
@@ -79,7 +79,7 @@ export class JsonFile {
     this.#splice(start, start, this.#newLine(path.length + 1) + item + (node.children?.length ? "," : ""));
   }
 
-  /** With the space before it, and the comma that parts it from a neighbour. */
+  /** Removes a node, with the space before it and the comma that parts it from a neighbour. */
   #takeOut({ offset, length, parent }: Node): void {
     const [end, siblings] = [offset + length, parent?.children ?? []];
     const before = siblings.findLast((each) => each.offset < offset);

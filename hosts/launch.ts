@@ -34,7 +34,10 @@ export function launchOf(
   };
 }
 
-/** The launch of an MCP server's entry, if what it runs is an Inbox. A comment that said so may have been dropped. */
+/**
+ * The launch in an MCP server's entry, if it runs an Inbox. We go by the command, since a tool may have dropped our
+ * comment.
+ */
 export function launchIn(entry: unknown): Launch | undefined {
   const { command, args = [], env } = fieldsOf(entry);
   const launch: Launch = {
@@ -44,7 +47,7 @@ export function launchIn(entry: unknown): Launch | undefined {
   return launch.command.at(-1) === "mcp" && runsInbox(launch) ? launch : undefined;
 }
 
-/** From source or the bundle, as the installed command or a release's binary, or under any name with Inbox's variables. */
+/** Whether a command runs Inbox: from source or the bundle, by a known name, or under any name with Inbox's variables. */
 function runsInbox({ command, env }: Launch): boolean {
   const last = basename(command.at(-2) ?? "");
   return (/^main\.[jt]s$/.test(last) && command.includes("-P")) ||

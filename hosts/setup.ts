@@ -20,7 +20,7 @@ export interface Setup {
   byHand?(prompts: PromptsMode): string | undefined;
   /** A setting of the person's that keeps the host from starting Inbox. */
   obstacle?(): string | undefined;
-  /** It is connected in a way that gives it less than its descriptor says. */
+  /** Whether the host is connected with only the tools, although its descriptor names more abilities. */
   hasToolsOnly?(): boolean;
   /** Sentences that the person should know of once it is connected. */
   caveat?(): string | undefined;
@@ -37,7 +37,10 @@ export function settingsFolder(variable: string, ...usual: string[]): string {
   return resolve(named || join(homeDir(), ...usual));
 }
 
-/** With its BOM, so that it can be written back as it was. Undefined when there is no file. */
+/**
+ * Reads a settings file, or gives undefined if there is none. A BOM is kept, so that the file can be written back as it
+ * was.
+ */
 export function readSettingsText(path: string): string | undefined {
   const bytes = ifExists(() => Deno.readFileSync(path));
   try {
@@ -47,7 +50,7 @@ export function readSettingsText(path: string): string | undefined {
   }
 }
 
-/** What connecting again would set: a host that only watches goes on doing so. */
+/** The mode to keep when the host is connected again, so that one which only watches goes on doing so. */
 export function promptsModeOf(setup: Setup): PromptsMode {
   return setup.launch()?.env[PROMPTS_VARIABLE] === "watch" ? "watch" : "answer";
 }

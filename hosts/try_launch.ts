@@ -9,7 +9,7 @@ const TIMEOUT = 20_000;
 /** A shim starts the Inbox and registers its session only after `initialize`, so that is left out. */
 const LIST_TOOLS = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" })}\n`;
 
-/** Why it lists none, if it does not. */
+/** Resolves with the reason why the command lists no tools, or with undefined if it does list them. */
 export async function tryLaunch({ command: [program, ...args], env }: Launch): Promise<string | undefined> {
   const signal = AbortSignal.timeout(TIMEOUT);
   try {

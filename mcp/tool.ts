@@ -28,7 +28,7 @@ export interface Call {
 export interface Context extends Call {
   /** Its session is undefined for a direct caller that names none. */
   caller: Omit<Agent, "session"> & { session?: string };
-  /** The caller as it takes part in a thread. From then on it counts as present. */
+  /** The caller's identity in a thread. Asking for it also marks the session as present. */
   agentIn(threadId: string | undefined): Agent;
   /** The caller's project. */
   root(): string;
@@ -118,7 +118,7 @@ export function defineTool<Spec extends ToolSpec>(
         tidied.input,
         [...warnings, `${name} takes ${Object.keys(fields).join(", ")}.`].join(" "),
       );
-      // The warnings take their part of what the host lets through.
+      // The warnings count against the host's limit on a result's size.
       const limit = call.shim?.limit && {
         bytes: call.shim.limit.bytes - warnings.join("").length * 3,
         lines: call.shim.limit.lines && call.shim.limit.lines - warnings.length,

@@ -22,7 +22,7 @@ export async function watchForUpdates(report: (update: Update | null) => void): 
     const current = await fingerprint();
     if (current === known) continue;
     const version = await installedVersion();
-    // A broken one is asked again, since the files beside it may still be on their way.
+    // A program that does not run is tried again at each tick, since its other files may still be being installed.
     known = version ? current : "broken";
     report(version && version !== VERSION ? { available: true, version } : null);
   }

@@ -35,7 +35,7 @@ function storeHashes(dir: string, hash: string): void {
 export function migrateKeys(dir: string): void {
   const path = pathIn(dir, "oldKey");
   const key = readText(path)?.trim().match(/^[0-9a-f]{64}$/)?.[0];
-  // A command of 0.1 makes a new window.key when it finds none. Only one that a server of 0.1 took was ever the person's.
+  // Any command of 0.1 makes a window.key if there is none. Trust the file only if a server of 0.1 has run with it.
   const last = readRegistry(dir);
   const wasTaken = key && (last ? isOfVersion01(last) : !stampOf(pathIn(dir, "keys")));
   withReserve(dir, () => wasTaken ? storeHashes(dir, hashOf(key)) : makeKeysFolder(dir));

@@ -20,7 +20,7 @@ export interface Registry {
   stopped?: boolean;
 }
 
-/** Whether the server that wrote it is of an earlier version. This process only ever stops such a one. */
+/** Whether a server of an earlier release wrote the registry. Our commands do nothing with such a server but stop it. */
 export function isOutdated({ version }: Registry): boolean {
   return isBefore(version, VERSION);
 }

@@ -78,7 +78,7 @@ export async function warmUp(): Promise<void> {
  */
 export function orphanCommand(args: string[], dir: string, stdout: "piped" | "null" = "null"): Deno.Command {
   const detached: Deno.CommandOptions = {
-    // It keeps no project folder in use.
+    // It runs in the root folder, so that it keeps no project folder in use.
     cwd: parse(dir).root,
     env: { INBOX_DATA_DIR: dir, DENO_NO_UPDATE_CHECK: "1", ...OWN_ENVIRONMENT },
     stdin: "null",

@@ -12,7 +12,7 @@ import { PendingCalls } from "./pending_calls.ts";
 
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
 const PERSON = ["composer", "bridge", "sdk"];
-/** How long after a session's end the next has its id, and after a wait's start its dialog is known, in milliseconds. */
+/** Milliseconds that Claude Code needs to give the next session its id, or to raise the request behind a wait. */
 const SETTLE_TIME = 1_000;
 /** How often the folder is read, in milliseconds. No one event tells of a shell's `cd`, of `/cd` and of a worktree. */
 const FOLDER_INTERVAL = 2_000;

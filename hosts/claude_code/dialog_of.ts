@@ -101,7 +101,7 @@ async function landingOf($: Engine, path: string): Promise<string> {
   return found?.realPath ?? (parent ? await landingOf($, parent) + name : path);
 }
 
-/** Where a call acts: for one of Claude Code's file tools the file that its path leads to, and else its folder. */
+/** Notes on where a call acts: the file that its path leads to for a file tool, and otherwise its folder. */
 async function placeNotes(
   $: Engine,
   { cwd, mcp_server, tool_input = {} }: Event,

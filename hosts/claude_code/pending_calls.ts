@@ -1,4 +1,4 @@
-/** The tool calls that have neither started to run nor been refused. A dialog is open only while its call is one. */
+/** The tool calls that have neither started to run nor been refused. A dialog stays open as long as its call is pending. */
 import type { Event, Verdict } from "./engine.ts";
 
 export interface PendingCall {

@@ -11,7 +11,7 @@ import { dialogOf, ELICITATION, resultOf } from "./requests.ts";
 
 /** How long the daemon may take to say that a request is settled, in milliseconds. */
 const RESOLVE_TIMEOUT = 3_000;
-/** An allowed command ends when it likes, but one that the terminal refused ends within this many milliseconds. */
+/** Milliseconds within which a command ends if the terminal refused it. One that runs for longer was allowed. */
 const REFUSAL_TIMEOUT = 300;
 
 /** The kinds of item that can raise a request. */

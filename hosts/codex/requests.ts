@@ -55,7 +55,7 @@ function commandDialog(params: Fields, { item }: Context): Dialog {
   const isInput = kind === "writeStdin";
   const isKnown = isInput || kind === "command";
   const isOffered = !Array.isArray(availableDecisions) || availableDecisions.includes("accept");
-  // One is Codex's summary of the command, and the others are lasting rules, which Inbox never accepts.
+  // `commandActions` only summarises the command. The amendments are lasting rules, which Inbox never accepts.
   const others = without(
     rest,
     "commandActions",
@@ -113,7 +113,7 @@ function elicitationDialog({ message, serverName, _meta, ...others }: Fields): D
     detail: JSON.stringify(tool_params, null, 2),
     notes: [
       ...labelled({ Server: serverName }),
-      // One repeats the input, and the other offers the lasting grants.
+      // `tool_params_display` repeats the input, and `persist` offers lasting grants, which Inbox never accepts.
       ...fieldNotes(without(meta, "tool_params_display", "persist")),
       ...notesOf(isApproval ? without(others, "mode", "requestedSchema") : others),
     ],

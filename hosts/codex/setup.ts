@@ -98,7 +98,7 @@ function withEntry({ path, text, settings, entry }: Config, prompts: PromptsMode
     return patch(text, settings);
   }
   if (entry) throw nameTaken(path);
-  // The last one counts, since that is the one which the table's own takes the place of at a disconnect.
+  // Use the file's last line ending, since at a disconnect the table's own ending takes its place.
   const eol = text.match(/\r?\n/g)?.at(-1) ?? "\n";
   const added = table(launch).join(eol);
   const joined = text.endsWith("\n") ? `${text}${eol}${added}${eol}` : `${text}${eol}${eol}${added}`;

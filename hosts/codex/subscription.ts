@@ -1,7 +1,7 @@
 /**
- * Inbox's subscription to one thread. A subscriber keeps a thread loaded after its terminal has quit, and the daemon does not
- * say when that is. It does say whether a terminal has shown a turn's end. So Inbox subscribes during each turn, and after one
- * in which the person acted from Inbox it stays until that end has been read, which keeps the session and its last words listed.
+ * Inbox's subscription to one thread. A subscriber keeps a thread loaded after its terminal has quit, and the daemon
+ * does not report that quit. So Inbox subscribes only during a turn. If the person acted from Inbox in that turn, it
+ * stays subscribed until a terminal has shown the turn's end, so that the session and its last words stay listed.
  */
 import { fieldsOf } from "../../core/input.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
@@ -12,7 +12,7 @@ const LONGEST_STAY = 24 * 60 * 60 * 1_000;
 export class Subscription {
   /** The person has acted from Inbox in the turn that runs or is about to. */
   #acted = false;
-  /** They did so in a turn that has ended, and no terminal has shown the thread since. */
+  /** The person acted from Inbox in a turn that has ended, and no terminal has shown the thread since. */
   #unread = false;
   #timer?: ReturnType<typeof setTimeout>;
 

@@ -26,7 +26,7 @@ const BOOKKEEPING = new Set([
   ],
 ]);
 
-/** What a request does not say of itself. */
+/** What a card needs that Copilot's request does not include. */
 export interface Circumstances {
   /** The session's folder. */
   cwd: string;

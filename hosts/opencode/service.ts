@@ -14,7 +14,7 @@ interface Registration {
 /** How long a request may take, in milliseconds. */
 const TIMEOUT = 10_000;
 
-/** Any other server of OpenCode's leaves no word of where it listens. */
+/** Whether this process is the service. No other server of OpenCode's records where it listens. */
 export const IS_SERVICE = process.argv.includes("--service");
 
 /** Each release channel has a file of its own, and only the one that names this process is used. */

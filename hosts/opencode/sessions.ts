@@ -6,7 +6,7 @@ import { tmuxPane } from "../tmux_pane.ts";
 export interface SessionInfo {
   parentID?: string;
   title?: string;
-  /** It is another copy of the plugin's to list. */
+  /** The session is in another folder, so another copy of the plugin lists it. */
   elsewhere?: boolean;
 }
 
@@ -29,7 +29,7 @@ interface Released {
 const PLACEHOLDER = /^New session - \d{4}-/;
 
 export class Sessions {
-  /** The title of each. */
+  /** The listed sessions, each with its title. */
   readonly #listed = new Map<string, string | undefined>();
   /** The latest text of each turn that is running. */
   readonly #turns = new Map<string, string>();
@@ -56,7 +56,7 @@ export class Sessions {
     if (await this.list(session) === session && !this.place.oneTurn) this.shim.tell(session, "start");
   }
 
-  /** A prompt went in that is not a wake. */
+  /** Records that the person typed a prompt, as opposed to Inbox putting in a wake. */
   async prompted(session: string): Promise<void> {
     const { root, info } = await this.rootOf(session);
     if (root !== session) return;
@@ -129,7 +129,7 @@ export class Sessions {
     for (const session of this.#listed.keys()) this.shim.describe(session, { lacks });
   }
 
-  /** Runs what rests on an API of OpenCode's. If that fails, it costs this one ability. */
+  /** Runs code that depends on an API of OpenCode's. If it throws, the sessions are marked as lacking this one ability. */
   async attempt<T>(ability: string, action: () => T | Promise<T>): Promise<T | undefined> {
     try {
       return await action();

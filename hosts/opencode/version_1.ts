@@ -17,7 +17,7 @@ interface Part {
   sessionID: string;
   type: string;
   text?: string;
-  /** Only the model's text has an end. */
+  /** Only the model's text has an end time, which tells it from the person's. */
   time?: { end?: number };
   callID?: string;
   state?: { status: string };
@@ -53,7 +53,10 @@ interface Definition {
   jsonSchema?: object;
 }
 
-/** `opencode run` exits after one turn. Under `serve`, it may be what the client is. */
+/**
+ * Whether a session outlasts its turn. `opencode run` does not. Under `serve` we cannot tell, since the client may be
+ * `run`.
+ */
 const LASTING = process.argv[2] === "serve" ? undefined : process.argv[2] !== "run";
 
 export async function server({ client, directory }: { client: Client; directory: string }): Promise<object> {

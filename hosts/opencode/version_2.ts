@@ -112,7 +112,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   });
   const sessions = new Sessions(shim, {
     cwd,
-    // Under --standalone the server is the terminal's own child. The service has the pane that first started it.
+    // Under --standalone the server is the terminal's child. The shared service would report the pane that first started
+    // it.
     inTerminal: process.argv.includes("--stdio"),
     // The plugin runs once for each folder, and each copy hears of the others' sessions too.
     async lookUp(sessionID) {

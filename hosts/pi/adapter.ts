@@ -18,7 +18,7 @@ export default function (pi: Pi): void {
       pi.sendUserMessage(wake.text, { deliverAs: wake.now ? "steer" : "followUp" });
       return arrival;
     },
-    // The file, not this process's memory, has another process's turns.
+    // Search the session's file, since this process's memory lacks the turns that another process has run.
     async find({ reply_id }) {
       const lines = (await readFile(current?.sessionManager.getSessionFile() ?? "", "utf8")).split("\n");
       return lines.some((line) => line.includes(reply_id) && JSON.parse(line).message?.role === "user");

@@ -32,13 +32,13 @@ export function deliveriesTo(inbox: Inbox, session: string, replies: ReplyState[
   return replies.flatMap((reply) => deliveriesOf(inbox, reply)).filter((each) => each.session === session);
 }
 
-/** A session's deliveries of one post. There are none when that is no reply, is for others, or was deleted. */
+/** A session's deliveries of one post. The list is empty if the post is no reply, is for others, or was deleted. */
 export function findDeliveries(inbox: Inbox, session: string, postId: string): Delivery[] {
   const post = inbox.index.post(postId);
   return post?.kind === "reply" ? deliveriesTo(inbox, session, [post]) : [];
 }
 
-/** The deliveries that are free to go. One that is not keeps back the later ones of its thread, so that order holds. */
+/** The deliveries that can go now. A blocked one holds back the later ones of its thread, to keep their order. */
 export function inTurn(deliveries: Delivery[], isFree: (delivery: Delivery) => boolean): Delivery[] {
   const blocked = new Set<string>();
   return deliveries.filter((delivery) => {

@@ -24,7 +24,7 @@ export function isRepeat(inbox: Inbox, delivery: Delivery): boolean {
   return delivery.state !== "pending" || inbox.claims.peek(delivery) !== "pending";
 }
 
-/** Notes that a result holds these whole, and returns those that its caller has to confirm. */
+/** Records that a tool's result holds these replies in full. Returns the ones that the caller has to confirm. */
 export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed[] {
   return deliveries.filter((each) => each.state !== "delivered" && !isInFlight(inbox, each)).map(
     (delivery) => {
@@ -45,7 +45,10 @@ export function handOver(inbox: Inbox, way: Way, deliveries: Delivery[]): Handed
   );
 }
 
-/** A result holds a page of these, and not the last. They stay undelivered, and get no wake while the agent reads on. */
+/**
+ * Records that a result holds only a page of these replies. They stay undelivered, with no wake while the agent reads
+ * on.
+ */
 export function handOverPage({ holds }: Inbox, deliveries: Delivery[]): void {
   for (const delivery of deliveries) {
     if (delivery.state === "pending") {
@@ -59,7 +62,7 @@ export function confirmCursor(inbox: Inbox, session: string, cursor: number): vo
   const owed = deliveriesTo(inbox, session, inbox.index.owedTo(session));
   const newest = owed.find(({ reply }) => reply.seq === cursor)?.reply;
   for (const delivery of newest ? owed.filter(({ reply }) => reply.seq <= cursor) : []) {
-    // After a restart only the thread says what that result held.
+    // A restart forgets what the result held, so the replies of the same thread are taken to have been in it.
     const wasReturned = inbox.returnedToDirect.has(`${delivery.reply_id} ${session}`);
     if (wasReturned || delivery.reply.threadId === newest?.threadId) record(inbox, delivery, "confirm");
   }

@@ -3,12 +3,9 @@ import { type Attempt, attemptKey } from "../../core/delivery/machine.ts";
 import type { Watch } from "../../core/watch.ts";
 
 export interface Hold {
-  /** The connection whose report ends it. */
+  /** The connection that took the reply. The hold ends when that connection reports or closes. */
   owner?: object;
-  /**
-   * Without a connection to report, it ends by itself after this many milliseconds. Its caller has the reply, or the
-   * start of it, and has yet to confirm that. A wait may return the reply again meanwhile, and no wake may.
-   */
+  /** A hold that has no owner ends by itself after this many milliseconds. */
   lasts?: number;
 }
 
