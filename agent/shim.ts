@@ -3,6 +3,8 @@
  * all but tool calls by itself, since some hosts drop a server that takes a second to list its tools.
  */
 import { fieldsOf, textOf } from "../core/input.ts";
+import type { RpcOutcome } from "../core/rpc/messages.ts";
+import type { Incoming, Peer } from "../core/rpc/peer.ts";
 import {
   agreedRevision,
   answerOf,
@@ -10,7 +12,6 @@ import {
   inRevisionOf,
   isStateless,
   type McpRequest,
-  type RpcOutcome,
   UNCACHED,
 } from "../core/tools/mcp.ts";
 import { INSTRUCTIONS } from "../core/tools/specs.ts";
@@ -20,7 +21,7 @@ import type { WakeHost } from "./delivery/protocol.ts";
 import { type Client, type HostProfile, profileOf } from "./host_profile.ts";
 import { instructionsFor } from "./instructions.ts";
 import { PROCESS_RESOURCE } from "./sessions/feed.ts";
-import { type Incoming, Peer } from "./stdio.ts";
+import { Stdio } from "./stdio.ts";
 import type { ToolCalls } from "./tool_calls.ts";
 import { Workspaces } from "./workspace.ts";
 
@@ -29,7 +30,7 @@ const LAST_WITH_BATCHES = "2025-03-26";
 const START_DELAY = 50;
 
 export class Shim {
-  readonly #peer = new Peer();
+  readonly #stdio = new Stdio();
   readonly #workspaces = new Workspaces();
   #client: Client = { name: "agent" };
   /** Set for an adapter of another version. It keeps the tools, which are plain MCP, and gets nothing else. */
@@ -47,29 +48,28 @@ export class Shim {
   /** Serves until the end of input. */
   async run(): Promise<void> {
     leaveWorkingFolder();
-    for await (const message of this.#peer.incoming()) {
-      if (message.id === undefined) {
-        await this.#notified(message);
-        continue;
-      }
-      this.#meetClient(message);
-      const respond: Incoming["respond"] = (outcome) =>
-        message.respond(outcome && inRevisionOf(message, outcome, VERSION));
-      const answer = this.#answer(message);
-      if (answer) void respond(answer);
-      else void (await this.#toolCalls()).serve(message.id, { ...message, respond });
-    }
+    await this.#stdio.serve((message) => this.#take(message));
     clearTimeout(this.#startTimer);
     await (await this.#calls)?.end();
+  }
+
+  async #take(message: Incoming): Promise<void> {
+    const { id, params } = message;
+    if (id === undefined) return await this.#notified(message);
+    this.#meetClient(message);
+    const respond = (outcome?: RpcOutcome): Promise<boolean> =>
+      message.respond(outcome && inRevisionOf(message, outcome, VERSION));
+    const answer = this.#answer(message);
+    if (answer) void respond(answer);
+    else void (await this.#toolCalls()).serve(id, params, respond);
   }
 
   /** All that talks to the Inbox is loaded after the host has its tools. */
   #toolCalls(): Promise<ToolCalls> {
     return this.#calls ??= import("./tool_calls.ts").then(({ ToolCalls }) => {
-      const wakeHost = this.#fault
-        ? undefined
-        : this.adapter?.(this.#peer) ?? this.#client.host?.wakeHost?.();
-      return new ToolCalls(this.dir, this.#peer, this.#client, this.#workspaces, wakeHost);
+      const { peer } = this.#stdio;
+      const wakeHost = this.#fault ? undefined : this.adapter?.(peer) ?? this.#client.host?.wakeHost?.();
+      return new ToolCalls(this.dir, peer, this.#client, this.#workspaces, wakeHost);
     });
   }
 
@@ -78,7 +78,7 @@ export class Shim {
     if (method === "notifications/initialized" || (this.#fault && !method.startsWith("notifications/"))) {
       return;
     }
-    (await this.#toolCalls()).notified(message);
+    await (await this.#toolCalls()).notified(message);
   }
 
   /** Undefined for a tool call. */
@@ -115,7 +115,7 @@ export class Shim {
       this.#fault =
         `${agent} runs the adapter of another version of Inbox. Run "inbox connect", then restart ${agent}.`;
     }
-    this.#peer.takesBatches = !stateless && agreedRevision(request) <= LAST_WITH_BATCHES;
+    this.#stdio.peer.takesBatches = !stateless && agreedRevision(request) <= LAST_WITH_BATCHES;
     // The official client sends this to a shim of its own, which it ends at once. That is no session.
     if (request.method === "server/discover") return;
     this.#startTimer ??= setTimeout(async () => {

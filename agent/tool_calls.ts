@@ -3,6 +3,8 @@ import type { Handed } from "../core/connection.ts";
 import { InboxError, invalid, messageOf } from "../core/errors.ts";
 import { fieldsOf, isDeeperThan, textOf } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
+import { CANCELLED, type RequestId, type RpcOutcome } from "../core/rpc/messages.ts";
+import type { Incoming, Peer } from "../core/rpc/peer.ts";
 import { refusal, type ToolResult } from "../core/tools/call.ts";
 import { SPECS } from "../core/tools/specs.ts";
 import { tidyInput } from "../core/tools/tidy_input.ts";
@@ -12,10 +14,8 @@ import { connectionTo } from "./connect.ts";
 import type { Connection } from "./connection.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import type { Client, SessionHints } from "./host_profile.ts";
-import type { RequestId } from "./lines.ts";
 import { ASK_FOR_ROOTS, firstRoot, isNoProject } from "./roots.ts";
 import { ShimSessions } from "./sessions/shim_sessions.ts";
-import type { Incoming, Peer } from "./stdio.ts";
 import type { Workspaces } from "./workspace.ts";
 
 const MOST_LEVELS = 64;
@@ -41,8 +41,8 @@ export class ToolCalls {
   readonly #connection: Connection;
   readonly #agent: AgentClient;
   readonly #sessions: ShimSessions;
-  readonly #open = new Map<RequestId, OpenCall>();
-  readonly #recent = new Map<RequestId, Handed[]>();
+  readonly #open = new Map<unknown, OpenCall>();
+  readonly #recent = new Map<unknown, Handed[]>();
   readonly #watch = new Watch();
   #ownSession?: Promise<string>;
   #folder?: Promise<string>;
@@ -76,7 +76,11 @@ export class ToolCalls {
     ));
   }
 
-  async serve(id: RequestId, { params, respond }: Incoming): Promise<void> {
+  async serve(
+    id: RequestId,
+    params: Incoming["params"],
+    respond: (outcome?: RpcOutcome) => Promise<boolean>,
+  ): Promise<void> {
     if (
       this.client.roots === "in_calls" && !params.inputResponses && isNoProject(this.workspaces.startFolder)
     ) {
@@ -113,10 +117,10 @@ export class ToolCalls {
     }
   }
 
-  notified(message: Incoming): void {
-    if (message.method === "notifications/cancelled") this.#cancel(message.params.requestId as RequestId);
+  async notified(message: Incoming): Promise<void> {
+    if (message.method === CANCELLED) this.#cancel(message.params.requestId);
     else if (message.method === "notifications/roots/list_changed") this.#folder = undefined;
-    else this.#sessions.notified(message);
+    else if (!message.method.startsWith("notifications/")) await this.#sessions.notified(message);
   }
 
   #endWaitsOf(session: string): void {
@@ -133,7 +137,7 @@ export class ToolCalls {
     await this.#connection.close();
   }
 
-  #cancel(id: RequestId): void {
+  #cancel(id: unknown): void {
     this.#open.get(id)?.cancel.abort();
     for (const attempt of this.#recent.get(id) ?? []) {
       void this.#connection.report({ ...attempt, step: "retract" });
@@ -197,7 +201,7 @@ export class ToolCalls {
   async #findFolder(): Promise<string> {
     const folder = this.workspaces.startFolder;
     if (this.client.roots !== "on_request" || !isNoProject(folder)) return folder;
-    const listed = await this.peer.request("roots/list", {}, ROOTS_TIMEOUT).catch((error) => {
+    const listed = await this.peer.request("roots/list", {}, { timeout: ROOTS_TIMEOUT }).catch((error) => {
       this.#connection.log(messageOf(error));
     });
     return await firstRoot(listed) ?? folder;

@@ -1,10 +1,19 @@
 /** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
-import { createJSONRPCRequest, JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from "json-rpc-2.0";
 import type { About, DialogOpened } from "../agent/sessions/protocol.ts";
+import { LIMITS } from "../core/limits.ts";
+import { lineSplitter } from "../core/rpc/channel.ts";
+import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
-import type { PutOutcome, SessionEvent, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
+import type {
+  AdapterMethods,
+  AdapterNews,
+  PutOutcome,
+  SessionEvent,
+  SessionWake,
+  WakeHost,
+} from "../agent/delivery/protocol.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {
@@ -46,10 +55,17 @@ const START_TIMEOUT = 5_000;
 /** The same for a session's first request to its model. */
 const INSTRUCTIONS_TIMEOUT = 2_000;
 
+interface ShimRequests {
+  "initialize": [object, { instructions: string }];
+  "session/instructions": [{ cwd: string }, { instructions: string }];
+  "tools/list": [object, { tools: ToolSpec[] }];
+  "tools/call": [object, ToolResult];
+}
+
 /** A running shim, and the JSON-RPC on its stdio. */
 interface Connection {
   pipe: Pipe;
-  rpc: JSONRPCServerAndClient;
+  peer: Peer<ShimRequests & AdapterNews>;
 }
 
 export function resultText({ content }: ToolResult): string {
@@ -65,7 +81,6 @@ export class ShimClient {
   /** Each session's own, which have its project's decisions as they were at its start. */
   readonly #instructions = new Map<string, Promise<string>>();
   #connection?: Connection;
-  #lastId = 0;
   /** The wake that is on its way into each session. */
   readonly #expected = new Map<string, { replyId: string; resolve(outcome: PutOutcome): void }>();
   /** For a shim that is started again in mid-turn. */
@@ -78,7 +93,7 @@ export class ShimClient {
 
   /** Passes the server's tools to `register`. It resolves when that is done, or has taken too long. */
   async registerTools(register: (tools: ToolSpec[]) => unknown): Promise<void> {
-    const registered = this.#request<{ tools: ToolSpec[] }>("tools/list", {}).result.then((result) =>
+    const registered = this.#request("tools/list", {}).then((result) =>
       result && register(result.tools.map(({ name, description, inputSchema }) => {
         // The adapter knows who calls, so the model is not asked.
         const properties = Object.entries(inputSchema.properties).filter(([key]) =>
@@ -100,7 +115,7 @@ export class ShimClient {
       return this.#instructions.get(session) ?? Promise.resolve(this.#commonInstructions);
     }
     const known = this.#instructions.get(session) ?? Promise.race([
-      this.#request<{ instructions: string }>("session/instructions", { cwd }).result,
+      this.#request("session/instructions", { cwd }),
       this.platform.sleep(INSTRUCTIONS_TIMEOUT),
     ]).then((result) => result?.instructions ?? this.#commonInstructions, () => this.#commonInstructions);
     this.#instructions.set(session, known);
@@ -112,21 +127,13 @@ export class ShimClient {
     input: object,
     { session, cwd, lasting, signal }: CallSite,
   ): Promise<ToolResult> {
-    const { id, result } = this.#request<ToolResult>("tools/call", {
+    const answer = await this.#request("tools/call", {
       name,
       arguments: { ...input, agent_session: session },
       _meta: { threadId: session, cwd, lasting },
-    });
-    const cancel = (): void => {
-      this.#connection?.rpc.notify("notifications/cancelled", { requestId: id });
-      this.#connection?.rpc.client.receive({ jsonrpc: "2.0", id, result: null });
-    };
-    signal?.addEventListener("abort", cancel);
-    if (signal?.aborted) cancel();
+    }, signal);
     const text =
       'inbox_unavailable: The call did not finish. Try once more; if that fails, ask in the conversation and tell the person to run "inbox status".';
-    const answer = await result;
-    signal?.removeEventListener("abort", cancel);
     return answer ?? { isError: true, content: [{ type: "text", text }] };
   }
 
@@ -136,13 +143,13 @@ export class ShimClient {
     if (event === "end") { for (const each of [this.#about, this.#instructions]) each.delete(session); }
     // Only use starts a shim again, so that a broken one is not started at every event.
     if (event === "start" || event === "input") this.#connect();
-    this.#connection?.rpc.notify("session/event", { session, event });
+    this.#connection?.peer.notify("session/event", { session, event });
   }
 
   /** Lists the session for the person, or changes what is said of it. */
   describe(session: string, about: About): void {
     this.#about.set(session, { ...this.#about.get(session), ...about });
-    this.#connection?.rpc.notify("session/about", { session, ...about });
+    this.#connection?.peer.notify("session/about", { session, ...about });
   }
 
   /** Moves a listed session to a folder, unless it is there already. */
@@ -155,9 +162,11 @@ export class ShimClient {
   showDialog(session: string, dialog: Dialog, answer?: Answerer): () => void {
     const opened = { ...dialog, session, key: `${++this.#lastDialog}` };
     this.#dialogs.set(opened.key, { opened, answer });
-    this.#connection?.rpc.notify("dialog/open", opened);
+    this.#connection?.peer.notify("dialog/open", opened);
     return () => {
-      if (this.#dialogs.delete(opened.key)) this.#connection?.rpc.notify("dialog/close", { key: opened.key });
+      if (this.#dialogs.delete(opened.key)) {
+        this.#connection?.peer.notify("dialog/close", { key: opened.key });
+      }
     };
   }
 
@@ -187,52 +196,45 @@ export class ShimClient {
   #connect(): Connection {
     if (this.#connection) return this.#connection;
     const { platform } = this;
-    // The library would print errors into the host's terminal. The shim is told of each instead.
-    const quiet = { errorListener(): void {} };
-    const rpc = new JSONRPCServerAndClient(
-      new JSONRPCServer(quiet),
-      new JSONRPCClient((message) => pipe.send(`${JSON.stringify(message)}\n`)),
-      quiet,
-    );
-    rpc.addMethod("wake/put", async (wake) => ({ value: await platform.put(wake) }));
-    rpc.addMethod("wake/find", async (wake) => ({ value: await platform.find(wake) }));
-    rpc.addMethod("dialog/answer", async ({ key, answer, expires }) => {
-      // The host was paused, and the person has been told to look at its terminal. The dialog is still open there.
-      if (Date.now() > expires) return { value: "unconfirmed" };
-      return { value: await this.#dialogs.get(key)?.answer?.(answer) ?? "gone" };
-    });
-
-    let rest = "";
-    const receive = async (line: string): Promise<void> => await rpc.receiveAndSend(JSON.parse(line));
-    const pipe = platform.open({
-      data(text) {
-        const lines = (rest + text).split("\n");
-        rest = lines.pop() ?? "";
-        // A line that is not JSON-RPC came from the runtime, not from the shim.
-        for (const line of lines) receive(line).catch(() => {});
-      },
+    // Anything that is printed here would land in the host's terminal. The shim is told of a handler's error instead.
+    const ignore = (): void => {};
+    const send = (line: string): Promise<boolean> =>
+      new Promise((sent) => sent(pipe.send(`${line}\n`))).then(() => true, () => false);
+    const peer: Connection["peer"] = new Peer(send, {
+      incoming: serving<AdapterMethods>({
+        "wake/put": async (wake) => ({ value: await platform.put(wake) }),
+        "wake/find": async (wake) => ({ value: await platform.find(wake) }),
+        "dialog/answer": async ({ key, answer, expires }) => {
+          // The host was paused, and the person has been told to look at its terminal. The dialog is still open there.
+          if (Date.now() > expires) return { value: "unconfirmed" };
+          return { value: await this.#dialogs.get(key)?.answer?.(answer) ?? "gone" };
+        },
+      }, ignore),
+      // A line that is not JSON-RPC came from the runtime, not from the shim.
+      garbled: ignore,
       closed: () => {
-        if (this.#connection?.rpc === rpc) this.#connection = undefined;
-        rpc.rejectAllPendingRequests("The shim has ended.");
+        if (this.#connection?.peer === peer) this.#connection = undefined;
       },
     });
-    const connection = this.#connection = { pipe, rpc };
-    this.#request<{ instructions: string }>("initialize", {
+    const pipe = platform.open(lineSplitter(LIMITS.ownLineBytes, peer));
+    const connection = this.#connection = { pipe, peer };
+    this.#request("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
       clientInfo: { ...platform.info, version: VERSION },
-    }).result.then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
+    }).then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
     for (const [session, about] of this.#about) this.describe(session, about);
-    for (const { opened } of this.#dialogs.values()) rpc.notify("dialog/open", opened);
+    for (const { opened } of this.#dialogs.values()) peer.notify("dialog/open", opened);
     for (const session of this.#busy) this.tell(session, "busy");
     return connection;
   }
 
-  /** The result is undefined when the shim refuses or ends. */
-  #request<T>(method: string, params: object): { id: number; result: Promise<T | undefined> } {
-    const { rpc } = this.#connect();
-    const id = ++this.#lastId;
-    const response = rpc.requestAdvanced(createJSONRPCRequest(id, method, params));
-    return { id, result: Promise.resolve(response).then(({ result }) => result ?? undefined) };
+  /** The result is undefined when the shim refuses or ends, or the signal aborts. */
+  #request<Method extends keyof ShimRequests>(
+    method: Method,
+    params: (ShimRequests & AdapterNews)[Method][0],
+    signal?: AbortSignal,
+  ): Promise<ShimRequests[Method][1] | undefined> {
+    return this.#connect().peer.request(method, params, { signal }).catch(() => undefined);
   }
 }

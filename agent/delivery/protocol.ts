@@ -1,12 +1,14 @@
 /** What an adapter and its shim say to each other, beside the MCP requests that the shim serves. */
 import type { Attempt, StoredState } from "../../core/delivery/machine.ts";
-import type { DialogHost } from "../sessions/protocol.ts";
+import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
+import type { About, DialogHost, DialogOpened } from "../sessions/protocol.ts";
 
 /**
  * The notification `session/event`. `start`: this process opened the session. `input`: the person typed
  * into it. `busy` and `idle`: a turn began or ended. `end`: this process left it.
  */
-export type SessionEvent = "start" | "input" | "busy" | "idle" | "end";
+export const SESSION_EVENTS = ["start", "input", "busy", "idle", "end"] as const;
+export type SessionEvent = (typeof SESSION_EVENTS)[number];
 
 /** The params of the shim's requests `wake/put` and `wake/find`. A put of several replies is named for the first. */
 export interface SessionWake extends Attempt {
@@ -28,6 +30,21 @@ export const STATE_AFTER = {
   dropped: "pending",
 } as const satisfies Record<string, StoredState>;
 export type PutOutcome = keyof typeof STATE_AFTER;
+
+/** The notifications that an adapter sends its shim. */
+export interface AdapterNews {
+  "session/event": [{ session: string; event: SessionEvent }, void];
+  "session/about": [{ session: string } & About, void];
+  "dialog/open": [DialogOpened, void];
+  "dialog/close": [{ key: string }, void];
+}
+
+/** The requests that a shim makes of its adapter. */
+export interface AdapterMethods {
+  "wake/put": [SessionWake, { value?: PutOutcome }];
+  "wake/find": [SessionWake, { value?: boolean }];
+  "dialog/answer": [{ key: string; answer: DialogAnswer; expires: number }, { value: AnswerOutcome }];
+}
 
 /** What a shim needs of a host. Undefined, or an error, means that the host cannot tell. */
 export interface WakeHost extends Partial<DialogHost> {

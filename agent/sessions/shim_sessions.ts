@@ -1,16 +1,14 @@
 /** The sessions of one shim. What its host says of them steers their couriers, and lists them for the person. */
 import { messageOf } from "../../core/errors.ts";
-import { textOf } from "../../core/input.ts";
+import type { Incoming } from "../../core/rpc/peer.ts";
 import type { Connection } from "../connection.ts";
 import type { Courier } from "../delivery/courier.ts";
 import { Couriers } from "../delivery/couriers.ts";
 import type { SessionEvent, WakeHost } from "../delivery/protocol.ts";
 import type { Client } from "../host_profile.ts";
-import type { Incoming } from "../stdio.ts";
 import type { Workspaces } from "../workspace.ts";
 import type { Following, SessionFeed } from "./feed.ts";
 import { LiveSessions } from "./live_sessions.ts";
-import type { About, DialogOpened } from "./protocol.ts";
 
 interface Surroundings {
   dir: string;
@@ -25,6 +23,15 @@ export class ShimSessions implements Disposable {
   readonly #live: LiveSessions;
   readonly #couriers?: Couriers;
   readonly #ended = new AbortController();
+  readonly #feed: SessionFeed = {
+    hear: (session, event) => this.#hear(session, event),
+    about: (session, about) => this.#live.about(session, about),
+    open: (dialog) => this.#live.open(dialog),
+    close: (key) => this.#live.close(key),
+    log: (text) => this.surroundings.connection.log(text),
+    ended: this.#ended.signal,
+  };
+  #takeNews?: (message: Incoming) => Promise<void>;
   #following: Following = {};
   /** Stands for a client's session in the list, until a call names another. */
   #presumed?: string;
@@ -49,27 +56,15 @@ export class ShimSessions implements Disposable {
   }
 
   /** An adapter's notification. */
-  notified({ method, params }: Incoming): void {
-    const session = textOf(params.session);
-    if (method === "dialog/close") this.#live.close(`${params.key}`);
-    if (!session) return;
-    if (method === "session/about") this.#live.about(session, params as About);
-    if (method === "dialog/open") this.#live.open(params as unknown as DialogOpened);
-    if (method === "session/event") this.#hear(session, params.event as SessionEvent);
+  async notified(message: Incoming): Promise<void> {
+    this.#takeNews ??= (await import("./adapter_news.ts")).adapterNews(this.#feed);
+    await this.#takeNews(message);
   }
 
   /** A client without an adapter says nothing of its session until it calls a tool. It is listed all the same. */
   async find(presume: () => Promise<{ session: string; cwd: string }>): Promise<void> {
     const { client, connection, wakeHost } = this.surroundings;
-    const feed: SessionFeed = {
-      hear: (session, event) => this.#hear(session, event),
-      about: (session, about) => this.#live.about(session, about),
-      open: (dialog) => this.#live.open(dialog),
-      close: (key) => this.#live.close(key),
-      log: (text) => connection.log(text),
-      ended: this.#ended.signal,
-    };
-    this.#following = await client.host?.follow?.(feed, wakeHost).catch((error): undefined => {
+    this.#following = await client.host?.follow?.(this.#feed, wakeHost).catch((error): undefined => {
       connection.log(`failed to follow the session: ${messageOf(error)}`);
     }) ?? {};
     const { host, elsewhere, lacks } = this.#following;

@@ -10,7 +10,9 @@ export function withinLimits(dialog: Dialog): Dialog {
   const { kind, title, detail = "", notes, questions = [] } = dialog;
   const fits = JSON.stringify(dialog).length <= LIMITS.textBytes && questions.length <= LIMITS.questions &&
     questions.every(({ choices }) => choices.length <= LIMITS.choices);
-  return fits ? dialog : {
+  // The reason may quote a path or an error, of any length.
+  const onlyShown = dialog.onlyShown && cut(dialog.onlyShown, LIMITS.name);
+  return fits ? { ...dialog, onlyShown } : {
     kind,
     title: oneLine(title ?? questions[0]?.prompt ?? "", LIMITS.name),
     detail: cut(detail, LIMITS.lastWords),

@@ -8,9 +8,18 @@ export const RPC_ERRORS = {
   method: -32601,
   params: -32602,
   internal: -32603,
+  /** These two are MCP's own. */
+  headers: -32020,
+  revision: -32022,
 } as const;
 
-export type RpcOutcome = { result: unknown } | { error: { code: number; message: string; data?: unknown } };
+export type RpcOutcome<Result = object> = { result: Result } | {
+  error: { code: number; message: string; data?: object };
+};
+
+export function rpcError(kind: keyof typeof RPC_ERRORS, message: string, data?: object): RpcOutcome {
+  return { error: { code: RPC_ERRORS[kind], message, data } };
+}
 
 /** MCP's notification that a request is no longer wanted. Every channel of Inbox's uses it. */
 export const CANCELLED = "notifications/cancelled";

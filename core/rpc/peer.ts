@@ -12,7 +12,7 @@ import {
   readEdges,
   type RequestId,
   type Responder,
-  RPC_ERRORS,
+  rpcError,
   type RpcOutcome,
 } from "./messages.ts";
 
@@ -38,7 +38,7 @@ export interface Incoming {
   /** Aborts when the request is cancelled or the channel ends. Read it before the first `await`. */
   readonly signal: AbortSignal;
   /** Answers a request, and says whether that was written. Call it once, and with nothing to send no answer. */
-  respond(outcome?: RpcOutcome): Promise<boolean>;
+  respond(outcome?: RpcOutcome<unknown>): Promise<boolean>;
 }
 
 export type Handlers<Table extends Methods<Table>> = {
@@ -61,7 +61,7 @@ export interface PeerOptions {
 export interface RequestOptions<Result> {
   /** When it aborts, the other side is told, and the request fails with its reason. */
   signal?: AbortSignal;
-  /** In milliseconds. */
+  /** In milliseconds. The other side is not told when it passes. */
   timeout?: number;
   /** Takes a result that comes after the request was given up. Give it only if the other side always answers. */
   late?(result: Result): void;
@@ -74,15 +74,14 @@ export function serving<Table extends Methods<Table>>(
 ): (message: Incoming) => Promise<void> {
   return async (message) => {
     const { id, method, params, respond } = message;
-    let outcome: RpcOutcome = { error: { code: RPC_ERRORS.method, message: "Method not found" } };
+    let outcome: RpcOutcome<unknown> = rpcError("method", "Method not found");
     try {
       if (Object.hasOwn(handlers, method)) {
         outcome = { result: await handlers[method as keyof Table](params, message) ?? null };
       }
     } catch (error) {
       failed(error, method);
-      const code = hasCode(error, "validation_error") ? RPC_ERRORS.params : RPC_ERRORS.internal;
-      outcome = { error: { code, message: messageOf(error) } };
+      outcome = rpcError(hasCode(error, "validation_error") ? "params" : "internal", messageOf(error));
     }
     if (id !== undefined) void respond(outcome);
   };
@@ -111,13 +110,16 @@ export class Peer<Remote extends Methods<Remote> = AnyMethods> implements LineHa
     const id = ++this.#lastId;
     const { promise, resolve, reject } = Promise.withResolvers<Remote[Method][1]>();
     const giveUp = (reason: unknown): void => {
-      // The promise may have been settled a moment ago, with the clean-up below still to come.
-      if (!this.#asked.delete(id)) return;
-      if (late) this.#asked.set(id, { resolve: late, reject() {} });
-      void this.#write({ jsonrpc: "2.0", method: CANCELLED, params: { requestId: id } });
+      if (this.#asked.delete(id) && late) this.#asked.set(id, { resolve: late, reject() {} });
       reject(reason);
     };
-    const cancel = (): void => giveUp(signal?.reason);
+    const cancel = (): void => {
+      // The answer may have come a moment ago, with the clean-up below still to run.
+      if (this.#asked.has(id)) {
+        void this.#write({ jsonrpc: "2.0", method: CANCELLED, params: { requestId: id } });
+      }
+      giveUp(signal?.reason);
+    };
     const timer = timeout &&
       setTimeout(() => giveUp(new Error(`${method}: no answer came in time`)), timeout);
     signal?.addEventListener("abort", cancel);
@@ -139,11 +141,11 @@ export class Peer<Remote extends Methods<Remote> = AnyMethods> implements LineHa
     try {
       json = JSON.parse(line);
     } catch {
-      return this.#refuse(null, RPC_ERRORS.parse, "Parse error: the line is not JSON.");
+      return this.#refuse(null, rpcError("parse", "Parse error: the line is not JSON."));
     }
     if (!Array.isArray(json) || !json.length) return this.#read(json, this.#write);
     if (!this.takesBatches) {
-      return this.#refuse(null, RPC_ERRORS.request, "Invalid request: this version of MCP has no batches.");
+      return this.#refuse(null, rpcError("request", "Invalid request: this version of MCP has no batches."));
     }
     const send = batchOf(json.length, this.#write);
     for (const member of json) this.#read(member, send);
@@ -153,7 +155,7 @@ export class Peer<Remote extends Methods<Remote> = AnyMethods> implements LineHa
     const { id, isResponse } = await readEdges(start, end);
     const { code, message } = tooLarge(isResponse ? "The answer" : "The request", mebibytes(limit));
     if (isResponse) this.#settle({ id, error: { message } });
-    else this.#refuse(id, RPC_ERRORS.request, `${code}: ${message}`);
+    else this.#refuse(id, rpcError("request", `${code}: ${message}`));
   }
 
   closed(): void {
@@ -172,9 +174,9 @@ export class Peer<Remote extends Methods<Remote> = AnyMethods> implements LineHa
   readonly #write: Responder = (message) =>
     message ? this.send(JSON.stringify(message)) : Promise.resolve(false);
 
-  #refuse(id: RequestId | null, code: number, message: string, send: Responder = this.#write): void {
+  #refuse(id: RequestId | null, error: RpcOutcome, send: Responder = this.#write): void {
     if (this.options.garbled) this.options.garbled();
-    else void send({ jsonrpc: "2.0", id, error: { code, message } });
+    else void send({ jsonrpc: "2.0", id, ...error });
   }
 
   /** `send` is called exactly once for each message, now or when a request is answered. */
@@ -202,8 +204,8 @@ export class Peer<Remote extends Methods<Remote> = AnyMethods> implements LineHa
       void send();
       this.#settle(message);
     } else {
-      const why = "Invalid request: a message is an object with a method.";
-      this.#refuse(hasId ? id : null, RPC_ERRORS.request, why, send);
+      const error = rpcError("request", "Invalid request: a message is an object with a method.");
+      this.#refuse(hasId ? id : null, error, send);
     }
   }
 

@@ -3,7 +3,10 @@
  * 2026-07-28 the protocol is stateless: each request names its revision and its client in `_meta`.
  */
 import { fieldsOf, isObject, textOf } from "../input.ts";
+import { rpcError, type RpcOutcome } from "../rpc/messages.ts";
 import { TOOL_LIST } from "./specs.ts";
+
+export { RPC_ERRORS, rpcError, type RpcOutcome } from "../rpc/messages.ts";
 
 export const STATELESS_REVISION = "2026-07-28";
 /** The revisions that `initialize` can agree on, newest first. */
@@ -16,20 +19,9 @@ export const HANDSHAKE_REVISIONS: readonly string[] = [
 ];
 const REVISIONS = [STATELESS_REVISION, ...HANDSHAKE_REVISIONS];
 
-export const RPC_ERRORS = {
-  parse: -32700,
-  request: -32600,
-  method: -32601,
-  params: -32602,
-  headers: -32020,
-  revision: -32022,
-} as const;
-
 const META = "io.modelcontextprotocol/";
 /** The instructions hold a project's decisions, and an upgrade changes the tools, so no client should keep either. */
 export const UNCACHED = { ttlMs: 0, cacheScope: "private" };
-
-export type RpcOutcome = { result: object } | { error: { code: number; message: string; data?: object } };
 
 export interface McpRequest {
   method: string;
@@ -42,10 +34,6 @@ export interface McpServer {
   /** Those besides its tools. */
   capabilities?: object;
   instructions(): string;
-}
-
-export function rpcError(kind: keyof typeof RPC_ERRORS, message: string, data?: object): RpcOutcome {
-  return { error: { code: RPC_ERRORS[kind], message, data } };
 }
 
 export function unsupportedRevision(requested: string): RpcOutcome {

@@ -1,10 +1,13 @@
 /** A second client of Codex's daemon. It never answers a request with an error, which would deny the command. */
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
+import { Peer } from "../../core/rpc/peer.ts";
 import { Watch } from "../../core/watch.ts";
 import { type Command, moduleUrl } from "../../system/program.ts";
-import { CLIENT_INFO } from "./protocol.ts";
+import { ask, initialize } from "./protocol.ts";
 import type { openSocket } from "./socket.ts";
+
+export { Refused } from "../../core/rpc/peer.ts";
 
 type Socket = ReturnType<typeof openSocket>;
 export type Fields = Record<string, unknown>;
@@ -20,9 +23,6 @@ const UNWANTED = [
   "item/reasoning/textDelta",
   "turn/diff/updated",
 ];
-
-/** The daemon answered with an error, so it certainly did not do what was asked. */
-export class Refused extends Error {}
 
 /** A subagent's thread is none, nor is one that only makes a title. */
 export function isSession(thread: Fields): boolean {
@@ -40,8 +40,7 @@ export class Daemon implements Disposable {
   readonly ended: Promise<void>;
   readonly #watch = new Watch();
   readonly #socket: Socket;
-  readonly #asked = new Map<unknown, Fields | null>();
-  #lastId = 0;
+  readonly #peer: Peer;
 
   static async connect(codex: Command, log: (text: string) => void): Promise<Daemon> {
     const module: { openSocket: typeof openSocket } = await import(moduleUrl("hosts/codex/socket.ts"));
@@ -50,15 +49,22 @@ export class Daemon implements Disposable {
 
   private constructor(socket: Socket, log: (text: string) => void) {
     this.#socket = socket;
-    socket.on("error", (error) => log(`lost Codex's daemon: ${messageOf(error)}`));
-    socket.on("message", (data) => {
-      try {
-        this.#receive(fieldsOf(JSON.parse(`${data}`)));
-      } catch (error) {
-        log(`failed at a message of Codex's daemon: ${messageOf(error)}`);
-      }
+    const send = (line: string): Promise<boolean> =>
+      new Promise((written) => this.isOpen ? socket.send(line, (error) => written(!error)) : written(false));
+    const peer = this.#peer = new Peer(send, {
+      incoming: ({ method, params, id }) => {
+        try {
+          this.onMessage?.(method, params, id);
+        } catch (error) {
+          log(`failed at a message of Codex's daemon: ${messageOf(error)}`);
+        }
+      },
+      garbled: () => log("Codex's daemon sent what is no message."),
     });
-    for (const event of ["open", "message", "close"]) socket.on(event, () => this.#watch.changed());
+    socket.on("error", (error) => log(`lost Codex's daemon: ${messageOf(error)}`));
+    socket.on("message", (data) => peer.message(`${data}`));
+    socket.on("close", () => peer.closed());
+    for (const event of ["open", "close"]) socket.on(event, () => this.#watch.changed());
     this.ended = new Promise((resolve) => socket.on("close", () => resolve()));
   }
 
@@ -70,23 +76,12 @@ export class Daemon implements Disposable {
     await this.#watch.until(() => this.#socket.readyState !== WebSocket.CONNECTING, {
       timeout: REQUEST_TIMEOUT,
     });
-    await this.request("initialize", {
-      clientInfo: CLIENT_INFO,
-      capabilities: { experimentalApi: true, optOutNotificationMethods: UNWANTED },
-    });
-    this.send({ method: "initialized" });
+    await initialize(this.#peer, { optOutNotificationMethods: UNWANTED }, REQUEST_TIMEOUT);
   }
 
-  async request(method: string, params: object): Promise<Fields> {
-    const id = ++this.#lastId;
-    this.#asked.set(id, null);
-    this.send({ id, method, params });
-    await this.#watch.until(() => this.#asked.get(id) || !this.isOpen, { timeout: REQUEST_TIMEOUT });
-    const response = this.#asked.get(id);
-    this.#asked.delete(id);
-    if (!response) throw new Error(`${method}: no answer came`);
-    if (response.error) throw new Refused(`${method}: error ${fieldsOf(response.error).code}`);
-    return fieldsOf(response.result);
+  /** If it fails with Refused, the daemon certainly did not do what was asked. */
+  request(method: string, params: object): Promise<Fields> {
+    return ask(this.#peer, method, params, REQUEST_TIMEOUT);
   }
 
   send(message: object): void {
@@ -95,11 +90,5 @@ export class Daemon implements Disposable {
 
   [Symbol.dispose](): void {
     this.#socket.terminate();
-  }
-
-  #receive(message: Fields): void {
-    const { id, method, params } = message;
-    if (typeof method === "string") this.onMessage?.(method, fieldsOf(params), id);
-    else if (this.#asked.has(id)) this.#asked.set(id, message);
   }
 }

@@ -1,7 +1,8 @@
 /** The daemon starts one shim for each thread, and does not tell it which. */
 import { PROCESS_RESOURCE } from "../../agent/sessions/feed.ts";
 import { fieldsOf } from "../../core/input.ts";
-import { type Daemon, type Fields, listOf, Refused } from "./daemon.ts";
+import { Refused } from "../../core/rpc/peer.ts";
+import { type Daemon, type Fields, listOf } from "./daemon.ts";
 
 /** A shim can start before its thread is listed. These are the pauses before each look, in milliseconds. */
 const PAUSES = [0, 100, 300, 800, 2_000];

@@ -3,11 +3,12 @@
  * the text only as an argument, which every user of the machine can read, so its request goes to a server on stdin instead.
  */
 import type { SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
-import { linesOf } from "../../agent/lines.ts";
-import { fieldsOf } from "../../core/input.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { streamChannel } from "../../core/rpc/channel.ts";
+import { Peer } from "../../core/rpc/peer.ts";
 import { commandOnPath } from "../../system/on_path.ts";
 import type { Command } from "../../system/program.ts";
-import { CLIENT_INFO, clientIdOf, inputOf } from "./protocol.ts";
+import { ask, clientIdOf, initialize, inputOf } from "./protocol.ts";
 
 /** Codex refuses a longer message. */
 const MOST_CHARACTERS = 2 ** 20;
@@ -29,23 +30,15 @@ async function requestOnce([program, ...args]: Command, method: string, params: 
     stderr: "null",
     signal: AbortSignal.timeout(TIMEOUT),
   }).spawn();
-  const input = server.stdin.getWriter();
-  const send = (message: object): Promise<void> =>
-    input.write(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
+  const channel = streamChannel({ readable: server.stdout, writable: server.stdin }, LIMITS.requestBytes);
+  // Nothing that it says but its answers is of use here.
+  const peer = new Peer(channel.send, { incoming() {}, garbled() {} });
+  channel.listen(peer);
   try {
-    const capabilities = { experimentalApi: true };
-    await send({ id: "initialize", method: "initialize", params: { clientInfo: CLIENT_INFO, capabilities } });
-    for await (const line of linesOf(server.stdout)) {
-      const { id, error } = typeof line === "string" ? JSON.parse(line) : line;
-      if (error) throw new Error(`${id}: error ${fieldsOf(error).code}`);
-      if (id === method) return;
-      if (id !== "initialize") continue;
-      await send({ method: "initialized" });
-      await send({ id: method, method, params });
-    }
-    throw new Error(`${method}: no answer came`);
+    await initialize(peer, {});
+    await ask(peer, method, params);
   } finally {
-    await input.abort();
+    channel.close();
   }
 }
 

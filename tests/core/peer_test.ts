@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as z from "zod/mini";
 import { streamChannel } from "../../core/rpc/channel.ts";
 import { checked } from "../../core/rpc/checked.ts";
-import { CutOff, Peer, Refused, serving } from "../../core/rpc/peer.ts";
+import { CutOff, Peer, serving } from "../../core/rpc/peer.ts";
 
 const LIMIT = 2 ** 20;
 
@@ -40,16 +40,12 @@ Deno.test("a request or an answer over the limit fails its call, and no other", 
   assert.equal(await peer.request("repeat", { times: 2 }), "xx");
 });
 
-Deno.test("a cancellation or a deadline reaches the handler, and its late result is not lost", async () => {
+Deno.test("a cancellation reaches the handler, and the result that crosses it is not lost", async () => {
   const { peer } = connected({ wait: (_, { signal }) => untilAborted(signal).then(() => "late") });
-  for (const giveUp of [{ signal: AbortSignal.timeout(1) }, { timeout: 1 }]) {
-    const { promise, resolve: late } = Promise.withResolvers();
-    await assert.rejects(
-      peer.request("wait", {}, { ...giveUp, late }),
-      (error) => !(error instanceof Refused),
-    );
-    assert.equal(await promise, "late");
-  }
+  const { promise, resolve: late } = Promise.withResolvers();
+  await assert.rejects(peer.request("wait", {}, { signal: AbortSignal.timeout(1), late }), /TimeoutError/);
+  assert.equal(await promise, "late");
+  await assert.rejects(peer.request("wait", {}, { timeout: 1 }), /wait: no answer came in time/);
 });
 
 Deno.test("the end of a channel cuts off the calls at one end, and aborts them at the other", async () => {

@@ -17,7 +17,7 @@ scenario("Codex from npm is found, and a reply reaches it without cmd.exe", asyn
   Deno.copyFileSync(Deno.execPath(), join(box.bin, "node.exe"));
   write(
     join(box.bin, "node_modules", "@openai", "codex", "bin", "codex.js"),
-    `console.log(process.argv.includes("app-server") ? '{"id":"initialize"}' : "0.1.0");
+    `console.log(process.argv.includes("app-server") ? '{"id":1,"result":{}}' : "0.1.0");
     if (process.argv.includes("app-server")) {
       import("node:fs").then((fs) => process.stdin.pipe(fs.createWriteStream(${JSON.stringify(queued)})));
     }`,
