@@ -94,7 +94,7 @@ export class AgentClient {
         );
       }
     }
-    const started = Date.now();
+    const started = performance.now();
     using deadline = this.#deadline(
       waitTime ? waitTime + TIMES.waitSlack : TIMES.call,
       waitTime ? 0 : hostTime,
@@ -103,7 +103,7 @@ export class AgentClient {
 
     for (let tries = 0; !signal.aborted; tries++) {
       // A wait that was cut off goes on for the time that it has left.
-      if (waitTime) input.timeout_seconds = (waitTime - (Date.now() - started)) / 1000;
+      if (waitTime) input.timeout_seconds = (waitTime - (performance.now() - started)) / 1000;
       const called = await this.#try(name, input, { ...facts, retried: tries > 0 }, signal);
       const delivered = called && await handOver(this.dir, this.connection, called, receive);
       if (delivered) return delivered;
@@ -120,9 +120,9 @@ export class AgentClient {
   /** A signal that aborts after `time`. While the Inbox is indexing a long history, the limit is extended up to `most`. */
   #deadline(time: number, most: number): { signal: AbortSignal } & Disposable {
     const over = new AbortController();
-    const end = Date.now() + most;
+    const end = performance.now() + most;
     const timer = setInterval(() => {
-      if (Date.now() + time > end || !isIndexing(this.dir)) over.abort();
+      if (performance.now() + time > end || !isIndexing(this.dir)) over.abort();
     }, time);
     return { signal: over.signal, [Symbol.dispose]: () => clearInterval(timer) };
   }

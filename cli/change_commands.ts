@@ -21,8 +21,8 @@ export async function readUntil<T>(
   read: () => Promise<T>,
   isWanted: (value: T) => unknown,
 ): Promise<T> {
-  for (const end = Date.now() + seconds * 1000;; await sleep(50)) {
+  for (const end = performance.now() + seconds * 1000;; await sleep(50)) {
     const value = await read();
-    if (isWanted(value) || Date.now() > end) return value;
+    if (isWanted(value) || performance.now() > end) return value;
   }
 }

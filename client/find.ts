@@ -69,9 +69,9 @@ export async function probe(dir: string): Promise<Running | Absent> {
 
 /** Waits for `start.lock`, which puts starters in a line. */
 export async function takeStartLock(dir: string, signal?: AbortSignal): Promise<Lock> {
-  for (let end = Date.now() + START_LOCK_TIMEOUT; Date.now() < end; await sleep(20)) {
+  for (let end = performance.now() + START_LOCK_TIMEOUT; performance.now() < end; await sleep(20)) {
     signal?.throwIfAborted();
-    if (isIndexing(dir)) end = Date.now() + START_LOCK_TIMEOUT;
+    if (isIndexing(dir)) end = performance.now() + START_LOCK_TIMEOUT;
     const lock = Lock.try(pathIn(dir, "startLock"));
     if (lock) return lock;
   }

@@ -25,9 +25,9 @@ export const TAKEN = "Another Inbox is using the data folder.";
 
 /** A server that dies while indexing leaves its flag behind, so this wait has an end even then. */
 async function untilListening(dir: string): Promise<void> {
-  for (const start = Date.now(); (await probe(dir)).state !== "running"; await sleep(25)) {
+  for (const start = performance.now(); (await probe(dir)).state !== "running"; await sleep(25)) {
     const patience = isIndexing(dir) ? 10 * BUSY_TIMEOUT : BUSY_TIMEOUT;
-    if (Date.now() - start > patience) throw new InboxError("inbox_unavailable", DID_NOT_START);
+    if (performance.now() - start > patience) throw new InboxError("inbox_unavailable", DID_NOT_START);
   }
 }
 
@@ -78,7 +78,7 @@ export async function ensureRunning(
 ): Promise<Running> {
   let launched = false;
   let refusedSince: number | undefined;
-  for (let tries = 0, end = Date.now() + BUSY_TIMEOUT; Date.now() < end; tries++) {
+  for (let tries = 0, end = performance.now() + BUSY_TIMEOUT; performance.now() < end; tries++) {
     const found = await probe(dir);
     if (found.state === "running" && !isOutdated(found.registry)) return found;
     if (found.state === "running") await checkCanReplace(found.registry);
@@ -91,9 +91,9 @@ export async function ensureRunning(
     }
     launched = !serverHoldsLock(dir, start);
     if (launched) await launch();
-    refusedSince = !launched && await isOutOfReach(dir) ? refusedSince ?? Date.now() : undefined;
-    if (refusedSince && Date.now() - refusedSince > REFUSED_TIMEOUT) throw outOfReach();
-    if (!tries || isIndexing(dir)) end = Date.now() + BUSY_TIMEOUT;
+    refusedSince = !launched && await isOutOfReach(dir) ? refusedSince ?? performance.now() : undefined;
+    if (refusedSince && performance.now() - refusedSince > REFUSED_TIMEOUT) throw outOfReach();
+    if (!tries || isIndexing(dir)) end = performance.now() + BUSY_TIMEOUT;
   }
   throw busyError(dir);
 }
@@ -117,7 +117,7 @@ export function cannotWrite(dir: string, cause: unknown, advice: string): InboxE
 }
 
 async function exits(dir: string, start: Lock): Promise<boolean> {
-  for (const end = Date.now() + EXIT_TIMEOUT; Date.now() < end; await sleep(10)) {
+  for (const end = performance.now() + EXIT_TIMEOUT; performance.now() < end; await sleep(10)) {
     if (!serverHoldsLock(dir, start)) return true;
   }
   return false;

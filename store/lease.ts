@@ -14,18 +14,26 @@ interface Holder {
   touchedAt: number;
 }
 
-/** The holder, unless the lease is free or stale. After the clock was set back, `at` is in the future. */
-function liveHolder(path: string, now: number): Holder | undefined {
+/** The least that counts as the clock being set back, in milliseconds. */
+const LEAST_JUMP = 1_000;
+
+/** The holder, unless the lease is free or stale. Times in the future are from before the clock went back by `setBack`. */
+function liveHolder(path: string, now: number, setBack = 0): Holder | undefined {
   const { owner, at, touchedAt } = readFields(path);
   if (typeof owner !== "string" || typeof at !== "number" || typeof touchedAt !== "number") return undefined;
-  return Math.abs(now - at) < LEASE.stale ? { owner, at, touchedAt } : undefined;
+  const shift = at > now ? setBack : 0;
+  const holder = { owner, at: at - shift, touchedAt: touchedAt - shift };
+  return Math.abs(now - holder.at) < LEASE.stale ? holder : undefined;
 }
 
 export class Lease implements Disposable {
   readonly #owner = crypto.randomUUID();
   readonly #path: string;
   #touchedAt = 0;
-  #lastNow = 0;
+  /** The wall clock less the monotonic one, at the last look. */
+  #offset = -Infinity;
+  /** How far the wall clock was last set back. */
+  #setBack = 0;
   /** Milliseconds until `renew` is due. */
   due: number = LEASE.renewal;
 
@@ -39,13 +47,17 @@ export class Lease implements Disposable {
    */
   touch(): void {
     const now = this.#now();
-    this.#touchedAt = Math.max(now, this.#touchedAt, (liveHolder(this.#path, now)?.touchedAt ?? 0) + 1);
+    this.#touchedAt = Math.max(
+      now,
+      this.#touchedAt,
+      (liveHolder(this.#path, now, this.#setBack)?.touchedAt ?? 0) + 1,
+    );
   }
 
   /** Reads the lease, takes or renews it if this shim may, and says whether it holds it. */
   renew(): boolean {
     const at = this.#now();
-    const holder = liveHolder(this.#path, at);
+    const holder = liveHolder(this.#path, at, this.#setBack);
     if (holder && holder.owner !== this.#owner && holder.touchedAt >= this.#touchedAt) {
       this.due = Math.min(LEASE.renewal, holder.at + LEASE.stale - at);
       return false;
@@ -68,11 +80,19 @@ export class Lease implements Disposable {
     return true;
   }
 
+  /**
+   * Processes share only the wall clock. When that is set back, each measures the jump by its monotonic clock and moves
+   * its touch as far, so the touches keep their order.
+   */
   #now(): number {
     const now = this.clock();
-    // The clock was set back, and an old touch must not outrank those made since.
-    if (now < this.#lastNow) this.#touchedAt = Math.min(this.#touchedAt, now) - LEASE.renewal;
-    return this.#lastNow = now;
+    const offset = now - performance.now();
+    if (this.#offset - offset > LEAST_JUMP) {
+      this.#setBack = Math.round(this.#offset - offset);
+      this.#touchedAt -= this.#setBack;
+    }
+    this.#offset = offset;
+    return now;
   }
 
   [Symbol.dispose](): void {

@@ -34,12 +34,12 @@ export async function printReplied(text: string): Promise<void> {
 
 /** Counts the time on a terminal, and wipes that line at the end. */
 function showProgress(): Disposable {
-  const started = Date.now();
+  const started = performance.now();
   const draw = (text: string): void => {
     if (Deno.stderr.isTerminal()) Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${text}`));
   };
   const timer = setInterval(() => {
-    const seconds = Math.round((Date.now() - started) / 1000);
+    const seconds = Math.round((performance.now() - started) / 1000);
     draw(`Waiting for ${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
   }, 1000);
   return {

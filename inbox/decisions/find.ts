@@ -1,5 +1,6 @@
 import { sameQuestionKey } from "../../core/decisions.ts";
 import { InboxError } from "../../core/errors.ts";
+import { mergeByRank } from "../../core/merge_by_rank.ts";
 import { patternOf, searchForm, termsOf } from "../../core/search.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Decision } from "../../core/wire.ts";
@@ -18,9 +19,8 @@ export function decisionView(
 /** Newest first. `q` is read as a search of threads is. */
 export function findDecisions({ decisions }: Inbox, folders: string[], q = ""): StoredDecision[] {
   const patterns = termsOf(q).map((term) => patternOf([term]));
-  return folders.flatMap((folder) => decisions.in(folder).decisions)
-    .filter(({ text }) => patterns.every((pattern) => pattern.test(searchForm(text))))
-    .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  return mergeByRank(folders.map((folder) => decisions.in(folder).decisions), ({ at }) => -Date.parse(at))
+    .filter(({ text }) => patterns.every((pattern) => pattern.test(searchForm(text))));
 }
 
 export function findDecision(inbox: Inbox, id: string): { folder: string; decision: StoredDecision } {

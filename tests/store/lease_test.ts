@@ -32,3 +32,19 @@ Deno.test("the latest touch wins, whatever the clock has done", () => {
     assert.deepEqual(leases.filter((lease) => lease.renew()), [touched]);
   }
 });
+
+Deno.test("a clock that is set back an hour leaves the lease with the process that was used last", () => {
+  for (const order of [[0, 1], [1, 0]]) {
+    using temporary = new TemporaryInbox();
+    let now = 1e12;
+    const leases = [0, 1].map(() => new Lease(temporary.dir, "pi", "s", () => now));
+    for (const lease of leases) {
+      now += 10_000;
+      lease.touch();
+      lease.renew();
+    }
+    leases[0].renew();
+    now -= 3_600_000;
+    for (const i of [...order, ...order]) assert.equal(leases[i].renew(), i === 1);
+  }
+});
