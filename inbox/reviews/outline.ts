@@ -22,6 +22,12 @@ function bySide<T>(valueOf: (side: Side) => T): Record<Side, T> {
   return { old: valueOf("old"), new: valueOf("new") };
 }
 
+function linesOn(side: Side, hunks: CodeLine[][]): CodeLine[] {
+  const lines: CodeLine[] = [];
+  for (const hunk of hunks) for (const line of hunk) if (line[side] !== undefined) lines.push(line);
+  return lines;
+}
+
 export function readContent(dir: string, attachment: Attachment): Content {
   if (!isText(attachment)) return new Map();
   const text = readBlobText(dir, attachment.sha256);
@@ -29,7 +35,7 @@ export function readContent(dir: string, attachment: Attachment): Content {
   return new Map(files.map(({ path, hunks }) => [
     // A part of a string can keep the whole of it in memory, and an outline outlives the text. So it gets a copy.
     structuredClone(path),
-    bySide((side) => hunks.flatMap((lines) => lines.filter((line) => line[side] !== undefined))),
+    bySide((side) => linesOn(side, hunks)),
   ]));
 }
 
