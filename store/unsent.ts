@@ -4,7 +4,7 @@
  */
 import { dirname } from "node:path";
 import type { Line, UnsentKind } from "../core/thread/records.ts";
-import type { PostLookup } from "../core/thread/fold.ts";
+import type { PostLookup } from "../core/thread/apply_line.ts";
 import type { ThreadState } from "../core/thread/state.ts";
 import { ifExists, makeDir, remove, replaceFile, syncDir } from "../system/files.ts";
 import { decodeLine, encodeLine } from "./history/format.ts";

@@ -1,6 +1,6 @@
 /** Reads and writes the threads of one data folder. Only the holder of `server.lock` opens one. */
 import { InboxError, messageOf } from "../../core/errors.ts";
-import { applyLine, type PostLookup } from "../../core/thread/fold.ts";
+import { applyLine, type PostLookup } from "../../core/thread/apply_line.ts";
 import type { Kind, Line, NewLine, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
 import type { PostState, ThreadState } from "../../core/thread/state.ts";
 import type { Project } from "../../core/wire.ts";
@@ -189,7 +189,7 @@ export class History implements Disposable {
     };
   }
 
-  /** Folds a written line into the index, and returns the sessions whose replies it changed. */
+  /** Applies a written line to the index, and returns the sessions whose replies it changed. */
   #addToIndex(
     folder: ProjectFolder,
     line: Line<ThreadKind>,

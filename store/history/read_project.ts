@@ -1,6 +1,6 @@
-/** Reads every line of a project, and folds each thread. It keeps no text, so a log of any size fits in memory. */
+/** Reads every line of a project, and builds each thread's state. It keeps no text, so a log of any size fits in memory. */
 import { InboxError } from "../../core/errors.ts";
-import { applyLine } from "../../core/thread/fold.ts";
+import { applyLine } from "../../core/thread/apply_line.ts";
 import type { Kind, Line, ThreadKind } from "../../core/thread/records.ts";
 import type { PostState, ThreadState } from "../../core/thread/state.ts";
 import { remove } from "../../system/files.ts";
@@ -36,7 +36,7 @@ export function entryOf({ seq, kind, id, record }: Line, span: Span | null): Lin
   };
 }
 
-export class FoldedThread {
+export class ThreadBuilder {
   /** Undefined while the thread has no readable message. */
   state?: ThreadState;
   readonly posts: Map<string, PostState> = new Map();
@@ -51,7 +51,7 @@ export class FoldedThread {
 }
 
 export interface ProjectContent {
-  threads: Map<string, FoldedThread>;
+  threads: Map<string, ThreadBuilder>;
   tombstones: Line<"deleted">[];
   damage: { file: string; line: number }[];
   /** The highest seq in the files. Damaged lines count too, since they may be mended later. */
@@ -85,11 +85,11 @@ function* readFile(folder: ProjectFolder, file: string, content: ProjectContent)
 }
 
 /** Two copies of a log that were merged by hand hold lines twice, and out of order. */
-function inOrder(folder: ProjectFolder, thread: FoldedThread): FoldedThread {
+function inOrder(folder: ProjectFolder, thread: ThreadBuilder): ThreadBuilder {
   const { entries } = thread;
   if (entries.every(({ seq }, i) => seq > (entries[i - 1]?.seq ?? 0))) return thread;
   const distinct = new Map(entries.map((entry) => [`${entry.seq} ${entry.kind} ${entry.id}`, entry]));
-  const ordered = new FoldedThread();
+  const ordered = new ThreadBuilder();
   for (const { span } of [...distinct.values()].sort((a, b) => a.seq - b.seq)) {
     const line = span && decodeLine(folder.log.read(span));
     if (line && typeof line === "object" && line.kind !== "deleted") ordered.add(line, span);
@@ -102,7 +102,7 @@ function read(folder: ProjectFolder, unsentFiles: string[]): ProjectContent {
   const { threads, tombstones } = content;
   for (const [line, span] of readFile(folder, LOG_FILE, content)) {
     if (line.kind === "deleted") tombstones.push(line);
-    else threads.getOrInsertComputed(line.record.thread_id, () => new FoldedThread()).add(line, span);
+    else threads.getOrInsertComputed(line.record.thread_id, () => new ThreadBuilder()).add(line, span);
   }
   // A log that was joined with an older copy has the lines of deleted threads again.
   const deleted = new Set(tombstones.flatMap(({ record }) => record.thread_ids));

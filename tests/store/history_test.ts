@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { InboxError } from "../../core/errors.ts";
-import { applyLine } from "../../core/thread/fold.ts";
+import { applyLine } from "../../core/thread/apply_line.ts";
 import { report } from "../../inbox/delivery/steps.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
 import { projectOf } from "../../inbox/threads/find.ts";
@@ -148,8 +148,8 @@ const linesIn = (dir) =>
     read(path).split("\n").filter(Boolean).map((line) => JSON.parse(line))
   );
 
-/** The index holds every line of the files and no other, and each thread as the bare fold of its lines gives it. */
-function checkAgainstFold({ dir, inbox: { index } }) {
+/** The index holds every line of the files and no other, and each thread as applying its lines gives it. */
+function checkAgainstLines({ dir, inbox: { index } }) {
   const lines = linesIn(dir).sort((a, b) => a.seq - b.seq);
   const names = (all) => all.map(({ seq, kind, id }) => `${seq} ${kind} ${id}`);
   assert.deepEqual(names(index.linesAfter(0, -1)), names(lines));
@@ -199,7 +199,7 @@ async function attemptWithFault(temporary, operation, n) {
 const options = { sanitizeOps: false, sanitizeResources: false };
 
 Deno.test(
-  "after any operations, kills and lost indexes, the view is a fresh fold and no seq is used twice",
+  "after any operations, kills and lost indexes, the view is what the lines give and no seq is used twice",
   options,
   async () => {
     await fc.assert(
@@ -209,7 +209,7 @@ Deno.test(
         for (const [n, operation] of all.entries()) {
           const highest = Math.max(0, ...uses.keys());
           await attemptWithFault(temporary, operation, n);
-          checkAgainstFold(temporary);
+          checkAgainstLines(temporary);
           for (const { seq, kind, id, at } of linesIn(temporary.dir)) {
             assert.ok(uses.has(seq) || seq > highest, `seq ${seq} is new and highest`);
             assert.equal(uses.getOrInsert(seq, `${kind} ${id} ${at}`), `${kind} ${id} ${at}`);

@@ -1,9 +1,9 @@
 /**
- * The index's tables. They hold ids, hashes, numbers and the states of the fold, and no text of a message:
+ * The index's tables. They hold ids, hashes, numbers and the states of threads and posts, and no text of a message:
  * SQLite leaves old copies of rows in its pages even with `secure_delete`, so text could not be erased.
  */
 
-/** Raise this when a table, the fold or its states change. An index of another version is rebuilt. */
+/** Raise this when a table, `applyLine` or the states that it makes change. An index of another version is rebuilt. */
 export const INDEX_VERSION = 2;
 
 export const TABLES = `

@@ -1,6 +1,6 @@
 /** Every change to the index. Each comes after the files have changed. */
 import { isOwed } from "../../../core/delivery/machine.ts";
-import type { Change } from "../../../core/thread/fold.ts";
+import type { Change } from "../../../core/thread/apply_line.ts";
 import type { Line } from "../../../core/thread/records.ts";
 import {
   isUnsettled,

@@ -1,4 +1,4 @@
-/** What each kind of line does to its thread. A thread is its lines folded through `applyLine`, and nothing else. */
+/** What each kind of line does to its thread. A thread's state comes from applying its lines in order, and from nothing else. */
 import { isEmptyDraft } from "../states.ts";
 import type { Line, ThreadKind } from "./records.ts";
 import {
@@ -140,7 +140,7 @@ function addReply(thread: ThreadState, line: Line<"reply">, postOf: PostLookup):
     deliveries,
   };
   const seenSeq = Math.max(thread.seenSeq, postOf(record.reply_to)?.seq ?? 0);
-  // A Send uses up the draft that it names. That draft's line is then removed, so a fold may never have seen it.
+  // A Send uses up the draft that it names. That draft's line is then removed, so a rebuild may never see it.
   const used = record.draft_revision;
   const draft = used !== null && used >= thread.draftRevision && { draftRevision: used + 1, draftSeq: null };
   return { thread: { ...thread, ...draft, seenSeq, lastSeq: seq, lastAt: at }, posts: [reply, ...answered] };
@@ -220,7 +220,7 @@ function effectOf(thread: ThreadState, line: Line<ThreadKind>, postOf: PostLooku
 }
 
 /**
- * One step of the fold. It changes none of its arguments. It gives undefined for a line that has no place:
+ * Applies one line to a thread. It changes none of its arguments. It gives undefined for a line that has no place:
  * one before the thread's first readable message, or a second post with the same id.
  */
 export function applyLine(
