@@ -22,7 +22,10 @@ const MOST_LEVELS = 64;
 const ROOTS_TIMEOUT = 2_000;
 /** How long calls other than waits may take to finish after the end of input. */
 const DRAIN_TIMEOUT = 2_000;
-/** A cancellation can cross the result on its way. This many results are remembered for that. */
+/**
+ * A cancellation can arrive after its result was written. This many results are remembered, so that their replies can
+ * be retracted.
+ */
 const RECENT_RESULTS = 32;
 
 interface OpenCall {

@@ -83,7 +83,7 @@ export class ShimClient {
   #connection?: Connection;
   /** The wake that is on its way into each session. */
   readonly #expected = new Map<string, { replyId: string; resolve(outcome: PutOutcome): void }>();
-  /** For a shim that is started again in mid-turn. */
+  /** The sessions that are in a turn, so that a shim which is started again can be told of them. */
   readonly #busy = new Set<string>();
   readonly #about = new Map<string, About>();
   readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
@@ -109,7 +109,10 @@ export class ShimClient {
     await Promise.race([registered, this.platform.sleep(START_TIMEOUT)]).catch(() => {});
   }
 
-  /** The same for all of a session, so that its host can cache the prompt. It starts no shim, and is never slow twice. */
+  /**
+   * A session's instructions. They never change, so that its host can cache the prompt. Only the first call waits for
+   * the shim.
+   */
   instructionsFor(session: string, cwd: string): Promise<string> {
     if (!this.#connection) {
       return this.#instructions.get(session) ?? Promise.resolve(this.#commonInstructions);

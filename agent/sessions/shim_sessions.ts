@@ -33,7 +33,7 @@ export class ShimSessions implements Disposable {
   };
   #takeNews?: (message: Incoming) => Promise<void>;
   #following: Following = {};
-  /** Stands for a client's session in the list, until a call names another. */
+  /** The id under which a client without an adapter is listed, until one of its tool calls names the real session. */
   #presumed?: string;
   #called?: string;
 

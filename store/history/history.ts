@@ -210,7 +210,10 @@ export class History implements Disposable {
       .flatMap(({ addressee, to }) => [addressee, to.session]);
   }
 
-  /** The reply's line has already voided what it used, so a failure here only leaves a needless copy. */
+  /**
+   * Removes the draft and picks that a reply has used up. They are ignored already, so a failure only leaves a needless
+   * copy.
+   */
   #removeSentText(folder: ProjectFolder, threadId: string): void {
     const file = unsentFile(threadId);
     const thread = this.index.thread(threadId);
