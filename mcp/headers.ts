@@ -1,12 +1,11 @@
 /** Over HTTP, a request repeats parts of its body in headers. A proxy may go by those, so the two have to agree. */
 import { Buffer } from "node:buffer";
+import { rpcError, type RpcOutcome } from "../core/rpc/messages.ts";
 import {
   HANDSHAKE_REVISIONS,
   isStateless,
   type McpRequest,
   revisionOf,
-  rpcError,
-  type RpcOutcome,
   STATELESS_REVISION,
   unsupportedRevision,
 } from "../core/tools/mcp.ts";

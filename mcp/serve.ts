@@ -1,16 +1,9 @@
 /** `/mcp`: stateless Streamable HTTP, which answers each POST with JSON. core/tools/mcp.ts has the protocol. */
 import * as z from "zod";
 import { fieldsOf } from "../core/input.ts";
+import { CANCELLED, RPC_ERRORS, rpcError, type RpcOutcome } from "../core/rpc/messages.ts";
 import { refusal } from "../core/tools/call.ts";
-import {
-  answerOf,
-  inRevisionOf,
-  isStateless,
-  type McpRequest,
-  RPC_ERRORS,
-  rpcError,
-  type RpcOutcome,
-} from "../core/tools/mcp.ts";
+import { answerOf, inRevisionOf, isStateless, type McpRequest } from "../core/tools/mcp.ts";
 import { INSTRUCTIONS } from "../core/tools/specs.ts";
 import { turnAway } from "../inbox/sessions/outdated.ts";
 import { callTool, type Service } from "./call_tool.ts";
@@ -69,7 +62,7 @@ export function mcpHandler(service: Service, version: string): McpHandler {
   }
 
   function notified({ method, params }: McpRequest, { headers }: Request): undefined {
-    if (method !== "notifications/cancelled") return;
+    if (method !== CANCELLED) return;
     const [entry, ...others] = open.values().filter((each) =>
       each.client === headers.get(CLIENT_HEADER) && each.id === params.requestId
     );

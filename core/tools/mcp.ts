@@ -6,8 +6,6 @@ import { fieldsOf, isObject, textOf } from "../input.ts";
 import { rpcError, type RpcOutcome } from "../rpc/messages.ts";
 import { TOOL_LIST } from "./specs.ts";
 
-export { RPC_ERRORS, rpcError, type RpcOutcome } from "../rpc/messages.ts";
-
 export const STATELESS_REVISION = "2026-07-28";
 /** The revisions that `initialize` can agree on, newest first. */
 export const HANDSHAKE_REVISIONS: readonly string[] = [

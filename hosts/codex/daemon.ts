@@ -7,8 +7,6 @@ import { type Command, moduleUrl } from "../../system/program.ts";
 import { ask, initialize } from "./protocol.ts";
 import type { openSocket } from "./socket.ts";
 
-export { Refused } from "../../core/rpc/peer.ts";
-
 type Socket = ReturnType<typeof openSocket>;
 export type Fields = Record<string, unknown>;
 

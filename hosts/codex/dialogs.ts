@@ -2,10 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { fieldsOf } from "../../core/input.ts";
+import { Refused } from "../../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
 import { isSameCard } from "../card.ts";
-import { type Daemon, type Fields, Refused } from "./daemon.ts";
+import { type Daemon, type Fields } from "./daemon.ts";
 import { inputOf } from "./protocol.ts";
 import { dialogOf, ELICITATION, resultOf } from "./requests.ts";
 

@@ -3,10 +3,11 @@ import type { PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/pro
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
+import { Refused } from "../../core/rpc/peer.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
 import { failedWith, INTERRUPTED } from "../cut_short.ts";
-import { type Daemon, type Fields, isSession, listOf, Refused } from "./daemon.ts";
+import { type Daemon, type Fields, isSession, listOf } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
 import { clientIdOf, inputOf, OURS } from "./protocol.ts";
 import { isRead, Subscription } from "./subscription.ts";
