@@ -107,12 +107,7 @@ function appAt(door: Door, instance: Instance): Hono {
   if (guards.agent) {
     app.use("/mcp", ...guards.agent, postOnly);
     // The first release's shim keeps calling other routes there for as long as it runs.
-    app.on(
-      ["POST"],
-      [`${API}/bridge/*`],
-      ...guards.agent,
-      () => Promise.reject(turnAway(instance.inbox.presence)),
-    );
+    app.use(`${API}/bridge/*`, ...guards.agent, () => Promise.reject(turnAway(instance.inbox.presence)));
   }
   // Only the person learns which routes there are not.
   app.use(`${API}/*`, ...guards.person!);

@@ -2,8 +2,6 @@
 import { basename, join, parse } from "node:path";
 import { powerShell } from "./powershell.ts";
 
-export { VERSION } from "../core/version.ts";
-
 const FROM_SOURCE = import.meta.url.endsWith(".ts");
 /** The folder that holds deno.json: the top of the source, or the bundle's own. */
 const TOP = join(import.meta.dirname ?? ".", FROM_SOURCE ? ".." : ".");

@@ -2,7 +2,7 @@
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
 import { fieldsOf } from "../../core/input.ts";
 import { type Peer, Refused } from "../../core/rpc/peer.ts";
-import { VERSION } from "../../system/program.ts";
+import { VERSION } from "../../core/version.ts";
 
 const CLIENT_INFO = { name: "inbox", version: VERSION };
 
