@@ -3,7 +3,7 @@ import type { ConnectedShim, Due, Membership, Report, ServerMethods } from "../c
 import { messageOf } from "../core/errors.ts";
 import type { Channel } from "../core/rpc/channel.ts";
 import { CutOff, type Handlers, Peer, type RequestOptions, serving } from "../core/rpc/peer.ts";
-import type { SessionReport, ShimMethods } from "../core/sessions/report.ts";
+import type { ShimMethods } from "../core/sessions/report.ts";
 import { Watch } from "../core/watch.ts";
 
 /** The pauses between tries while the Inbox is away, in milliseconds. */
@@ -22,10 +22,11 @@ export interface Dialer {
 export class Connection {
   /** Told what is due to a session, for each session that is joined with `wakes`. */
   onDue?: (due: Due) => void;
+  /** Told of each new connection, once the sessions have been joined on it. */
+  onOpen?: () => void;
   served?: Handlers<ShimMethods>;
   readonly #watch = new Watch();
   readonly #members = new Map<string, Membership>();
-  readonly #descriptions = new Map<string, SessionReport>();
   /** The reports that no server has saved yet, in order. `accept` is called once a server has received the report. */
   readonly #reports = new Map<Report, { accept(): void; accepted: boolean }>();
   #logLines: string[] = [];
@@ -70,15 +71,7 @@ export class Connection {
     if (!this.#members.has(session)) this.join(session, { wakes: false });
   }
 
-  /** Says how a joined session stands, now and after every restart. */
-  describe(report: SessionReport): void {
-    if (JSON.stringify(this.#descriptions.get(report.session)) === JSON.stringify(report)) return;
-    this.#descriptions.set(report.session, structuredClone(report));
-    this.notify("describe", report);
-  }
-
   leave(session: string): void {
-    this.#descriptions.delete(session);
     if (this.#members.delete(session)) this.notify("leave", { session });
   }
 
@@ -127,6 +120,7 @@ export class Connection {
     const peer = new Peer<ServerMethods>(channel.send, {
       incoming: serving<ConnectedShim>({
         due: (due) => this.onDue?.(due),
+        dialog: (params, call) => this.served?.dialog(params, call) ?? null,
         answer: (params, call) => this.served?.answer(params, call) ?? "gone",
         jump: (params, call) => this.served?.jump(params, call),
       }, (error, method) => this.log(`failed at the Inbox's ${method}: ${messageOf(error)}`)),
@@ -142,7 +136,7 @@ export class Connection {
     // First, so that the server offers nothing that this process has already delivered.
     for (const report of this.#reports.keys()) void this.#sendReport(report);
     for (const [session, membership] of this.#members) this.notify("join", { session, ...membership });
-    for (const report of this.#descriptions.values()) this.notify("describe", report);
+    this.onOpen?.();
     for (const text of this.#logLines.splice(0)) this.notify("log", { text });
     this.#watch.changed();
   }

@@ -31,6 +31,8 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["Saving a draft with 500 new comments, on a diff of 490,000 lines", 1.5, 1.3],
 
   ["A host's dialog to its row in the window", 3, 1.1],
+  ["The server's CPU for one session's change, among 200", 1.5, 1.5],
+  ["What a tab downloads for it, beside an open prompt of 1 MB", 1.5, 1.1],
   ["CPU of an idle server and its 50 sessions", 0.01, 0.004],
   ["A turn of 50 tool calls in Claude Code", 1.1, 1.2],
   ["A turn of 50 tool calls in Codex with its daemon", 1.1, 1.1],

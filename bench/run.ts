@@ -8,7 +8,7 @@ import { overSsh, tenMachines } from "./machines.ts";
 import { HEAD } from "./measure.ts";
 import { commenting, largeDiff } from "./review.ts";
 import { idling, starting, startingWithDecisions, wakingPi, writing } from "./small.ts";
-import { showingDialogs } from "./sessions.ts";
+import { changingSessions, showingDialogs } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
 
 const PARTS = {
@@ -22,6 +22,7 @@ const PARTS = {
   idling,
   longThread,
   showingDialogs,
+  changingSessions,
   longTurns,
   heavyContent,
   largeDiff,

@@ -1,10 +1,11 @@
-/** Live sessions: how soon a dialog shows. */
+/** Live sessions: how soon a dialog shows, and what one change costs. */
 import type { Page } from "playwright-core";
 import { browse } from "../tests/support/browser.ts";
-import { liveSession, PERMISSION } from "../tests/support/live_session.ts";
+import { LARGE_PERMISSION, liveSession, PERMISSION, startSessions } from "../tests/support/live_session.ts";
+import { cpuOf } from "../tests/support/processes.ts";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { sleep } from "../tests/support/waiting.ts";
-import { interleaved, report } from "./measure.ts";
+import { interleaved, type Probe, report } from "./measure.ts";
 
 /** Longer than the window rests between two reads, so that no round waits for the one before. */
 const REST = 200;
@@ -47,4 +48,65 @@ export async function showingDialogs(): Promise<void> {
     },
   ]);
   report("A host's dialog to its row in the window", dialog, "the same for `send_message`", message);
+}
+
+/** Each gives a total that only grows: the server's CPU in milliseconds, and what the tab has downloaded in KiB. */
+type Meter = (box: Sandbox, page: Page) => Promise<number>;
+const serverCpu: Meter = (box) => Promise.resolve(cpuOf(box.registry.pid) / 1e6);
+const downloaded: Meter = (_, page) =>
+  page.evaluate(() =>
+    performance.getEntriesByType("resource").reduce((sum, each) => sum + each.toJSON().transferSize, 0) / 1024
+  );
+
+/** Measures from a session's turning idle until an open tab has shown that. */
+async function turningIdle(
+  box: Sandbox,
+  meter: Meter,
+  others: number,
+  dialog?: typeof PERMISSION,
+): Promise<Probe> {
+  const host = await liveSession(box, "measured");
+  await host.notify("session/about", { title: "Measured" });
+  await startSessions(box, host, others);
+  const page: Page = await (await browse(box, { realTime: true })).tab();
+  if (dialog) {
+    await (await liveSession(box, "blocked")).raise(dialog);
+    await page.locator(".row").click();
+    await page.locator(".detail").waitFor();
+  }
+  await page.evaluate("performance.setResourceTimingBufferSize(10_000)");
+  async function turn(event: string, state: string): Promise<void> {
+    await host.tell(event);
+    await page.locator(`.agents [title$="Measured"] .presence.${state}`).waitFor();
+    await sleep(REST);
+  }
+  return async () => {
+    await turn("busy", "working");
+    const before = await meter(box, page);
+    await turn("idle", "idle");
+    return await meter(box, page) - before;
+  };
+}
+
+export async function changingSessions(): Promise<void> {
+  {
+    await using one = new Sandbox(), many = new Sandbox();
+    const [among200, alone] = await interleaved(30, [
+      await turningIdle(many, serverCpu, 199),
+      await turningIdle(one, serverCpu, 0),
+    ]);
+    report("The server's CPU for one session's change, among 200", among200, "with no other", alone);
+  }
+  await using large = new Sandbox(), small = new Sandbox();
+  const [besideLarge, besideSmall] = await interleaved(10, [
+    await turningIdle(large, downloaded, 0, LARGE_PERMISSION),
+    await turningIdle(small, downloaded, 0, PERMISSION),
+  ]);
+  report(
+    "What a tab downloads for it, beside an open prompt of 1 MB",
+    besideLarge,
+    "beside one of a line",
+    besideSmall,
+    "KiB",
+  );
 }

@@ -5,7 +5,7 @@ import { callWords, Model } from "../tests/hosts/model.ts";
 import { remember as keepAnswer } from "../tests/support/decisions.ts";
 import { read, write } from "../tests/support/files.ts";
 import { liveSession } from "../tests/support/live_session.ts";
-import { memoryOf } from "../tests/support/processes.ts";
+import { cpuOf, memoryOf } from "../tests/support/processes.ts";
 import { ask } from "../tests/support/questions.ts";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { sleep, until } from "../tests/support/waiting.ts";
@@ -129,12 +129,6 @@ export async function wakingPi(): Promise<void> {
     toModel(host.prompt),
   ]);
   report("Send to an idle Pi's model request", woken!, "a typed prompt's", typed!);
-}
-
-/** Nanoseconds on a core, over all the threads of a process. */
-function cpuOf(pid: number): number {
-  return [...Deno.readDirSync(`/proc/${pid}/task`)]
-    .reduce((sum, { name }) => sum + Number(read(`/proc/${pid}/task/${name}/schedstat`).split(" ")[0]), 0);
 }
 
 export async function idling(): Promise<void> {

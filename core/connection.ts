@@ -57,8 +57,11 @@ export interface ServerMethods {
   call: [{ name: string; input: Record<string, unknown>; facts: ShimFacts }, Called];
   /** Sent again whenever the membership changes. */
   join: [{ session: string } & Membership, void];
-  /** Sent again whenever any of it changes. It holds until the session is left, or the connection ends. */
-  describe: [SessionReport, void];
+  /**
+   * Sent again whenever any of it changes, and answered once it is listed. It holds until the session is left, or the connection
+   * ends. `clock` is when it was sent, by the clock of its `began`.
+   */
+  describe: [{ report: SessionReport; clock: number }, null];
   leave: [{ session: string }, void];
   /** The courier holds these claims. It gets the wakes that are still due. */
   take: [{ attempts: Attempt[] }, Wake[]];

@@ -21,12 +21,15 @@ export const LIMITS = {
   name: 500,
   path: 4096,
   waitSeconds: 50,
-  /** Of one session: its open dialogs, and the characters of its last words. */
+  /** Of one session: its open dialogs, the abilities that it lacks, and the characters of its last words. */
   dialogs: 20,
+  lacks: 10,
   lastWords: 4_000,
+  /** Sessions in one page of changes. */
+  sessionChanges: 100,
   /** Posts that one request unfolds. */
   unfolded: 100,
-  /** Of another machine: one answer in JSON, and its live sessions. */
+  /** Of another machine: one answer in JSON, and its live sessions that are listed. */
   farAnswerBytes: 32 * MIB,
   farSessions: 500,
 } as const;

@@ -3,10 +3,9 @@
  * and docs/routes.md is tested against it.
  */
 import * as z from "zod";
-import { LIMITS } from "./limits.ts";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";
 import * as asked from "./requests.ts";
-import { session } from "./sessions/wire.ts";
+import { promptCard, session, sessionChanges } from "./sessions/wire.ts";
 import { flag, id, listOf, whole } from "./values.ts";
 import * as wire from "./wire.ts";
 
@@ -123,10 +122,11 @@ export const ROUTES = {
     folded: z.object({ thread: foldedThread }),
   },
 
-  "GET /sessions": {
+  "GET /sessions": { who: "person", query: listQuery, answer: z.object({ sessions: listOf(session) }) },
+  "GET /sessions/changes": {
     who: "person",
-    query: listQuery,
-    answer: z.object({ sessions: listOf(session, LIMITS.farSessions) }),
+    query: listQuery.extend({ after: name.optional() }),
+    answer: sessionChanges,
   },
   "POST /sessions/:id/message": {
     who: "person",
@@ -136,6 +136,7 @@ export const ROUTES = {
   },
   "POST /sessions/:id/dismiss": { who: "person", body: asked.turnRequest, answer: ok },
   "POST /sessions/:id/jump": { who: "person", answer: ok },
+  "GET /prompts/:id": { who: "person", answer: promptCard },
   "GET /prompts/:id/deadline": { who: "person", answer: z.object({ expires: whole }) },
   "POST /prompts/:id/answer": {
     who: "person",

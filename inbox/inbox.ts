@@ -10,8 +10,8 @@ import type { Writer } from "../store/writer.ts";
 import { ClaimKeeper } from "./delivery/claim_keeper.ts";
 import { Holds } from "./delivery/holds.ts";
 import type { Outline } from "./reviews/outline.ts";
-import { Live } from "./sessions/live.ts";
 import { Presence } from "./sessions/presence.ts";
+import { ReportedSessions } from "./sessions/reported_sessions.ts";
 
 /** The part of a row that has to be read from the log, since the index holds no text. */
 export type RowText = Pick<Row, "project" | "subject" | "author" | "questions">;
@@ -21,7 +21,7 @@ export class Inbox implements Disposable {
   /** Its topics are the ids of threads and of sessions. */
   readonly watch: Watch = new Watch();
   readonly presence: Presence = new Presence(this.watch);
-  readonly live: Live = new Live(this.watch);
+  readonly live: ReportedSessions;
   /** The replies that the person wants in a running turn. After a restart they wait for its end again. */
   readonly urgent: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   readonly holds: Holds = new Holds(this.watch);
@@ -44,6 +44,7 @@ export class Inbox implements Disposable {
     readonly log: (text: string) => void,
     readonly hosts: HostAbilities = new Map(),
   ) {
+    this.live = new ReportedSessions(this.watch, this.presence, hosts);
     this.claims = new ClaimKeeper(writer.dir, this.watch, log);
     this.history = new History(writer, {
       log,

@@ -2,18 +2,20 @@
 import * as z from "zod";
 import type { ConnectedShim, ServerMethods } from "../core/connection.ts";
 import { REPORTED_STEPS } from "../core/delivery/machine.ts";
+import { parseInput } from "../core/input.ts";
 import { attempt, name } from "../core/requests.ts";
 import type { Channel } from "../core/rpc/channel.ts";
 import { checked, type Schemas } from "../core/rpc/checked.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
+import { OtherClock } from "../core/sessions/clock.ts";
 import { oneLine } from "../core/text.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
-import type { Reporter } from "../inbox/sessions/live.ts";
+import type { Reporter } from "../inbox/sessions/reported_sessions.ts";
 import { GRACE } from "../inbox/sessions/presence.ts";
 import { sentIn } from "../inbox/threads/sent_in.ts";
 import { callTool, type Service, shimFacts } from "../mcp/call_tool.ts";
-import { sessionReport } from "./session_report.ts";
+import { dialog, sessionReport } from "./session_report.ts";
 
 /** How long a shim may take over a request, in milliseconds. */
 const REQUEST_TIMEOUT = 8_000;
@@ -26,7 +28,7 @@ const PARAMS: Schemas<ServerMethods> = {
     ownOnly: z.boolean().optional(),
     fault: z.string().optional(),
   }),
-  describe: sessionReport,
+  describe: z.object({ report: sessionReport, clock: z.number() }),
   leave: z.object({ session: name }),
   take: z.object({ attempts: z.array(attempt) }),
   spend: z.object({ attempts: z.array(attempt) }),
@@ -39,6 +41,10 @@ export function serveConnection(service: Service, channel: Channel): void {
   const { inbox, explain } = service;
   const { presence, live, holds, watch } = inbox;
   const reporter: Reporter = {
+    clock: new OtherClock(),
+    hasJoined: (session) => sessions.has(session),
+    fetchDialog: (id) =>
+      reporter.request("dialog", { id }).then((given) => given && parseInput(dialog, given)),
     request: (method, params) => peer.request(method, params, { timeout: REQUEST_TIMEOUT }),
   };
   /** The sessions that this process has joined, each with what ends the watch on its wakes. */
@@ -77,8 +83,9 @@ export function serveConnection(service: Service, channel: Channel): void {
       presence.join(session, channel, { ...membership, fault: fault && oneLine(fault, 500) });
       if (membership.wakes) announceWakes(session, joined.signal).catch(explain);
     },
-    describe(report) {
-      if (sessions.has(report.session)) live.describe(reporter, report);
+    describe({ report, clock }) {
+      reporter.clock.hear(clock);
+      return live.describe(reporter, report).then(() => null);
     },
     leave: ({ session }) => part(session, 0),
     take: ({ attempts }) => takeWakes(inbox, attempts, channel),

@@ -85,7 +85,11 @@ function start(
     identity,
     notice,
     update: null,
-    machines: new Machines(inbox.watch, { serverSession, hosts, openPipe: (name) => pipes.open(name) }),
+    machines: new Machines(inbox.watch, inbox.live.list, {
+      serverSession,
+      hosts,
+      openPipe: (name) => pipes.open(name),
+    }),
     access,
     push: { after: null, failure: null },
     streams: { person: 0, pipe: 0, device: 0 },

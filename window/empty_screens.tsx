@@ -152,6 +152,17 @@ export function UnreadThread({ why, retry }: { why: string; retry(): unknown }):
   );
 }
 
+export function UnfetchedPrompt({ why, retry }: { why: string; retry(): unknown }): VNode {
+  return (
+    <Empty icon={Unplug} title="This prompt could not be fetched">
+      <p role="alert">{why}</p>
+      <p>It can still be answered in its terminal.</p>
+      <Button label="Retry" run={retry} />
+      <Button look="quiet" label="Back to the list" run={() => open(null)} />
+    </Empty>
+  );
+}
+
 export function NoResults({ query }: { query: string }): VNode {
   return (
     <Empty icon={SearchX} title="No results">

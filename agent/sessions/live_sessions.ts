@@ -1,13 +1,15 @@
 /** The sessions of one shim as the person sees them. Only this decides whether a prompt may be answered. */
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { OpenDialog, SessionReport, ShimMethods } from "../../core/sessions/report.ts";
+import type { Dialog, OpenDialog, SessionReport, ShimMethods } from "../../core/sessions/report.ts";
 import { oneLine } from "../../core/text.ts";
 import { showPane } from "../../system/tmux.ts";
 import type { Connection } from "../connection.ts";
 import type { SessionEvent } from "../delivery/protocol.ts";
+import type { Workspace } from "../git/ask_workspace.ts";
 import type { Workspaces } from "../workspace.ts";
 import { type About, type DialogHost, type DialogOpened, PROMPTS_VARIABLE } from "./protocol.ts";
+import { ReportSender } from "./report_sender.ts";
 import { withinLimits } from "./within_limits.ts";
 
 const WATCH_ONLY =
@@ -21,15 +23,17 @@ const ANSWERED = "Your answer was handed over, and is not confirmed. Look at its
  */
 const BRANCH_INTERVAL = 5_000;
 
-interface Live
-  extends Pick<SessionReport, "title" | "state" | "since" | "lastWords" | "typedAt" | "steers" | "lacks"> {
+type OwnFacts = Omit<SessionReport, "session" | "host" | "name" | keyof Workspace | "hasPane" | "dialogs">;
+
+/** The one record of a live session. The server's and each window's are copies of it. */
+interface SessionRecord extends OwnFacts {
   cwd: string;
   tmux?: About["tmux"];
   /** By the host's key. */
-  dialogs: Map<string, OpenDialog>;
+  dialogs: Map<string, OpenDialog & { content: Dialog }>;
 }
 
-interface Surroundings {
+interface LiveSessionsOptions {
   connection: Connection;
   workspaces: Workspaces;
   name: string;
@@ -38,12 +42,15 @@ interface Surroundings {
 }
 
 export class LiveSessions implements Disposable {
-  readonly #sessions = new Map<string, Live>();
+  readonly #sessions = new Map<string, SessionRecord>();
   readonly #mayAnswer = Deno.env.get(PROMPTS_VARIABLE) === "answer";
-  readonly #branchTimer = setInterval(() => this.#readBranches(), BRANCH_INTERVAL);
+  readonly #sender: ReportSender;
+  readonly #branchTimer = setInterval(() => this.#sender.checkAll(), BRANCH_INTERVAL);
 
-  constructor(readonly surroundings: Surroundings) {
-    surroundings.connection.served = {
+  constructor(readonly options: LiveSessionsOptions) {
+    this.#sender = new ReportSender(options.connection, (session) => this.#reportOf(session));
+    options.connection.served = {
+      dialog: ({ id }) => this.#findDialog(id)?.[1].content ?? null,
       answer: (params) => this.#answer(params),
       jump: ({ session }) => this.#jump(session),
     };
@@ -55,39 +62,51 @@ export class LiveSessions implements Disposable {
 
   /** Lists the session, if it is not yet. */
   about(session: string, { cwd, title, lastWords, steers, tmux, lacks }: About = {}): void {
-    this.#change(session, (live) => {
-      Object.assign(live, { cwd: cwd ?? live.cwd, steers: steers ?? live.steers, tmux: tmux ?? live.tmux });
-      if (title !== undefined) live.title = oneLine(title, 120) || null;
+    this.#change(session, (record) => {
+      Object.assign(record, {
+        cwd: cwd ?? record.cwd,
+        steers: steers ?? record.steers,
+        tmux: tmux ?? record.tmux,
+      });
+      if (title !== undefined) record.title = oneLine(title, 120) || null;
       if (lastWords !== undefined) {
-        live.lastWords = lastWords.trim().slice(-LIMITS.lastWords).toWellFormed() || null;
+        record.lastWords = lastWords.trim().slice(-LIMITS.lastWords).toWellFormed() || null;
       }
-      if (lacks) live.lacks = [...new Set([...live.lacks, oneLine(lacks, 300)])].slice(0, 10);
+      if (lacks) record.lacks = [...new Set([...record.lacks, oneLine(lacks, 300)])].slice(0, LIMITS.lacks);
     });
   }
 
   /** Only `start` and `input` list a session, since a host also tells of its subagents' turns. */
   hear(session: string, event: SessionEvent): void {
-    if (event === "end") return void this.#sessions.delete(session);
+    if (event === "end") {
+      this.#sessions.delete(session);
+      return this.#sender.forget(session);
+    }
     if (event !== "start" && event !== "input" && !this.has(session)) return;
-    this.#change(session, (live) => {
+    this.#change(session, (record) => {
       const now = new Date().toISOString();
       const state = event === "busy"
         ? "working"
-        : event === "idle" || live.state === "unknown"
+        : event === "idle" || record.state === "unknown"
         ? "idle"
-        : live.state;
-      if (event === "input") live.typedAt = now;
-      if (state === live.state) return;
-      Object.assign(live, { state, since: now }, state === "working" && { lastWords: null });
+        : record.state;
+      if (event === "input") Object.assign(record, { typedAt: now, typedSince: true });
+      if (state === record.state) return;
+      Object.assign(record, { state, since: now, began: performance.now(), typedSince: false });
+      if (state === "working") record.lastWords = null;
     });
   }
 
   open({ session, key, ...dialog }: DialogOpened): void {
     this.#change(session, ({ dialogs }) => {
       if (dialogs.has(key)) return;
-      const onlyShown = dialog.onlyShown ?? (this.#mayAnswer ? undefined : WATCH_ONLY);
+      const content = withinLimits(dialog);
+      const onlyShown = content.onlyShown ?? (this.#mayAnswer ? undefined : WATCH_ONLY);
       dialogs.set(key, {
-        ...withinLimits({ ...dialog, onlyShown }),
+        content,
+        kind: content.kind,
+        onlyShown: onlyShown && oneLine(onlyShown, LIMITS.name),
+        began: performance.now(),
         id: crypto.randomUUID(),
         at: new Date().toISOString(),
       });
@@ -102,44 +121,41 @@ export class LiveSessions implements Disposable {
     clearInterval(this.#branchTimer);
   }
 
-  #readBranches(): void {
-    for (const [session, live] of this.#sessions) {
-      try {
-        this.#describe(session, live);
-      } catch (error) {
-        this.surroundings.connection.log(`failed to read a session's branch: ${messageOf(error)}`);
-      }
-    }
+  /** With the host's key for it. */
+  #findDialog(id: string): [string, OpenDialog & { content: Dialog }] | undefined {
+    return this.#sessions.values().flatMap(({ dialogs }) => dialogs).find(([, each]) => each.id === id);
   }
 
-  #changeDialog(key: string, change: (dialogs: Live["dialogs"]) => unknown): void {
+  #changeDialog(key: string, change: (dialogs: SessionRecord["dialogs"]) => unknown): void {
     for (const [session, { dialogs }] of this.#sessions) {
       if (dialogs.has(key)) this.#change(session, () => change(dialogs));
     }
   }
 
-  #change(session: string, change: (live: Live) => unknown): void {
-    const { connection, workspaces } = this.surroundings;
-    const live = this.#sessions.getOrInsertComputed(session, () => ({
+  #change(session: string, change: (record: SessionRecord) => unknown): void {
+    const { connection, workspaces } = this.options;
+    const record = this.#sessions.getOrInsertComputed(session, () => ({
       cwd: workspaces.startFolder,
       title: null,
       state: "unknown",
       since: new Date().toISOString(),
+      began: performance.now(),
       lastWords: null,
       typedAt: null,
+      typedSince: false,
       steers: false,
       lacks: [],
       dialogs: new Map(),
     }));
-    change(live);
+    change(record);
     connection.joinWithoutWakes(session);
-    this.#describe(session, live);
+    this.#sender.check(session);
   }
 
-  /** The connection sends this on only if it differs from the last description. */
-  #describe(session: string, { cwd, tmux, dialogs, ...facts }: Live): void {
-    const { connection, workspaces, name, hostId } = this.surroundings;
-    connection.describe({
+  #reportOf(session: string): SessionReport {
+    const { workspaces, name, hostId } = this.options;
+    const { cwd, tmux, dialogs, ...facts } = this.#sessions.get(session)!;
+    return {
       ...facts,
       ...workspaces.of(cwd),
       session,
@@ -147,14 +163,13 @@ export class LiveSessions implements Disposable {
       host: hostId,
       hasPane: tmux !== undefined,
       // Those past the limit show as earlier ones close.
-      dialogs: [...dialogs.values().take(LIMITS.dialogs)],
-    });
+      dialogs: [...dialogs.values().take(LIMITS.dialogs)].map(({ content: _, ...named }) => named),
+    };
   }
 
   async #answer({ id, answer, expires }: ShimMethods["answer"][0]): Promise<ShimMethods["answer"][1]> {
-    const { host, connection, hostId } = this.surroundings;
-    const [key, dialog] =
-      this.#sessions.values().flatMap(({ dialogs }) => dialogs).find(([, each]) => each.id === id) ?? [];
+    const { host, connection, hostId } = this.options;
+    const [key, dialog] = this.#findDialog(id) ?? [];
     if (!key || !dialog || dialog.onlyShown === ANSWERED || Date.now() > expires) return "gone";
     if (dialog.onlyShown || !host?.answer) return "not_answerable";
     // A dialog takes only one answer. If the host does not close it afterwards, it is still shown but cannot be answered.

@@ -1,19 +1,19 @@
-import { lastLine, promptTitle } from "../../core/sessions/text.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import { lastLine } from "../../core/sessions/text.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import { ageText } from "../../core/text.ts";
 import { withOwnIds } from "../../core/machines/ids.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
 import { sayWhoIsAway } from "../print/machine_text.ts";
 import { paint } from "../print/screen.ts";
-import { readSessions, sessionHead } from "../print/session_text.ts";
+import { readSessions, readWholeSessions, sessionHead } from "../print/session_text.ts";
 
-function sessionText(session: Session): string {
+function sessionText(session: SessionSummary): string {
   const { state, since, last_words, asks, prompts, lacks } = session;
   const standing = `${asks ? "asks you" : state}, ${ageText(new Date(since), Date.now())}`;
   return [
     `${sessionHead(session)}  ${paint(prompts.length ? "red" : asks ? "yellow" : null, standing)}`,
-    ...prompts.map((prompt) => `  ${promptTitle(prompt)}`),
+    ...prompts.map((prompt) => `  ${prompt.title}`),
     ...last_words ? [paint("dim", `  ${lastLine(session)}`)] : [],
     ...lacks.map((lack) => paint("yellow", `  ${lack}`)),
   ].join("\n");
@@ -22,7 +22,7 @@ function sessionText(session: Session): string {
 export async function run(args: Args): Promise<Ending> {
   const seesAll = await sayWhoIsAway(dataDir());
   const sessions = await readSessions(dataDir());
-  if (args.flag("json")) printJson(withOwnIds({ sessions }));
+  if (args.flag("json")) printJson(withOwnIds(await readWholeSessions(dataDir())));
   else if (sessions.length) console.log(sessions.map(sessionText).join("\n"));
   else if (seesAll) say('No agent is running. "inbox connect" sets yours up.');
   return EXIT.ok;

@@ -4,7 +4,7 @@ import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
 import { LISTED_ROWS, sectionsText } from "../print/list_text.ts";
 import { readJoinedList } from "../print/machine_text.ts";
-import { readSessions } from "../print/session_text.ts";
+import { readSessions, readWholeSessions } from "../print/session_text.ts";
 
 const QUIET_ROWS = 10;
 
@@ -15,7 +15,7 @@ export async function run(args: Args): Promise<Ending> {
     each.id === "quiet" ? { ...each, threads: each.threads.slice(0, QUIET_ROWS) } : each
   );
   const text = sectionsText(sections, waitsOf(sessions));
-  if (args.flag("json")) printJson(withOwnIds({ ...list, sessions }));
+  if (args.flag("json")) printJson(withOwnIds({ ...list, ...await readWholeSessions(dataDir()) }));
   else if (text) console.log(text);
   else if (isWhole) say('The Inbox is empty. "inbox connect" sets your agents up.');
   return EXIT.ok;

@@ -2,6 +2,7 @@ import { type Absent, busyError, inspect } from "../../client/find.ts";
 import { isOutOfReach, outOfReach } from "../../client/loopback.ts";
 import { asPerson, personKey } from "../../client/person.ts";
 import { messageOf } from "../../core/errors.ts";
+import { problemsOf } from "../../core/machines/text.ts";
 import { waitsOf } from "../../core/sessions/waits.ts";
 import { WAITING_SECTIONS } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
@@ -86,7 +87,7 @@ async function describe(
     `Waiting on you: ${count(waiting, "thread")}${waits ? `, and ${waits} in live sessions` : ""}`,
     ...lacks,
     ...machines.map(machineLine),
-    ...machines_problem ? [machines_problem] : [],
+    ...problemsOf({ machines, machines_problem }),
     ...notify.failure ? [`The notify command failed: ${notify.failure}`] : [],
     ...(update ? [`Version ${update.version} is installed. Run "inbox restart" to use it.`] : []),
     ...faults.map((fault) => `Agents cannot be woken. ${fault}`),

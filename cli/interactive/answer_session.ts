@@ -6,7 +6,7 @@ import type { AnswerInput } from "../../core/requests.ts";
 import { ALLOW, DENY } from "../../core/sessions/prompt.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
 import type { SessionWait } from "../../core/sessions/waits.ts";
-import type { Prompt, Session } from "../../core/sessions/wire.ts";
+import type { PromptSummary, SessionSummary } from "../../core/sessions/wire.ts";
 import { spelledOut } from "../../core/text.ts";
 import type { Question } from "../../core/wire.ts";
 import { askQuestion, line, menu } from "./ask_person.ts";
@@ -24,7 +24,9 @@ async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
     : { selected: [DENY], note: await line("Why? The model reads this") };
 }
 
-async function answerPrompt(dir: string, session: Session, prompt: Prompt): Promise<void> {
+async function answerPrompt(dir: string, session: SessionSummary, summary: PromptSummary): Promise<void> {
+  const [call, { id }] = [asPerson(dir), summary];
+  const prompt = { ...summary, ...await call("GET /prompts/:id", { id }) };
   if (prompt.detail) console.log(`${spelledOut(prompt.detail)}\n`);
   // They come last, since a long detail scrolls whatever is above it out of sight.
   for (const note of prompt.notes) console.log(`${paint("yellow", `! ${spelledOut(note)}`)}\n`);
@@ -39,7 +41,6 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
     if (!answer) return say("Nothing was sent, and the prompt stays open.");
     questions.push({ key: question.key, answer });
   }
-  const [call, { id }] = [asPerson(dir), prompt];
   const { confirmed } = await answerInTime(
     () => call("GET /prompts/:id/deadline", { id }),
     (deadline) => call("POST /prompts/:id/answer", { id, body: { questions, ...deadline } }),
@@ -55,7 +56,7 @@ async function answerPrompt(dir: string, session: Session, prompt: Prompt): Prom
 
 async function answerTurn(
   dir: string,
-  { id, last_words, since: known_since }: Session,
+  { id, last_words, since: known_since }: SessionSummary,
 ): Promise<void> {
   console.log(`${paint(null, last_words ?? "")}\n`);
   const choice = await menu("What now?", {

@@ -1,6 +1,6 @@
 /** The joined machines, for the terminal. */
 import { asPerson } from "../../client/person.ts";
-import { awayText, lateText } from "../../core/machines/text.ts";
+import { awayText, lateText, problemsOf } from "../../core/machines/text.ts";
 import type { JoinedList, MachineList, MachineState } from "../../core/machines/wire.ts";
 import { readUntil } from "../change_commands.ts";
 import { say } from "../command.ts";
@@ -25,11 +25,11 @@ export function machineLine(machine: MachineState): string {
 
 /** Says which machines a list cannot cover, and resolves with whether it covers all. */
 export async function sayWhoIsAway(dir: string): Promise<boolean> {
-  const { machines, machines_problem } = await settledMachines(dir);
+  const list = await settledMachines(dir);
   const lines = [
-    machines_problem ?? [],
-    machines.filter(({ state }) => state !== "connected").map(machineLine),
-  ].flat();
+    ...problemsOf(list),
+    ...list.machines.filter(({ state }) => state !== "connected").map(machineLine),
+  ];
   lines.forEach(say);
   return !lines.length;
 }

@@ -1,16 +1,24 @@
 /** Live sessions for the terminal. */
 import { asPerson } from "../../client/person.ts";
 import { onMachine } from "../../core/machines/names.ts";
+import { SessionCopy } from "../../core/sessions/session_copy.ts";
 import { sessionLabel } from "../../core/sessions/text.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { Session, SessionSummary } from "../../core/sessions/wire.ts";
 import { oneLine } from "../../core/text.ts";
 import { paint } from "./screen.ts";
 
-export async function readSessions(dir: string): Promise<Session[]> {
-  return (await asPerson(dir)("GET /sessions", { query: { machines: true } })).sessions;
+export function readSessions(dir: string): Promise<SessionSummary[]> {
+  return new SessionCopy().catchUp((after) =>
+    asPerson(dir)("GET /sessions/changes", { query: { after, machines: true } })
+  );
 }
 
-export function sessionHead(session: Session): string {
+/** With every prompt's card, for `--json`. */
+export function readWholeSessions(dir: string): Promise<{ sessions: Session[] }> {
+  return asPerson(dir)("GET /sessions", { query: { machines: true } });
+}
+
+export function sessionHead(session: SessionSummary): string {
   const place = [onMachine(session.machine, session.project.name), session.branch].filter(Boolean).join(
     " on ",
   );

@@ -8,7 +8,17 @@ import { MACHINE_NAME, onMachine } from "./names.ts";
 
 /** The fields that hold such an id wherever they stand, and those that hold things whose `id` is one. */
 const IDS = ["thread_id", "short_id", "deleted"];
-const HOLDERS = ["project", "projects", "session", "sessions", "prompt", "prompts", "decision", "decisions"];
+const HOLDERS = [
+  "project",
+  "projects",
+  "session",
+  "sessions",
+  "gone",
+  "prompt",
+  "prompts",
+  "decision",
+  "decisions",
+];
 /** What lies within a thread keeps the ids that its machine gave it. */
 const WITHIN_A_THREAD = ["messages", "decided"];
 /** The fields of a request's body that hold such an id. */

@@ -10,6 +10,8 @@ export interface MachineState {
   since: string;
   /** Of its Inbox, while it is connected. */
   serverSession?: string;
+  /** Why some of its live sessions are not listed, while it is connected. */
+  sessions_problem?: string;
 }
 
 export interface MachineList {

@@ -3,9 +3,10 @@ import { toAnswer } from "../answer.ts";
 import { invalid } from "../errors.ts";
 import { questionFromParts } from "../questions/from_parts.ts";
 import type { PromptAnswerRequest } from "../requests.ts";
+import { oneLine, spelledOut } from "../text.ts";
 import type { Question } from "../wire.ts";
-import type { DialogAnswer, DialogQuestion, OpenDialog } from "./report.ts";
-import type { Prompt } from "./wire.ts";
+import type { Dialog, DialogAnswer, DialogQuestion, OpenDialog } from "./report.ts";
+import type { Prompt, PromptCard, PromptSummary } from "./wire.ts";
 
 export const ALLOW = "Allow";
 export const DENY = "Deny";
@@ -27,23 +28,21 @@ function questionOf(id: string, asked: DialogQuestion, i: number): Question {
   };
 }
 
-export function promptOf(
-  { id, at, kind, title, detail = "", notes = [], questions, onlyShown }: OpenDialog,
-): Prompt {
+export function cardOf(id: string, { kind, title, detail = "", notes = [], questions }: Dialog): PromptCard {
   const choices = kind === "question" ? [] : [{ label: ALLOW }, { label: DENY }];
   const asked = kind === "question" && questions?.length
     ? questions
     : [{ prompt: title || TITLES[kind], choices }];
-  return {
-    id,
-    kind,
-    at,
-    detail,
-    notes,
-    answerable: !onlyShown,
-    only_shown: onlyShown ?? null,
-    questions: asked.map((question, i) => questionOf(id, question, i)),
-  };
+  return { detail, notes, questions: asked.map((question, i) => questionOf(id, question, i)) };
+}
+
+export function promptSummary(
+  { onlyShown, ...dialog }: OpenDialog,
+  { questions, detail }: PromptCard,
+): PromptSummary {
+  const command = dialog.kind === "permission" ? spelledOut(detail.slice(0, 200)) : "";
+  const title = oneLine(`${questions[0]?.prompt} ${command}`, 200);
+  return { ...dialog, title, answerable: !onlyShown, only_shown: onlyShown ?? null };
 }
 
 /** A dialog closes with its answer, so that has to settle every question. */

@@ -30,10 +30,12 @@ export interface Dialog {
   onlyShown?: string;
 }
 
-/** `id` is random, so that an answer fits this one opening of the dialog and no other. */
-export interface OpenDialog extends Dialog {
+/** How a report names a dialog. The server fetches the rest once, by the id. */
+export interface OpenDialog extends Pick<Dialog, "kind" | "onlyShown"> {
+  /** It is random, so that an answer fits this one opening of the dialog and no other. */
   id: string;
   at: string;
+  began: number;
 }
 
 export interface SessionReport {
@@ -47,10 +49,14 @@ export interface SessionReport {
   /** A session with a dialog is blocked, whatever this says. */
   state: Exclude<SessionState, "blocked">;
   since: string;
+  /** The same moment by the clock that clock.ts describes. */
+  began: number;
   /** The end of the text of its last turn. */
   lastWords: string | null;
   /** When the person last typed into it. */
   typedAt: string | null;
+  /** They have typed into it since its state last changed. */
+  typedSince: boolean;
   /** A reply can go into its running turn. */
   steers: boolean;
   /** It is in a known tmux pane. */
@@ -82,6 +88,8 @@ export type AnswerOutcome = (typeof ANSWER_OUTCOMES)[number];
 
 /** The methods that the server calls on a shim. */
 export interface ShimMethods {
+  /** Null once it has closed. */
+  dialog: [{ id: string }, Dialog | null];
   /** After `expires`, in milliseconds since 1970, the person has been told that it did not arrive. */
   answer: [{ id: string; answer: DialogAnswer; expires: number }, AnswerOutcome | "not_answerable"];
   /** Brings the session's tmux pane to the front. */

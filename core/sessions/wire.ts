@@ -1,35 +1,47 @@
 /** Live sessions and their prompts, as the routes send them. Fields are only ever added. */
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
-import { flag, id, listOf, ours, sentence, short, text, time } from "../values.ts";
+import { flag, id, listOf, ours, sentence, short, text, time, whole } from "../values.ts";
 import { agent, far, project, questions } from "../wire.ts";
 import { PROMPT_KINDS } from "./report.ts";
 
-const prompt = z.object({
+/** A reading of the sending server's clock, as clock.ts describes. It is only for putting things in order. */
+const began = z.number();
+
+/** What a list shows of a prompt. */
+const promptSummary = z.object({
   id,
   kind: z.enum(PROMPT_KINDS),
   at: time,
-  detail: text,
-  /** What else its terminal says, or Allow would do: reasons, warnings, the folder and any widening of rights. */
-  notes: listOf(text),
+  began,
+  title: sentence,
   answerable: flag,
   /** Why it is not answerable. */
   only_shown: sentence.nullable(),
+});
+export type PromptSummary = z.infer<typeof promptSummary>;
+
+/** The rest of a prompt. It can be large, and never changes. */
+export const promptCard = z.object({
+  detail: text,
+  /** What else its terminal says, or Allow would do: reasons, warnings, the folder and any widening of rights. */
+  notes: listOf(text),
   questions,
 });
-export type Prompt = z.infer<typeof prompt>;
+export type PromptCard = z.infer<typeof promptCard>;
+export type Prompt = PromptSummary & PromptCard;
 
-/** Its `session` is the host's own id for it. */
-export const session = agent.extend({
+/** Its size is bounded, whatever its prompts hold. Its `session` is the host's own id for it. */
+const sessionSummary = agent.extend({
   ...far.shape,
   id,
   title: short.nullable(),
-  /** It has an id once it has a thread. */
-  project: project.extend({ id: id.nullable() }),
+  project: project.omit({ id: true }),
   worktree: short,
   branch: short.nullable(),
   state: z.enum(["working", "blocked", "idle", "unknown"]),
   since: time,
+  began,
   last_words: text.max(LIMITS.lastWords).nullable(),
   /** Its last words end in a question, and the person has not replied, typed there or dismissed it. */
   asks: flag,
@@ -39,7 +51,31 @@ export const session = agent.extend({
   has_pane: flag,
   /** The command that reopens it once it has closed. */
   resume: ours<string | null>(null),
-  lacks: listOf(sentence),
-  prompts: listOf(prompt),
+  lacks: listOf(sentence, LIMITS.lacks),
+  prompts: listOf(promptSummary, LIMITS.dialogs),
+});
+export type SessionSummary = z.infer<typeof sessionSummary>;
+
+export const session = sessionSummary.extend({
+  /** It has an id once it has a thread. */
+  project: project.extend({ id: id.nullable() }),
+  prompts: listOf(promptSummary.extend(promptCard.shape)),
 });
 export type Session = z.infer<typeof session>;
+
+/** One page of the sessions that have changed since a cursor. */
+export const sessionChanges = z.object({
+  /** What to pass as `after` next time. */
+  cursor: id,
+  /** The cursor was missing or has lapsed, so the whole list starts here. A session that none of its pages has is gone. */
+  fresh: flag,
+  /** Another page follows. */
+  more: flag,
+  /** How many sessions there are in all. */
+  total: whole,
+  /** When this was sent, by the clock of `began`. */
+  clock: z.number(),
+  sessions: listOf(sessionSummary, LIMITS.sessionChanges),
+  gone: listOf(far.extend({ id }), LIMITS.sessionChanges),
+});
+export type SessionChanges = z.infer<typeof sessionChanges>;

@@ -2,10 +2,9 @@
 import { InboxError } from "../../core/errors.ts";
 import { ANSWER_LIFETIME, type Deadline, sleepUntil } from "../../core/machines/answer_in_time.ts";
 import type { PromptAnswerRequest } from "../../core/requests.ts";
-import { dialogAnswerOf, promptOf } from "../../core/sessions/prompt.ts";
-import type { OpenDialog } from "../../core/sessions/report.ts";
+import { dialogAnswerOf } from "../../core/sessions/prompt.ts";
 import type { Inbox } from "../inbox.ts";
-import type { Reporter } from "./live.ts";
+import type { OpenPrompt } from "./reported_sessions.ts";
 
 /**
  * A process that reads the answer later than this many milliseconds, since it was paused, drops it. This has to be less
@@ -24,29 +23,27 @@ function tooLate(): InboxError {
   );
 }
 
-function findDialog({ live }: Inbox, id: string): { reporter: Reporter; dialog: OpenDialog } {
-  for (const [reporter, { dialogs }] of live.sessions.flatMap((session) => live.reportsOf(session))) {
-    const dialog = dialogs.find((each) => each.id === id);
-    if (dialog) return { reporter, dialog };
-  }
+export function findPrompt({ live }: Inbox, id: string): OpenPrompt {
+  const prompt = live.prompt(id);
+  if (prompt) return prompt;
   throw gone();
 }
 
 /** The deadline for an answer that is about to be sent. */
 export function promptDeadline(inbox: Inbox, id: string): Deadline {
-  findDialog(inbox, id);
+  findPrompt(inbox, id);
   return { expires: Date.now() + ANSWER_LIFETIME };
 }
 
 /** Resolves with whether the host said that it took the answer. */
 export async function answerPrompt(inbox: Inbox, id: string, request: PromptAnswerRequest): Promise<boolean> {
-  const { reporter, dialog } = findDialog(inbox, id);
+  const { reporter, summary, card } = findPrompt(inbox, id);
   const refusal = new InboxError(
     "prompt_not_answerable",
-    `Answer it in its terminal. ${dialog.onlyShown ?? ""}`.trim(),
+    `Answer it in its terminal. ${summary.only_shown ?? ""}`.trim(),
   );
-  if (dialog.onlyShown) throw refusal;
-  const answer = dialogAnswerOf(promptOf(dialog), request.questions);
+  if (!summary.answerable) throw refusal;
+  const answer = dialogAnswerOf({ ...summary, ...card }, request.questions);
   const expires = Math.min(Date.now() + FRESH, request.expires ?? Infinity);
   const staleAt = performance.now() + FRESH;
   const outcome = await reporter.request("answer", { id, answer, expires }).catch(async () => {

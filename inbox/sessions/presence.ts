@@ -40,6 +40,8 @@ export class Presence {
    * return.
    */
   onGone?: (session: string | undefined, awaySince: (session: string) => Date) => void;
+  /** Told that a process has joined or left a session, or has changed what it is to it. */
+  onMembersChanged?: (session: string) => void;
   /** When each session left, for those that connected and left again during the start's grace period. */
   readonly #leftEarly = new Map<string, Date>();
   readonly #sessions = new Map<string, PresentSession>();
@@ -72,6 +74,10 @@ export class Presence {
     return this.waits(session).some((wait) => (wait.threadId ?? threadId) === threadId);
   }
 
+  canWake(session: string): boolean {
+    return this.members(session).some(({ wakes, fault }) => wakes && !fault);
+  }
+
   takesOwnOnly(session: string): boolean {
     return this.members(session).some(({ ownOnly }) => ownOnly);
   }
@@ -91,14 +97,14 @@ export class Presence {
 
   reach(session: string, threadId: string): Reach {
     if (!this.#sessions.has(session)) return this.#starting ? "reachable" : "gone";
-    const wakes = this.members(session).some(({ wakes, fault }) => wakes && !fault);
-    return wakes || this.isWaiting(session, threadId) ? "reachable" : "must_ask";
+    return this.canWake(session) || this.isWaiting(session, threadId) ? "reachable" : "must_ask";
   }
 
   /** Records that the process on this connection has the session open, or that its membership has changed. */
   join(session: string, connection: object, membership: Membership): void {
     const present = this.#present(session);
     present.members.set(connection, present.lastMember = membership);
+    this.onMembersChanged?.(session);
     this.#changed(session);
   }
 
@@ -107,6 +113,7 @@ export class Presence {
     const present = this.#sessions.get(session);
     if (!present?.members.delete(connection)) return;
     this.linger(session, grace);
+    this.onMembersChanged?.(session);
     this.#changed(session);
   }
 

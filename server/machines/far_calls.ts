@@ -38,6 +38,8 @@ const refusal = z.object({
 export interface FarCall {
   /** Bytes of the answer. */
   most?: number;
+  /** In milliseconds. */
+  timeout?: number;
   body?: Uint8Array;
   signal?: AbortSignal;
 }
@@ -46,8 +48,20 @@ function badAnswer(why: string): InboxError {
   return new InboxError("bad_answer", `That machine's answer was refused: ${why}.`);
 }
 
+/** How many objects and lists a JSON text opens. Brackets within its strings cost nothing, and do not count. */
+function bracketsIn(json: string): number {
+  let brackets = 0;
+  for (let i = 0, inString = false; i < json.length; i++) {
+    const character = json[i];
+    if (character === '"') inString = !inString;
+    else if (character === "\\") i++;
+    else if (!inString && (character === "[" || character === "{")) brackets++;
+  }
+  return brackets;
+}
+
 function parseAnswer<T>(shape: z.ZodType<T>, text: string): T {
-  if (!text.matchAll(/[[{]/g).drop(MOST_BRACKETS).next().done) throw badAnswer("it has too many parts");
+  if (bracketsIn(text) > MOST_BRACKETS) throw badAnswer("it has too many parts");
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -94,7 +108,7 @@ export async function readJson<T>(
   call: FarCall = {},
 ): Promise<T> {
   const timeout = (call.body?.length ?? 0) > PART ? TIMEOUTS.file : TIMEOUTS.json;
-  const bytes = await readWhole(end, path, { most: LIMITS.farAnswerBytes, ...call, timeout });
+  const bytes = await readWhole(end, path, { most: LIMITS.farAnswerBytes, timeout, ...call });
   return parseAnswer(shape, bytes.toString());
 }
 

@@ -1,11 +1,10 @@
 /** The lists of all machines as one. They come from what is known of each, wherever that is enough. */
 import type { AnswerTo } from "../../core/client.ts";
 import { hasCode, InboxError } from "../../core/errors.ts";
-import { machineOf, ownId, withMachineIds } from "../../core/machines/ids.ts";
+import { machineOf, ownId } from "../../core/machines/ids.ts";
 import { onMachine } from "../../core/machines/names.ts";
 import type { NearEnd } from "../../core/machines/near_end.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
-import type { Session } from "../../core/sessions/wire.ts";
 import { SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
 import type {
   DecisionList,
@@ -16,7 +15,6 @@ import type {
   SectionId,
   ThreadList,
 } from "../../core/wire.ts";
-import { byUrgency } from "../../inbox/sessions/list_sessions.ts";
 import type { ListQuery } from "../../inbox/threads/list.ts";
 import { askFar } from "./far_calls.ts";
 import { KNOWN_ROWS, type Machine } from "./machine.ts";
@@ -36,7 +34,7 @@ function marked<T>(machine: Machine, items: T[] = []): (T & Far)[] {
 }
 
 /** Undefined if the machine is away, slow or wrong. */
-async function ask<Name extends "GET /threads" | "GET /decisions">(
+export async function askIfThere<Name extends "GET /threads" | "GET /sessions" | "GET /decisions">(
   machine: Machine,
   name: Name,
   query: { project?: string; q?: string; short_ids?: boolean },
@@ -69,7 +67,7 @@ async function farSections(
   const { q, project, section } = query;
   const known = q ? [] : machine.known?.list.sections.filter(({ id }) => !section || id === section) ?? [];
   const needsMore = machine.isConnected && (q || !known.every((each) => isEnough(each, query)));
-  const asked = needsMore && await ask(machine, "GET /threads", { ...query, short_ids: true });
+  const asked = needsMore && await askIfThere(machine, "GET /threads", { ...query, short_ids: true });
   if (asked) return { sections: asked.sections };
   const sections = known.map((each) => {
     const threads = each.threads.filter((row) => !project || row.project.id === project);
@@ -144,15 +142,6 @@ export function farProjects({ all }: Machines): ProjectSummary[] {
   return all.flatMap((machine) => marked(machine, machine.known?.projects));
 }
 
-export function joinedSessions({ all }: Machines, own: Session[]): Session[] {
-  return [...own, ...all.flatMap((machine) => marked(machine, machine.known?.sessions))].sort(byUrgency);
-}
-
-/** The sessions that are known to be there now, which alone are worth a notification. */
-export function reachableSessions(machines: Machines, own: Session[]): Session[] {
-  return withMachineIds({ sessions: joinedSessions(machines, own).filter(({ away }) => !away) }).sessions;
-}
-
 export async function joinedDecisions(
   machines: Machines,
   given: { project?: string; q?: string; limit?: number },
@@ -160,7 +149,7 @@ export async function joinedDecisions(
 ): Promise<DecisionList> {
   const { isHere, far, project } = scopeOf(machines, given.project);
   const there = await Promise.all(far.map(async (machine) => {
-    const list = await ask(machine, "GET /decisions", { ...given, project });
+    const list = await askIfThere(machine, "GET /decisions", { ...given, project });
     return list && { ...list, decisions: marked(machine, list.decisions) };
   }));
   const lists = [...isHere ? [own(project)] : [], ...there.flatMap((list) => list ?? [])];

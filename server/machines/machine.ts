@@ -7,11 +7,11 @@ import { CutOff, NearEnd, type Pipe } from "../../core/machines/near_end.ts";
 import { awayText } from "../../core/machines/text.ts";
 import type { MachineState } from "../../core/machines/wire.ts";
 import type { HostAbilities } from "../../core/sessions/abilities.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionList } from "../../core/sessions/session_list.ts";
 import { throttle } from "../../core/throttle.ts";
 import type { ProjectSummary, ThreadList } from "../../core/wire.ts";
 import { askFar, type FarEvent, readEvents } from "./far_calls.ts";
-import { addResumeCommands } from "./resume_commands.ts";
+import { FarSessions } from "./far_sessions.ts";
 
 /** Rows of each section that are kept, in the order `wait`. It is the window's first page. */
 export const KNOWN_ROWS = 50;
@@ -22,27 +22,33 @@ const TIMES = { silence: 15_000, brisk: 1_500, betweenReads: 50 };
 /** In milliseconds: the pauses between tries. A link that works, but not for `steady`, gets no more than `shaky`. */
 const RETRY = { first: 250, last: 30_000, steady: 10_000, shaky: 1_000 };
 
-/** Bytes of each list that is kept. The sessions' holds whole commands and edits. */
-const KEPT = { list: 2 * 1024 * 1024, sessions: 8 * 1024 * 1024 };
+/**
+ * The bytes of each list that is kept, and the milliseconds that it may take. On a slow link it waits behind parts of large
+ * answers, and a machine must not count as away for that.
+ */
+const KEPT = { most: 2 * 1024 * 1024, timeout: 120_000 };
 
 /** It is held in memory only. */
 export interface Known {
   list: ThreadList;
   projects: ProjectSummary[];
-  sessions: Session[];
 }
 
-export interface Surroundings {
+export interface MachineOptions {
   serverSession: string;
   hosts: HostAbilities;
+  /** The live sessions of all machines. */
+  sessions: SessionList;
   openPipe(name: string): Promise<Pipe>;
-  /** Called once `known` holds what these events tell of. With none, the machine has come or gone. */
+  /** Called once `known` holds what these events tell of. With none, its state has changed. */
   changed(machine: Machine, events: FarEvent[]): void;
+  sessionsChanged(): void;
 }
 
 export class Machine {
   status: MachineState;
   known?: Known;
+  readonly #sessions: FarSessions;
   #end?: NearEnd;
   /** The last record that it told of, so that those of a time away are not missed. */
   #cursor?: string;
@@ -53,9 +59,20 @@ export class Machine {
   readonly #left = new AbortController();
 
   /** `stamp` stands for its command. */
-  constructor(readonly name: string, readonly stamp: string, readonly around: Surroundings) {
+  constructor(readonly name: string, readonly stamp: string, readonly options: MachineOptions) {
     this.status = { name, state: "connecting", error: null, since: new Date().toISOString() };
+    this.#sessions = new FarSessions({
+      machine: name,
+      hosts: options.hosts,
+      list: options.sessions,
+      read: (after) => this.#end && askFar(this.#end, "GET /sessions/changes", { query: { after } }),
+      changed: (isNewProblem) => isNewProblem ? options.changed(this, []) : options.sessionsChanged(),
+    });
     void this.#keepLinked();
+  }
+
+  get sessionsProblem(): string | undefined {
+    return this.isConnected ? this.#sessions.problem : undefined;
   }
 
   get isConnected(): boolean {
@@ -69,6 +86,7 @@ export class Machine {
 
   leave(): void {
     this.#left.abort();
+    this.#sessions.clear();
     this.#end?.close("It has been removed.");
   }
 
@@ -108,28 +126,34 @@ export class Machine {
     ]);
   }
 
-  /** Brings `known` up to date. A machine that cannot be read counts as away. */
-  readonly refresh: () => Promise<void> = coalesced(async () => {
+  /** Brings all that is known of it up to date. */
+  async refresh(): Promise<void> {
+    await Promise.all([this.#refreshLists(), this.#sessions.refresh()]);
+  }
+
+  /** A machine whose lists cannot be read counts as away. */
+  readonly #refreshLists: () => Promise<void> = coalesced(async () => {
     const end = this.#end;
     if (end && this.isConnected) await this.#read(end).catch((error) => end.close(messageOf(error)));
   });
 
   readonly #tell = throttle<FarEvent>(TIMES.betweenReads, async (events) => {
-    await this.refresh();
-    this.around.changed(this, events);
+    if (events.some(namesSessions)) void this.#sessions.refresh();
+    const others = events.filter((event) => !isOnlyOfSessions(event));
+    if (!others.length) return;
+    await this.#refreshLists();
+    this.options.changed(this, others);
   });
 
   async #read(end: NearEnd): Promise<void> {
-    const [list, { projects }, { sessions }] = await Promise.all([
+    const [list, { projects }] = await Promise.all([
       askFar(end, "GET /threads", {
         query: { order: "wait", short_ids: true, limit: KNOWN_ROWS },
-        most: KEPT.list,
+        ...KEPT,
       }),
-      askFar(end, "GET /projects", { most: KEPT.list }),
-      askFar(end, "GET /sessions", { most: KEPT.sessions }),
+      askFar(end, "GET /projects", KEPT),
     ]);
-    addResumeCommands(this.around.hosts, { sessions });
-    this.known = { list, projects, sessions };
+    this.known = { list, projects };
   }
 
   async #keepLinked(): Promise<void> {
@@ -154,25 +178,29 @@ export class Machine {
 
   /** Resolves once the link has ended. `wasRefused` is whether that was for something that it sent. */
   async #connect(): Promise<{ error: string; wasRefused: boolean }> {
-    const end = this.#end = new NearEnd(await this.around.openPipe(this.name));
-    const heartbeat = setInterval(() => this.isConnected && this.#isAnswering(), HEARTBEAT.every);
+    const end = this.#end = new NearEnd(await this.options.openPipe(this.name));
+    const heartbeat = setInterval(() => {
+      if (this.isConnected) void this.#isAnswering();
+      if (this.sessionsProblem) void this.#sessions.refresh();
+    }, HEARTBEAT.every);
     const failure = await this.#follow(end).then(
       () => new CutOff("Its events have ended."),
       (error) => error,
     );
     clearInterval(heartbeat);
+    this.#end = undefined;
     end.close(messageOf(failure));
     return { error: messageOf(failure), wasRefused: !(failure instanceof CutOff) };
   }
 
   async #follow(end: NearEnd): Promise<void> {
     this.#left.signal.throwIfAborted();
-    const { serverSession } = await end.greet(this.around.serverSession, { start: false });
+    const { serverSession } = await end.greet(this.options.serverSession, { start: false });
     const events = readEvents(end, this.#cursor);
     // The events start first, so that nothing falls between them and the lists.
     const { value: first } = await end.within(TIMES.silence, events.next());
     if (first?.event === "hello") this.#cursor ??= `${first.data.cursor}`;
-    await this.#read(end);
+    await end.within(TIMES.silence, Promise.all([this.#read(end), this.#sessions.refresh()]));
     this.#become({
       name: this.name,
       state: "connected",
@@ -188,8 +216,17 @@ export class Machine {
 
   #become(status: MachineState): void {
     this.status = status;
-    this.around.changed(this, []);
+    this.#sessions.setAway(!this.isConnected);
+    this.options.changed(this, []);
   }
+}
+
+function namesSessions({ event, data }: FarEvent): boolean {
+  return event === "state" && data.changed.includes("sessions");
+}
+
+function isOnlyOfSessions({ event, data }: FarEvent): boolean {
+  return event === "state" && data.changed.join() === "sessions";
 }
 
 function beat(end: NearEnd): Promise<unknown> {

@@ -1,11 +1,12 @@
 /** The joined machines, and the news from them. */
 import { InboxError } from "../../core/errors.ts";
 import type { MachineList } from "../../core/machines/wire.ts";
+import { SessionList } from "../../core/sessions/session_list.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Watch } from "../../core/watch.ts";
 import type { CommandFacts } from "../protocol.ts";
 import type { FarEvent } from "./far_calls.ts";
-import { Machine, type Surroundings } from "./machine.ts";
+import { Machine, type MachineOptions } from "./machine.ts";
 
 /** The watch's topic for any change here. */
 export const MACHINES = "machines";
@@ -17,20 +18,35 @@ export type FarRecord = Extract<FarEvent, { event: "record" }>["data"] & { machi
 
 export class Machines {
   all: Machine[] = [];
+  /** The live sessions of this machine and all the others. A far one has its machine in its ids. */
+  readonly sessions: SessionList = new SessionList();
   /** Grows when something changes that no record tells of. */
   version = 0;
   /** How many records have come. */
   cursor = 0;
   #records: FarRecord[] = [];
   #problem: string | null = null;
-  readonly #around: Surroundings;
+  readonly #options: MachineOptions;
 
-  constructor(readonly watch: Watch, around: Omit<Surroundings, "changed">) {
-    this.#around = { ...around, changed: (machine, events) => this.#hear(machine, events) };
+  constructor(
+    readonly watch: Watch,
+    ownSessions: SessionList,
+    options: Pick<MachineOptions, "serverSession" | "hosts" | "openPipe">,
+  ) {
+    this.#options = {
+      ...options,
+      sessions: ownSessions.mirror = this.sessions,
+      changed: (machine, events) => this.#hear(machine, events),
+      sessionsChanged: () => watch.changed([MACHINES]),
+    };
   }
 
   get list(): MachineList {
-    return { machines: this.all.map(({ status }) => status), machines_problem: this.#problem };
+    const machines = this.all.map(({ status, sessionsProblem }) => ({
+      ...status,
+      sessions_problem: sessionsProblem,
+    }));
+    return { machines, machines_problem: this.#problem };
   }
 
   /** Joins and leaves, so that the machines are these. */
@@ -38,7 +54,7 @@ export class Machines {
     const before = this.all;
     this.all = machines.map(({ name, stamp }) =>
       before.find((each) => each.name === name && each.stamp === stamp) ??
-        new Machine(name, stamp, this.#around)
+        new Machine(name, stamp, this.#options)
     );
     for (const machine of before) if (!this.all.includes(machine)) machine.leave();
     this.#problem = problem;

@@ -1,12 +1,12 @@
 import { type HostAbilities, resumeCommand } from "../../core/sessions/abilities.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import { isReply } from "../../core/posts.ts";
 import type { AgentMessage, Thread } from "../../core/wire.ts";
 
 /** The person may paste these into a shell, so they are built here, and never taken from another machine. */
 export function addResumeCommands(
   hosts: HostAbilities,
-  { sessions = [], thread }: { sessions?: Session[]; thread?: Thread },
+  { sessions = [], thread }: { sessions?: SessionSummary[]; thread?: Thread },
 ): void {
   for (const each of sessions) each.resume = resumeCommand(hosts.get(each.host), each.session, each.worktree);
   const posts = thread?.messages ?? [];

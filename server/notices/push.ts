@@ -3,14 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { withMachineIds } from "../../core/machines/ids.ts";
 import { type News, newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import { newsOfWait } from "../../core/sessions/overdue.ts";
-import { waitsOf } from "../../core/sessions/waits.ts";
-import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { listSections } from "../../inbox/threads/list.ts";
 import { shortHash } from "../../store/ids.ts";
 import { readPushed, writePushed } from "../../store/pushed.ts";
 import { readSettings } from "../../store/settings.ts";
 import { explain, type Instance } from "../instance.ts";
-import { joinedSections, reachableSessions } from "../machines/joined.ts";
+import { joinedSections } from "../machines/joined.ts";
 import { KNOWN_ROWS } from "../machines/machine.ts";
 
 /** In milliseconds. */
@@ -29,8 +27,7 @@ interface Waiting {
 /** The most urgent first. */
 async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
   const { finished_turn_notifications } = readSettings(inbox.dir);
-  const waits = waitsOf(reachableSessions(machines, listSessions(inbox)))
-    .filter(({ prompt }) => prompt || finished_turn_notifications);
+  const waits = machines.sessions.waits.filter(({ prompt }) => prompt || finished_turn_notifications);
   const { sections } = await joinedSections(
     machines,
     { limit: KNOWN_ROWS },
@@ -60,15 +57,15 @@ export function windowAddress({ access, registry }: Instance): string {
 }
 
 export async function pushUnseen(instance: Instance): Promise<never> {
-  const { inbox: { dir, index, live, watch }, machines, push, tell } = instance;
+  const { inbox: { dir, index, watch }, machines, push, tell } = instance;
   const pushed = readPushed(dir);
-  /** By this machine's clock, since another's may be off. */
+  /** By `performance.now()`, since a wall clock may be off or be set back. */
   let firstMet = new Map<string, number>();
 
   /** Resolves with how many milliseconds it is until more is due, if anything is. */
   async function pushDue(after: number): Promise<number | undefined> {
     const fresh = (await unseenNow(instance)).filter(({ key }) => !pushed.has(key));
-    const now = Date.now();
+    const now = performance.now();
     firstMet = new Map(fresh.map(({ id }) => [id, firstMet.get(id) ?? now]));
     const leftOf = ({ id }: Waiting): number => firstMet.get(id)! + after * 1000 - now;
     const due = fresh.filter((each) => leftOf(each) <= 0);
@@ -83,7 +80,7 @@ export async function pushUnseen(instance: Instance): Promise<never> {
   }
 
   const state = (): string =>
-    `${[push.after, index.cursor(), live.version, machines.version, machines.cursor]}`;
+    `${[push.after, index.cursor(), machines.sessions.waitsVersion, machines.version, machines.cursor]}`;
   while (true) {
     await watch.until(() => push.after !== null, { topics: [] });
     const looked = state();

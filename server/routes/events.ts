@@ -13,17 +13,16 @@ const BATCH = 200;
 /** In milliseconds. */
 const TIMES = { keepAlive: 20_000, reconnect: 500 };
 
-/** Changes whenever something that the window shows does, without a record. */
-function stateOf({ inbox, update, notice }: Instance, machines?: Machines): string {
-  return [
-    inbox.presence.version,
-    inbox.live.version,
-    inbox.decisions.version,
-    inbox.history.indexer.version,
-    update?.version,
-    notice?.code,
-    machines?.version,
-  ].join(" ");
+/** A version of each thing that the window shows and that can change without a record, by its name in the event `state`. */
+function stateOf({ inbox, update, notice }: Instance, machines?: Machines): Record<string, unknown> {
+  const { presence, live, decisions, history } = inbox;
+  return {
+    sessions: (machines?.sessions ?? live.list).version,
+    threads: presence.version + live.threadsVersion + history.indexer.version,
+    decisions: decisions.version,
+    notices: `${update?.version} ${notice?.code}`,
+    machines: machines?.version,
+  };
 }
 
 async function follow(
@@ -32,14 +31,21 @@ async function follow(
   { from = Infinity, machines, signal }: { from?: number; machines?: Machines; signal: AbortSignal },
 ): Promise<void> {
   const { inbox: { index, history, watch }, registry: { serverSession } } = instance;
-  const state = (): string => stateOf(instance, machines);
   const hello = { serverSession, cursor: index.cursor() };
-  let [cursor, farCursor, shown] = [Math.min(from, hello.cursor), machines?.cursor, state()];
+  let [cursor, farCursor, shown] = [
+    Math.min(from, hello.cursor),
+    machines?.cursor,
+    stateOf(instance, machines),
+  ];
+  const changed = (): string[] =>
+    Object.entries(stateOf(instance, machines)).flatMap(([name, version]) =>
+      version === shown[name] ? [] : name
+    );
   await stream.writeSSE({ event: "hello", data: JSON.stringify(hello), retry: TIMES.reconnect });
 
   while (true) {
     const news = await watch.until(
-      () => index.cursor() > cursor || machines?.cursor !== farCursor || state() !== shown,
+      () => index.cursor() > cursor || machines?.cursor !== farCursor || changed().length,
       { signal, timeout: TIMES.keepAlive },
     );
     if (signal.aborted) return;
@@ -55,9 +61,9 @@ async function follow(
     for (const record of farRecords) {
       await stream.writeSSE({ event: "far_record", data: JSON.stringify(record) });
     }
-    if (state() === shown) continue;
-    shown = state();
-    await stream.writeSSE({ event: "state", data: "{}" });
+    const state = { changed: changed() };
+    shown = stateOf(instance, machines);
+    if (state.changed.length) await stream.writeSSE({ event: "state", data: JSON.stringify(state) });
   }
 }
 

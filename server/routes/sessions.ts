@@ -1,17 +1,22 @@
 /** Live sessions and their prompts. */
-import { answerPrompt, promptDeadline } from "../../inbox/sessions/answer_prompt.ts";
+import { withOwnIds } from "../../core/machines/ids.ts";
+import { answerPrompt, findPrompt, promptDeadline } from "../../inbox/sessions/answer_prompt.ts";
 import { checkSameTurn, findSession } from "../../inbox/sessions/find_session.ts";
 import { jumpTo } from "../../inbox/sessions/jump.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { writeFirst } from "../../inbox/sessions/write_first.ts";
 import { coversMachines } from "../guards.ts";
-import { joinedSessions } from "../machines/joined.ts";
+import { joinedSessions } from "../machines/joined_sessions.ts";
 import { OK, type Operations } from "./operation.ts";
 
 export const sessionOperations = {
-  "GET /sessions"(call) {
+  async "GET /sessions"(call) {
     const own = listSessions(call.inbox);
-    return { sessions: coversMachines(call) ? joinedSessions(call.instance.machines, own) : own };
+    return { sessions: coversMachines(call) ? await joinedSessions(call.instance.machines, own) : own };
+  },
+  "GET /sessions/changes"(call) {
+    const list = coversMachines(call) ? call.instance.machines.sessions : call.inbox.live.list;
+    return withOwnIds(list.changesAfter(call.query.after));
   },
   "POST /sessions/:id/message": ({ inbox, params, body }) => ({ reply: writeFirst(inbox, params.id, body) }),
   "POST /sessions/:id/dismiss"({ inbox, params, body }) {
@@ -21,6 +26,7 @@ export const sessionOperations = {
     return OK;
   },
   "POST /sessions/:id/jump": ({ inbox, params }) => jumpTo(inbox, params.id).then(() => OK),
+  "GET /prompts/:id": ({ inbox, params }) => findPrompt(inbox, params.id).card,
   "GET /prompts/:id/deadline": ({ inbox, params }) => promptDeadline(inbox, params.id),
   "POST /prompts/:id/answer": async ({ inbox, params, body }) => ({
     ...OK,

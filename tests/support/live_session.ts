@@ -4,6 +4,7 @@ import { adapter } from "./adapter.ts";
 import { until } from "./waiting.ts";
 
 export const PERMISSION = { kind: "permission", title: "Run this command?", detail: "rm -rf build" };
+export const LARGE_PERMISSION = { ...PERMISSION, detail: "echo 12345 ".repeat(91_000) };
 
 export const sessionsOf = async (box) => (await box.api("sessions")).sessions;
 
@@ -41,4 +42,13 @@ export function answerPrompt(box, { id, questions }, ...answers) {
   return box.api(`prompts/${id}/answer`, {
     questions: answers.map((answer, i) => ({ key: questions[i]?.key ?? "", answer })),
   });
+}
+
+/** Has a host start so many more sessions, `other-0` and on, and waits until they are listed. */
+export async function startSessions(box, host, count) {
+  const before = (await sessionsOf(box)).length;
+  for (let i = 0; i < count; i++) {
+    await host.notify("session/event", { session: `other-${i}`, event: "start" });
+  }
+  await until(async () => (await sessionsOf(box)).length === before + count);
 }

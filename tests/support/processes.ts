@@ -12,3 +12,9 @@ export function end(pid, signal = "SIGKILL") {
 export function memoryOf(pid, field = "VmRSS") {
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(read(`/proc/${pid}/status`))[1]) / 1024;
 }
+
+/** Nanoseconds on a core, over all the threads of a process. */
+export function cpuOf(pid) {
+  return [...Deno.readDirSync(`/proc/${pid}/task`)]
+    .reduce((sum, { name }) => sum + Number(read(`/proc/${pid}/task/${name}/schedstat`).split(" ")[0]), 0);
+}

@@ -17,12 +17,12 @@ export interface StoredLine {
   thread_id: string | null;
 }
 
-type News = { type: "connected" | "lost" } | { type: "changed"; line?: StoredLine };
+type News = { type: "connected" | "lost" } | { type: "changed"; line?: StoredLine; names?: string[] };
 
 interface Handlers {
   connected(): void;
-  /** Without a line, something changed that is not stored. */
-  changed(line?: StoredLine): void;
+  /** Without a line, something changed that is not stored, and `names` are those of the event `state`. */
+  changed(line?: StoredLine, names?: string[]): void;
   /** Called in one tab only. */
   messageArrived(threadId: string): void;
 }
@@ -43,7 +43,7 @@ function read(
     },
   });
   source.addEventListener("hello", () => tell({ type: "connected" }));
-  source.addEventListener("state", () => tell({ type: "changed" }));
+  source.addEventListener("state", ({ data }) => tell({ type: "changed", names: JSON.parse(data).changed }));
   function onRecord({ data }: MessageEvent): void {
     const line = withMachineIds<StoredLine>(JSON.parse(data));
     tell({ type: "changed", line });
@@ -69,7 +69,7 @@ export function followEvents(key: string, handlers: Handlers, takeOver = false):
   function hear(news: News): void {
     online.value = news.type !== "lost";
     if (news.type === "connected") handlers.connected();
-    if (news.type === "changed") handlers.changed(news.line);
+    if (news.type === "changed") handlers.changed(news.line, news.names);
   }
   function tell(news: News): void {
     channel.postMessage(news);

@@ -5,6 +5,7 @@ import { retryContents } from "../files/files.ts";
 import { listFailure, refreshList } from "../list/list.ts";
 import { connectedNames } from "../machines/machines.ts";
 import { notifyOf } from "../notices/attention.ts";
+import { refreshSessions } from "../sessions/sessions.ts";
 import { saveLeftovers, saveUnsaved } from "../thread/editors.ts";
 import { openThread } from "../thread/open_thread.ts";
 import { isOwnSave } from "../unsent/savers.ts";
@@ -15,6 +16,7 @@ import { followEvents, type StoredLine } from "./events.ts";
 const TIMES = { betweenReads: 60, retry: 3_000 };
 
 const refreshListSoon = throttle<void>(TIMES.betweenReads, refreshList);
+const refreshSessionsSoon = throttle<void>(TIMES.betweenReads, refreshSessions);
 const refreshThreadSoon = throttle<void>(TIMES.betweenReads, () => openThread.peek()?.refresh());
 
 function refreshAll(): void {
@@ -22,7 +24,8 @@ function refreshAll(): void {
   refreshThreadSoon();
 }
 
-async function changed(line?: StoredLine): Promise<void> {
+async function changed(line?: StoredLine, names?: string[]): Promise<void> {
+  if (names?.join() === "sessions") return refreshSessionsSoon();
   if (!line?.thread_id) return refreshAll();
   if ((line.kind === "draft" || line.kind === "picks") && await isOwnSave(line)) return;
   refreshListSoon();

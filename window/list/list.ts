@@ -4,14 +4,21 @@ import { coalesced } from "../../core/coalesced.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import type { SessionWait } from "../../core/sessions/waits.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import type { Row, SectionId } from "../../core/wire.ts";
 import { call, serverSession } from "../connection/api.ts";
 import { machineList } from "../machines/machines.ts";
 import { go, openId, projectId, query, showsDecisions, view } from "../navigation/address.ts";
-import { rowIdOf, sessions, waits } from "../sessions/sessions.ts";
+import {
+  forgetSessions,
+  refreshSessions,
+  rowIdOf,
+  sessions,
+  sessionsFailure,
+  waits,
+} from "../sessions/sessions.ts";
 import { reuse } from "../ui/reuse.ts";
-import { projects } from "./projects.ts";
+import { projectOf, projects } from "./projects.ts";
 
 const PAGE = 50;
 
@@ -21,8 +28,11 @@ interface Filter {
 }
 
 export const list: Signal<JoinedList | null> = signal(null);
+const threadsFailure: Signal<string | null> = signal(null);
 /** Why the last read failed. The list is then the one from before. */
-export const listFailure: Signal<string | null> = signal(null);
+export const listFailure: ReadonlySignal<string | null> = computed(() =>
+  threadsFailure.value ?? sessionsFailure.value
+);
 /** What `list` was filtered by, which trails the address. */
 export const listedProject: Signal<string> = signal("");
 export const listedQuery: Signal<string> = signal("");
@@ -61,8 +71,8 @@ const threadSections = computed((): JoinedSection[] => {
   });
 });
 
-function isListed({ project }: Session): boolean {
-  return !listedQuery.value && (!listedProject.value || project.id === listedProject.value);
+function isListed(session: SessionSummary): boolean {
+  return !listedQuery.value && (!listedProject.value || projectOf(session)?.id === listedProject.value);
 }
 
 /** What live sessions wait on stands at the top of its section. A search has only threads. */
@@ -106,15 +116,16 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
   const filter = { project: projectId.peek(), q: query.peek().trim() };
   if (filter.project !== listedProject.peek() || filter.q !== listedQuery.peek()) extents.clear();
   try {
-    const [fresh, summary, live] = await Promise.all([
+    const [fresh, summary] = await Promise.all([
       readList(filter),
       call("GET /projects", { query: { machines: true } }),
-      call("GET /sessions", { query: { machines: true } }),
+      refreshSessions(),
     ]);
+    // Once there is a list, a session that is missing counts as closed.
+    if (sessionsFailure.peek()) return;
     batch(() => {
       serverSession.value = fresh.serverSession;
-      sessions.value = reuse(sessions.peek(), live.sessions, ({ id }) => id);
-      [list.value, listFailure.value, projects.value] = [
+      [list.value, threadsFailure.value, projects.value] = [
         fresh,
         null,
         summary.projects,
@@ -124,7 +135,7 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
     });
   } catch (error) {
     if (hasCode(error, "project_not_found")) go({ project: "" }, { replace: true });
-    else listFailure.value = messageOf(error);
+    else threadsFailure.value = messageOf(error);
   }
 });
 
@@ -134,5 +145,8 @@ export function showMore(section: SectionId): Promise<void> {
 }
 
 export function forgetList(): void {
-  batch(() => [list.value, projects.value, sessions.value] = [null, [], []]);
+  batch(() => {
+    [list.value, projects.value] = [null, []];
+    forgetSessions();
+  });
 }

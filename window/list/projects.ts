@@ -1,7 +1,7 @@
 /** The projects, and what each is called. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { onMachine } from "../../core/machines/names.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import type { Far, ProjectSummary } from "../../core/wire.ts";
 import { waits } from "../sessions/sessions.ts";
 
@@ -12,8 +12,13 @@ export const waitingCount: ReadonlySignal<number> = computed(() =>
   projects.value.reduce((sum, { waiting }) => sum + waiting, waits.value.length)
 );
 
+/** A session's project is known only once it has a thread. */
+export function projectOf({ machine, project }: SessionSummary): ProjectSummary | undefined {
+  return projects.value.find((each) => each.root === project.root && each.machine === machine);
+}
+
 export function waitingIn({ id, waiting }: ProjectSummary): number {
-  return waiting + waits.value.filter(({ session }) => session.project.id === id).length;
+  return waiting + waits.value.filter(({ session }) => projectOf(session)?.id === id).length;
 }
 
 /** The shortest end of a path that none of the others has, and at least its last two folders. */
@@ -40,6 +45,6 @@ const labels = computed(() =>
 );
 
 /** A project's name, or where several have that name, enough of its path to tell it from them. A far one names its machine. */
-export function labelOf({ id, name, machine }: Session["project"] & Far): string {
+export function labelOf({ id, name, machine }: SessionSummary["project"] & Far & { id?: string }): string {
   return onMachine(machine, labels.value.get(id ?? "") ?? name);
 }

@@ -10,7 +10,7 @@ import type { AgentMessage } from "../../core/wire.ts";
 import { call } from "../connection/api.ts";
 import { waitingCount } from "../list/projects.ts";
 import { open } from "../navigation/navigation.ts";
-import { rowIdOf, sessions } from "../sessions/sessions.ts";
+import { rowIdOf, waits } from "../sessions/sessions.ts";
 
 const STORED_CHOICE = "inbox.notify";
 /** Held by whichever tab has the focus, so that the tab which notifies can tell. */
@@ -100,7 +100,7 @@ export function keepAttention(): void {
     document.title = waiting ? `(${waiting}) Inbox` : "Inbox";
     document.querySelector("link[rel=icon]")?.setAttribute("href", favicon(waiting));
   });
-  sessions.subscribe(watchOverdue((wait) => notifyOfWait(wait).catch(reportError)));
+  waits.subscribe(watchOverdue((wait) => notifyOfWait(wait).catch(reportError)));
   holdFocusLock();
   addEventListener("focus", holdFocusLock);
 }

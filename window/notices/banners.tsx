@@ -4,7 +4,7 @@ import { awayText } from "../../core/machines/text.ts";
 import { count } from "../../core/text.ts";
 import { call, online, serverSession } from "../connection/api.ts";
 import { list } from "../list/list.ts";
-import { awayMachines } from "../machines/machines.ts";
+import { awayMachines, machineProblems } from "../machines/machines.ts";
 import { Button, Time } from "../ui/parts.tsx";
 
 /** Reloads once the new server answers, since its window may be new too. */
@@ -15,7 +15,7 @@ async function restart(): Promise<void> {
 }
 
 export function Banners(): VNode {
-  const { machines_problem, notice, update, damaged = [], faults = [] } = list.value ?? {};
+  const { notice, update, damaged = [], faults = [] } = list.value ?? {};
   return (
     <aside class="banners" aria-label="Notices" aria-live="polite">
       {!online.value && (
@@ -45,12 +45,12 @@ export function Banners(): VNode {
           )}
         </p>
       ))}
-      {machines_problem && (
-        <p class="banner">
+      {machineProblems.value.map((problem) => (
+        <p class="banner" key={problem}>
           <TriangleAlert />
-          <span>{machines_problem}</span>
+          <span>{problem}</span>
         </p>
-      )}
+      ))}
       {update && (
         <p class="banner update">
           <CircleArrowUp />

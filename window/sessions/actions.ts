@@ -39,12 +39,12 @@ async function sendOnce({ sending, problem }: Sending, run: () => Promise<void>)
 }
 
 /** A host takes no words with an Allow, so comments on a plan stop one instead of being lost. */
-function withComments(answer: AnswerInput, { comments, wait }: OpenPrompt): AnswerInput {
+function withComments(answer: AnswerInput, { comments, card }: OpenPrompt): AnswerInput {
   if (!comments.unsent.peek().length) return answer;
   if (!answer.selected?.includes("Deny")) {
     throw new Error("Comments go only with Deny. Pick that, or delete them.");
   }
-  const lines = linesOfText(wait.peek()?.prompt?.detail ?? "");
+  const lines = linesOfText(card.peek()?.detail ?? "");
   const text = commentsText(
     comments.unsent.peek().map((each) => ({ ...each, file: "plan", lines: textsIn(lines, each) ?? [] })),
   );

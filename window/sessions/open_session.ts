@@ -1,7 +1,7 @@
 /** The session that the address names, with the message that the person is writing to it. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { isEmptyDraft } from "../../core/states.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import type { Shown } from "../files/files.ts";
 import type { DraftValue } from "../unsent/savers.ts";
 import { Uploads } from "../unsent/uploads.ts";
@@ -16,11 +16,11 @@ const EMPTY: Draft = { text: "", attachments: [] };
 
 export class OpenSession {
   /** As it was last seen, so that a closed one can offer its resume command. */
-  #last?: Session;
-  readonly live: ReadonlySignal<Session | undefined> = computed(() =>
+  #last?: SessionSummary;
+  readonly live: ReadonlySignal<SessionSummary | undefined> = computed(() =>
     sessions.value.find(({ id }) => id === this.id)
   );
-  readonly session: ReadonlySignal<Session | undefined> = computed(() =>
+  readonly session: ReadonlySignal<SessionSummary | undefined> = computed(() =>
     this.#last = this.live.value ?? this.#last
   );
   /** It has no thread yet for the server to keep it in, so the browser keeps it. */

@@ -4,10 +4,10 @@ import { useLayoutEffect } from "preact/hooks";
 import { answerSummary } from "../../core/answer.ts";
 import type { PromptKind } from "../../core/sessions/report.ts";
 import { sessionLabel } from "../../core/sessions/text.ts";
-import type { Prompt, Session } from "../../core/sessions/wire.ts";
+import type { Prompt, SessionSummary } from "../../core/sessions/wire.ts";
 import { count, oneLine, spelledOut } from "../../core/text.ts";
 import { QuoteButton } from "../composer/quote_button.tsx";
-import { Closed, Loading } from "../empty_screens.tsx";
+import { Closed, Loading, UnfetchedPrompt } from "../empty_screens.tsx";
 import { enterThread } from "../input/focus.ts";
 import { SEND_KEY } from "../input/key_help.tsx";
 import { Literal } from "../markdown/markdown.tsx";
@@ -48,7 +48,9 @@ function Detail(
   );
 }
 
-function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Session; prompt: Prompt }): VNode {
+function Shown(
+  { opened, session, prompt }: { opened: OpenPrompt; session: SessionSummary; prompt: Prompt },
+): VNode {
   const { isClosed, isComplete, picks, questions, problem, sending } = opened;
   useLayoutEffect(() => {
     opened.begin();
@@ -111,7 +113,13 @@ function Shown({ opened, session, prompt }: { opened: OpenPrompt; session: Sessi
 }
 
 export function PromptView({ opened }: { opened: OpenPrompt }): VNode {
-  const { session, prompt } = opened.wait.value ?? {};
-  if (session && prompt) return <Shown opened={opened} session={session} prompt={prompt} />;
-  return opened.isClosed ? <Closed what="prompt" /> : <Loading />;
+  const { isClosed, wait, card: { value: card }, cardFailure: { value: failure } } = opened;
+  const { session, prompt } = wait.value ?? {};
+  const isReachable = !isClosed && session && !session.away;
+  useLayoutEffect(() => void (session && !isClosed && opened.fetchCard()), [opened, isReachable]);
+  if (session && prompt && card) {
+    return <Shown opened={opened} session={session} prompt={{ ...prompt, ...card }} />;
+  }
+  if (isClosed) return <Closed what="prompt" />;
+  return failure ? <UnfetchedPrompt why={failure} retry={() => opened.fetchCard()} /> : <Loading />;
 }

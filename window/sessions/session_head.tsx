@@ -1,12 +1,12 @@
 import { GitBranch, SquareTerminal } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import { call } from "../connection/api.ts";
-import { labelOf } from "../list/projects.ts";
+import { labelOf, projectOf } from "../list/projects.ts";
 import { BackButton } from "../navigation/back_button.tsx";
 import { Button } from "../ui/parts.tsx";
 
-export function Standing({ session: { state, asks, away } }: { session: Session }): VNode {
+export function Standing({ session: { state, asks, away } }: { session: SessionSummary }): VNode {
   if (away) return <span class="presence gone">away</span>;
   return (
     <span class={`presence ${asks ? "asks" : state}`}>
@@ -17,11 +17,12 @@ export function Standing({ session: { state, asks, away } }: { session: Session 
 
 /** Where a session works, and what it is. */
 export function SessionAbout(
-  { session: { project, branch, name }, agent = name }: { session: Session; agent?: string },
+  { session, agent = session.name }: { session: SessionSummary; agent?: string },
 ): VNode {
+  const { project, branch } = session;
   return (
     <>
-      <bdi class="project clip" title={project.root}>{labelOf(project)}</bdi>
+      <bdi class="project clip" title={project.root}>{labelOf(projectOf(session) ?? project)}</bdi>
       {branch && (
         <span class="clip">
           <GitBranch /> {branch}
@@ -33,7 +34,7 @@ export function SessionAbout(
 }
 
 interface Props {
-  session: Session;
+  session: SessionSummary;
   title: string;
   agent?: string;
   isLive: boolean;

@@ -1,7 +1,7 @@
 /** The rows for live sessions: what they wait on among the threads, and all of them in the Agents view. */
 import type { VNode } from "preact";
 import { onMachine } from "../../core/machines/names.ts";
-import { lastLine, promptTitle, sessionLabel } from "../../core/sessions/text.ts";
+import { lastLine, sessionLabel } from "../../core/sessions/text.ts";
 import type { SessionWait } from "../../core/sessions/waits.ts";
 import { NoAgents } from "../empty_screens.tsx";
 import { RowLink } from "../list/row_link.tsx";
@@ -50,7 +50,7 @@ export function AgentList(): VNode {
                   <Standing session={session} />
                 </span>
                 <bdi class="excerpt">
-                  {session.prompts[0] ? promptTitle(session.prompts[0]) : lastLine(session)}
+                  {session.prompts[0] ? session.prompts[0].title : lastLine(session)}
                 </bdi>
               </RowLink>
             ))}

@@ -2,8 +2,7 @@
 import { Check, Paperclip } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { promptTitle } from "../../core/sessions/text.ts";
-import type { Session } from "../../core/sessions/wire.ts";
+import type { SessionSummary } from "../../core/sessions/wire.ts";
 import { chooseFiles, useDroppedFiles } from "../composer/attaching.ts";
 import { UploadList } from "../composer/upload_list.tsx";
 import { Closed, Loading } from "../empty_screens.tsx";
@@ -19,7 +18,7 @@ import type { OpenSession } from "./open_session.ts";
 import { SessionHead } from "./session_head.tsx";
 import { canSteer, rowIdOf } from "./sessions.ts";
 
-function MessageBox({ opened, session }: { opened: OpenSession; session: Session }): VNode {
+function MessageBox({ opened, session }: { opened: OpenSession; session: SessionSummary }): VNode {
   const { draft: { value: { text, attachments } }, uploads, problem, sending } = opened;
   useDroppedFiles(uploads);
   const note = session.wakes ? "" : "It cannot be woken, and gets this when it next checks the Inbox.";
@@ -57,7 +56,7 @@ function MessageBox({ opened, session }: { opened: OpenSession; session: Session
   );
 }
 
-function Shown({ opened, session }: { opened: OpenSession; session: Session }): VNode {
+function Shown({ opened, session }: { opened: OpenSession; session: SessionSummary }): VNode {
   const { title, name, since, last_words, asks, prompts, lacks, resume } = session;
   const isLive = opened.live.value !== undefined;
   useLayoutEffect(() => enterThread(), []);
@@ -74,7 +73,7 @@ function Shown({ opened, session }: { opened: OpenSession; session: Session }): 
           {last_words && <Markdown text={last_words} />}
           {isLive && prompts.map((prompt) => (
             <p key={prompt.id} class="problem">
-              <span>{promptTitle(prompt)}</span>
+              <span>{prompt.title}</span>
               <Button label="Open the prompt" run={() => open(rowIdOf({ session, prompt }))} />
             </p>
           ))}

@@ -1,0 +1,154 @@
+/** What the connected processes say of their sessions. It is kept in memory alone, and goes with each connection. */
+import { basename } from "node:path";
+import { LIMITS } from "../../core/limits.ts";
+import { type HostAbilities, resumeCommand } from "../../core/sessions/abilities.ts";
+import { oldestFirst, type OtherClock } from "../../core/sessions/clock.ts";
+import { cardOf, promptSummary } from "../../core/sessions/prompt.ts";
+import type { Dialog, SessionReport, ShimMethods } from "../../core/sessions/report.ts";
+import { SessionList } from "../../core/sessions/session_list.ts";
+import type { PromptCard, PromptSummary, SessionSummary } from "../../core/sessions/wire.ts";
+import type { Watch } from "../../core/watch.ts";
+import { shortHash } from "../../store/ids.ts";
+import type { Presence } from "./presence.ts";
+
+/** One connected process. */
+export interface Reporter {
+  clock: OtherClock;
+  hasJoined(session: string): boolean;
+  /** Null once it has closed. */
+  fetchDialog(id: string): Promise<Dialog | null>;
+  request<Method extends keyof ShimMethods>(
+    method: Method,
+    params: ShimMethods[Method][0],
+  ): Promise<ShimMethods[Method][1]>;
+}
+
+export interface OpenPrompt {
+  reporter: Reporter;
+  summary: PromptSummary;
+  card: PromptCard;
+}
+
+/** A session as one process last described it, timed by this process's clock. */
+export interface Reported extends Omit<SessionReport, "dialogs"> {
+  reporter: Reporter;
+  prompts: OpenPrompt[];
+}
+
+/** The watch's topic for every change here. */
+export const LIVE_SESSIONS = "live sessions";
+
+/** A question mark in Latin, CJK or Arabic script, with whatever emphasis, quote, bracket or emoji closes the sentence. */
+const ENDS_IN_QUESTION = /[?？؟][^\p{L}\p{N}`]{0,12}$/u;
+
+export class ReportedSessions {
+  /** The sessions as the person sees them. A change to one of them computes only that one again. */
+  readonly list: SessionList = new SessionList();
+  /** Grows when something changes that a thread shows of its session. */
+  threadsVersion = 0;
+  /** The last turn of each session that the person has dismissed or replied to, by its `since`. */
+  readonly #settledTurns = new Map<string, string>();
+  readonly #reports = new Map<string, Map<Reporter, Reported>>();
+
+  constructor(readonly watch: Watch, readonly presence: Presence, readonly hosts: HostAbilities) {
+    presence.onMembersChanged = (session) => this.#change(session);
+  }
+
+  /** One for each process that has the session open. The one whose state changed last is at the end. */
+  reportsOf(session: string): Reported[] {
+    return [...this.#reports.get(session)?.values() ?? []].sort(oldestFirst);
+  }
+
+  latest(session: string): Reported | undefined {
+    return this.reportsOf(session).at(-1);
+  }
+
+  promptsOf(session: string): OpenPrompt[] {
+    return this.reportsOf(session).flatMap(({ prompts }) => prompts);
+  }
+
+  prompt(id: string): OpenPrompt | undefined {
+    return this.#reports.keys().flatMap((session) => this.promptsOf(session))
+      .find(({ summary }) => summary.id === id);
+  }
+
+  isBlocked(session: string): boolean {
+    return this.promptsOf(session).length > 0;
+  }
+
+  /** A report only names its dialogs, so this fetches each new one before it lists the change. */
+  async describe(reporter: Reporter, { dialogs, ...report }: SessionReport): Promise<void> {
+    const { session } = report;
+    const known = this.#reports.get(session)?.get(reporter)?.prompts ?? [];
+    const prompts: OpenPrompt[] = [];
+    for (const dialog of dialogs) {
+      const { id } = dialog;
+      const card = known.find(({ summary }) => summary.id === id)?.card ??
+        await reporter.fetchDialog(id).then((content) => content && cardOf(id, content));
+      if (card) prompts.push({ reporter, card, summary: promptSummary(reporter.clock.toOwn(dialog), card) });
+    }
+    if (!reporter.hasJoined(session)) return;
+    const reported = { ...reporter.clock.toOwn(report), reporter, prompts };
+    this.#change(session, () => this.#reports.getOrInsert(session, new Map()).set(reporter, reported));
+  }
+
+  remove(reporter: Reporter, session: string): void {
+    this.#change(session, () => {
+      const reports = this.#reports.get(session);
+      reports?.delete(reporter);
+      if (reports?.size) return;
+      this.#reports.delete(session);
+      this.#settledTurns.delete(session);
+    });
+  }
+
+  /** The session's finished turn no longer waits on the person. */
+  settleTurn(session: string): void {
+    const report = this.latest(session);
+    if (report?.state === "idle") this.#change(session, () => this.#settledTurns.set(session, report.since));
+  }
+
+  #change(session: string, change?: () => unknown): void {
+    const before = this.#shownInThreads(session);
+    change?.();
+    if (this.#shownInThreads(session) !== before) this.threadsVersion++;
+    const [id, report] = [shortHash(session), this.latest(session)];
+    this.list.set(id, report && this.#summaryOf(id, report));
+    this.watch.changed([LIVE_SESSIONS, session]);
+  }
+
+  #shownInThreads(session: string): string {
+    const { title, typedAt } = this.latest(session) ?? {};
+    return JSON.stringify([title, typedAt, this.isBlocked(session)]);
+  }
+
+  #summaryOf(id: string, report: Reported): SessionSummary {
+    const { session, host, name, title, root, worktree, branch, lastWords, steers, hasPane, lacks } = report;
+    const prompts = this.promptsOf(session).map(({ summary }) => summary).sort(oldestFirst)
+      .slice(0, LIMITS.dialogs);
+    const state = prompts.length ? "blocked" : report.state;
+    const wakes = this.presence.canWake(session);
+    const isSettled = report.typedSince || this.#settledTurns.get(session) === report.since;
+    return {
+      id,
+      session,
+      host,
+      name,
+      title,
+      project: { name: basename(root) || root, root },
+      worktree,
+      branch,
+      state,
+      since: prompts[0]?.at ?? report.since,
+      began: (prompts[0] ?? report).began,
+      last_words: lastWords,
+      asks: state === "idle" && ENDS_IN_QUESTION.test(lastWords ?? "") && !isSettled,
+      wakes,
+      steers: steers && wakes,
+      has_pane: hasPane,
+      resume: resumeCommand(this.hosts.get(host), session, worktree),
+      lacks,
+      prompts,
+    };
+  }
+}
