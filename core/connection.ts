@@ -16,7 +16,7 @@ export const GREETING = {
   timeout: 2_000,
 } as const;
 
-/** What one process is to a session that it has open. */
+/** What a process can do for a session that it has open. */
 export interface Membership {
   /** It can put a reply into the session. */
   wakes: boolean;
@@ -33,7 +33,7 @@ export interface Handed extends Attempt {
 
 export interface Report extends Attempt {
   step: ReportedStep;
-  /** For a `retract`: how the result had handed it. */
+  /** For a `retract`: whether the cancelled result had handed the reply over as new. */
   taken?: boolean;
 }
 
