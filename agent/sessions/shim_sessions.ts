@@ -10,7 +10,7 @@ import type { Workspaces } from "../workspace.ts";
 import type { Following, SessionFeed } from "./feed.ts";
 import { LiveSessions } from "./live_sessions.ts";
 
-interface Surroundings {
+interface ShimSessionsOptions {
   dir: string;
   connection: Connection;
   workspaces: Workspaces;
@@ -28,7 +28,7 @@ export class ShimSessions implements Disposable {
     about: (session, about) => this.#live.about(session, about),
     open: (dialog) => this.#live.open(dialog),
     close: (key) => this.#live.close(key),
-    log: (text) => this.surroundings.connection.log(text),
+    log: (text) => this.options.connection.log(text),
     ended: this.#ended.signal,
   };
   #takeNews?: (message: Incoming) => Promise<void>;
@@ -37,8 +37,8 @@ export class ShimSessions implements Disposable {
   #presumed?: string;
   #called?: string;
 
-  constructor(readonly surroundings: Surroundings) {
-    const { dir, connection, workspaces, client, wakeHost } = surroundings;
+  constructor(readonly options: ShimSessionsOptions) {
+    const { dir, connection, workspaces, client, wakeHost } = options;
     const host: WakeHost | undefined = wakeHost && {
       put: (wake) => (this.#following.host ?? wakeHost).put(wake),
       find: (wake) => (this.#following.host ?? wakeHost).find(wake),
@@ -63,7 +63,7 @@ export class ShimSessions implements Disposable {
 
   /** A client without an adapter says nothing of its session until it calls a tool. It is listed all the same. */
   async find(presume: () => Promise<{ session: string; cwd: string }>): Promise<void> {
-    const { client, connection, wakeHost } = this.surroundings;
+    const { client, connection, wakeHost } = this.options;
     this.#following = await client.host?.follow?.(this.#feed, wakeHost).catch((error): undefined => {
       connection.log(`failed to follow the session: ${messageOf(error)}`);
     }) ?? {};
@@ -98,7 +98,7 @@ export class ShimSessions implements Disposable {
     this.#couriers?.hear(session, event);
     this.#live.hear(session, event);
     if (event !== "end") return;
-    this.surroundings.connection.leave(session);
-    this.surroundings.onEnd(session);
+    this.options.connection.leave(session);
+    this.options.onEnd(session);
   }
 }
