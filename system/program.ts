@@ -111,7 +111,7 @@ export const SERVER_REPORTS: boolean = !(Deno.build.standalone && Deno.build.os 
 export const ORPHANS_INHERIT_CONNECTIONS: boolean = !Deno.build.standalone && Deno.build.os === "windows";
 
 /** A run of this program with these arguments. */
-export function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {
+function selfCommand(args: string[], options: Deno.CommandOptions = {}): Deno.Command {
   const [executable, ...before] = SELF;
   return new Deno.Command(executable, { ...options, args: [...before, ...args] });
 }

@@ -12,7 +12,7 @@ import { partOf } from "./part.ts";
 import { take } from "./steps.ts";
 
 /** A session's pending replies, oldest first, but for those that a tool call is bringing or will. */
-export function dueDeliveries(inbox: Inbox, session: string): Delivery[] {
+function dueDeliveries(inbox: Inbox, session: string): Delivery[] {
   const { index, holds, presence } = inbox;
   const pending = deliveriesTo(inbox, session, index.owedTo(session)).filter(({ facts }) =>
     facts.state === "pending"
@@ -28,7 +28,7 @@ export function dueTo(inbox: Inbox, session: string): Due {
   return { session, attempts, shared: couriers.length > 1, now: now || undefined };
 }
 
-export function wakeOf(inbox: Inbox, delivery: Delivery): Wake {
+function wakeOf(inbox: Inbox, delivery: Delivery): Wake {
   const { reply, reply_id, attempt } = delivery;
   const subject = subjectOf(inbox, threadOf(inbox, reply));
   const text = wakeText({ id: reply_id, subject, body: partOf(inbox, delivery) });
