@@ -51,3 +51,22 @@ Deno.test("imports follow the table of folders, and form no circle", () => {
   assert.deepEqual(forbidden(graph), ["core/text.ts → store/ids.ts"]);
   assert.ok(inCircles(graph).includes("core/prose.ts"));
 });
+
+/** The files that a file loads, itself included. An import of types loads nothing. */
+function loadedBy(file, found = new Set()) {
+  if (found.has(file)) return found;
+  found.add(file);
+  for (const [, target] of read(join(ROOT, file)).matchAll(/^import (?!type )[^;]*?"(\.[^"]+\.tsx?)"/gm)) {
+    loadedBy(join(dirname(file), target).replaceAll("\\", "/"), found);
+  }
+  return found;
+}
+
+Deno.test("the window, the commands and the shim load no schema of the wire, since zod is slow to load", () => {
+  assert.ok(loadedBy("server/worker.ts").has("core/wire.ts"));
+  const entries = [
+    "window/main.tsx",
+    ...["mcp", "link", "list", "answer"].map((name) => `cli/commands/${name}.ts`),
+  ];
+  assert.deepEqual(entries.filter((entry) => loadedBy(entry).has("core/values.ts")), []);
+});
