@@ -45,11 +45,13 @@ export async function newSessionId(): Promise<string> {
   return `ses_${(await import("ulid")).ulid()}`;
 }
 
-/** The promise's value, or undefined once the signal has aborted. */
-function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
-  const settled = new AbortController();
-  const aborted = new Watch().until<T>(() => false, { signal: AbortSignal.any([signal, settled.signal]) });
-  return Promise.race([promise, aborted]).finally(() => settled.abort());
+/** Waits for the work, or until the signal aborts. */
+function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
+  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  const giveUp = (): void => resolve();
+  signal.addEventListener("abort", giveUp);
+  work.then(resolve, reject);
+  return promise.finally(() => signal.removeEventListener("abort", giveUp));
 }
 
 export class AgentClient {

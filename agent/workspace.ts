@@ -9,6 +9,9 @@ import { checkoutOf, type Workspace, workspaceByGit } from "./git/ask_workspace.
 /** In milliseconds: how long git's answer holds for a folder whose files Deno may not even look at. */
 const UNSEEN_FOR = 5_000;
 
+/** What the file HEAD holds in a repository that keeps its branches in reftables, where only git can read them. */
+const REFTABLE_HEAD = "ref: refs/heads/.invalid";
+
 /** What git said of each folder, with a stamp that changes when it may say otherwise. */
 const asked = new Map<string, { stamp: string; workspace?: Workspace }>();
 
@@ -29,7 +32,7 @@ function repositoryAt(folder: string): Workspace | undefined {
   // Only a linked worktree has a commondir.
   const common = found.isFile && readText(join(gitDir, "commondir"))?.trim();
   const main = common && Deno.realPathSync(resolve(gitDir, common));
-  const tables = stampOf(join(gitDir, "reftable", "tables.list"));
+  const tables = head === REFTABLE_HEAD && stampOf(join(gitDir, "reftable", "tables.list"));
   const isSubmodule = main && !basename(main).startsWith(".") && main.includes(`${sep}modules${sep}`);
   const byGit = (tables || isSubmodule) && askGit(folder, `${head} ${tables}`);
   if (byGit && byGit.branch) return byGit;
