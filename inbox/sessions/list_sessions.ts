@@ -8,7 +8,7 @@ export function listSessions({ live, history }: Inbox): Session[] {
     const cards = new Map(live.promptsOf(session.session).map(({ summary, card }) => [summary.id, card]));
     return {
       ...session,
-      project: history.project(history.folderAt(project.root)) ?? { id: null, ...project },
+      project: history.readableProjectAt(project.root) ?? { id: null, ...project },
       prompts: prompts.map((prompt) => ({ ...prompt, ...cards.get(prompt.id)! })),
     };
   });

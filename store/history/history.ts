@@ -1,5 +1,5 @@
 /** Reads and writes the threads of one data folder. Only the holder of `server.lock` opens one. */
-import { InboxError, messageOf } from "../../core/errors.ts";
+import { hasCode, InboxError, messageOf } from "../../core/errors.ts";
 import { applyLine, type PostLookup } from "../../core/thread/apply_line.ts";
 import type { Kind, Line, NewLine, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
 import type { PostState, ThreadState } from "../../core/thread/state.ts";
@@ -28,6 +28,11 @@ export class History implements Disposable {
     this.#lastSeq = this.index.highestSeq();
   }
 
+  /** Every line that is written later has a higher seq, so this marks a moment without any clock. */
+  get lastSeq(): number {
+    return this.#lastSeq;
+  }
+
   /** The thread with that id, as its files have it now. */
   thread(id: string): ThreadState | undefined {
     this.#refreshFor(id);
@@ -53,6 +58,15 @@ export class History implements Disposable {
     if (folder.project) return folder.project;
     const oldest = this.index.oldestThread(folderName);
     return folder.project = oldest && this.message(oldest.firstMessageId).record.project;
+  }
+
+  /** The project at a root, for a caller that can do without it. The indexer reports a log that cannot be read. */
+  readableProjectAt(root: string): Project | undefined {
+    try {
+      return this.project(this.folderAt(root));
+    } catch (error) {
+      if (!hasCode(error, "inbox_unavailable")) throw error;
+    }
   }
 
   /** The line of a message that the index has. */

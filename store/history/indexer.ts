@@ -75,7 +75,11 @@ export class Indexer implements Disposable {
 
   /** Reads the project again if one of these files has changed, and says whether it did. */
   refresh(folder: ProjectFolder, files?: string[]): boolean {
-    if (!this.#unreadable.has(folder) && !folder.hasChanged(files)) return false;
+    try {
+      if (!this.#unreadable.has(folder) && !folder.hasChanged(files)) return false;
+    } catch (error) {
+      throw this.#cannotRead(folder, error);
+    }
     this.readAgain(folder);
     return true;
   }
@@ -96,8 +100,7 @@ export class Indexer implements Disposable {
     try {
       this.#replace(folder, readProject(folder));
     } catch (error) {
-      this.#setUnreadable(folder, error);
-      throw new InboxError("inbox_unavailable", `Cannot read ${folder.log.path}: ${messageOf(error)}`);
+      throw this.#cannotRead(folder, error);
     }
     this.#purge();
     this.announce();
@@ -133,6 +136,12 @@ export class Indexer implements Disposable {
     this.listener.log(`failed to read a project: ${messageOf(cause)}`);
     this.file.write((db) => retireProject(db, folder.name));
     this.announce();
+  }
+
+  /** Reports the project, and gives the error for the call that needed it. */
+  #cannotRead(folder: ProjectFolder, cause: unknown): InboxError {
+    this.#setUnreadable(folder, cause);
+    return new InboxError("inbox_unavailable", `Cannot read ${folder.log.path}: ${messageOf(cause)}`);
   }
 
   #purge(): void {
