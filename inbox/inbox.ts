@@ -20,7 +20,7 @@ export type RowText = Pick<Row, "project" | "subject" | "author" | "questions">;
 export class Inbox implements Disposable {
   /** Its topics are the ids of threads and of sessions. */
   readonly watch: Watch = new Watch();
-  readonly presence: Presence = new Presence(this.watch);
+  readonly presence: Presence = new Presence(this.watch, () => this.history.lastSeq);
   readonly live: ReportedSessions;
   /** The replies that the person wants in a running turn. After a restart they wait for its end again. */
   readonly urgent: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });

@@ -72,22 +72,23 @@ export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: 
  * Runs when a session's grace period ends. Until then its replies were still addressed to it, so they now pass to
  * whichever session has been active in their thread since it left.
  */
-function settleGone(inbox: Inbox, session: string, awaySince: Date): void {
+function settleGone(inbox: Inbox, session: string, awaySince: number): void {
   const owed = inbox.index.owedTo(session);
   for (const delivery of deliveriesTo(inbox, session, owed)) recordClaim(inbox, delivery);
   for (const reply of new Map(owed.map((each) => [each.threadId, each])).values()) {
     const thread = threadOf(inbox, reply);
-    const heir = new Date(thread.lastAt) > awaySince && heirOf(inbox, thread);
+    const heir = thread.lastSeq > awaySince && heirOf(inbox, thread);
     if (heir) takeOver(inbox, thread.id, heir);
   }
 }
 
 export function followDepartures(inbox: Inbox): void {
   const { presence, index } = inbox;
+  const started = presence.lastSeq();
   presence.onGone = (session, awaySince) =>
     unattended(inbox, () => {
       for (const each of session ? [session] : index.sessionsOwed()) {
-        if (presence.isGone(each)) settleGone(inbox, each, awaySince(each));
+        if (presence.isGone(each)) settleGone(inbox, each, awaySince(each) ?? started);
       }
     });
 }

@@ -37,21 +37,21 @@ export class Presence {
   version = 0;
   /**
    * Called when a session has gone. When the start's grace ends, it is called with no session, for all that did not
-   * return.
+   * return. `awaySince` is undefined for a session that has not been here since the start.
    */
-  onGone?: (session: string | undefined, awaySince: (session: string) => Date) => void;
+  onGone?: (session: string | undefined, awaySince: (session: string) => number | undefined) => void;
   /** Told that a process has joined or left a session, or has changed what it is to it. */
   onMembersChanged?: (session: string) => void;
   /** When each session left, for those that connected and left again during the start's grace period. */
-  readonly #leftEarly = new Map<string, Date>();
+  readonly #leftEarly = new Map<string, number>();
   readonly #sessions = new Map<string, PresentSession>();
   #starting = true;
 
-  constructor(readonly watch: Watch) {
-    const started = new Date();
+  /** The moment at which a session leaves is noted as `lastSeq`, since the wall clock can be set back. */
+  constructor(readonly watch: Watch, readonly lastSeq: () => number) {
     this.#later(GRACE.start, () => {
       this.#starting = false;
-      this.onGone?.(undefined, (session) => this.#leftEarly.get(session) ?? started);
+      this.onGone?.(undefined, (session) => this.#leftEarly.get(session));
       this.#changed(SOMEONE_GONE);
     });
   }
@@ -121,7 +121,7 @@ export class Presence {
   linger(session: string, grace: number): void {
     const present = this.#present(session);
     clearTimeout(present.grace);
-    const since = new Date();
+    const since = this.lastSeq();
     present.grace = this.#later(grace, () => {
       present.grace = undefined;
       this.#removeIfEmpty(session, present, since);
@@ -135,7 +135,7 @@ export class Presence {
       passed: new Set<number>(),
       [Symbol.dispose]: () => {
         present.waits.delete(wait);
-        this.#removeIfEmpty(session, present, new Date());
+        this.#removeIfEmpty(session, present, this.lastSeq());
         this.#changed(session);
       },
     };
@@ -148,7 +148,7 @@ export class Presence {
     return this.#sessions.getOrInsertComputed(session, () => ({ members: new Map(), waits: new Set() }));
   }
 
-  #removeIfEmpty(session: string, { members, waits, grace }: PresentSession, awaySince: Date): void {
+  #removeIfEmpty(session: string, { members, waits, grace }: PresentSession, awaySince: number): void {
     if (members.size || waits.size || grace !== undefined) return;
     this.#sessions.delete(session);
     if (this.#starting) this.#leftEarly.set(session, awaySince);

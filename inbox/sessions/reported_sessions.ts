@@ -33,6 +33,8 @@ export interface OpenPrompt {
 export interface Reported extends Omit<SessionReport, "dialogs"> {
   reporter: Reporter;
   prompts: OpenPrompt[];
+  /** The last seq when `typedAt` changed. Undefined if that was before this process connected. */
+  typedAfter?: number;
 }
 
 /** The watch's topic for every change here. */
@@ -79,16 +81,17 @@ export class ReportedSessions {
   /** A report only names its dialogs, so this fetches each new one before it lists the change. */
   async describe(reporter: Reporter, { dialogs, ...report }: SessionReport): Promise<void> {
     const { session } = report;
-    const known = this.#reports.get(session)?.get(reporter)?.prompts ?? [];
+    const last = this.#reports.get(session)?.get(reporter);
+    const typedAfter = last && last.typedAt !== report.typedAt ? this.presence.lastSeq() : last?.typedAfter;
     const prompts: OpenPrompt[] = [];
     for (const dialog of dialogs) {
       const { id } = dialog;
-      const card = known.find(({ summary }) => summary.id === id)?.card ??
+      const card = last?.prompts.find(({ summary }) => summary.id === id)?.card ??
         await reporter.fetchDialog(id).then((content) => content && cardOf(id, content));
       if (card) prompts.push({ reporter, card, summary: promptSummary(reporter.clock.toOwn(dialog), card) });
     }
     if (!reporter.hasJoined(session)) return;
-    const reported = { ...reporter.clock.toOwn(report), reporter, prompts };
+    const reported = { ...reporter.clock.toOwn(report), reporter, prompts, typedAfter };
     this.#change(session, () => this.#reports.getOrInsert(session, new Map()).set(reporter, reported));
   }
 

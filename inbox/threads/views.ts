@@ -150,9 +150,15 @@ export function draftView({ history }: Inbox, { id, draftSeq, draftRevision }: T
   return { text, attachments, comments, written_for, revision: draftRevision };
 }
 
-function typedAt({ live }: Inbox, { answerable, lastMessage, lastAt }: ThreadState): string | undefined {
-  const at = live.latest(lastMessage.session)?.typedAt;
-  return total(answerable) && at && at > lastAt ? at : undefined;
+function typedAt(
+  { live }: Inbox,
+  { answerable, lastMessage, lastAt, lastSeq }: ThreadState,
+): string | undefined {
+  const { typedAt: at, typedAfter } = live.latest(lastMessage.session) ?? {};
+  if (!at || !total(answerable)) return undefined;
+  // The wall clock can be set back, so it decides only for typing that this server did not see happen.
+  const isLater = typedAfter === undefined ? at > lastAt : typedAfter >= lastSeq;
+  return isLater ? at : undefined;
 }
 
 /** A thread's view. Without `posts` it has every post, except the empty opening of a thread that the person began. */

@@ -5,6 +5,7 @@ import { machineOf, ownId } from "../../core/machines/ids.ts";
 import { onMachine } from "../../core/machines/names.ts";
 import type { NearEnd } from "../../core/machines/near_end.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
+import { mergeByRank } from "../../core/merge_by_rank.ts";
 import { SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
 import type {
   DecisionList,
@@ -71,12 +72,14 @@ async function farSections(
   if (asked) return { sections: asked.sections };
   const sections = known.map((each) => {
     const threads = each.threads.filter((row) => !project || row.project.id === project);
+    // The known rows were asked for in the order of their waits.
+    if (query.order !== "wait") threads.sort((a, b) => b.last_seq - a.last_seq);
     return { ...each, threads, total: project ? threads.length : each.total };
   });
   return { sections, isLate: asked === undefined };
 }
 
-/** Machines share no seqs, so their rows are put in order by their clocks. */
+/** Machines share no seqs, so their lists are merged by their clocks. */
 function joinSection(
   id: SectionId,
   parts: { section: Section; mark: Far }[],
@@ -85,9 +88,10 @@ function joinSection(
   const byWait = query.order === "wait" && WAITING_SECTIONS.includes(id);
   const rank = ({ waiting_since, last_at }: Row): number =>
     byWait ? Date.parse(waiting_since ?? last_at) : -Date.parse(last_at);
-  const rows = parts.flatMap(({ section, mark }) => section.threads.map((row) => ({ ...row, ...mark })));
+  const lists = parts.map(({ section, mark }) => section.threads.map((row) => ({ ...row, ...mark })));
+  const rows = mergeByRank(lists, rank);
   const hasFarRows = rows.some(({ machine }) => machine);
-  const threads = hasFarRows ? rows.sort((a, b) => rank(a) - rank(b)).slice(0, query.limit) : rows;
+  const threads = hasFarRows ? rows.slice(0, query.limit) : rows;
   return {
     id,
     label: SECTION_LABELS[id],
@@ -153,9 +157,9 @@ export async function joinedDecisions(
     return list && { ...list, decisions: marked(machine, list.decisions) };
   }));
   const lists = [...isHere ? [own(project)] : [], ...there.flatMap((list) => list ?? [])];
-  const all = lists.flatMap(({ decisions }) => decisions);
+  const all = mergeByRank(lists.map(({ decisions }) => decisions), ({ at }) => -Date.parse(at));
   return {
-    decisions: all.sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, given.limit || undefined),
+    decisions: all.slice(0, given.limit || undefined),
     total: lists.reduce((sum, { total }) => sum + total, 0),
     damaged: lists.reduce((sum, { damaged }) => sum + damaged, 0),
     missing: far.filter((_, i) => !there[i]).map(({ name }) => name),

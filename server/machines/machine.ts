@@ -52,6 +52,7 @@ export class Machine {
   #end?: NearEnd;
   /** The last record that it told of, so that those of a time away are not missed. */
   #cursor?: string;
+  #connectedAt = 0;
   #ping?: Promise<boolean>;
   /** How many questions it is late with. */
   #overdue = 0;
@@ -164,7 +165,7 @@ export class Machine {
         wasRefused: false,
       }));
       if (this.isConnected && !wasRefused) {
-        const wasSteady = Date.now() - Date.parse(this.status.since) > RETRY.steady;
+        const wasSteady = performance.now() - this.#connectedAt > RETRY.steady;
         pause = wasSteady ? RETRY.first : Math.min(pause, RETRY.shaky);
       }
       // The same record would be refused again.
@@ -201,6 +202,7 @@ export class Machine {
     const { value: first } = await end.within(TIMES.silence, events.next());
     if (first?.event === "hello") this.#cursor ??= `${first.data.cursor}`;
     await end.within(TIMES.silence, Promise.all([this.#read(end), this.#sessions.refresh()]));
+    this.#connectedAt = performance.now();
     this.#become({
       name: this.name,
       state: "connected",

@@ -1,14 +1,13 @@
 /** What one change to a live session costs, in bytes and memory, and how sessions fare when the clock is set back. */
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { SessionCopy } from "../../core/sessions/session_copy.ts";
 import { recordNotifications } from "../support/desktop.ts";
-import { write } from "../support/files.ts";
 import { LARGE_PERMISSION, liveSession, sessionsOf, startSessions } from "../support/live_session.ts";
 import { followEvents } from "../support/net.ts";
 import { end, memoryOf } from "../support/processes.ts";
 import { LINUX, scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
+import { wallClock } from "../support/wall_clock.ts";
 
 const changesOf = (box) => (after) => box.api(`sessions/changes?after=${after}`);
 
@@ -71,19 +70,12 @@ scenario("a shim keeps only its latest state for a server that is paused", async
 }, { ignore: !LINUX });
 
 scenario("a clock that is set back hides no turn, reorders no wait and delays no notice", async (box) => {
-  const clock = write(join(box.root, "clock"), "+0");
-  const { stdout } = await box.exec(["faketime", "-f", "+0", "printenv", "LD_PRELOAD"]).finish();
-  Object.assign(box.env, {
-    LD_PRELOAD: stdout.trim(),
-    FAKETIME_TIMESTAMP_FILE: clock,
-    FAKETIME_NO_CACHE: "1",
-    FAKETIME_DONT_FAKE_MONOTONIC: "1",
-  });
+  const setClock = await wallClock(box);
   recordNotifications(box);
   const [first, second] = [await liveSession(box, "first"), await liveSession(box, "second")];
   await second.tell("input");
   const { since } = await first.finishTurn("Deploy?");
-  write(clock, "-1h");
+  setClock("-1h");
   const later = await second.finishTurn("Merge?");
   assert.ok(later.since < since);
   assert.equal(later.asks, true);

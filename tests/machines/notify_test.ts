@@ -9,8 +9,9 @@ import { liveSession } from "../support/live_session.ts";
 import { joined, scenario } from "../support/machines.ts";
 import { httpServer } from "../support/net.ts";
 import { ask, QUEUE } from "../support/questions.ts";
-import { ROOT } from "../support/sandbox.ts";
+import { LINUX, ROOT, scenario as onAnySystem } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
+import { wallClock } from "../support/wall_clock.ts";
 
 const record = (box, after) =>
   box.ok(["notify", "--after", after, "--", "sh", "-c", `cat >> '${box.root}/pushed'`]);
@@ -36,6 +37,15 @@ scenario("what stays unseen is pushed once, as text, with a link that has no key
   assert.equal((await box.api("notify")).after, null);
   assert.match((await box.run(["notify", "--test"])).stderr, /No notify command is set/);
 });
+
+onAnySystem("a clock that is set back does not put a push off", async (box) => {
+  const setClock = await wallClock(box);
+  await record(box, "2");
+  await (await box.agent()).send(QUEUE);
+  // It goes back at each look, so one of the jumps falls within the two seconds.
+  let hours = 0;
+  await until(() => (setClock(`-${++hours}h`), box.recorded("pushed").length), "the push");
+}, { ignore: !LINUX });
 
 scenario("a far prompt is pushed without its command, and the link leads to the phone", async (box) => {
   const far = await joined(box);
