@@ -15,8 +15,6 @@ import {
   pipeChannel,
 } from "./frames.ts";
 
-export { CutOff };
-
 /** A running command's stdout and stdin. */
 export interface Pipe extends Streams {
   /** Resolves once the command has ended, with the reason in its own words. */
