@@ -15,6 +15,7 @@ interface Issued {
   origin?: string;
   /** The key that asked for it. Revoking that cancels the code. */
   by: StoredKey;
+  /** By the wall clock, which counts a laptop's sleep. */
   expires: number;
 }
 
@@ -41,6 +42,8 @@ export class Codes {
   issue(door: Door, by: StoredKey, origin?: string): { code: string; expires: number } {
     const [code, expires] = [newSecret(), Date.now() + LIFETIMES[door]];
     this.#issued.set(hashOf(code), { door, origin, by, expires });
+    // The wall clock may be set back, and a timer may not.
+    Deno.unrefTimer(Number(setTimeout(() => this.#issued.delete(hashOf(code)), LIFETIMES[door])));
     return { code, expires };
   }
 
