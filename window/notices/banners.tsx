@@ -54,7 +54,7 @@ export function Banners(): VNode {
       {update && (
         <p class="banner update">
           <CircleArrowUp />
-          <span>Version {update.version} is installed. Your drafts and waiting agents carry over.</span>
+          <span>Version {update.version} is installed. Restart the Inbox and then your agents. Drafts and replies are kept.</span>
           <Button label="Restart" run={restart} />
         </p>
       )}
