@@ -33,6 +33,8 @@ export class FarSessions {
   readonly #copy = new SessionCopy();
   #clock = new OtherClock();
   #isAway = true;
+  /** Some sessions were dropped for the limit, and others have ended since. */
+  #hasRoomAgain = false;
 
   constructor(readonly options: FarSessionsOptions) {}
 
@@ -50,6 +52,12 @@ export class FarSessions {
     }
     changed(this.problem !== problem);
   });
+
+  /** Tries again to list what is missing. A dropped session is in no later page until it changes, so all are read anew. */
+  retry(): void {
+    if (this.#hasRoomAgain) this.#copy.cursor = "";
+    void this.refresh();
+  }
 
   /** What was last known of a machine stays listed while it is away, with a mark. */
   setAway(isAway: boolean): void {
@@ -75,6 +83,7 @@ export class FarSessions {
     const sessions = page.sessions.map((each) => ({ ...toOwn(each), prompts: each.prompts.map(toOwn) }));
     this.#list([...this.#copy.apply({ ...page, sessions }), ...this.#dropSurplus()]);
     const missing = page.more ? 0 : page.total - this.#copy.sessions.size;
+    this.#hasRoomAgain = missing > 0 && this.#copy.sessions.size < LIMITS.farSessions;
     this.problem = missing > 0
       ? `${machine} has ${
         count(missing, "more live session")

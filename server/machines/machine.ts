@@ -183,7 +183,7 @@ export class Machine {
     const end = this.#end = new NearEnd(await this.options.openPipe(this.name));
     const heartbeat = setInterval(() => {
       if (this.isConnected) void this.#isAnswering();
-      if (this.sessionsProblem) void this.#sessions.refresh();
+      if (this.sessionsProblem) this.#sessions.retry();
     }, HEARTBEAT.every);
     const failure = await this.#follow(end).then(
       () => new CutOff("Its events have ended."),

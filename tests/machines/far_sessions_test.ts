@@ -56,6 +56,17 @@ scenario("past the limit of sessions, those that wait are listed and the rest ar
   await until(async () => (await box.api("sessions?machines=true")).sessions[0]?.state === "blocked");
   assert.equal((await changesAt(box)).total, LIMITS.farSessions);
   assert.match(await box.ok(["status"]), /devbox has 5 more live sessions than can be listed/);
+
+  // Those that were left out have not changed since, and are listed once there is room.
+  const listed = (await box.api("sessions?machines=true")).sessions.map(({ session }) => session);
+  for (const session of listed.slice(2, 12)) await host.notify("session/event", { session, event: "end" });
+  await until(async () => (await far.api("sessions/changes")).total === LIMITS.farSessions - 5);
+  await until(
+    async () => !(await box.api("machines")).machines[0].sessions_problem,
+    "all to be listed",
+    30_000,
+  );
+  assert.equal((await changesAt(box)).total, LIMITS.farSessions - 5);
   await staysUp();
 });
 

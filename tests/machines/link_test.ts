@@ -105,7 +105,7 @@ scenario(
         path,
       );
     }
-    for (const path of ["control/stop", "bridge/poll", "../../mcp"]) {
+    for (const path of ["control/stop", "bridge/blobs", "../../mcp"]) {
       assert.equal(
         await call(path, {}),
         401,
