@@ -14,4 +14,4 @@ export interface Host extends HostProfile {
 }
 
 /** The abilities of a host that is never woken, and whose dialogs Inbox cannot see. */
-export const TOOLS_ONLY: Abilities = { prompts: {}, steers: false };
+export const TOOLS_ONLY: Abilities = { prompts: {} };

@@ -34,8 +34,8 @@ export interface Pipe {
 }
 
 export interface Platform extends Pick<WakeHost, "put" | "find"> {
-  /** The host's name in the Inbox, and the agent's name as the person sees it. */
-  info: { name: string; title: string };
+  /** The shim finds the host's descriptor by this. */
+  hostId: string;
   open(handlers: { data(text: string): void; closed(): void }): Pipe;
   sleep(milliseconds: number): Promise<void>;
 }
@@ -224,7 +224,7 @@ export class ShimClient {
     this.#request("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
-      clientInfo: { ...platform.info, version: VERSION },
+      clientInfo: { name: platform.hostId, version: VERSION },
     }).then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
     for (const [session, about] of this.#about) this.describe(session, about);
     for (const { opened } of this.#dialogs.values()) peer.notify("dialog/open", opened);

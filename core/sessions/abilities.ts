@@ -5,8 +5,6 @@ import type { PromptKind } from "./report.ts";
 export interface Abilities {
   /** The kinds of dialog that it has, and whether each can be answered from Inbox or is only shown. */
   prompts: Partial<Record<PromptKind, "answer" | "show">>;
-  /** A reply can go into a running turn. */
-  steers: boolean;
   /** The condition under which the host has these abilities, such as "with its daemon". */
   condition?: string;
   /** The command that reopens a session, without the session's id at its end. */

@@ -6,7 +6,7 @@ import { startShim } from "./start_shim.ts";
 
 export function connect($: Engine): ShimClient {
   const shim: ShimClient = new ShimClient({
-    info: { name: "claude-code", title: "Claude Code" },
+    hostId: "claude-code",
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
     open({ data, closed }): Pipe {
       const child = startShim($);

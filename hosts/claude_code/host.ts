@@ -11,7 +11,6 @@ export const claudeCode: Host = {
   version: { tested: "2.1.358", least: "2.1.350" },
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
-    steers: true,
     resume: ["claude", "--resume"],
   },
   loadSetup: () => import("./setup.ts"),

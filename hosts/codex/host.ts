@@ -17,7 +17,6 @@ export const codex: Host = {
   follow: async (feed, queue) => (await import("./follow.ts")).follow(feed, queue),
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
-    steers: true,
     condition: "with its daemon",
     resume: ["codex", "resume"],
   },

@@ -13,7 +13,7 @@ let cwd = process.cwd();
 
 const shim: ShimClient = new ShimClient({
   ...nodeChild,
-  info: { name: "copilot", title: "Copilot CLI" },
+  hostId: "copilot",
   async put(wake) {
     if (!wake.now && (await session.rpc.metadata.isProcessing()).processing) return "busy";
     const arrival = shim.expect(wake);

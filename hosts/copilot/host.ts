@@ -10,7 +10,6 @@ export const copilot: Host = {
   version: { tested: "1.0.102" },
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
-    steers: true,
     condition: "with its extension",
     resume: ["copilot", "--resume"],
   },

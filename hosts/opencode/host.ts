@@ -9,7 +9,6 @@ export const openCode: Host = {
   version: { tested: "1.19.5" },
   abilities: {
     prompts: { question: "answer", permission: "answer" },
-    steers: true,
     resume: ["opencode", "-s"],
   },
   loadSetup: () => import("./setup.ts"),

@@ -1,9 +1,9 @@
 /** OpenCode 1's plugin. */
 import process from "node:process";
+import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
-import { openCode } from "./shared.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
   type Http,
@@ -65,7 +65,8 @@ export async function server({ client, directory }: { client: Client; directory:
     (await client.session.messages(at(id))).data?.filter(({ info }) => info.role === "user");
 
   const shim: ShimClient = new ShimClient({
-    ...openCode,
+    ...nodeChild,
+    hostId: "opencode",
     async put(wake) {
       // Without `agent`, a session in plan mode would switch to build, and might edit files.
       const { agent, model } = (await prompts(wake.session))?.at(-1)?.info ?? {};

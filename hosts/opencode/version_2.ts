@@ -1,11 +1,11 @@
 /** OpenCode 2's plugin. */
 import process from "node:process";
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
+import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
 import { handOver, moved, receiveMoves } from "./moves.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
-import { openCode } from "./shared.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
   type CallId,
@@ -92,7 +92,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   const cwd = context.location.directory;
 
   const shim: ShimClient = new ShimClient({
-    ...openCode,
+    ...nodeChild,
+    hostId: "opencode",
     async put(wake) {
       const arrival = shim.expect(wake);
       await api.prompt({

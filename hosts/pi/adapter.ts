@@ -9,7 +9,7 @@ export default function (pi: Pi): void {
   let current: Context | undefined;
   const shim: ShimClient = new ShimClient({
     ...nodeChild,
-    info: { name: "pi", title: "Pi" },
+    hostId: "pi",
     put(wake) {
       if (!current || sessionOf(current) !== wake.session || !(wake.now || current.isIdle())) {
         return Promise.resolve("busy");

@@ -9,7 +9,6 @@ export const pi: Host = {
   version: { tested: "1.10.0" },
   abilities: {
     prompts: { question: "show" },
-    steers: true,
     resume: ["pi", "--session"],
   },
   loadSetup: () => import("./setup.ts"),

@@ -7,7 +7,7 @@ Deno.test("an adapter drops an answer that it reads after its deadline, and its 
   const [sent, taken] = [[], []];
   let shim;
   const client = new ShimClient({
-    info: { name: "test", title: "Test" },
+    hostId: "test",
     open: (handlers) => (shim = handlers, { send: (text) => sent.push(JSON.parse(text)) }),
   });
   client.tell("s", "start");

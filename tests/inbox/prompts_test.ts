@@ -189,14 +189,15 @@ Deno.test("the manual's table of abilities follows the descriptors", () => {
     line.split("|").map((cell) => cell.trim()).join("|")
   );
   for (
-    const { title, abilities: { prompts, steers, condition, resume } } of HOSTS.filter(({ abilities }) =>
+    const { title, abilities: { prompts, condition, resume } } of HOSTS.filter(({ abilities }) =>
       abilities !== TOOLS_ONLY
     )
   ) {
     const cells = [
       [title, condition].filter(Boolean).join(", "),
       ...["question", "permission", "plan"].map((kind) => prompts[kind] ?? ""),
-      steers ? "yes" : "",
+      // Each adapter says this of its own sessions, which tests/hosts checks.
+      "yes",
       `\`${resume.join(" ")} ID\``,
     ];
     assert.ok(rows.includes(`|${cells.join("|")}|`), `${cells}`);

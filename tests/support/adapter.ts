@@ -16,7 +16,7 @@ export async function adapter(
   const initialize = {
     protocolVersion: "2025-06-18",
     capabilities: {},
-    clientInfo: { name, title: "Pi", version },
+    clientInfo: { name, version },
   };
   await send({ id: 0, method: "initialize", params: initialize });
   async function call(name, input, threadId = session) {
