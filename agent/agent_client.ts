@@ -1,9 +1,9 @@
 /** Tool calls as an agent's process makes them: filled in, retried across a crash, and never left hanging. */
-import type { Called, Handed } from "../core/connection.ts";
+import type { Called, Handed, ShimFacts } from "../core/connection.ts";
 import { InboxError } from "../core/errors.ts";
 import { loosely, textOf } from "../core/input.ts";
 import { CutOff } from "../core/rpc/peer.ts";
-import { type ShimFacts, success, type ToolResult } from "../core/tools/call.ts";
+import { success, type ToolResult } from "../core/tools/call.ts";
 import { waitSeconds } from "../core/tools/specs.ts";
 import { Watch } from "../core/watch.ts";
 import type { Agent } from "../core/wire.ts";

@@ -46,3 +46,7 @@ export interface Client {
 export function profileOf(hosts: readonly HostProfile[], given: string): HostProfile | undefined {
   return hosts.find(({ id, clientName = id }) => new RegExp(`^${clientName}(?![a-z])`, "i").test(given));
 }
+
+/** `inbox connect` sets this variable for a host's shim. With any other value than "answer", prompts are only shown. */
+export const PROMPTS_VARIABLE = "INBOX_PROMPTS";
+export type PromptsMode = "answer" | "watch";

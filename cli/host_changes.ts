@@ -1,5 +1,5 @@
 /** What `connect`, `disconnect`, `status` and `uninstall` say and do about hosts. */
-import type { PromptsMode } from "../agent/sessions/protocol.ts";
+import type { PromptsMode } from "../agent/host_profile.ts";
 import { messageOf } from "../core/errors.ts";
 import { connectedText, type HostState } from "../hosts/host_states.ts";
 import type { Host } from "../hosts/host.ts";

@@ -1,12 +1,11 @@
 /** Opens a shim's connection. Nothing goes out on it until the other end has proved that it is this folder's Inbox. */
-import { GREETING } from "../core/connection.ts";
 import { InboxError } from "../core/errors.ts";
 import type { Channel } from "../core/rpc/channel.ts";
 import { isBefore, VERSION } from "../core/version.ts";
 import { isOutdated, readRegistry } from "../store/registry.ts";
 import { challengeOf, isSignedBy, shimProofOf } from "../store/secrets.ts";
 import { ifExists } from "../system/files.ts";
-import { lineChannel, readGreeting } from "../system/line_channel.ts";
+import { GREETING, lineChannel, readGreeting } from "../system/line_channel.ts";
 
 const MOST_TRIES = 10;
 
@@ -23,7 +22,7 @@ export async function dial(dir: string): Promise<Channel | undefined> {
   // A later server turns this process away, and tells the person of it.
   const mark = GREETING.marks[isBefore(VERSION, version) ? "outdated" : "current"];
   channel.send(`${nonce}${mark}${await shimProofOf(token, nonce)}`);
-  const signature = (await readGreeting(connection, GREETING.fromServer, GREETING.timeout)).trim();
+  const signature = (await readGreeting(connection, GREETING.fromServer)).trim();
   const challenge = challengeOf(ifExists(() => Deno.realPathSync(dir)) ?? dir, nonce);
   if (await isSignedBy(publicKey, challenge, signature)) return channel;
   channel.close();

@@ -1,41 +1,56 @@
-/** What a shim and the server say to each other on their one connection: JSON-RPC, one message a line. */
-import type { Attempt, ReportedStep } from "./delivery/machine.ts";
-import type { SessionReport, ShimMethods } from "./sessions/report.ts";
-import type { ShimFacts, ToolResult } from "./tools/call.ts";
+/** What a shim and the server say to each other on their one connection. The shim imports only the types. */
+import * as z from "zod";
+import { type Attempt, REPORTED_STEPS } from "./delivery/machine.ts";
+import { name, path, scriptQuestion, uploads } from "./requests.ts";
+import type { MethodsOf } from "./rpc/checked.ts";
+import { sessionReport, type ShimMethods } from "./sessions/report.ts";
+import type { ToolResult } from "./tools/call.ts";
 import type { Answer, Reply } from "./wire.ts";
 
-/**
- * A connection begins with a greeting: the shim sends a line with a UUID, a mark and its proof, and the server one with its signature.
- * These are their lengths in bytes, and how many milliseconds each side waits for the other's. The mark says whether the shim is of
- * the server's version or of an earlier one, which is turned away. No release may change this, since every release has to read it.
- */
-export const GREETING = {
-  fromShim: 36 + 1 + 64 + 1,
-  marks: { current: "!", outdated: " " },
-  fromServer: 128 + 1,
-  timeout: 2_000,
-} as const;
+/** What only a process on the agent's side can know of a call. */
+const shimFacts = z.object({
+  worktree: path.optional(),
+  branch: name.nullish(),
+  /** A courier will put the reply into this session. */
+  wakes: z.boolean(),
+  /** The host has said that the session outlasts its turn. Otherwise it may be a one-shot run. */
+  lasting: z.boolean().optional(),
+  /** The files of a message, already uploaded. */
+  attachments: uploads,
+  /** A script's question. The body then only repeats it as text. */
+  question: scriptQuestion.optional(),
+  /** What the shim has left out of the input. */
+  warnings: z.array(name).max(20).optional(),
+  limit: z.object({ bytes: z.int().min(1), lines: z.int().min(1).optional() }).optional(),
+  /** An earlier try at this call was cut off. */
+  retried: z.boolean().optional(),
+});
+export type ShimFacts = z.infer<typeof shimFacts>;
 
 /** What a process can do for a session that it has open. */
-export interface Membership {
+const membership = z.object({
   /** It can put a reply into the session. */
-  wakes: boolean;
+  wakes: z.boolean(),
   /** It is a script, which takes only the replies to its own message. */
-  ownOnly?: boolean;
+  ownOnly: z.boolean().optional(),
   /** Why it cannot wake the session just now. */
-  fault?: string;
-}
+  fault: z.string().optional(),
+});
+export type Membership = z.infer<typeof membership>;
+
+const attempt = z.object({ session: name, reply_id: name, attempt: z.int() });
 
 /** A reply in a tool's result. `taken` is false for one that is marked as a repeat, which needs no claim. */
 export interface Handed extends Attempt {
   taken: boolean;
 }
 
-export interface Report extends Attempt {
-  step: ReportedStep;
+const report = attempt.extend({
+  step: z.enum(REPORTED_STEPS),
   /** For a `retract`: whether the cancelled result had handed the reply over as new. */
-  taken?: boolean;
-}
+  taken: z.boolean().optional(),
+});
+export type Report = z.infer<typeof report>;
 
 /** A reply as a courier puts it into a session. */
 export interface Wake {
@@ -52,27 +67,32 @@ export interface SentInThread {
   replies: Reply[];
 }
 
-/** The methods that a shim calls, each with its params and its result. Those with no result are notifications. */
-export interface ServerMethods {
-  call: [{ name: string; input: Record<string, unknown>; facts: ShimFacts }, Called];
+/** The methods that a shim calls, by their params. */
+export const SERVER_PARAMS = {
+  call: z.object({ name: z.string(), input: z.record(z.string(), z.unknown()), facts: shimFacts }),
   /** Sent again whenever the membership changes. */
-  join: [{ session: string } & Membership, void];
+  join: membership.extend({ session: name }),
   /**
    * Sent again whenever any of it changes, and answered once it is listed. It holds until the session is left, or the connection
    * ends. `clock` is when it was sent, by the clock of its `began`.
    */
-  describe: [{ report: SessionReport; clock: number }, null];
-  leave: [{ session: string }, void];
+  describe: z.object({ report: sessionReport, clock: z.number() }),
+  leave: z.object({ session: name }),
   /** The courier holds these claims. It gets the wakes that are still due. */
-  take: [{ attempts: Attempt[] }, Wake[]];
+  take: z.object({ attempts: z.array(attempt) }),
   /** The caller cannot write to claims, so the server spends these for it. True if nobody had had any of them. */
-  spend: [{ attempts: Attempt[] }, boolean];
-  /** `saved` is false while the server's disk is full, and it only remembers. */
-  report: [Report, { saved: boolean }];
+  spend: z.object({ attempts: z.array(attempt) }),
+  /** Its answer's `saved` is false while the server's disk is full, and it only remembers. */
+  report,
   /** For a script, which needs a reply's parts and not its text. Reading them delivers nothing. */
-  sent: [{ thread_id: string }, SentInThread];
-  log: [{ text: string }, void];
-}
+  sent: z.object({ thread_id: name }),
+  log: z.object({ text: z.string() }),
+};
+
+export type ServerMethods = MethodsOf<
+  typeof SERVER_PARAMS,
+  { call: Called; take: Wake[]; spend: boolean; report: { saved: boolean }; sent: SentInThread }
+>;
 
 /** The methods that the server calls on a shim. */
 export interface ConnectedShim extends ShimMethods {

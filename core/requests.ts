@@ -121,6 +121,3 @@ export const resolveRequest = z.object({
   /** The newest message that the person knew of. The resolve is refused if the thread has a newer one. */
   known_seq: z.int().optional(),
 });
-
-/** As a shim names one. */
-export const attempt = z.object({ session: name, reply_id: name, attempt: z.int() });

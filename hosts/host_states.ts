@@ -1,6 +1,6 @@
 /** Whether each host is connected, and what to do if it is not. */
 import { join } from "node:path";
-import type { PromptsMode } from "../agent/sessions/protocol.ts";
+import type { PromptsMode } from "../agent/host_profile.ts";
 import { commandOnPath } from "../system/on_path.ts";
 import { messageOf } from "../core/errors.ts";
 import { abilitiesText } from "../core/sessions/abilities.ts";

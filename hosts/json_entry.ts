@@ -1,6 +1,6 @@
 /** The set-up of a host that is connected by one MCP server's entry in a JSON file. */
 import { dirname } from "node:path";
-import type { PromptsMode } from "../agent/sessions/protocol.ts";
+import type { PromptsMode } from "../agent/host_profile.ts";
 import { fieldsOf } from "../core/input.ts";
 import { JsonFile, type JsonPath } from "./json_file.ts";
 import { isSameLaunch, launchIn, launchOf, nameTaken, withOwnVariables } from "./launch.ts";

@@ -1,6 +1,6 @@
 /** The command with which a host starts Inbox: the one to write, and the one that a settings file has. */
 import { basename, isAbsolute, resolve } from "node:path";
-import { PROMPTS_VARIABLE, type PromptsMode } from "../agent/sessions/protocol.ts";
+import { PROMPTS_VARIABLE, type PromptsMode } from "../agent/host_profile.ts";
 import { fieldsOf, textOf } from "../core/input.ts";
 import { ifExists } from "../system/files.ts";
 import { dataDir } from "../system/folders.ts";

@@ -1,6 +1,6 @@
 /** What connecting means for any host: which files hold what, and whether they do now. */
 import { dirname, join, resolve } from "node:path";
-import { PROMPTS_VARIABLE, type PromptsMode } from "../agent/sessions/protocol.ts";
+import { PROMPTS_VARIABLE, type PromptsMode } from "../agent/host_profile.ts";
 import { fieldsOf } from "../core/input.ts";
 import { ifExists, readText, realPath, remove, replaceFile } from "../system/files.ts";
 import { homeDir } from "../system/folders.ts";

@@ -1,19 +1,12 @@
 /** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
-import type { About, DialogOpened } from "../agent/sessions/protocol.ts";
+import type { About, AdapterNews, DialogOpened, SessionEvent } from "../agent/sessions/protocol.ts";
 import { LIMITS } from "../core/limits.ts";
 import { lineSplitter } from "../core/rpc/channel.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
-import type {
-  AdapterMethods,
-  AdapterNews,
-  PutOutcome,
-  SessionEvent,
-  SessionWake,
-  WakeHost,
-} from "../agent/delivery/protocol.ts";
+import type { AdapterMethods, PutOutcome, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {

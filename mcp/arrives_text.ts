@@ -1,4 +1,4 @@
-import type { ShimFacts } from "../core/tools/call.ts";
+import type { ShimFacts } from "../core/connection.ts";
 
 /**
  * What an agent is told when a courier will bring its reply. A one-shot run ends with its turn, so where the host

@@ -1,11 +1,11 @@
 /** What the tools share: who calls, and how input is read. */
 import { isAbsolute, resolve } from "node:path";
 import * as z from "zod";
-import type { Handed } from "../core/connection.ts";
+import type { Handed, ShimFacts } from "../core/connection.ts";
 import { invalid } from "../core/errors.ts";
 import { parseInput } from "../core/input.ts";
 import type { ThreadState } from "../core/thread/state.ts";
-import type { Outcome, ShimFacts } from "../core/tools/call.ts";
+import type { Outcome } from "../core/tools/call.ts";
 import { CALLER_FIELDS, type Field, type ToolSpec } from "../core/tools/specs.ts";
 import { tidyInput } from "../core/tools/tidy_input.ts";
 import type { Agent, Answer, Question } from "../core/wire.ts";

@@ -1,41 +1,25 @@
 /** The server's end of one shim's connection. core/connection.ts has its methods. */
 import * as z from "zod";
-import type { ConnectedShim, ServerMethods } from "../core/connection.ts";
-import { REPORTED_STEPS } from "../core/delivery/machine.ts";
+import { type ConnectedShim, SERVER_PARAMS, type ServerMethods } from "../core/connection.ts";
 import { parseInput } from "../core/input.ts";
-import { attempt, name } from "../core/requests.ts";
 import type { Channel } from "../core/rpc/channel.ts";
-import { checked, type Schemas } from "../core/rpc/checked.ts";
+import { checked } from "../core/rpc/checked.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import { OtherClock } from "../core/sessions/clock.ts";
+import { dialog } from "../core/sessions/report.ts";
+import { fitsLimits } from "../core/sessions/within_limits.ts";
 import { oneLine } from "../core/text.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
 import type { Reporter } from "../inbox/sessions/reported_sessions.ts";
 import { GRACE } from "../inbox/sessions/presence.ts";
 import { sentIn } from "../inbox/threads/sent_in.ts";
-import { callTool, type Service, shimFacts } from "../mcp/call_tool.ts";
-import { dialog, sessionReport } from "./session_report.ts";
+import { callTool, type Service } from "../mcp/call_tool.ts";
 
 /** How long a shim may take over a request, in milliseconds. */
 const REQUEST_TIMEOUT = 8_000;
 
-const PARAMS: Schemas<ServerMethods> = {
-  call: z.object({ name: z.string(), input: z.record(z.string(), z.unknown()), facts: shimFacts }),
-  join: z.object({
-    session: name,
-    wakes: z.boolean(),
-    ownOnly: z.boolean().optional(),
-    fault: z.string().optional(),
-  }),
-  describe: z.object({ report: sessionReport, clock: z.number() }),
-  leave: z.object({ session: name }),
-  take: z.object({ attempts: z.array(attempt) }),
-  spend: z.object({ attempts: z.array(attempt) }),
-  report: attempt.extend({ step: z.enum(REPORTED_STEPS), taken: z.boolean().optional() }),
-  sent: z.object({ thread_id: name }),
-  log: z.object({ text: z.string() }),
-};
+const boundedDialog = dialog.check(z.refine(fitsLimits, "It is too large"));
 
 export function serveConnection(service: Service, channel: Channel): void {
   const { inbox, explain } = service;
@@ -44,7 +28,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     clock: new OtherClock(),
     hasJoined: (session) => sessions.has(session),
     fetchDialog: (id) =>
-      reporter.request("dialog", { id }).then((given) => given && parseInput(dialog, given)),
+      reporter.request("dialog", { id }).then((given) => given && parseInput(boundedDialog, given)),
     request: (method, params) => peer.request(method, params, { timeout: REQUEST_TIMEOUT }),
   };
   /** The sessions that this process has joined, each with what ends the watch on its wakes. */
@@ -68,7 +52,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     presence.part(session, channel, grace);
   }
 
-  const handlers = checked<ServerMethods>(PARAMS, {
+  const handlers = checked<ServerMethods>(SERVER_PARAMS, {
     async call({ name, input, facts }, { signal }) {
       const way = { kind: "connection", owner: channel } as const;
       const called = await callTool(service, name, input, { way, shim: facts, signal });
@@ -85,7 +69,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     },
     describe({ report, clock }) {
       reporter.clock.hear(clock);
-      return live.describe(reporter, report).then(() => null);
+      return live.describe(reporter, report);
     },
     leave: ({ session }) => part(session, 0),
     take: ({ attempts }) => takeWakes(inbox, attempts, channel),

@@ -3,11 +3,10 @@
  * Nagle's algorithm off, which held every message over 1 KB back for 40 ms.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { GREETING } from "../core/connection.ts";
 import { messageOf } from "../core/errors.ts";
 import { turnAway } from "../inbox/sessions/outdated.ts";
 import { challengeOf, shimProofOf } from "../store/secrets.ts";
-import { lineChannel, readGreeting } from "../system/line_channel.ts";
+import { GREETING, lineChannel, readGreeting } from "../system/line_channel.ts";
 import { serveConnection } from "./connection.ts";
 import { isSecret } from "./guards.ts";
 import { explain, type Instance, serviceOf } from "./instance.ts";
@@ -18,7 +17,7 @@ const ACCEPT_AGAIN = 1_000;
 /** The shim proves that it knows the token, without sending it. Until then no more than its greeting is read. */
 async function greet(instance: Instance, connection: Deno.TcpConn): Promise<void> {
   const { registry: { token }, inbox, identity } = instance;
-  const greeting = await readGreeting(connection, GREETING.fromShim, GREETING.timeout);
+  const greeting = await readGreeting(connection, GREETING.fromShim);
   const [nonce = "", mark, proof] = greeting.trim().split(/([ !])/);
   if (!isSecret(proof, await shimProofOf(token, nonce))) return connection.close();
   if (mark === GREETING.marks.outdated) {

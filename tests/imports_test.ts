@@ -69,4 +69,8 @@ Deno.test("the window, the commands and the shim load no schema of the wire, sin
     ...["mcp", "link", "list", "answer"].map((name) => `cli/commands/${name}.ts`),
   ];
   assert.deepEqual(entries.filter((entry) => loadedBy(entry).has("core/values.ts")), []);
+  const shim = ["cli/commands/link.ts", "agent/tool_calls.ts", "hosts/codex/follow.ts"];
+  const adapters = ["claude_code", "copilot", "opencode", "pi"].map((host) => `hosts/${host}/adapter.ts`);
+  const loaded = new Set([...shim, ...adapters].flatMap((entry) => [...loadedBy(entry)]));
+  assert.deepEqual([...loaded].filter((file) => /^import \* as z /m.test(read(join(ROOT, file)))), []);
 });

@@ -1,6 +1,5 @@
 import { fieldsOf } from "../../core/input.ts";
 import type { Peer } from "../../core/rpc/peer.ts";
-import { ANSWER_OUTCOMES } from "../../core/sessions/report.ts";
 import { type AdapterMethods, type PutOutcome, STATE_AFTER, type WakeHost } from "./protocol.ts";
 
 /** How long a host may take to search its transcript, and to say what became of an answer, in milliseconds. */
@@ -18,7 +17,7 @@ export function adapterHost(peer: Peer): WakeHost {
     },
     async answer(key, answer, expires) {
       const value = await ask("dialog/answer", { key, answer, expires }, ANSWER_TIMEOUT);
-      return ANSWER_OUTCOMES.find((outcome) => outcome === value) ?? "unconfirmed";
+      return value === "taken" || value === "gone" ? value : "unconfirmed";
     },
     async find(wake) {
       const value = await ask("wake/find", wake, FIND_TIMEOUT);

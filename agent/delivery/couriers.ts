@@ -1,6 +1,6 @@
 /** The couriers of one shim, steered by its tool calls and its adapter's events. */
+import type { SessionEvent } from "../sessions/protocol.ts";
 import { Courier, type CourierContext } from "./courier.ts";
-import type { SessionEvent } from "./protocol.ts";
 
 export class Couriers implements Disposable {
   readonly #couriers = new Map<string, Courier>();
@@ -22,7 +22,6 @@ export class Couriers implements Disposable {
     });
   }
 
-  /** A newer adapter may send events that this shim does not know, and they change nothing. */
   hear(session: string, event: SessionEvent): void {
     const courier = this.#couriers.get(session);
     switch (event) {

@@ -1,14 +1,6 @@
-/** What an adapter and its shim say to each other, beside the MCP requests that the shim serves. */
+/** What a shim asks of its host. agent/sessions/protocol.ts has what the host's side tells it. */
 import type { Attempt, StoredState } from "../../core/delivery/machine.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
-import type { About, DialogHost, DialogOpened } from "../sessions/protocol.ts";
-
-/**
- * The notification `session/event`. `start`: this process opened the session. `input`: the person typed
- * into it. `busy` and `idle`: a turn began or ended. `end`: this process left it.
- */
-export const SESSION_EVENTS = ["start", "input", "busy", "idle", "end"] as const;
-export type SessionEvent = (typeof SESSION_EVENTS)[number];
 
 /** The params of the shim's requests `wake/put` and `wake/find`. A put of several replies is named for the first. */
 export interface SessionWake extends Attempt {
@@ -31,14 +23,6 @@ export const STATE_AFTER = {
 } as const satisfies Record<string, StoredState>;
 export type PutOutcome = keyof typeof STATE_AFTER;
 
-/** The notifications that an adapter sends its shim. */
-export interface AdapterNews {
-  "session/event": [{ session: string; event: SessionEvent }, void];
-  "session/about": [{ session: string } & About, void];
-  "dialog/open": [DialogOpened, void];
-  "dialog/close": [{ key: string }, void];
-}
-
 /** The requests that a shim makes of its adapter. */
 export interface AdapterMethods {
   "wake/put": [SessionWake, { value?: PutOutcome }];
@@ -47,9 +31,11 @@ export interface AdapterMethods {
 }
 
 /** What a shim needs of a host. Undefined, or an error, means that the host cannot tell. */
-export interface WakeHost extends Partial<DialogHost> {
+export interface WakeHost {
   /** Puts the text in as a user message, and resolves on the host's own word. */
   put(wake: SessionWake): Promise<PutOutcome | undefined>;
   /** Whether the session's transcript holds the reply as a user message. */
   find(wake: SessionWake): Promise<boolean | undefined>;
+  /** Answers a dialog. After `expires`, in milliseconds since 1970, the host must not take the answer. */
+  answer?(key: string, answer: DialogAnswer, expires: number): Promise<AnswerOutcome>;
 }

@@ -1,6 +1,6 @@
 /** How a host without an adapter tells its shim what an adapter would. */
-import type { SessionEvent, WakeHost } from "../delivery/protocol.ts";
-import type { About, DialogOpened } from "./protocol.ts";
+import type { WakeHost } from "../delivery/protocol.ts";
+import type { About, DialogOpened, SessionEvent } from "./protocol.ts";
 
 /** An MCP resource that is not listed. Its text is the shim's process id, by which a shim finds its own session. */
 export const PROCESS_RESOURCE = "inbox:process";

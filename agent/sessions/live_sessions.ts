@@ -2,15 +2,16 @@
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Dialog, OpenDialog, SessionReport, ShimMethods } from "../../core/sessions/report.ts";
+import { withinLimits } from "../../core/sessions/within_limits.ts";
 import { oneLine } from "../../core/text.ts";
 import { showPane } from "../../system/tmux.ts";
 import type { Connection } from "../connection.ts";
-import type { SessionEvent } from "../delivery/protocol.ts";
+import type { WakeHost } from "../delivery/protocol.ts";
 import type { Workspace } from "../git/ask_workspace.ts";
+import { PROMPTS_VARIABLE } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
-import { type About, type DialogHost, type DialogOpened, PROMPTS_VARIABLE } from "./protocol.ts";
+import type { About, DialogOpened, SessionEvent } from "./protocol.ts";
 import { ReportSender } from "./report_sender.ts";
-import { withinLimits } from "./within_limits.ts";
 
 const WATCH_ONLY =
   'This host is connected to watch only. "inbox connect HOST --answer-prompts" changes that.';
@@ -38,7 +39,7 @@ interface LiveSessionsOptions {
   workspaces: Workspaces;
   name: string;
   hostId: string | null;
-  host?: Partial<DialogHost>;
+  host?: WakeHost;
 }
 
 export class LiveSessions implements Disposable {

@@ -4,11 +4,12 @@ import type { Incoming } from "../../core/rpc/peer.ts";
 import type { Connection } from "../connection.ts";
 import type { Courier } from "../delivery/courier.ts";
 import { Couriers } from "../delivery/couriers.ts";
-import type { SessionEvent, WakeHost } from "../delivery/protocol.ts";
+import type { WakeHost } from "../delivery/protocol.ts";
 import type { Client } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
 import type { Following, SessionFeed } from "./feed.ts";
 import { LiveSessions } from "./live_sessions.ts";
+import type { SessionEvent } from "./protocol.ts";
 
 interface ShimSessionsOptions {
   dir: string;

@@ -1,20 +1,20 @@
 /** The far end of a machine's pipe. It only answers, and the key that it calls its own Inbox with never leaves it. */
-import * as z from "zod/mini";
 import { dial } from "../../client/dial.ts";
 import { ensureRunning, spawnServer } from "../../client/lifecycle.ts";
 import { PipedCall } from "../../client/piped_call.ts";
-import { parseInput, type Schema } from "../../core/input.ts";
+import { parseInput } from "../../core/input.ts";
 import {
   checkProtocols,
+  FAR_PARAMS,
   type FarMethods,
-  type Greeting,
+  greeting,
   HEARTBEAT,
   type Hello,
   type Part,
   PIPE_PROTOCOL,
   pipeChannel,
 } from "../../core/machines/frames.ts";
-import { checked, type Schemas } from "../../core/rpc/checked.ts";
+import { checked } from "../../core/rpc/checked.ts";
 import { type Handlers, Peer, serving } from "../../core/rpc/peer.ts";
 import { readRegistry, type Registry } from "../../store/registry.ts";
 import { dataDir } from "../../system/folders.ts";
@@ -22,18 +22,6 @@ import { type Ending, EXIT, UsageError } from "../command.ts";
 
 const STOPPED =
   'The Inbox there is stopped. "inbox machine add" with its name starts it, and so does any agent there.';
-
-const GREETING: Schema<Pick<Greeting, "protocol" | "start">> = z.object({
-  protocol: z.optional(z.number()),
-  start: z.boolean(),
-});
-
-const PARAMS: Schemas<FarMethods> = {
-  put: z.object({ call: z.int(), bytes: z.string() }),
-  ask: z.object({ call: z.int(), path: z.string(), bytes: z.optional(z.string()) }),
-  more: z.object({ call: z.int() }),
-  drop: z.object({ call: z.int() }),
-};
 
 /** A retry must not undo a stop or a purge. */
 function checkMayStart(dir: string): void {
@@ -63,7 +51,7 @@ function stepsTo(dir: string, url: string): Handlers<FarMethods> {
     if (!part.more) calls.delete(call);
     return part;
   }
-  return checked<FarMethods>(PARAMS, {
+  return checked<FarMethods>(FAR_PARAMS, {
     put: ({ call, bytes }) => callOf(call).put(Uint8Array.fromBase64(bytes)),
     async ask({ call, path, bytes }) {
       if (bytes !== undefined) callOf(call).put(Uint8Array.fromBase64(bytes));
@@ -90,7 +78,7 @@ export function run(): Promise<Ending> {
   let peer: Peer | undefined;
 
   async function greet(line: string): Promise<void> {
-    const { protocol = 1, start } = parseInput(GREETING, JSON.parse(line));
+    const { protocol = 1, start } = parseInput(greeting, JSON.parse(line));
     checkProtocols(protocol, PIPE_PROTOCOL);
     const lost = (): void => reject(new Error("The Inbox there has stopped."));
     const { url, version, serverSession } = await reach(dir, start, lost);

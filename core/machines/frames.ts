@@ -4,7 +4,9 @@
  *
  * This is not HTTP/2, because Deno's `node:http2` can abort the whole process when a peer closes its session.
  */
+import * as z from "zod/mini";
 import { type Channel, streamChannel, type Streams } from "../rpc/channel.ts";
+import type { MethodsOf } from "../rpc/checked.ts";
 
 /** Raised when one end could do harm by ignoring what the other sends, such as an answer's deadline or a prompt's notes. */
 export const PIPE_PROTOCOL = 2;
@@ -19,39 +21,33 @@ export const PART = 256 * 1024;
 export const HEARTBEAT = { every: 10_000, missed: 60_000 } as const;
 
 /** The near end's first line. Every protocol keeps these fields, so that any two versions can tell each other apart. */
-export interface Greeting {
-  /** A far end of protocol 1 answers only a line that has these two. */
-  step: "hello";
-  id: number;
+export const greeting = z.object({
   /** A near end of protocol 1 leaves it out. */
-  protocol?: number;
+  protocol: z.optional(z.number()),
   /** The far Inbox is started even if it was stopped on purpose. */
-  start: boolean;
-}
+  start: z.boolean(),
+});
+
+const label = z.string().check(z.maxLength(100));
 
 /** The far end's first line. Every protocol keeps these fields too. */
-export interface Hello {
-  protocol: number;
-  version: string;
-  serverSession: string;
-}
+export const hello = z.object({ protocol: z.number(), version: label, serverSession: label });
+export type Hello = z.infer<typeof hello>;
 
-export interface Part {
-  status: number;
-  bytes: string;
-  more: boolean;
-}
+export const part = z.object({ status: z.int(), bytes: z.string(), more: z.boolean() });
+export type Part = z.infer<typeof part>;
 
 /** The steps of one HTTP request, which all have its number as `call`. Their `bytes` are in Base64. */
-export interface FarMethods {
+export const FAR_PARAMS = {
   /** A part of the request's body, ahead of the request. */
-  put: [{ call: number; bytes: string }, void];
+  put: z.object({ call: z.int(), bytes: z.string() }),
   /** The request, with its body's last part if it is a POST. */
-  ask: [{ call: number; path: string; bytes?: string }, Part];
-  more: [{ call: number }, Part];
+  ask: z.object({ call: z.int(), path: z.string(), bytes: z.optional(z.string()) }),
+  more: z.object({ call: z.int() }),
   /** A notification that the rest of the answer is not wanted. */
-  drop: [{ call: number }, void];
-}
+  drop: z.object({ call: z.int() }),
+};
+export type FarMethods = MethodsOf<typeof FAR_PARAMS, { ask: Part; more: Part }>;
 
 /** Either end may find the difference. The person reads of it at the near end, so "there" is the far one. */
 export function checkProtocols(near: number, far: number): void {

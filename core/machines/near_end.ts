@@ -1,5 +1,4 @@
 /** The end of a pipe that asks. Nothing that comes back is trusted, and nothing that it sends is a key. */
-import * as z from "zod/mini";
 import type { Schema } from "../input.ts";
 import type { Channel, Streams } from "../rpc/channel.ts";
 import { CutOff, Peer, Refused } from "../rpc/peer.ts";
@@ -7,10 +6,11 @@ import { oneLine } from "../text.ts";
 import {
   checkProtocols,
   type FarMethods,
-  type Greeting,
   type Hello,
+  hello,
   PART,
   type Part,
+  part,
   PIPE_PROTOCOL,
   pipeChannel,
 } from "./frames.ts";
@@ -27,10 +27,6 @@ const HELLO_TIMEOUT = 25_000;
 
 const NO_INBOX = "What answers there is no Inbox.";
 const GARBLED = "What it sends is garbled.";
-
-const label = z.string().check(z.maxLength(100));
-const hello: Schema<Hello> = z.object({ protocol: z.number(), version: label, serverSession: label });
-const part: Schema<Part> = z.object({ status: z.int(), bytes: z.string(), more: z.boolean() });
 
 function read<T>(schema: Schema<T>, answer: unknown): T {
   const { data } = schema.safeParse(answer);
@@ -95,7 +91,8 @@ export class NearEnd {
   async greet(ownSession: string, { start }: { start: boolean }): Promise<Hello> {
     this.#closed.signal.throwIfAborted();
     const { promise } = this.#greeting = Promise.withResolvers();
-    const greeting: Greeting = { step: "hello", id: 0, protocol: PIPE_PROTOCOL, start };
+    // A far end of protocol 1 answers only a line that has `step` and `id`.
+    const greeting = { step: "hello", id: 0, protocol: PIPE_PROTOCOL, start };
     void this.#channel.send(JSON.stringify(greeting));
     const answer = await this.within(HELLO_TIMEOUT, promise).then(JSON.parse).catch((error) => {
       throw error instanceof SyntaxError ? new CutOff(GARBLED) : error;

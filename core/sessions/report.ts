@@ -1,80 +1,94 @@
-/** What the process beside an agent says of a live session, and is asked about it. None of it is ever stored. */
+/**
+ * What the process beside an agent says of a live session, and is asked about it. None of it is ever stored. These schemas
+ * use zod/mini, since a shim checks its adapter's dialogs too. Adapters import only the types.
+ */
+import * as z from "zod/mini";
+import type { Schema } from "../input.ts";
+import { LIMITS } from "../limits.ts";
 
-export type SessionState = "working" | "blocked" | "idle" | "unknown";
+/** Adapters pass on their hosts' values, and many a host has `null` for what it leaves out. */
+export function optional<T>(schema: Schema<T>): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
+  return z.optional(z.pipe(z.nullable(schema), z.transform((given) => given ?? undefined)));
+}
+
+const text = z.string();
+export const name = text.check(z.maxLength(LIMITS.name));
+export const path = text.check(z.maxLength(LIMITS.path));
 
 export const PROMPT_KINDS = ["question", "permission", "plan"] as const;
 export type PromptKind = (typeof PROMPT_KINDS)[number];
 
-export interface DialogQuestion {
-  prompt: string;
+const question = z.object({
+  prompt: text,
   /** With none, it is answered in text. */
-  choices: { label: string; description?: string }[];
-  multi?: boolean;
-}
+  choices: z.array(z.object({ label: text, description: optional(text) })),
+  multi: optional(z.boolean()),
+});
+export type DialogQuestion = z.infer<typeof question>;
 
-/** One of a host's own dialogs. All its text is shown as it is, also a plan's Markdown. */
-export interface Dialog {
-  kind: PromptKind;
+/** One of a host's own dialogs. All its text is shown as it is, also a plan's Markdown. within_limits.ts bounds its size. */
+export const dialog = z.object({
+  kind: z.enum(PROMPT_KINDS),
   /** One line that says what a permission or a plan asks, such as "Run this command?". */
-  title?: string;
+  title: optional(text),
   /** The whole command, edit or plan. */
-  detail?: string;
+  detail: optional(text),
   /**
    * What else the person has to know before they allow it, a sentence or a field each: reasons, warnings, the folder and any
    * widening of rights. They are drawn apart from `detail`, so that no command can imitate or bury one.
    */
-  notes?: string[];
+  notes: optional(z.array(text)),
   /** Only of the kind `question`. */
-  questions?: DialogQuestion[];
+  questions: optional(z.array(question)),
   /** Why it can only be answered in the terminal, as a sentence. */
-  onlyShown?: string;
-}
+  onlyShown: optional(text),
+});
+export type Dialog = z.infer<typeof dialog>;
 
 /** How a report names a dialog. The server fetches the rest once, by the id. */
-export interface OpenDialog extends Pick<Dialog, "kind" | "onlyShown"> {
+const openDialog = z.object({
   /** It is random, so that an answer fits this one opening of the dialog and no other. */
-  id: string;
-  at: string;
-  began: number;
-}
+  id: name,
+  at: z.iso.datetime(),
+  began: z.number(),
+  kind: z.enum(PROMPT_KINDS),
+  onlyShown: z.optional(name),
+});
+export type OpenDialog = z.infer<typeof openDialog>;
 
-export interface SessionReport {
-  session: string;
-  host: string | null;
-  name: string;
-  title: string | null;
-  root: string;
-  worktree: string;
-  branch: string | null;
+export const sessionReport = z.object({
+  session: name,
+  host: z.nullable(name),
+  name,
+  title: z.nullable(name),
+  root: path,
+  worktree: path,
+  branch: z.nullable(path),
   /** A session with a dialog is blocked, whatever this says. */
-  state: Exclude<SessionState, "blocked">;
-  since: string;
+  state: z.enum(["working", "idle", "unknown"]),
+  since: z.iso.datetime(),
   /** The same moment by the clock that clock.ts describes. */
-  began: number;
+  began: z.number(),
   /** The end of the text of its last turn. */
-  lastWords: string | null;
+  lastWords: z.nullable(text.check(z.maxLength(LIMITS.lastWords))),
   /** When the person last typed into it. */
-  typedAt: string | null;
+  typedAt: z.nullable(z.iso.datetime()),
   /** They have typed into it since its state last changed. */
-  typedSince: boolean;
+  typedSince: z.boolean(),
   /** A reply can go into its running turn. */
-  steers: boolean;
+  steers: z.boolean(),
   /** It is in a known tmux pane. */
-  hasPane: boolean;
+  hasPane: z.boolean(),
   /** What this version of the host cannot do, a sentence for each. */
-  lacks: string[];
-  dialogs: OpenDialog[];
-}
+  lacks: z.array(name).check(z.maxLength(LIMITS.lacks)),
+  dialogs: z.array(openDialog).check(z.maxLength(LIMITS.dialogs)),
+});
+export type SessionReport = z.infer<typeof sessionReport>;
 
 export interface QuestionAnswer {
   selected: string[];
   typed?: string;
   note?: string;
-}
-
-/** One question's answer as a list of strings, which is what the hosts take. */
-export function answerStrings({ selected, typed, note }: QuestionAnswer): string[] {
-  return [...selected, ...typed ? [typed] : [], ...note ? [`Note: ${note}`] : []];
 }
 
 /** For a permission or a plan, or for a question with one entry for each of its questions. */
@@ -83,8 +97,7 @@ export type DialogAnswer =
   | { answers: QuestionAnswer[] };
 
 /** What became of an answer: the host said that it took it, the host did not say, or the dialog had closed. */
-export const ANSWER_OUTCOMES = ["taken", "unconfirmed", "gone"] as const;
-export type AnswerOutcome = (typeof ANSWER_OUTCOMES)[number];
+export type AnswerOutcome = "taken" | "unconfirmed" | "gone";
 
 /** The methods that the server calls on a shim. */
 export interface ShimMethods {

@@ -1,30 +1,10 @@
 /** What the shim and the served tools say to each other, beside the public input and output. */
 import type { InboxError } from "../errors.ts";
-import type { ScriptQuestion, Upload } from "../requests.ts";
 
 /** A host cuts a tool's result that is longer than this. */
 export interface ResultLimit {
   bytes: number;
   lines?: number;
-}
-
-/** What only a process on the agent's side can know of a call. */
-export interface ShimFacts {
-  worktree?: string;
-  branch?: string | null;
-  /** A courier will put the reply into this session. */
-  wakes: boolean;
-  /** The host has said that the session outlasts its turn. Otherwise it may be a one-shot run. */
-  lasting?: boolean;
-  /** The files of a message, already uploaded. */
-  attachments?: Upload[];
-  /** A script's question. The body then only repeats it as text. */
-  question?: ScriptQuestion;
-  /** What the shim has left out of the input. */
-  warnings?: string[];
-  limit?: ResultLimit;
-  /** An earlier try at this call was cut off. */
-  retried?: boolean;
 }
 
 export type ToolResult = {

@@ -1,6 +1,6 @@
 /** Shows a dialog in the Inbox beside the terminal's own, until either has answered it. */
-import { withinLimits } from "../../agent/sessions/within_limits.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
+import { withinLimits } from "../../core/sessions/within_limits.ts";
 import { mustAskAgain } from "../card.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { type Decision, decisionOf } from "./decision_of.ts";

@@ -1,5 +1,6 @@
 /** The person's answer as the result of Claude Code's `PermissionRequest` hook. */
-import { answerStrings, type DialogAnswer, type PromptKind } from "../../core/sessions/report.ts";
+import type { DialogAnswer, PromptKind } from "../../core/sessions/report.ts";
+import { answerStrings } from "../answer_strings.ts";
 import type { Asked } from "./dialog_of.ts";
 import type { Fields } from "./engine.ts";
 

@@ -1,6 +1,7 @@
 /** The daemon's requests as dialogs, and the person's answers as their results. */
 import { fieldsOf, textOf } from "../../core/input.ts";
-import { answerStrings, type Dialog, type DialogAnswer } from "../../core/sessions/report.ts";
+import type { Dialog, DialogAnswer } from "../../core/sessions/report.ts";
+import { answerStrings } from "../answer_strings.ts";
 import { fieldNotes } from "../card.ts";
 import { type Fields, listOf } from "./daemon.ts";
 import { effectOfEdits } from "./edits.ts";

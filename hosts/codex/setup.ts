@@ -1,7 +1,7 @@
 /** Codex is connected by one table in its config.toml. The rest of that file is never rewritten. */
 import { parse, parseDocument, patch } from "@decimalturn/toml-patch";
 import { join } from "node:path";
-import type { PromptsMode } from "../../agent/sessions/protocol.ts";
+import type { PromptsMode } from "../../agent/host_profile.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
 import { isSameLaunch, launchIn, launchOf, nameTaken, withOwnVariables } from "../launch.ts";

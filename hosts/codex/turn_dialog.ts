@@ -4,13 +4,8 @@
  */
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { fieldsOf } from "../../core/input.ts";
-import {
-  type AnswerOutcome,
-  answerStrings,
-  type Dialog,
-  type DialogAnswer,
-  type DialogQuestion,
-} from "../../core/sessions/report.ts";
+import type { AnswerOutcome, Dialog, DialogAnswer, DialogQuestion } from "../../core/sessions/report.ts";
+import { answerStrings } from "../answer_strings.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
 import { inputOf } from "./protocol.ts";
 

@@ -1,6 +1,6 @@
 /** Copilot's own dialogs, shown in Inbox and answered from there. */
-import { withinLimits } from "../../agent/sessions/within_limits.ts";
 import type { Dialog, DialogAnswer } from "../../core/sessions/report.ts";
+import { withinLimits } from "../../core/sessions/within_limits.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { showCard } from "../show_card.ts";
 import type { Fields, OtherDialog, Session } from "./api.ts";

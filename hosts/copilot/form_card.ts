@@ -1,5 +1,6 @@
 /** One of Copilot's forms as questions, and the person's answers as its values. */
-import { answerStrings, type Dialog, type QuestionAnswer } from "../../core/sessions/report.ts";
+import type { Dialog, QuestionAnswer } from "../../core/sessions/report.ts";
+import { answerStrings } from "../answer_strings.ts";
 import { fieldNotes } from "../card.ts";
 import type { Events, Field } from "./api.ts";
 

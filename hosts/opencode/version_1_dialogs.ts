@@ -1,6 +1,7 @@
 /** OpenCode 1's questions and permissions. */
 import { resolve } from "node:path";
-import { type AnswerOutcome, answerStrings, type Dialog } from "../../core/sessions/report.ts";
+import type { AnswerOutcome, Dialog } from "../../core/sessions/report.ts";
+import { answerStrings } from "../answer_strings.ts";
 import { type Asked, headingNotes, type Offer } from "./dialogs.ts";
 import type { FileChange } from "./file_changes.ts";
 import { decisionOf, watchPermission } from "./permission.ts";

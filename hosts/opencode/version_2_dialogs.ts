@@ -2,12 +2,8 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { parsePatch } from "diff";
-import {
-  type AnswerOutcome,
-  answerStrings,
-  type Dialog,
-  type QuestionAnswer,
-} from "../../core/sessions/report.ts";
+import type { AnswerOutcome, Dialog, QuestionAnswer } from "../../core/sessions/report.ts";
+import { answerStrings } from "../answer_strings.ts";
 import { fieldNotes } from "../card.ts";
 import { type Asked, headingNotes, type Offer } from "./dialogs.ts";
 import type { FileChange } from "./file_changes.ts";
