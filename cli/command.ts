@@ -36,7 +36,8 @@ export interface CommandSpec {
   options?: Record<string, string>;
   /** It may have to wait for the Inbox to start, and a person is watching. */
   startsInbox?: true;
-  load(): Promise<{ run(args: Args, table: Record<string, CommandSpec>): Promise<Ending> }>;
+  /** A command that returns nothing has succeeded. */
+  load(): Promise<{ run(args: Args, table: Record<string, CommandSpec>): Promise<Ending | void> | void }>;
 }
 
 /** A result, on stdout. Control characters in anybody's text are replaced. */

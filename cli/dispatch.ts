@@ -43,7 +43,7 @@ async function run(name: string, rest: string[]): Promise<Ending> {
   }
   if (args.positionals.length < least) throw new UsageError(`Missing ${shown}.`);
   using _note = spec.startsInbox ? (await import("./print/indexing_note.ts")).noteIndexing() : null;
-  return await (await spec.load()).run(args, COMMANDS);
+  return await (await spec.load()).run(args, COMMANDS) ?? EXIT.ok;
 }
 
 export async function runCommand(argv: string[]): Promise<void> {

@@ -3,7 +3,7 @@ import type { SessionSummary } from "../../core/sessions/wire.ts";
 import { ageText } from "../../core/text.ts";
 import { withOwnIds } from "../../core/machines/ids.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
+import { type Args, printJson, say } from "../command.ts";
 import { sayWhoIsAway } from "../print/machine_text.ts";
 import { paint } from "../print/screen.ts";
 import { readSessions, readWholeSessions, sessionHead } from "../print/session_text.ts";
@@ -19,11 +19,10 @@ function sessionText(session: SessionSummary): string {
   ].join("\n");
 }
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const seesAll = await sayWhoIsAway(dataDir());
   const sessions = await readSessions(dataDir());
   if (args.flag("json")) printJson(withOwnIds(await readWholeSessions(dataDir())));
   else if (sessions.length) console.log(sessions.map(sessionText).join("\n"));
   else if (seesAll) say('No agent is running. "inbox connect" sets yours up.');
-  return EXIT.ok;
 }

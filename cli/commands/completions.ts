@@ -1,5 +1,5 @@
 /** Shell completions, written from the table of commands. */
-import { type Args, type CommandSpec, type Ending, EXIT, UsageError } from "../command.ts";
+import { type Args, type CommandSpec, UsageError } from "../command.ts";
 
 type Commands = [name: string, spec: CommandSpec][];
 
@@ -104,9 +104,8 @@ const WRITERS = new Map(Object.entries({ bash, zsh, fish }));
 export function run(
   { positionals: [shell = ""] }: Args,
   table: Record<string, CommandSpec>,
-): Promise<Ending> {
+): void {
   const write = WRITERS.get(shell.toLowerCase());
   if (!write) throw new UsageError(`There are no completions for "${shell}".`);
   console.log(write(Object.entries(table).filter(([, { summary }]) => summary)));
-  return Promise.resolve(EXIT.ok);
 }

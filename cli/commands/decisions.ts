@@ -2,9 +2,9 @@ import { Workspaces } from "../../agent/workspace.ts";
 import { asPerson } from "../../client/person.ts";
 import { count } from "../../core/text.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, print, printJson, say } from "../command.ts";
+import { type Args, print, printJson, say } from "../command.ts";
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const [dir, workspaces] = [dataDir(), new Workspaces()];
   const { root } = workspaces.of(workspaces.startFolder);
   const { projects } = await asPerson(dir)("GET /projects");
@@ -19,5 +19,4 @@ export async function run(args: Args): Promise<Ending> {
       `# Decisions for ${project.name}\n`,
       ...list.decisions.map(({ at, text }) => `- ${at.slice(0, 10)}: ${text}`),
     ].join("\n"));}
-  return EXIT.ok;
 }

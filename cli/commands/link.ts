@@ -3,9 +3,7 @@ import { adapterHost } from "../../agent/delivery/adapter_host.ts";
 import { Shim } from "../../agent/shim.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Ending, EXIT } from "../command.ts";
 
-export async function run(): Promise<Ending> {
+export async function run(): Promise<void> {
   await new Shim(dataDir(), HOSTS, adapterHost).run();
-  return EXIT.ok;
 }

@@ -1,14 +1,14 @@
 import { waitsOf } from "../../core/sessions/waits.ts";
 import { withOwnIds } from "../../core/machines/ids.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
+import { type Args, printJson, say } from "../command.ts";
 import { LISTED_ROWS, sectionsText } from "../print/list_text.ts";
 import { readJoinedList } from "../print/machine_text.ts";
 import { readSessions, readWholeSessions } from "../print/session_text.ts";
 
 const QUIET_ROWS = 10;
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const { list, isWhole } = await readJoinedList(dataDir(), { limit: LISTED_ROWS });
   const sessions = await readSessions(dataDir());
   const sections = list.sections.map((each) =>
@@ -18,5 +18,4 @@ export async function run(args: Args): Promise<Ending> {
   if (args.flag("json")) printJson(withOwnIds({ ...list, ...await readWholeSessions(dataDir()) }));
   else if (text) console.log(text);
   else if (isWhole) say('The Inbox is empty. "inbox connect" sets your agents up.');
-  return EXIT.ok;
 }

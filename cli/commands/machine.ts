@@ -9,7 +9,7 @@ import { dataDir } from "../../system/folders.ts";
 import { openPipe } from "../../system/persons_command.ts";
 import { sshCommand } from "../../system/ssh.ts";
 import { changeCommands, commandFrom, readUntil } from "../change_commands.ts";
-import { type Args, type Ending, EXIT, print, printJson, say, UsageError } from "../command.ts";
+import { type Args, print, printJson, say, UsageError } from "../command.ts";
 import { machineLine, readMachines, settledMachines } from "../print/machine_text.ts";
 
 /** What to do about each failure that its own words do not explain. */
@@ -91,7 +91,7 @@ async function list(dir: string, asJson: boolean): Promise<void> {
   if (found.machines_problem) throw new Error(found.machines_problem);
 }
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const [action = "list", name, ...command] = args.positionals;
   if (!["add", "list", "remove"].includes(action)) {
     throw new UsageError(`"${action}" is not add, list or remove.`);
@@ -113,5 +113,4 @@ export async function run(args: Args): Promise<Ending> {
   } else {await (action === "add"
       ? add(dir, name, commandFor(dir, name, command, program))
       : remove(dir, name));}
-  return EXIT.ok;
 }

@@ -2,9 +2,7 @@
 import { Shim } from "../../agent/shim.ts";
 import { HOSTS } from "../../hosts/hosts.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Ending, EXIT } from "../command.ts";
 
-export async function run(): Promise<Ending> {
+export async function run(): Promise<void> {
   await new Shim(dataDir(), HOSTS).run();
-  return EXIT.ok;
 }

@@ -4,7 +4,7 @@ import { type Commands, readCommands } from "../../store/commands.ts";
 import { dataDir } from "../../system/folders.ts";
 import { runWithText } from "../../system/persons_command.ts";
 import { changeCommands, commandFrom, readUntil } from "../change_commands.ts";
-import { type Args, type Ending, EXIT, print, say, UsageError } from "../command.ts";
+import { type Args, print, say, UsageError } from "../command.ts";
 
 const DEFAULT_AFTER = 60;
 const MOST_AFTER = 86_400;
@@ -33,14 +33,14 @@ async function test(dir: string, command: string[]): Promise<void> {
   say("The notify command ran.");
 }
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const [dir, after, given] = [dataDir(), afterIn(args), args.positionals];
   const isChange = after !== undefined || given.length > 0;
   if (args.flag("off")) {
     if (isChange || args.flag("test")) throw new UsageError("--off takes nothing else.");
     await set(dir, undefined);
     say("The notify command is off.");
-    return EXIT.ok;
+    return;
   }
   const before = readCommands(dir).notify;
   const command = given.length ? commandFrom(given) : before?.command;
@@ -50,5 +50,4 @@ export async function run(args: Args): Promise<Ending> {
   if (args.flag("test")) await test(dir, command);
   if (isChange) await set(dir, notify);
   print(`What waits unseen for ${notify.after} s goes to: ${shellLine(command)}`);
-  return EXIT.ok;
 }

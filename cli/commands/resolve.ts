@@ -4,7 +4,7 @@ import { hasCode } from "../../core/errors.ts";
 import { isAnswerable } from "../../core/states.ts";
 import { oneLine } from "../../core/text.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, say } from "../command.ts";
+import { type Args, say } from "../command.ts";
 import { findThread, type FoundThread, lastSeqOf, readThread } from "../find_thread.ts";
 import { threadText } from "../print/thread_text.ts";
 
@@ -15,7 +15,7 @@ async function showWhatIsNew(dir: string, { thread }: FoundThread): Promise<void
   );
 }
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const [dir, resolved] = [dataDir(), !args.flag("reopen")];
   const found = await findThread(dir, args.positionals[0] ?? "");
   const { thread } = found;
@@ -34,5 +34,4 @@ export async function run(args: Args): Promise<Ending> {
   if (closed.some(({ stopped }) => stopped)) {
     say("An agent is stopped on it, and gets no reply. To answer after all, use --reopen.");
   }
-  return EXIT.ok;
 }

@@ -1,10 +1,10 @@
 import { ensureRunning, prepareStart, spawnServer, stopServer } from "../../client/lifecycle.ts";
 import { checkLoopback } from "../../client/loopback.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, print } from "../command.ts";
+import { type Args, print } from "../command.ts";
 import { chosenPort } from "../port.ts";
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const dir = dataDir();
   const port = chosenPort(args);
   await checkLoopback();
@@ -15,5 +15,4 @@ export async function run(args: Args): Promise<Ending> {
     await spawnServer(dir, port);
   }
   print((await ensureRunning(dir)).registry.url);
-  return EXIT.ok;
 }

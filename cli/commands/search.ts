@@ -1,10 +1,10 @@
 import { withOwnIds } from "../../core/machines/ids.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, printJson, say } from "../command.ts";
+import { type Args, printJson, say } from "../command.ts";
 import { LISTED_ROWS, sectionsText } from "../print/list_text.ts";
 import { readJoinedList } from "../print/machine_text.ts";
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   // The shell has taken the quotes off a phrase.
   const q = args.positionals.map((word) => /^[^"]*\s[^"]*$/.test(word) ? `"${word}"` : word).join(" ");
   const { list: found } = await readJoinedList(dataDir(), { q, limit: LISTED_ROWS });
@@ -12,5 +12,4 @@ export async function run(args: Args): Promise<Ending> {
   if (args.flag("json")) printJson(withOwnIds(found));
   else if (text) console.log(text);
   else say("No thread holds all of that.");
-  return EXIT.ok;
 }

@@ -1,8 +1,8 @@
 import { asPerson } from "../../client/person.ts";
 import { dataDir } from "../../system/folders.ts";
-import { type Args, type Ending, EXIT, say, UsageError } from "../command.ts";
+import { type Args, say, UsageError } from "../command.ts";
 
-export async function run(args: Args): Promise<Ending> {
+export async function run(args: Args): Promise<void> {
   const [id] = args.positionals;
   if (Boolean(id) === args.flag("all")) {
     throw new UsageError("Give the ID of one device or browser, or --all for every device.");
@@ -14,5 +14,4 @@ export async function run(args: Args): Promise<Ending> {
       ? `Revoked ${id}.`
       : 'No device is paired any more. Browsers stay signed in, until "inbox url --reset".',
   );
-  return EXIT.ok;
 }
