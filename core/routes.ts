@@ -75,9 +75,11 @@ export const ROUTES = {
   "GET /threads": {
     who: "person",
     query: searchQuery.extend({
+      /** Rows in each section. */
       limit: z.coerce.number().int().min(1).max(10_000).default(50),
       short_ids: z.stringbool().optional(),
       section: wire.sectionId.optional(),
+      /** By `wait`, the waiting sections have the longest wait first. Everything else has the newest first. */
       order: z.enum(["newest", "wait"]).optional(),
       before: z.coerce.number().int().optional(),
     }),

@@ -77,7 +77,7 @@ async function serve(instance: Instance, door: Door, name: RouteName, http: Cont
   return answer instanceof Response ? answer : http.json(answer);
 }
 
-function appAt(door: Door, instance: Instance): Hono {
+export function appAt(door: Door, instance: Instance): Hono {
   const [app, guards] = [new Hono(), guardsAt(instance, door)];
   app.use(noStore, securityHeaders, ...door === "main" ? [loopbackHost] : []);
   for (const [name, route] of Object.entries(ROUTES) as [RouteName, Route][]) {
@@ -122,12 +122,4 @@ function appAt(door: Door, instance: Instance): Hono {
 function postOnly(c: Context): never {
   c.header("allow", "POST");
   throw new InboxError("method_not_allowed", "/mcp is stateless. Use POST.");
-}
-
-export function createApp(instance: Instance): Hono {
-  return appAt("main", instance);
-}
-
-export function createDeviceApp(instance: Instance): Hono {
-  return appAt("devices", instance);
 }

@@ -14,7 +14,7 @@ import { Writer } from "../store/writer.ts";
 import { announceMessages } from "./notices/announce_messages.ts";
 import { announceSessions } from "./notices/announce_sessions.ts";
 import { pushUnseen } from "./notices/push.ts";
-import { createApp, createDeviceApp } from "./app.ts";
+import { appAt } from "./app.ts";
 import { Access } from "./access/access.ts";
 import { Machines } from "./machines/machines.ts";
 import { Pipes } from "./machines/pipes.ts";
@@ -96,7 +96,7 @@ function start(
     assets: pageAssets,
     tell,
   };
-  const [app, deviceApp]: [Hono, Hono] = [createApp(started), createDeviceApp(started)];
+  const [app, deviceApp]: [Hono, Hono] = [appAt("main", started), appAt("devices", started)];
   writeRegistry(dir, registry);
   void acceptConnections(listener, started);
   startUpkeep(started);

@@ -7,7 +7,8 @@ export function newSecret(): string {
   return crypto.getRandomValues(new Uint8Array(32)).toHex();
 }
 
-async function hmac(token: string, text: string): Promise<string> {
+/** Shows that a server can read the data folder. So can an agent, which is why a server also signs. */
+export async function proofOf(token: string, text: string): Promise<string> {
   const algorithm = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", encoder.encode(token), algorithm, false, ["sign"]);
   return new Uint8Array(await crypto.subtle.sign("HMAC", key, encoder.encode(text))).toHex();
@@ -18,17 +19,12 @@ export function challengeOf(realDir: string, nonce: string): string {
   return `${realDir}\n${nonce}`;
 }
 
-/** Shows that a server can read the data folder. So can an agent, which is why a server also signs. */
-export function proofOf(token: string, challenge: string): Promise<string> {
-  return hmac(token, challenge);
-}
-
 /**
  * A shim's proof that it knows the token. The prefix keeps it apart from the server's proof, which `/health` gives
  * anybody.
  */
 export function shimProofOf(token: string, nonce: string): Promise<string> {
-  return hmac(token, `shim\n${nonce}`);
+  return proofOf(token, `shim\n${nonce}`);
 }
 
 /**

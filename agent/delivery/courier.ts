@@ -9,7 +9,7 @@ import { Watch } from "../../core/watch.ts";
 import { Lease } from "../../store/lease.ts";
 import { CutOff } from "../../core/rpc/peer.ts";
 import type { Connection } from "../connection.ts";
-import { deliver, type Result, type Route } from "./deliver.ts";
+import { deliver, type Recipient, type Result } from "./deliver.ts";
 import { type PutOutcome, type SessionWake, STATE_AFTER, type WakeHost } from "./protocol.ts";
 
 /** In milliseconds. */
@@ -36,7 +36,7 @@ export class Courier implements Disposable {
   readonly #watch = new Watch();
   readonly #ended = new AbortController();
   readonly #lease: Lease;
-  readonly #route: Route;
+  readonly #recipient: Recipient;
   #due: Attempt[] = [];
   #shared = false;
   #now = false;
@@ -55,7 +55,7 @@ export class Courier implements Disposable {
       put: (wake) => this.#put(wake),
       find: (wake) => this.#ask(() => context.host.find(wake)),
     };
-    this.#route = { dir, session, connection, host, isReady: () => this.#ready };
+    this.#recipient = { dir, session, connection, host, isReady: () => this.#ready };
     this.#join();
     void this.#keepLease();
     void this.#run();
@@ -180,7 +180,7 @@ export class Courier implements Disposable {
   async #try(): Promise<Result> {
     if (!this.#ready || !this.#renew()) return { settled: [] };
     try {
-      const result = await deliver(this.#route, this.#due.slice(0, MOST_AT_ONCE));
+      const result = await deliver(this.#recipient, this.#due.slice(0, MOST_AT_ONCE));
       this.#setFault("claim");
       return result;
     } catch (error) {

@@ -88,11 +88,7 @@ export class Presence {
 
   /** The distinct faults that keep sessions from being woken. */
   faults(): string[] {
-    return [
-      ...new Set(
-        this.#sessions.keys().flatMap((session) => [this.faultOf(session)].filter(Boolean) as string[]),
-      ),
-    ];
+    return [...new Set([...this.#sessions.keys()].flatMap((session) => this.faultOf(session) || []))];
   }
 
   reach(session: string, threadId: string): Reach {

@@ -1,4 +1,5 @@
 /** The lists: projects, the person's threads by section, and a project's threads for an agent. */
+import type { Read } from "../../core/routes.ts";
 import { perSection, SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
 import type { Match, Project, ProjectSummary, Row, Section, SectionId } from "../../core/wire.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
@@ -16,8 +17,7 @@ interface Listing {
   matchOf?(threadId: string): Match | undefined;
 }
 
-/** By `wait`, the waiting sections have the longest wait first. Everything else has the newest first. */
-export type Order = "newest" | "wait";
+type Order = NonNullable<ListQuery["order"]>;
 
 function rankBy(order: Order): Listing["rank"] {
   return ({ lastSeq, waitingSeq }) => order === "wait" && waitingSeq !== null ? -waitingSeq : lastSeq;
@@ -64,17 +64,7 @@ function sectionPage(inbox: Inbox, listing: Listing, id: SectionId, before: numb
   };
 }
 
-export interface ListQuery {
-  /** A project's id. */
-  project?: string;
-  q?: string;
-  /** Only this section. */
-  section?: SectionId;
-  order?: Order;
-  before?: number;
-  /** Rows in each section. */
-  limit: number;
-}
+export type ListQuery = Read<"GET /threads", "query">;
 
 export async function listSections(inbox: Inbox, query: ListQuery, signal?: AbortSignal): Promise<Section[]> {
   const { project, q, section, order = "newest", before = Number.MAX_SAFE_INTEGER, limit } = query;

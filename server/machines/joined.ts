@@ -6,6 +6,7 @@ import { onMachine } from "../../core/machines/names.ts";
 import type { NearEnd } from "../../core/machines/near_end.ts";
 import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import { mergeByRank } from "../../core/merge_by_rank.ts";
+import type { Read } from "../../core/routes.ts";
 import { SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
 import type {
   DecisionList,
@@ -148,7 +149,7 @@ export function farProjects({ all }: Machines): ProjectSummary[] {
 
 export async function joinedDecisions(
   machines: Machines,
-  given: { project?: string; q?: string; limit?: number },
+  given: Read<"GET /decisions", "query">,
   own: (project?: string) => DecisionList,
 ): Promise<DecisionList> {
   const { isHere, far, project } = scopeOf(machines, given.project);
