@@ -1,5 +1,6 @@
 /** OpenCode's open dialogs, each shown under the session at its root. */
 import type { Dialog } from "../../core/sessions/report.ts";
+import { withinLimits } from "../../core/sessions/within_limits.ts";
 import type { Answerer } from "../shim_client.ts";
 import { showCard } from "../show_card.ts";
 import type { Sessions } from "./sessions.ts";
@@ -44,8 +45,10 @@ export class Dialogs {
     // The dialog may have closed while its session was looked up.
     if (this.#open.get(id) !== entry) return;
     async function draw(): Promise<Dialog> {
-      const dialog = await sessions.attempt(`read ${kind} prompts`, () => offer?.read()) ??
-        { kind, onlyShown: "Inbox could not read it." };
+      // The shim bounds a dialog too, but never gets one that is over the limit of a line.
+      const dialog =
+        await sessions.attempt(`read ${kind} prompts`, () => offer && withinLimits(offer.read())) ??
+          { kind, onlyShown: "Inbox could not read it." };
       return offer && !offer.answer ? { ...dialog, onlyShown: TAKES_NO_ANSWER } : dialog;
     }
     entry.hide = showCard(

@@ -2,7 +2,10 @@
 import assert from "node:assert/strict";
 import { applyPatch } from "diff";
 import * as fc from "fast-check";
+import { LIMITS } from "../../core/limits.ts";
 import { diffOf, fieldNotes } from "../../hosts/card.ts";
+import { Dialogs } from "../../hosts/opencode/dialogs.ts";
+import { Sessions } from "../../hosts/opencode/sessions.ts";
 
 const linesOf = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
 
@@ -35,4 +38,15 @@ Deno.test("a path cannot imitate lines of its diff", () => {
 
 Deno.test("every field that has a value gets a note", () => {
   assert.deepEqual(fieldNotes({ a: false, b: null, c: undefined, d: "x\ny" }), ["a: false", 'd: "x\\ny"']);
+});
+
+Deno.test("OpenCode's card that is too long for a line to the shim is shortened, and only shown", async () => {
+  const shown = Promise.withResolvers();
+  const shim = { describe() {}, showDialog: (_session, dialog) => shown.resolve(dialog) };
+  const dialogs = new Dialogs(new Sessions(shim, { cwd: "/", lookUp: () => Promise.resolve({}) }));
+  const read = () => ({ kind: "permission", detail: "x".repeat(LIMITS.requestBytes) });
+  await dialogs.open({ id: "1", sessionID: "s" }, "permission", () => ({ read, answer() {} }));
+  const { detail, onlyShown } = await shown.promise;
+  assert.equal(detail.length, LIMITS.lastWords);
+  assert.match(onlyShown, /too large/);
 });
