@@ -18,20 +18,20 @@ export type RowText = Pick<Row, "project" | "subject" | "author" | "questions">;
 
 /** What every operation works on: the stored history, and what is known only while the server runs. */
 export class Inbox implements Disposable {
-  /** Its topics are the ids of threads and of sessions. */
+  /** Wakes whoever waits for a change. A change names the ids of the threads and sessions that it touches. */
   readonly watch: Watch = new Watch();
   readonly presence: Presence = new Presence(this.watch, () => this.history.lastSeq);
   readonly live: ReportedSessions;
-  /** The replies that the person wants in a running turn. After a restart they wait for its end again. */
+  /** The ids of the replies that were sent with "Send now". A restart forgets them, so they wait for the turn's end. */
   readonly urgent: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   readonly holds: Holds = new Holds(this.watch);
   /** The steps of deliveries that a full disk kept from being written, by the id of their line. */
   readonly unsavedDeliveries: Map<string, { reply: ReplyState; facts: DeliveryFacts }> = new Map();
-  /** The replies that were lately returned to a direct caller, each with its session. */
+  /** The replies that `/mcp` has lately returned, as a reply's id and a session. The next wait's cursor confirms them. */
   readonly returnedToDirect: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
-  /** Of the threads that were listed lately, so that a list does not read their lines each time. */
+  /** Caches the text of rows by thread id, so that a list does not read their lines each time. */
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
-  /** Of the attachments that were commented on lately, by their ids. */
+  /** Caches which lines each attachment has, by its id, so that a new comment is checked without reading the file. */
   readonly outlines: QuickLRU<string, Outline> = new QuickLRU({ maxSize: 20 });
   readonly claims: ClaimKeeper;
   readonly history: History;
@@ -68,7 +68,10 @@ export class Inbox implements Disposable {
     this.history[Symbol.dispose]();
   }
 
-  /** If the line that was just written is a reply, nobody has had that. Its claims must say so before any wait or courier looks. */
+  /**
+   * If the line just written is a reply, marks its claims as pending before any wait or courier looks. A reply with no
+   * claim would be delivered as a possible repeat.
+   */
   #openClaimsOfNewReply(threadId: string): void {
     for (const { id, deliveries } of this.index.replies(threadId, this.index.highestSeq() - 1)) {
       for (const { to, attempt } of deliveries) {

@@ -122,7 +122,7 @@ export class LiveSessions implements Disposable {
     clearInterval(this.#branchTimer);
   }
 
-  /** With the host's key for it. */
+  /** Finds a dialog by its id, and gives it with the host's key for it. */
   #findDialog(id: string): [string, OpenDialog & { content: Dialog }] | undefined {
     return this.#sessions.values().flatMap(({ dialogs }) => dialogs).find(([, each]) => each.id === id);
   }

@@ -37,9 +37,7 @@ async function reach(dir: string, start: boolean, lost: () => void): Promise<Reg
   }
   const { registry } = await ensureRunning(dir, { launch });
   const channel = await dial(dir);
-  if (!channel) {
-    throw new Error('The Inbox that runs there is older than its program. Run "inbox restart" there.');
-  }
+  if (!channel) throw new Error('The Inbox there takes no connection. Run "inbox restart" there.');
   channel.listen({ message() {}, tooLong() {}, closed: lost });
   return registry;
 }

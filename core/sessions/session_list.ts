@@ -15,11 +15,11 @@ export class SessionList {
   /** Another list, which gets every change of this one too. */
   mirror?: SessionList;
   readonly #sessions = new Map<string, SessionSummary>();
-  /** Only of the sessions that have any. */
+  /** The waits by session id. A session that has none has no entry. */
   readonly #waits = new Map<string, SessionWait[]>();
   /** The session that each change was to, by the change's number. */
   #changes: SessionChanges["gone"] = [];
-  /** By the session's id. */
+  /** The number of each session's last change, by the session's id. */
   #lastChanges = new Map<string, number>();
   /** Names this numbering. A cursor from another, as after a restart, reads the list from its start. */
   #series = crypto.randomUUID();
@@ -37,7 +37,7 @@ export class SessionList {
     return [...this.#waits.values()].flat().sort(oldestFirst);
   }
 
-  /** Without a session, it has gone. */
+  /** Lists or replaces the session with that id. Without `session`, it takes it off the list. */
   set(id: string, session?: SessionSummary): void {
     const before = this.#sessions.get(id);
     if (JSON.stringify(before) === JSON.stringify(session)) return;

@@ -24,7 +24,7 @@ import type { Machines } from "./machines.ts";
 
 /** How many milliseconds a list waits for a machine that is there. A search of a long history takes longer. */
 const PATIENCE = { list: 3_000, search: 10_000 };
-/** Of one machine. Each takes a line above the list. */
+/** How many of one machine's faults are shown. Each takes a line above the list. */
 const MOST_FAULTS = 3;
 
 function markOf(machine: Machine): Far {

@@ -29,7 +29,7 @@ const RETRY = { first: 250, last: 30_000, steady: 10_000, shaky: 1_000 };
  */
 const KEPT = { most: 2 * 1024 * 1024, timeout: 120_000 };
 
-/** It is held in memory only. */
+/** The machine's lists as they were last read. They are held in memory only. */
 export interface Known {
   list: ThreadList;
   projects: ProjectSummary[];
@@ -51,16 +51,16 @@ export class Machine {
   known?: Known;
   readonly #sessions: FarSessions;
   #end?: NearEnd;
-  /** The last record that it told of, so that those of a time away are not missed. */
+  /** The seq of the last record that it told of. After a cut, its events are read on from there. */
   #cursor?: string;
   #connectedAt = 0;
   #ping?: Promise<boolean>;
-  /** How many questions it is late with. */
+  /** How many calls were given up on as too slow, and have not ended yet. */
   #overdue = 0;
   #resting?: PromiseWithResolvers<void>;
   readonly #left = new AbortController();
 
-  /** `stamp` stands for its command. */
+  /** `stamp` is a hash of the machine's command, which the Worker may not see. */
   constructor(readonly name: string, readonly stamp: string, readonly options: MachineOptions) {
     this.status = { name, state: "connecting", error: null, since: new Date().toISOString() };
     this.#sessions = new FarSessions({

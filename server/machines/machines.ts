@@ -71,7 +71,7 @@ export class Machines {
     );
   }
 
-  /** Those that are still kept. */
+  /** The records that came after a cursor, as far as they are still kept. */
   recordsAfter(cursor: number): FarRecord[] {
     return cursor < this.cursor ? this.#records.slice(cursor - this.cursor) : [];
   }

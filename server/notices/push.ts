@@ -1,4 +1,4 @@
-/** Has the supervisor run the person's notify command for what has waited unseen, once for each. */
+/** Asks the supervisor to run the person's notify command, once for each message or prompt that has waited unseen. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { withMachineIds } from "../../core/machines/ids.ts";
 import { type News, newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
@@ -11,20 +11,20 @@ import { explain, type Instance } from "../instance.ts";
 import { joinedSections } from "../machines/joined.ts";
 import { KNOWN_ROWS } from "../machines/machine.ts";
 
-/** In milliseconds. */
+/** The least time between two reads of the lists, in milliseconds. */
 const BETWEEN_LOOKS = 1_000;
 
 interface Waiting {
-  /** It stays while the thing waits, so that an agent which keeps writing does not put the push off. */
+  /** The delay is counted for this id. A thread keeps it, so an agent that keeps writing does not put the push off. */
   id: string;
-  /** It changes with each new message. */
+  /** Each key is pushed once. A thread gets a new one with each message. */
   key: string;
   news: News;
-  /** Where the window shows it. */
+  /** The fields of the link that opens it in the window. */
   place: Record<string, string>;
 }
 
-/** The most urgent first. */
+/** Lists what waits on the person and has not been seen, the most urgent first. */
 async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
   const { finished_turn_notifications } = readSettings(inbox.dir);
   const waits = machines.sessions.waits.filter(({ prompt }) => prompt || finished_turn_notifications);
@@ -51,7 +51,7 @@ async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
   ].map((waiting) => ({ ...waiting, key: shortHash(waiting.key) }));
 }
 
-/** On the device that was used last, if one is paired. */
+/** The address that links lead to: that of the paired device which was used last, or else this machine's own. */
 export function windowAddress({ access, registry }: Instance): string {
   return access.list().devices[0]?.origin ?? registry.url;
 }
@@ -59,10 +59,10 @@ export function windowAddress({ access, registry }: Instance): string {
 export async function pushUnseen(instance: Instance): Promise<never> {
   const { inbox: { dir, index, watch }, machines, push, tell } = instance;
   const pushed = readPushed(dir);
-  /** By `performance.now()`, since a wall clock may be off or be set back. */
+  /** When each id was first found waiting, by `performance.now()`, since the wall clock can be set back. */
   let firstMet = new Map<string, number>();
 
-  /** Resolves with how many milliseconds it is until more is due, if anything is. */
+  /** Pushes what has waited for `after` seconds. Resolves with the milliseconds until more is due, if anything waits. */
   async function pushDue(after: number): Promise<number | undefined> {
     const fresh = (await unseenNow(instance)).filter(({ key }) => !pushed.has(key));
     const now = performance.now();
