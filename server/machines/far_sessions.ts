@@ -56,6 +56,7 @@ export class FarSessions {
   /** Tries again to list what is missing. A dropped session is in no later page until it changes, so all are read anew. */
   retry(): void {
     if (this.#hasRoomAgain) this.#copy.cursor = "";
+    this.#hasRoomAgain = false;
     void this.refresh();
   }
 
@@ -82,7 +83,8 @@ export class FarSessions {
     const { toOwn } = this.#clock;
     const sessions = page.sessions.map((each) => ({ ...toOwn(each), prompts: each.prompts.map(toOwn) }));
     this.#list([...this.#copy.apply({ ...page, sessions }), ...this.#dropSurplus()]);
-    const missing = page.more ? 0 : page.total - this.#copy.sessions.size;
+    if (page.more) return;
+    const missing = page.total - this.#copy.sessions.size;
     this.#hasRoomAgain = missing > 0 && this.#copy.sessions.size < LIMITS.farSessions;
     this.problem = missing > 0
       ? `${machine} has ${
