@@ -71,6 +71,7 @@ export function pipeChannel(streams: Streams): Channel {
       channel.listen({
         tooLong: (...edges) => handlers.tooLong(...edges),
         closed: () => handlers.closed(""),
+        growing: (start) => start.startsWith(`${MARK}{`) && handlers.growing?.(start),
         message(line) {
           sinceFrame = line.startsWith(`${MARK}{`) ? 0 : sinceFrame + line.length + 1;
           if (!sinceFrame) handlers.message(line.slice(MARK.length));

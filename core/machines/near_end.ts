@@ -59,6 +59,8 @@ export class NearEnd {
         else this.#peer.message(line);
         this.#greeting = undefined;
       },
+      // On a slow link, one frame can take longer than a machine may be silent.
+      growing: () => this.#heardAt = performance.now(),
       tooLong: () => this.close("It sends text without end, which no Inbox does."),
       // The pipe is closed once its command has ended, since only that gives the reason.
       closed() {},

@@ -5,6 +5,8 @@ const EDGE = 500;
 
 export interface LineHandlers {
   message(line: string): void;
+  /** Told of the start of a line whenever more of it has come, and its end has not. */
+  growing?(start: string): void;
   /** Called as soon as a line passes the limit, since it may never end. */
   tooLong(start: string, end: Promise<string>, limit: number): void;
   /** `rest` is what came after the last newline. */
@@ -41,6 +43,7 @@ export function lineSplitter(
         else handlers.message(line);
         [line, giveEnd] = ["", undefined];
       }
+      if (line && !giveEnd) handlers.growing?.(line);
     },
     closed: () => handlers.closed(giveEnd ? "" : line),
   };

@@ -39,6 +39,20 @@ Deno.test("a link that is busy with other answers does not count as silent", asy
   assert.equal(link.isClosed, true);
 });
 
+Deno.test("a frame that is still coming does not count as silence, and a login script's chatter does", async () => {
+  const clock = FakeTimers.install({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  using _clock = { [Symbol.dispose]: () => clock.uninstall() };
+  for (const [start, isClosed] of [['inbox-pipe {"id":1,"result":{"bytes":"', false], ["Loading", true]]) {
+    const link = linked();
+    void link.near.within(15_000, never);
+    for (const text of [start, "AAAA", "AAAA"]) {
+      void link.say(text).catch(() => {});
+      await clock.tickAsync(10_000);
+    }
+    assert.equal(link.isClosed, isClosed, start);
+  }
+});
+
 Deno.test("a far end that does anything but answer is cut off", async () => {
   for (
     const [text, reason] of [
