@@ -1,19 +1,12 @@
 /** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
-import type { About, DialogOpened } from "../agent/sessions/protocol.ts";
+import type { About, AdapterNews, DialogOpened, SessionEvent } from "../agent/sessions/protocol.ts";
 import { LIMITS } from "../core/limits.ts";
 import { lineSplitter } from "../core/rpc/channel.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
-import type {
-  AdapterMethods,
-  AdapterNews,
-  PutOutcome,
-  SessionEvent,
-  SessionWake,
-  WakeHost,
-} from "../agent/delivery/protocol.ts";
+import type { AdapterMethods, PutOutcome, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {
@@ -34,8 +27,8 @@ export interface Pipe {
 }
 
 export interface Platform extends Pick<WakeHost, "put" | "find"> {
-  /** The host's name in the Inbox, and the agent's name as the person sees it. */
-  info: { name: string; title: string };
+  /** The shim finds the host's descriptor by this. */
+  hostId: string;
   open(handlers: { data(text: string): void; closed(): void }): Pipe;
   sleep(milliseconds: number): Promise<void>;
 }
@@ -224,7 +217,7 @@ export class ShimClient {
     this.#request("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
-      clientInfo: { ...platform.info, version: VERSION },
+      clientInfo: { name: platform.hostId, version: VERSION },
     }).then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
     for (const [session, about] of this.#about) this.describe(session, about);
     for (const { opened } of this.#dialogs.values()) peer.notify("dialog/open", opened);
