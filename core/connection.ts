@@ -2,7 +2,7 @@
 import type { Attempt, ReportedStep } from "./delivery/machine.ts";
 import type { SessionReport, ShimMethods } from "./sessions/report.ts";
 import type { ShimFacts, ToolResult } from "./tools/call.ts";
-import type { Answer, Reply } from "./wire.ts";
+import type { Answer, Share } from "./wire.ts";
 
 /**
  * A connection begins with a greeting: the shim sends a line with a UUID, a mark and its proof, and the server one with its signature.
@@ -49,7 +49,8 @@ export interface Wake {
 export interface SentInThread {
   /** Each agent's message, with the answers that its questions have been sent. */
   messages: { message_id: string; session: string; answers: Answer[] }[];
-  replies: Reply[];
+  /** The replies to the session that asks, each with only what is for that session. */
+  replies: (Share & { message_id: string })[];
 }
 
 /** The methods that a shim calls, each with its params and its result. Those with no result are notifications. */
@@ -70,7 +71,7 @@ export interface ServerMethods {
   /** `saved` is false while the server's disk is full, and it only remembers. */
   report: [Report, { saved: boolean }];
   /** For a script, which needs a reply's parts and not its text. Reading them delivers nothing. */
-  sent: [{ thread_id: string }, SentInThread];
+  sent: [{ thread_id: string; session: string }, SentInThread];
   log: [{ text: string }, void];
 }
 

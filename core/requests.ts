@@ -65,6 +65,13 @@ export const sendRequest = z.object({
   draft_revision: z.int().optional(),
   /** Further messages whose authors get the words. */
   also_to: z.array(name).optional(),
+  /**
+   * The posts whose readers alone get the words and the files, in place of the post replied to and `also_to`. With it, a
+   * comment goes only to the author of the message that it is on.
+   */
+  words_to: z.array(name).optional(),
+  /** Decisions of the thread's project, which are deleted if the reply is stored. */
+  forgets: z.array(name).optional(),
   /** The newest post that the sender knew of. The Send is refused if the thread has a newer one. */
   known_seq: z.int().optional(),
   /** Into the running turn, where the host can. */
@@ -94,7 +101,12 @@ export const promptAnswerRequest = z.object({
 export type PromptAnswerRequest = z.infer<typeof promptAnswerRequest>;
 
 /** What a draft was begun for: the post that it replies to, and the messages that had a question to answer. */
-export const writtenFor = z.object({ post: name, asking: z.array(name).max(LIMITS.questions) });
+export const writtenFor = z.object({
+  post: name,
+  asking: z.array(name).max(LIMITS.questions),
+  /** Further posts whose readers the draft is addressed to. */
+  also: z.array(name).max(LIMITS.questions).optional(),
+});
 export type WrittenFor = z.infer<typeof writtenFor>;
 
 export const draftRequest = z.object({

@@ -169,18 +169,24 @@ export type AgentMessage = z.infer<typeof agentMessage>;
 export const reply = post.extend({
   author: z.object({ kind: z.literal("person") }),
   words: text,
-  answers: listOf(answer),
+  /** The sessions of `deliveries` that got the words and the files. Without it, they all did. */
+  words_to: listOf(short).optional(),
+  /** Each names the message whose question it answers. */
+  answers: listOf(answer.extend({ message_id: id })),
   comments: listOf(sentComment).optional(),
   deliveries: listOf(delivery),
 });
 export type Reply = z.infer<typeof reply>;
 export type Message = AgentMessage | Reply;
 
+/** What one addressee gets of a reply, apart from its answers. */
+export type Share = Required<Pick<Reply, "words" | "attachments" | "comments">>;
+
 export const draft = z.object({
   text,
   attachments,
   comments: listOf(comment).optional(),
-  written_for: writtenFor.extend({ asking: listOf(id) }).optional(),
+  written_for: writtenFor.extend({ asking: listOf(id), also: listOf(id).optional() }).optional(),
   revision: whole,
 });
 export type Draft = z.infer<typeof draft>;
@@ -235,7 +241,7 @@ export const foldedThread = thread.extend({
   /** Who would get a reply to a session of these posts that has gone, by that session. */
   heirs: z.record(text, z.unknown()).transform((given): unknown => Object.entries(given))
     .pipe(listOf(z.tuple([short, agent]))).transform((entries) => Object.fromEntries(entries)),
-  /** The decisions on the questions of these posts. */
+  /** The decisions on the questions that these posts ask or answer. */
   decided: listOf(decision),
 }).refine(({ messages }) => messages.some(({ author }) => author.kind === "agent"));
 export type FoldedThread = z.infer<typeof foldedThread>;

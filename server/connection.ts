@@ -33,7 +33,7 @@ const PARAMS: Schemas<ServerMethods> = {
   take: z.object({ attempts: z.array(attempt) }),
   spend: z.object({ attempts: z.array(attempt) }),
   report: attempt.extend({ step: z.enum(REPORTED_STEPS), taken: z.boolean().optional() }),
-  sent: z.object({ thread_id: name }),
+  sent: z.object({ thread_id: name, session: name }),
   log: z.object({ text: z.string() }),
 };
 
@@ -91,7 +91,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     take: ({ attempts }) => takeWakes(inbox, attempts, channel),
     spend: ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"),
     report: (params) => ({ saved: report(inbox, params, channel) }),
-    sent: ({ thread_id }) => sentIn(inbox, thread_id),
+    sent: ({ thread_id, session }) => sentIn(inbox, thread_id, session),
     log: ({ text }) => inbox.log(`shim: ${oneLine(text, 500)}`),
   });
   const peer = new Peer<ConnectedShim>(channel.send, {

@@ -3,6 +3,7 @@
  * replaces the file, so a text that is deleted or reworded is gone from the disk.
  */
 import { fieldsOf } from "../core/input.ts";
+import { stampOf } from "../system/files.ts";
 import { pathIn } from "./data_dir.ts";
 import { linesOf } from "./history/log.ts";
 import { stagedIn } from "./staged_decisions.ts";
@@ -52,9 +53,11 @@ function linesIn(path: string): IteratorObject<StoredDecision | string> {
 /** A project's decisions, with a line's text where it cannot be read as one. */
 export function decisionLines(dir: string, folder: string): IteratorObject<StoredDecision | string> {
   const sent = stagedIn(dir, folder).find(({ isSent }) => isSent);
-  // A staged file is never empty, so an empty read means that the server has just moved it into place.
   const staged = sent ? linesIn(sent.path).toArray() : [];
-  return staged.length ? staged.values() : linesIn(decisionsPath(dir, folder));
+  // A read is also empty when the server has just moved the file into place, so look whether it is still there.
+  return sent && (staged.length || stampOf(sent.path))
+    ? staged.values()
+    : linesIn(decisionsPath(dir, folder));
 }
 
 export function isDecision(line: StoredDecision | string): line is StoredDecision {

@@ -63,6 +63,18 @@ scenario("a data folder of format 2 opens whole", async (box) => {
   assert.deepEqual((await box.api("threads")).damaged, []);
 });
 
+scenario("a data folder of format 3 opens whole", async (box) => {
+  cpSync(fixture("format_3", "data"), box.dir, { recursive: true });
+  const expected = JSON.parse(read(fixture("format_3", "expected.json")));
+  await box.start();
+  assert.deepEqual(box.lines.map(({ v }) => v), [2, 2, 3]);
+  assert.partialDeepStrictEqual(await box.thread(expected.thread_id), expected);
+  assert.deepEqual((await box.api("threads")).damaged, []);
+  const { reply } = await (await box.direct("second")).wait({});
+  assert.match(reply.body, /Answer: No/);
+  assert.doesNotMatch(reply.body, /Thanks|Not yet/);
+});
+
 scenario("every released command, flag, route, tool input and result field is still there", async (box) => {
   const agent = await box.agent();
   const sent = await agent.send(QUEUE);

@@ -36,7 +36,7 @@ async function saidIn(script: Script, replied: Data): Promise<Said> {
   const replies = sent.replies.filter(({ message_id }) => ids.includes(message_id));
   // One Send can also answer another run's question, and that may be the same question.
   const answer = sent.messages.find(({ message_id }) => message_id === replied.asked)?.answers[0];
-  const extras = replies.flatMap(({ comments = [], attachments }) => [
+  const extras = replies.flatMap(({ comments, attachments }) => [
     commentsText(comments),
     ...attachments.map(({ name, sha256 }) => attachedLine(name, pathIn(script.agent.dir, "blobs", sha256))),
   ]);

@@ -141,7 +141,7 @@ export class Script implements AsyncDisposable {
 
   async sentIn(thread_id: string): Promise<SentInThread> {
     await this.agent.connection.open();
-    return this.agent.connection.request("sent", { thread_id });
+    return this.agent.connection.request("sent", { thread_id, session: this.caller.session });
   }
 
   [Symbol.asyncDispose](): Promise<void> {

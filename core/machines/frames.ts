@@ -7,7 +7,7 @@
 import { type Channel, streamChannel, type Streams } from "../rpc/channel.ts";
 
 /** Raised when one end could do harm by ignoring what the other sends, such as an answer's deadline or a prompt's notes. */
-export const PIPE_PROTOCOL = 2;
+export const PIPE_PROTOCOL = 3;
 
 /** The far end puts this on each request to its own Inbox, which then offers only what a pipe may use. */
 export const PIPE_HEADER = "inbox-pipe";

@@ -21,8 +21,8 @@ const HOLDERS = [
 ];
 /** What lies within a thread keeps the ids that its machine gave it. */
 const WITHIN_A_THREAD = ["messages", "decided"];
-/** The fields of a request's body that hold such an id. */
-const ASKED_IDS = ["project", "to"];
+/** The fields of a request's body that hold such an id, or a list of them. */
+const ASKED_IDS = ["project", "to", "words_to", "forgets"];
 
 export function machineOf(id: string): string | undefined {
   const [name = "", rest] = id.split(":");
@@ -62,9 +62,9 @@ export function withOwnIds<T>(answer: T): T {
 
 /** A request's body as that machine takes it. */
 export function withOwnFields(body: object, machine: string | undefined): object {
+  const own = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(own) : typeof value === "string" ? ownId(value, machine) : value;
   return Object.fromEntries(
-    Object.entries(body).map((
-      [name, value],
-    ) => [name, ASKED_IDS.includes(name) && typeof value === "string" ? ownId(value, machine) : value]),
+    Object.entries(body).map(([name, value]) => [name, ASKED_IDS.includes(name) ? own(value) : value]),
   );
 }

@@ -51,10 +51,13 @@ export function deleteDecision(inbox: Inbox, id: string): void {
   put(inbox, findDecision(inbox, id).folder, [], (each) => each.id === id);
 }
 
-/** Writes a reply and keeps those of its answers that are to be remembered: both or neither, also after a crash. */
+/**
+ * Writes a reply, keeps those of its answers that are to be remembered, and deletes the decisions that it `forgets`. All of
+ * that happens or none, also after a crash.
+ */
 export function keepingAnswers(
   inbox: Inbox,
-  { id, threadId }: { id: string; threadId: string },
+  { id, threadId, forgets }: { id: string; threadId: string; forgets: Set<string> },
   answers: Answer[],
   writeReply: () => void,
 ): void {
@@ -65,10 +68,11 @@ export function keepingAnswers(
       ? { decision: stored(projectOf(inbox, threadId), text, origin), replaces: answer.replaces }
       : [];
   });
-  if (!kept.length) return writeReply();
+  if (!kept.length && !forgets.size) return writeReply();
   const folder = inbox.history.currentFolder(threadId).name;
   const added = [...new Map(kept.map(({ decision }) => [decision.text, decision])).values()];
   const others = inbox.decisions.in(folder).decisions.filter((old) =>
+    !forgets.has(old.id) &&
     !kept.some(({ decision, replaces }) =>
       old.text === decision.text || (old.id === replaces && old.question_key === decision.question_key)
     )

@@ -1,5 +1,6 @@
 /** A delivery as it stands now: what the index has, and what the server knows beyond that. */
 import type { Attempt, DeliveryState } from "../../core/delivery/machine.ts";
+import type { Records } from "../../core/thread/records.ts";
 import type { DeliveryFacts, ReplyState } from "../../core/thread/state.ts";
 import type { Inbox } from "../inbox.ts";
 
@@ -46,4 +47,9 @@ export function inTurn(deliveries: Delivery[], isFree: (delivery: Delivery) => b
     if (!blocked.has(threadId) && !isFree(delivery)) blocked.add(threadId);
     return !blocked.has(threadId);
   });
+}
+
+/** Whether a delivery carries its reply's words and files. That stays so when another session takes it over. */
+export function hasWords({ words_to }: Records["reply"], { addressee }: DeliveryFacts): boolean {
+  return words_to?.includes(addressee) ?? true;
 }

@@ -1,11 +1,12 @@
-/** What one addressee gets of a Send: the answers to its own questions, and the person's words, files and comments. */
+/** What one addressee gets of a Send: the answers to its own questions, and the words, files and comments that are for it. */
 import { type Answered, attachedLinesOf, replyText } from "../../core/reply_text.ts";
 import type { Records } from "../../core/thread/records.ts";
-import type { Question } from "../../core/wire.ts";
+import type { DeliveryFacts } from "../../core/thread/state.ts";
+import type { Question, Share } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
 import { findMessage } from "../threads/find.ts";
 import { messageView } from "../threads/views.ts";
-import type { Delivery } from "./delivery.ts";
+import { type Delivery, hasWords } from "./delivery.ts";
 
 /** A message with its questions as they stood just before the reply with that seq. */
 function answeredBy(inbox: Inbox, messageId: string, seq: number, { answers }: Records["reply"]): Answered {
@@ -18,10 +19,22 @@ function answeredBy(inbox: Inbox, messageId: string, seq: number, { answers }: R
   return { messageId, questions, answers: new Map(own.map(({ answer }) => [answer.key, answer])) };
 }
 
+export function shareOf(record: Records["reply"], facts: DeliveryFacts): Share {
+  const { body, words_at, attachments, comments = [], comments_to } = record;
+  const isReader = hasWords(record, facts);
+  return {
+    words: isReader ? body.slice(...words_at) : "",
+    attachments: isReader ? attachments : [],
+    comments: comments.filter(({ message_id }) =>
+      !comments_to || comments_to[message_id] === facts.addressee
+    ),
+  };
+}
+
 export function partOf(inbox: Inbox, { reply, facts }: Delivery): string {
   const { record } = inbox.history.read(reply);
   if (reply.deliveries.length === 1) return record.body;
   const answered = facts.answers.map((id) => answeredBy(inbox, id, reply.seq, record));
-  return replyText(record.body.slice(...record.words_at), answered, attachedLinesOf(record), record.comments)
-    .body;
+  const { words, attachments, comments } = shareOf(record, facts);
+  return replyText(words, answered, attachments.length ? attachedLinesOf(record) : [], comments).body;
 }

@@ -48,7 +48,9 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
   // A Send holds every pick, so the window has to have them all, and what its draft was written for or comments on.
   for (const id of pickedIn(inbox, thread)) show(id);
   const { written_for, comments = [] } = draftView(inbox, thread);
-  for (const id of written_for ? [written_for.post, ...written_for.asking] : []) show(id);
+  for (const id of written_for ? [written_for.post, ...written_for.asking, ...written_for.also ?? []] : []) {
+    show(id);
+  }
   for (const file of comments.map(fileFinder(inbox, thread.id))) show(file?.messageId);
   for (const { id } of firstOf(outline.filter((post) => isUnseen(thread, post)))) show(id, -1);
   shown.fill(true, -SHOWN.last);
@@ -106,11 +108,14 @@ export function foldedView(inbox: Inbox, thread: ThreadState, wanted: Unfolded):
     thread,
     outline.flatMap(({ id }, i) => shown[i] && inbox.index.post(id) || []),
   );
+  const questions = view.messages.flatMap((post): { key: string }[] =>
+    isReply(post) ? post.answers : post.questions
+  );
   return {
     ...view,
     folds: foldsOf(thread, outline, shown),
     answerable: total(thread.answerable) + (thread.resolvedBy === "agent" ? total(thread.closed) : 0),
     heirs: heirsIn(inbox, thread, view.messages),
-    decided: decidedOn(inbox, thread.id, view.messages.flatMap(({ questions }) => questions)),
+    decided: decidedOn(inbox, thread.id, questions),
   };
 }

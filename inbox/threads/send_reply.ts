@@ -11,6 +11,7 @@ import type { Agent, SendResult } from "../../core/wire.ts";
 import { copyForAgent } from "../../store/copies.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
 import { keepingAnswers } from "../decisions/write.ts";
+import { hasWords } from "../delivery/delivery.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
 import { withLines } from "../reviews/comments.ts";
@@ -59,9 +60,23 @@ function addresseesOf(inbox: Inbox, thread: ThreadState, askers: Agent[]): Agent
   return distinctAgents(askers.map((asker) => addresseeFor(inbox, thread, asker)));
 }
 
-/** Who gets what is written to a post: a message's author, or those who got a reply. */
+/** Who gets what is written to a post: a message's author, or those who got a reply's words. */
 function readersOf(inbox: Inbox, post: PostState): Agent[] {
-  return post.kind === "message" ? [authorOf(inbox, post.id)] : post.deliveries.map(({ to }) => to);
+  if (post.kind === "message") return [authorOf(inbox, post.id)];
+  const { record } = inbox.history.read(post);
+  return post.deliveries.filter((facts) => hasWords(record, facts)).map(({ to }) => to);
+}
+
+/** The posts whose readers get a Send's words and files. */
+function writtenTo(inbox: Inbox, target: PostState, { words_to, also_to }: SendRequest): PostState[] {
+  if (!words_to) {
+    return [target, ...[...new Set(also_to)].map((id) => messageBeside(inbox, target, id, "also_to"))];
+  }
+  return [...new Set(words_to)].map((id) => {
+    const post = findPost(inbox, id);
+    if (post.threadId === target.threadId) return post;
+    throw invalid("words_to", `${id} is in another thread.`);
+  });
 }
 
 function result(inbox: Inbox, reply: ReplyState, replayed: boolean): SendResult {
@@ -84,6 +99,9 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
     entries.map(({ message_id, key, answer }) => [message_id ?? target.id, key, answer]),
     request.attachments ?? [],
     ...request.comments ?? [],
+    // A Send without these keeps the hash that earlier releases stored for it.
+    ...request.words_to ? [{ words_to: request.words_to }] : [],
+    ...request.forgets?.length ? [{ forgets: request.forgets }] : [],
   ];
   const idempotency = idempotencyOf(request.idempotency_key, content);
   const earlier = inbox.index.replyWithKey(thread.id, idempotency);
@@ -103,23 +121,32 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
   const { answered, answers } = collect(inbox, target, entries);
   const attachments = attach(inbox, request.attachments);
   const comments = withLines(inbox, thread.id, request.comments ?? []);
-  const others = [...new Set(request.also_to)].map((id) => messageBeside(inbox, target, id, "also_to"));
+  const posts = writtenTo(inbox, target, request);
+  const saysMore = Boolean(words || attachments.length);
+  if (saysMore && !posts.length) {
+    throw invalid("words_to", "Name a post whose readers get the words and files.");
+  }
   const files = attachments.map((each) =>
     attachedLine(each.name, copyForAgent(inbox.writer, thread.id, each))
   );
   const { body, wordsAt } = replyText(words, answered, files, comments);
   checkTextSize("The reply", body);
-  const to = addresseesOf(inbox, thread, [
-    ...answered.map(({ messageId }) => authorOf(inbox, messageId)),
-    ...comments.map(({ message_id }) => authorOf(inbox, message_id)),
-    // The words and files also go to the readers of the post replied to, even if none of their questions is answered.
-    ...words || attachments.length ? [target, ...others].flatMap((post) => readersOf(inbox, post)) : [],
+  const readers = saysMore
+    ? addresseesOf(inbox, thread, posts.flatMap((post) => readersOf(inbox, post)))
+    : [];
+  const commented = new Map(
+    comments.map(({ message_id }) => [message_id, addresseeFor(inbox, thread, authorOf(inbox, message_id))]),
+  );
+  const to = distinctAgents([
+    ...addresseesOf(inbox, thread, answered.map(({ messageId }) => authorOf(inbox, messageId))),
+    ...commented.values(),
+    ...readers,
   ]);
   const id = newId("msg");
   if (request.now) inbox.urgent.set(id, true);
   keepingAnswers(
     inbox,
-    { id, threadId: thread.id },
+    { id, threadId: thread.id, forgets: new Set(request.forgets) },
     answers.map(({ answer }) => answer),
     () =>
       inbox.history.append({
@@ -136,6 +163,10 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
           attachments,
           comments: comments.length ? comments : undefined,
           words_at: wordsAt,
+          words_to: request.words_to && saysMore ? readers.map(({ session }) => session) : undefined,
+          comments_to: request.words_to && commented.size
+            ? Object.fromEntries([...commented].map(([id, { session }]) => [id, session]))
+            : undefined,
           body,
         },
       }),

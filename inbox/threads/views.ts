@@ -11,7 +11,7 @@ import {
 } from "../../core/thread/state.ts";
 import type * as wire from "../../core/wire.ts";
 import { isOpening } from "../../core/posts.ts";
-import { deliveriesOf, type Delivery } from "../delivery/delivery.ts";
+import { deliveriesOf, type Delivery, hasWords } from "../delivery/delivery.ts";
 import type { Inbox } from "../inbox.ts";
 import { projectOf, threadOf } from "./find.ts";
 
@@ -86,6 +86,7 @@ function deliveryView(inbox: Inbox, delivery: Delivery): wire.ShownDelivery {
 
 export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
   const { at, record } = inbox.history.read(reply);
+  const deliveries = deliveriesOf(inbox, reply);
   return {
     message_id: reply.id,
     thread_id: reply.threadId,
@@ -97,9 +98,11 @@ export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
     questions: [],
     attachments: record.attachments,
     words: record.body.slice(...record.words_at),
-    answers: record.answers.map(({ answer }) => answer),
+    words_to: record.words_to &&
+      [...new Set(deliveries.filter(({ facts }) => hasWords(record, facts)).map(({ session }) => session))],
+    answers: record.answers.map(({ answer, message_id }) => ({ ...answer, message_id })),
     comments: record.comments,
-    deliveries: deliveriesOf(inbox, reply).map((each) => deliveryView(inbox, each)),
+    deliveries: deliveries.map((each) => deliveryView(inbox, each)),
   };
 }
 

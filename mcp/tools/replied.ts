@@ -6,7 +6,7 @@ import type { Outcome } from "../../core/tools/call.ts";
 import type { Agent, Attachment, Question } from "../../core/wire.ts";
 import type { Delivery } from "../../inbox/delivery/delivery.ts";
 import { handOver, handOverPage, isRepeat } from "../../inbox/delivery/hand_over.ts";
-import { partOf } from "../../inbox/delivery/part.ts";
+import { partOf, shareOf } from "../../inbox/delivery/part.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
 import { attachedBytes } from "../../inbox/threads/attachments.ts";
 import { threadOf } from "../../inbox/threads/find.ts";
@@ -36,17 +36,18 @@ interface Part {
 
 function readPart(inbox: Inbox, delivery: Delivery): Part {
   const { id, threadId } = delivery.reply;
-  const { at, record: { reply_to, attachments, body: whole } } = inbox.history.read(delivery.reply);
+  const { at, record } = inbox.history.read(delivery.reply);
   const body = partOf(inbox, delivery);
   const fields = {
     message_id: id,
     thread_id: threadId,
-    reply_to,
+    reply_to: record.reply_to,
     body,
     created_at: at,
     repeat: isRepeat(inbox, delivery),
   };
-  return { delivery, fields, attachments, isWholeSend: body === whole };
+  const { attachments } = shareOf(record, delivery.facts);
+  return { delivery, fields, attachments, isWholeSend: body === record.body };
 }
 
 /** The first parts that fit in `room` together, and at least one. */

@@ -61,6 +61,16 @@ function summaryOf(
   return { message_id, from: speaker(message), created_at, summary: firstLine(body, 100) };
 }
 
+/** The thread shows each reply whole, so an addressee is told when the words in one were written to somebody else. */
+function othersWordsText(messages: Message[], session: string): string {
+  const ids = messages.filter(isReply).filter(({ words_to, deliveries }) =>
+    words_to && !words_to.includes(session) && deliveries.some(({ to }) => to.session === session)
+  ).map(({ message_id }) => message_id);
+  return ids.length
+    ? `The person's words and files in ${ids.join(", ")} are for another session: do not act on them. `
+    : "";
+}
+
 export function readMessages(context: Context, thread: ThreadState, input: Input): Served {
   const { inbox, url, way, shim } = context;
   const { limit = DEFAULT_LIMIT, offset = 0 } = input;
@@ -71,6 +81,7 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
     inbox.index.countPosts(thread.id),
     total(thread.answerable),
   ];
+  const { session } = context.agentIn(thread.id);
   const link = threadUrl(url, thread.id);
   const bySeq = (a: Message, b: Message): number => a.seq - b.seq;
 
@@ -118,21 +129,20 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
             ].join("\n")
           ),
         ],
-        next: more ? readOnText(more.message_id, more.offset) : [
+        next: othersWordsText(shown, session) + (more ? readOnText(more.message_id, more.offset) : [
           notWhole
             ? `${count(notWhole, "message")} not shown whole: pass one as message_id, or page with after.`
             : "",
           open
             ? `To wait for an answer, call ${waitCall(thread.id, thread.lastMessage.seq)}.`
             : "To add to it, call send_message with reply_to.",
-        ].join(" ").trim(),
+        ].join(" ").trim()),
         shown,
         isPage: Boolean(more),
       };
     },
   );
 
-  const { session } = context.agentIn(thread.id);
   const deliveries = shown.flatMap(({ message_id }) => findDeliveries(inbox, session, message_id));
   if (!isPage) return { ...outcome, handed: handOver(inbox, way, deliveries) };
   handOverPage(inbox, deliveries);

@@ -5,9 +5,10 @@ import type { Line } from "../../core/thread/records.ts";
 import { current } from "../../core/thread/formats/current.ts";
 import { format1 } from "../../core/thread/formats/format_1.ts";
 import { format2 } from "../../core/thread/formats/format_2.ts";
+import { format3 } from "../../core/thread/formats/format_3.ts";
 
 /** One schema for each `v`, oldest first. */
-const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1), z.compile(format2)];
+const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1), z.compile(format2), z.compile(format3)];
 
 /** Why a text cannot be read as a line. `cut_off` is what a crash leaves at the end of a file: only the start of a line. */
 export type Unreadable = "cut_off" | "invalid" | "newer";

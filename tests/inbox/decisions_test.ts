@@ -149,3 +149,35 @@ scenario("the list of threads says what became of each", async (box) => {
   ], ["answered", "SQS"]]);
   assert.ok(text.includes(`${threads[2].last_at.slice(0, 10)}: answered. Last reply: "SQS"`), text);
 });
+
+scenario("a reply forgets the decisions of its project that it names, if it is stored", async (box) => {
+  const { thread_id } = await remember(box, await box.agent());
+  await remember(box, await box.agent({ cwd: box.repository("other") }));
+  const [other, own] = (await box.api("decisions")).decisions.map(({ id }) => id);
+  const left = async () => (await box.api("decisions")).decisions.map(({ id }) => id);
+  const send = (more) =>
+    box.api(`messages/${thread_id}/reply`, {
+      idempotency_key: "k",
+      words: "I was wrong",
+      forgets: [own, other, "dec_gone"],
+      ...more,
+    });
+  assert.equal((await send({ known_seq: 0 })).code, "thread_changed");
+  assert.deepEqual(await left(), [other, own]);
+  assert.equal((await send()).replayed, false);
+  assert.deepEqual([await left(), await told(box)], [[other], ""]);
+  assert.equal((await send()).replayed, true);
+  assert.equal((await send({ forgets: [] })).code, "idempotency_key_reused");
+});
+
+scenario("a folded thread has the decisions of the replies that it shows", async (box) => {
+  const agent = await (await box.start()).direct();
+  const asked = await agent.send(QUEUE);
+  for (let i = 0; i < 5; i++) await agent.send(`Step ${i}`, { reply_to: asked.thread_id });
+  await answer(box, asked, { selected: ["SQS"], remember: true });
+  await box.api(`threads/${asked.thread_id}/seen`, { seq: 6 });
+  const { messages, decided } = await box.thread(`${asked.thread_id}?fold=true`);
+  assert.ok(messages.every(({ questions }) => !questions.length), "the question is folded away");
+  assert.equal(messages.at(-1).answers[0].message_id, asked.message_id);
+  assert.deepEqual(decided.map(({ text }) => text), ["Which queue? → SQS"]);
+});

@@ -14,9 +14,9 @@ const [OLD, NEW] = ["Which queue? → SQS", "Which queue? → Redis"];
 const folderOf = (temporary) => dirname(temporary.logOf());
 const decisionsOf = (temporary) => temporary.inbox.decisions.in(basename(folderOf(temporary))).decisions;
 const kept = (temporary) => decisionsOf(temporary).map(({ text }) => text);
-const told = ({ dir }) => instructionsFor(dir, () => "/work").match(/Which queue\? → \w+/g);
+const told = ({ dir }) => instructionsFor(dir, () => "/work").match(/Which queue\? → \w+/g) ?? [];
 
-/** Keeps the old decision and asks again. Returns that thread, and the Send that replaces the decision. */
+/** Keeps the old decision and asks again. Returns that thread, a Send that replaces the decision, and one that forgets it. */
 function askAgain(temporary) {
   function send({ id, questions: [{ key }] }, choice, replaces) {
     const answer = { selected: [choice], remember: true, replaces };
@@ -25,12 +25,17 @@ function askAgain(temporary) {
   send(temporary.post(QUEUE), "SQS");
   const again = temporary.post(QUEUE);
   const [{ id }] = decisionsOf(temporary);
-  return { threadId: again.id, send: () => send(again, "Redis", id) };
+  return {
+    threadId: again.id,
+    send: () => send(again, "Redis", id),
+    forget: () => sendReply(temporary.inbox, again.id, { idempotency_key: "k", words: "No", forgets: [id] }),
+  };
 }
 
-Deno.test({ name: "a crash at any step of a Send keeps both or neither", sanitizeOps: false }, () => {
+/** Cuts a Send short at each of its steps. `wanted` is what the decisions are once its reply is stored. */
+function crashAtEachStep(sendOf, wanted) {
   using temporary = new TemporaryInbox();
-  const { threadId, send } = askAgain(temporary);
+  const asked = askAgain(temporary);
   // What a kill leaves is the files as they are at that moment.
   const crashes = [];
   function snapshot(result) {
@@ -46,7 +51,7 @@ Deno.test({ name: "a crash at any step of a Send keeps both or neither", sanitiz
       (real, bytes) => snapshot(real(bytes.subarray(0, 400))),
     );
     using _rename = swap(Deno, "renameSync", (real, ...paths) => snapshot(real(...paths)));
-    send();
+    sendOf(asked)();
   }
 
   const outcomes = new Set();
@@ -57,15 +62,26 @@ Deno.test({ name: "a crash at any step of a Send keeps both or neither", sanitiz
       cpSync(path, folderOf(after), { recursive: true });
       toldAtOnce = told(after);
     });
-    const expected = index.replies(threadId, 0).length ? NEW : OLD;
-    outcomes.add(expected);
-    assert.deepEqual([toldAtOnce, told(after), kept(after)], Array(3).fill([expected]), path);
+    const isSent = index.replies(asked.threadId, 0).length > 0;
+    outcomes.add(isSent);
+    assert.deepEqual([toldAtOnce, told(after), kept(after)], Array(3).fill(isSent ? wanted : [OLD]), path);
     assert.deepEqual(filesIn(folderOf(after)).map((file) => basename(file)), [
       "decisions.jsonl",
       "log.jsonl",
     ]);
   }
-  assert.deepEqual([...outcomes], [OLD, NEW]);
+  assert.deepEqual([...outcomes], [false, true]);
+}
+
+Deno.test({ name: "a crash at any step of a Send keeps both or neither", sanitizeOps: false }, () => {
+  crashAtEachStep(({ send }) => send, [NEW]);
+});
+
+Deno.test({
+  name: "a crash in a Send that forgets the last decision does both or neither",
+  sanitizeOps: false,
+}, () => {
+  crashAtEachStep(({ forget }) => forget, []);
 });
 
 Deno.test({ name: "a write that fails in a Send keeps both or neither", sanitizeOps: false }, () => {

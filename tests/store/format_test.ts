@@ -16,10 +16,10 @@ Deno.test("each released line is written whole in the current format, and refuse
     .flatMap((path) => read(path).split("\n")).map(decodeLine).filter((line) => line.kind);
   assert.equal(new Set(lines.map(({ kind }) => kind)).size, 8);
   for (const line of lines) {
-    const v = ["message", "reply", "picks", "draft"].includes(line.kind) ? 2 : 1;
+    const v = { message: 2, picks: 2, reply: 3, draft: 3 }[line.kind] ?? 1;
     assert.deepEqual(decodeLine(encodeLine(line)), { ...line, v });
     for (const object of objectsIn(line)) {
-      object.unheard_of = "x";
+      object.unheard_of = true;
       assert.throws(() => encodeLine(line), /cannot be stored.*unheard_of/s);
       delete object.unheard_of;
     }

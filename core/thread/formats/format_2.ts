@@ -11,7 +11,7 @@ const questions = z.array(
 );
 const answer = answer1.extend({ remember: z.boolean().optional(), replaces: text.optional() });
 const revision = z.int().min(0);
-const writtenFor = z.object({ post: text, asking: z.array(text) });
+export const writtenFor2 = z.object({ post: text, asking: z.array(text) });
 
 const comment = z.object({
   sha256: text,
@@ -30,28 +30,34 @@ const sentComment = comment.extend({
   is_outdated: z.boolean().optional(),
 });
 
+export const message2 = message1.extend({
+  v,
+  record: message1.shape.record.extend({ questions, attachments }),
+});
+
 /** A post's body stays its last field, because the reader tells a torn line from a damaged one by how that ends. */
-export const format2 = z.discriminatedUnion("kind", [
-  message1.extend({ v, record: message1.shape.record.extend({ questions, attachments }) }),
-  reply1.extend({
-    v,
-    record: reply1.shape.record.omit({ body: true }).extend({
-      answers: z.array(z.object({ message_id: text, revision, answer })),
-      comments: z.array(sentComment).optional(),
-      body: text,
-    }),
+export const reply2 = reply1.extend({
+  v,
+  record: reply1.shape.record.omit({ body: true }).extend({
+    answers: z.array(z.object({ message_id: text, revision, answer })),
+    comments: z.array(sentComment).optional(),
+    body: text,
   }),
-  picks1.extend({
-    v,
-    record: picks1.shape.record.extend({
-      picks: z.record(text, z.object({ revision, answer: answer.nullable() })),
-    }),
+});
+
+export const picks2 = picks1.extend({
+  v,
+  record: picks1.shape.record.extend({
+    picks: z.record(text, z.object({ revision, answer: answer.nullable() })),
   }),
-  draft1.extend({
-    v,
-    record: draft1.shape.record.extend({
-      comments: z.array(comment).optional(),
-      written_for: writtenFor.optional(),
-    }),
+});
+
+export const draft2 = draft1.extend({
+  v,
+  record: draft1.shape.record.extend({
+    comments: z.array(comment).optional(),
+    written_for: writtenFor2.optional(),
   }),
-]);
+});
+
+export const format2 = z.discriminatedUnion("kind", [message2, reply2, picks2, draft2]);
