@@ -1,9 +1,10 @@
 /** Search reads the logs themselves, so that neither memory nor the index has to hold a body. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { markdownExcerpt } from "../../core/excerpt.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
 import { excerptOf, patternOf, searchForm, termsOf } from "../../core/search.ts";
 import type { Line } from "../../core/thread/records.ts";
-import type { Match } from "../../core/wire.ts";
+import type { Attachment, Match } from "../../core/wire.ts";
 import { decodeLine, mayHold } from "../../store/history/format.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
 import { textsOf } from "../../store/history/log.ts";
@@ -33,16 +34,35 @@ interface Progress {
 
 type PostLine = Line<"message" | "reply">;
 
-/** What the agent or the person said in a post, without the text that Inbox puts around a reply. */
-function saidIn({ kind, record }: PostLine): string {
-  if (kind === "message") return record.body;
+/** A file's path, where that holds its name. */
+function fileText({ name, path }: Attachment): string {
+  return path?.endsWith(name) ? path : name;
+}
+
+/**
+ * What the agent or the person said or attached in a post, without the text that Inbox puts around a reply. `labelText`
+ * gives the text of a choice that the person picked.
+ */
+function saidIn({ kind, record }: PostLine, labelText = (label: string): string => label): string {
+  const files = record.attachments.map(fileText);
+  if (kind === "message") return [record.body, ...files].join("\n");
   const words = record.body.slice(...record.words_at);
   const answers = record.answers.flatMap((
     { answer },
-  ) => [...answer.selected, answer.other, answer.text, answer.note]);
-  const files = record.attachments.map(({ name }) => name);
+  ) => [...answer.selected.map(labelText), answer.other, answer.text, answer.note]);
   const comments = record.comments?.map(({ text }) => text) ?? [];
   return [words === CLOSING_WORDS ? "" : words, ...answers, ...comments, ...files].filter(Boolean).join("\n");
+}
+
+/** An agent writes Markdown, also in the labels of its choices. The person's own text and the names of files are literal. */
+function excerptIn(line: PostLine, pattern: RegExp): string {
+  const holds = (text: string): boolean => pattern.test(searchForm(text));
+  if (line.kind === "reply") {
+    return excerptOf(saidIn(line, (label) => markdownExcerpt(label, pattern)), pattern);
+  }
+  const { body, attachments } = line.record;
+  const file = attachments.map(fileText).find(holds);
+  return file && !holds(body) ? excerptOf(file, pattern) : markdownExcerpt(body, pattern);
 }
 
 function namesIn({ kind, record }: PostLine): string {
@@ -125,7 +145,7 @@ export async function search(
   }
   function matchOf(threadId: string): Match | undefined {
     const post = index.post(threads.get(threadId)?.bestId ?? threadId);
-    return post && { message_id: post.id, excerpt: excerptOf(saidIn(history.read(post)), patternOf(typed)) };
+    return post && { message_id: post.id, excerpt: excerptIn(history.read(post), patternOf(typed)) };
   }
   return { entries: entries.flat(), matchOf };
 }

@@ -1,5 +1,7 @@
 /** What the routes offer the window: the order of waiting, search matches, folded threads, and checks of what was known. */
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { write } from "../support/files.ts";
 import { ask } from "../support/questions.ts";
 import { scenario } from "../support/sandbox.ts";
 
@@ -94,4 +96,20 @@ scenario("no answer of the server may be kept by a browser", async (box) => {
     await response.bytes();
     assert.equal(response.headers.get("cache-control"), "no-store");
   }
+});
+
+scenario("a search finds an agent's files, and its excerpts have only the person's markup", async (box) => {
+  const agent = await box.agent();
+  const attachments = [write(join(box.project, "docs", "__rollout__.md"), "Plan")];
+  const { thread_id, questions: [{ key }] } = await agent.send(ask("Which **queue**?", ["`redis`", "SQS"]), {
+    attachments,
+  });
+  await box.reply(thread_id, "# keep **this** `as typed`", {
+    questions: [{ key, revision: 0, answer: { selected: ["`redis`"] } }],
+  });
+  const excerpts = async (q) =>
+    (await box.rows(`q=${encodeURIComponent(q)}`)).map(({ match }) => match.excerpt);
+  for (const q of ["rollout", "docs"]) assert.deepEqual(await excerpts(q), [join("docs", "__rollout__.md")]);
+  assert.deepEqual(await excerpts("queue rollout"), ["Which queue? redis SQS"]);
+  assert.deepEqual(await excerpts("keep"), ["# keep **this** `as typed` redis"]);
 });
