@@ -70,11 +70,14 @@ async function farSections(
   const needsMore = machine.isConnected && (q || !known.every((each) => isEnough(each, query)));
   const asked = needsMore && await askIfThere(machine, "GET /threads", { ...query, short_ids: true });
   if (asked) return { sections: asked.sections };
+  // Only the first rows of each section are kept, so a project can have more threads than those show.
+  const counts = machine.known?.projects.find(({ id }) => id === project)?.counts;
   const sections = known.map((each) => {
     const threads = each.threads.filter((row) => !project || row.project.id === project);
     // The known rows were asked for in the order of their waits.
     if (query.order !== "wait") threads.sort((a, b) => b.last_seq - a.last_seq);
-    return { ...each, threads, total: project ? threads.length : each.total };
+    const total = project ? Math.max(threads.length, counts?.[each.id] ?? 0) : each.total;
+    return { ...each, threads, total, next: threads.length < total ? each.next : null };
   });
   return { sections, isLate: asked === undefined };
 }
