@@ -5,7 +5,7 @@ import { name, path, scriptQuestion, uploads } from "./requests.ts";
 import type { MethodsOf } from "./rpc/checked.ts";
 import { sessionReport, type ShimMethods } from "./sessions/report.ts";
 import type { ToolResult } from "./tools/call.ts";
-import type { Answer, Reply } from "./wire.ts";
+import type { Answer, Share } from "./wire.ts";
 
 /** What only a process on the agent's side can know of a call. */
 const shimFacts = z.object({
@@ -64,7 +64,8 @@ export interface Wake {
 export interface SentInThread {
   /** Each agent's message, with the answers that its questions have been sent. */
   messages: { message_id: string; session: string; answers: Answer[] }[];
-  replies: Reply[];
+  /** The replies to the session that asks, each with only what is for that session. */
+  replies: (Share & { message_id: string })[];
 }
 
 /** The methods that a shim calls, by their params. */
@@ -85,7 +86,7 @@ export const SERVER_PARAMS = {
   /** Its answer's `saved` is false while the server's disk is full, and it only remembers. */
   report,
   /** For a script, which needs a reply's parts and not its text. Reading them delivers nothing. */
-  sent: z.object({ thread_id: name }),
+  sent: z.object({ thread_id: name, session: name }),
   log: z.object({ text: z.string() }),
 };
 

@@ -75,7 +75,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     take: ({ attempts }) => takeWakes(inbox, attempts, channel),
     spend: ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"),
     report: (params) => ({ saved: report(inbox, params, channel) }),
-    sent: ({ thread_id }) => sentIn(inbox, thread_id),
+    sent: ({ thread_id, session }) => sentIn(inbox, thread_id, session),
     log: ({ text }) => inbox.log(`shim: ${oneLine(text, 500)}`),
   });
   const peer = new Peer<ConnectedShim>(channel.send, {
