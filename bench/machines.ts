@@ -17,7 +17,7 @@ async function loading(box: Sandbox, machines: number): Promise<() => Promise<nu
     const agent = await (await joined(box, `box${i}`)).direct();
     for (let n = 0; n < THREADS; n++) await agent.send(ask(`Question ${n}?`));
   }
-  const page: Page = await (await browse(box, { realTime: true })).tab();
+  const page: Page = await (await browse(box)).tab();
   await page.addInitScript((title) => {
     const listed = new Promise((done) =>
       new MutationObserver(() => {
@@ -44,7 +44,7 @@ export async function overSsh(): Promise<void> {
   const far = otherMachine(near);
   await sshd(near, far);
   await near.ok(["machine", "add", "devbox"]);
-  const page: Page = await (await browse(near, { realTime: true })).tab();
+  const page: Page = await (await browse(near)).tab();
   const [there, here] = [await far.agent(), await near.agent()];
   const asking = (agent: typeof here) => (): Promise<number> => {
     const body = crypto.randomUUID();

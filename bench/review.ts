@@ -27,11 +27,11 @@ function patchOf(files: number, lines: number): string {
 async function opening(box: Sandbox, patch: string): Promise<() => Promise<number>> {
   const attachments = [write(join(box.project, "change.diff"), patch)];
   const { thread_id } = await (await box.agent()).send("Look", { attachments });
-  const page: Page = await (await browse(box, { realTime: true })).tab({ thread: thread_id });
+  const page: Page = await (await browse(box)).tab({ thread: thread_id });
   return async () => {
     await page.reload();
     await page.locator(".file").waitFor();
-    return keyToPaint(page, "o", ".file-diff .cell");
+    return keyToPaint(page, "Alt+O", ".file-diff .cell");
   };
 }
 

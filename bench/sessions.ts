@@ -30,7 +30,7 @@ export async function untilListed(page: Page, text: string, action: () => Promis
 export async function showingDialogs(): Promise<void> {
   await using box = new Sandbox();
   const [agent, host] = [await box.agent(), await liveSession(box)];
-  const page: Page = await (await browse(box, { realTime: true })).tab();
+  const page: Page = await (await browse(box)).tab();
   const [dialog, message] = await interleaved(40, [
     async () => {
       const key = crypto.randomUUID();
@@ -68,7 +68,7 @@ async function turningIdle(
   const host = await liveSession(box, "measured");
   await host.notify("session/about", { title: "Measured" });
   await startSessions(box, host, others);
-  const page: Page = await (await browse(box, { realTime: true })).tab();
+  const page: Page = await (await browse(box)).tab();
   if (dialog) {
     await (await liveSession(box, "blocked")).raise(dialog);
     await page.locator(".row").click();

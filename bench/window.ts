@@ -17,11 +17,12 @@ function exactly(value: number): Summary {
 export async function keyToPaint(page: Page, key: string, selector: string): Promise<number> {
   const timer = await page.evaluateHandle((selector) => ({
     painted: new Promise<number>((done) =>
-      addEventListener("keydown", async ({ timeStamp }) => {
+      addEventListener("keydown", async ({ key, timeStamp }) => {
+        if (key === "Alt") return;
         do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
         // A timer that is set in an animation frame runs once that frame is painted.
         setTimeout(() => done(performance.now() - timeStamp));
-      }, { once: true })
+      })
     ),
   }), selector);
   await page.keyboard.press(key);
@@ -33,14 +34,14 @@ async function windowOn(box: Sandbox, messages: number): Promise<Page> {
   const agent = await box.agent();
   let reply_to: string | undefined;
   for (let i = 0; i < messages; i++) reply_to = (await agent.send(BODY, { reply_to })).thread_id;
-  return (await browse(box, { realTime: true })).tab();
+  return (await browse(box)).tab();
 }
 
 /** Each round starts from a new page, so that nothing of the thread is known. */
 async function opening(page: Page): Promise<number> {
   await page.goto(page.url().split("#")[0]!);
   await page.locator(".row").waitFor();
-  return keyToPaint(page, "Enter", ".composer");
+  return keyToPaint(page, "Enter", ".messages");
 }
 
 async function requestsWhile(page: Page, action: () => Promise<unknown>): Promise<string[]> {
@@ -62,9 +63,12 @@ export async function longThread(): Promise<void> {
   await compare("Opening 5,000 unread messages", opening);
   await compare(
     "A pick to its paint, with 5,000 messages",
-    (page, round) => keyToPaint(page, round % 2 ? "1" : "2", ".outgoing"),
+    async (page, round) => {
+      await page.locator(".current .typed").selectText();
+      return keyToPaint(page, round % 2 ? "1" : "2", ".outgoing");
+    },
   );
-  for (const page of pages) await page.keyboard.press("r");
+  for (const page of pages) await page.keyboard.press("Alt+R");
   await compare(
     "A typed key to its paint, with 5,000 messages",
     (page) => keyToPaint(page, "x", "#reply"),
@@ -99,7 +103,7 @@ export async function heavyContent(): Promise<void> {
     );
     reply_to = (await agent.send("Pictures", { reply_to, attachments })).thread_id;
   }
-  const page: Page = await (await browse(box, { realTime: true })).tab();
+  const page: Page = await (await browse(box)).tab();
   const urls = await requestsWhile(page, async () => {
     await page.keyboard.press("Enter");
     await page.waitForFunction(() => [...document.images].filter((each) => each.naturalWidth).length === 120);

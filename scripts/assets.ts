@@ -48,12 +48,12 @@ export const ASSET_BUILDERS: Record<AssetGroup, () => Promise<Record<string, str
   },
   window: async () => ({
     ...await bundle(["window/main.tsx", "window/style.css"], { ...FOR_BROWSER, codeSplitting: true }),
-    ...await bundle(["window/code/highlight_worker.ts"], FOR_BROWSER),
+    ...await bundle(["window/parts/code/highlight_worker.ts"], FOR_BROWSER),
     "index.html": withIcon("index.html"),
     "app.webmanifest": withIcon("app.webmanifest"),
   }),
   // Apart from the window, since it is several times as large and seldom needed.
-  diagrams: () => bundle(["window/markdown/diagram_worker.ts"], FOR_BROWSER),
+  diagrams: () => bundle(["window/parts/markdown/diagram_worker.ts"], FOR_BROWSER),
 };
 
 if (import.meta.main) console.log(JSON.stringify(await ASSET_BUILDERS[Deno.args[0] as AssetGroup]()));

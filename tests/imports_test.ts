@@ -52,6 +52,46 @@ Deno.test("imports follow the table of folders, and form no circle", () => {
   assert.ok(inCircles(graph).includes("core/prose.ts"));
 });
 
+/** The window's layers, from the top. `main.tsx` is part of the app. */
+const LAYERS = ["app", "features", "parts", "state", "basics"];
+
+/** The imports between the window's folders, each folder named as `layer` or `layer/folder`. */
+function windowFolders() {
+  const folderOf = (file) => dirname(file).slice("window/".length) || "app";
+  const folders = new Map();
+  for (const [file, targets] of [...importGraph()].filter(([file]) => file.startsWith("window/"))) {
+    const others = targets.filter((each) => each.startsWith("window/")).map(folderOf);
+    folders.getOrInsert(folderOf(file), []).push(...others.filter((each) => each !== folderOf(file)));
+  }
+  return folders;
+}
+
+function upward(folders) {
+  const depth = (folder) => LAYERS.indexOf(folder.split("/")[0]);
+  const isAllowed = (from, to) =>
+    depth(from) >= 0 && depth(to) >= depth(from) && !(depth(from) === 1 && depth(to) === 1);
+  return [...folders].flatMap(([from, all]) =>
+    all.filter((to) => !isAllowed(from, to)).map((to) => `${from} → ${to}`)
+  );
+}
+
+Deno.test("the window's imports run down its layers, between no two features and in no circle of folders", () => {
+  const folders = windowFolders();
+  assert.deepEqual([upward(folders), inCircles(folders)], [[], []]);
+
+  folders.get("state/place").push("parts/files", "state/lists");
+  folders.get("features/list").push("features/thread");
+  assert.deepEqual(upward(folders).sort(), ["features/list → features/thread", "state/place → parts/files"]);
+  assert.ok(inCircles(folders).includes("state/lists"));
+});
+
+Deno.test("the window's state touches no DOM", () => {
+  const code = (path) => read(path).replace(/\/\*[^]*?\*\/|\/\/.*/g, "");
+  const usesDom = /\b(document|location|history|matchMedia|getSelection|\w*Element)\b|from "preact|\.tsx"/;
+  assert.deepEqual(filesIn(join(ROOT, "window", "state")).filter((path) => usesDom.test(code(path))), []);
+  assert.match(code(join(ROOT, "window", "parts", "focus", "focus.ts")), usesDom);
+});
+
 /** The files that a file loads, itself included. An import of types loads nothing. */
 function loadedBy(file, found = new Set()) {
   if (found.has(file)) return found;

@@ -35,7 +35,7 @@ const folder = box.repository("webhooks", "backoff");
 workToReview(box, folder);
 const author = await box.agent({ name: "Claude Code", cwd: folder });
 const review = await browser.tab({ thread: (await author.send(GUIDE, { diff: "HEAD" })).thread_id });
-await review.keyboard.press("o");
+await review.keyboard.press("Alt+O");
 await numberOf(fileOf(review, "src/retry.ts"), 3).click();
 await review.keyboard.type("Eight tries is over four minutes. Five will do.");
 await review.getByRole("radio", { name: "Request changes" }).check();

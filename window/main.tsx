@@ -1,25 +1,19 @@
 import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
-import { App } from "./app.tsx";
-import { noteDragging, noteSelection } from "./composer/quote.ts";
-import { key, signInFromLink } from "./connection/api.ts";
-import { follow } from "./connection/follow.ts";
-import { onMouse } from "./input/clicks.ts";
-import { noteFocus } from "./input/focus.ts";
-import { onKey } from "./input/keys.ts";
-import { endTyping } from "./input/stray_typing.ts";
-import { forgetList } from "./list/list.ts";
-import { followAddress } from "./navigation/address.ts";
-import { noteOrder, showAddress } from "./navigation/navigation.ts";
-import { keepAttention } from "./notices/attention.ts";
-import { editors, saveUnsaved } from "./thread/editors.ts";
+import { followAddressBar } from "./app/address_bar.ts";
+import { App } from "./app/app.tsx";
+import { onMouse } from "./app/clicks.ts";
+import { follow } from "./app/follow.ts";
+import { findField, onKey } from "./app/keys.ts";
+import { keepAttention } from "./features/notices/attention.ts";
+import { noteDragging, noteSelection } from "./parts/quoting/quote.ts";
+import { showAddress } from "./state/actions/navigation.ts";
+import { noteTyping } from "./state/actions/typing.ts";
+import { key } from "./state/connection/api.ts";
+import { forgetList } from "./state/lists/list.ts";
+import { editors, saveUnsaved } from "./state/threads/editors.ts";
 
-async function followLink(): Promise<void> {
-  await signInFromLink();
-  followAddress();
-}
-
-await followLink();
+await followAddressBar();
 
 effect(() => {
   const secret = key.value;
@@ -31,15 +25,11 @@ effect(() => {
 render(<App />, document.body);
 keepAttention();
 
-addEventListener("hashchange", followLink);
 addEventListener("keydown", (event) => key.peek() && onKey(event));
 addEventListener("mousedown", onMouse, { capture: true });
 addEventListener("click", onMouse, { capture: true });
-addEventListener("pointerdown", endTyping);
-addEventListener("pointerdown", noteOrder);
-addEventListener("focus", noteOrder);
-addEventListener("focusin", noteFocus);
-addEventListener("focusout", ({ relatedTarget }) => relatedTarget || noteFocus());
+addEventListener("paste", () => key.peek() && findField());
+addEventListener("input", noteTyping);
 addEventListener("scroll", noteSelection, { capture: true });
 for (const type of ["pointerdown", "pointerup", "pointercancel"] as const) {
   addEventListener(type, noteDragging);

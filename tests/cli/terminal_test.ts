@@ -38,6 +38,7 @@ scenario("answers in the terminal give the agent the same text as answers in the
   const page = await (await browse(box)).tab({ thread: thread_id });
   await radio(page, "SQS").check();
   await page.getByRole("checkbox", { name: "EU" }).check();
+  await page.getByRole("checkbox", { name: "Other" }).click();
   await page.getByLabel("Your own answer").last().fill("Brazil");
   await page.getByLabel("Your answer", { exact: true }).fill("速い");
   await page.locator("#reply").fill("Thanks");

@@ -17,7 +17,14 @@ export const BROWSERS = {
 };
 
 /** WebDriver's characters for the keys that have none. */
-const KEYS = { Control: "\uE009", Enter: "\uE007", Escape: "\uE00C", ArrowDown: "\uE015", Space: " " };
+const KEYS = {
+  Control: "\uE009",
+  Alt: "\uE00A",
+  Shift: "\uE008",
+  Enter: "\uE007",
+  Escape: "\uE00C",
+  ArrowDown: "\uE015",
+};
 
 async function request(url, body, method = "POST") {
   const headers = { "content-type": "application/json" };

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { shellLine } from "../../core/text.ts";
-import { browse, button, radio, sees, think } from "../support/browser.ts";
+import { browse, button, radio, sees } from "../support/browser.ts";
 import { write } from "../support/files.ts";
 import { otherMachine, pipeInto } from "../support/machines.ts";
 import { end } from "../support/processes.ts";
@@ -44,7 +44,6 @@ async function answerBoth({ box: far, model }, near, enter = []) {
   await typeInto(tty, callWords("Bash", { command: "echo x >> runs", description: "Count a run" }));
   await page.locator(".row", { hasText: "echo x >> runs" }).click();
   await radio(page, "Allow").check();
-  await think(page);
   await button(page, "Send").click();
   await sees(page, "took your answer");
   await idle();

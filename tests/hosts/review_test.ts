@@ -15,9 +15,9 @@ for (const driver of [claude, codex, pi]) {
       const { text } = await stage.call(await stage.open(), "send_message", { body: GUIDE, diff: "HEAD" });
       assert.match(text, /changes\.diff/);
       const page = await (await browse(box)).tab({ thread: /msg_\w{26}/.exec(text)[0] });
-      await press(page, "o");
+      await press(page, "Alt+O");
       await writeComments(page);
-      await press(page, "2", SEND);
+      await press(page, "Alt+N", "2", SEND);
       await model.sees(JSON.stringify(`Answer: Request changes\n\n${COMMENTS_TEXT}`).slice(1, -1));
     },
   );

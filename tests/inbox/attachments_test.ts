@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { basename, dirname, join } from "node:path";
 import { localImages } from "../../core/attachments.ts";
 import { listDir } from "../../system/files.ts";
-import { browse, button, checkAccessible, press, radio, replyBox, saved, sees } from "../support/browser.ts";
+import { browse, button, checkAccessible, press, radio, saved, sees } from "../support/browser.ts";
 import { read, write } from "../support/files.ts";
 import { rawRequest } from "../support/net.ts";
 import { memoryOf } from "../support/processes.ts";
@@ -76,7 +76,7 @@ scenario("pictures, a plan and a diff show as sent, and a quote and a screenshot
   await page.locator(".viewer .added code").selectText();
   await button(page, "Quote").waitFor();
   await checkAccessible(page);
-  await press(page, "q");
+  await press(page, "Alt+Q");
   await give(page, "paste", "shot.png", shot);
   await chip(page, "shot.png").locator("img").waitFor();
   await saved(page);

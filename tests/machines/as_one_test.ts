@@ -17,7 +17,6 @@ import {
   sees,
   SEND,
   showsThread,
-  think,
 } from "../support/browser.ts";
 import { write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
@@ -147,9 +146,9 @@ scenario("a far review takes comments, and a far session a prompt's answer and S
   const agent = await far.agent();
   const { thread_id } = await agent.send(GUIDE, { diff: "HEAD" });
   const page = await (await browse(box)).tab({ thread: `devbox:${thread_id}` });
-  await press(page, "o");
+  await press(page, "Alt+O");
   await writeComments(page);
-  await press(page, "2", SEND);
+  await press(page, "Alt+N", "2", SEND);
   assert.ok((await agent.wait({ thread_id })).reply.body.includes(COMMENTS_TEXT));
 
   const host = await liveSession(far);
@@ -157,13 +156,11 @@ scenario("a far review takes comments, and a far session a prompt's answer and S
   const { key } = await host.raise();
   await page.locator(".row", { hasText: "rm -rf build" }).click();
   await radio(page, "Allow").check();
-  await think(page);
   await button(page, "Send").click();
   assert.partialDeepStrictEqual(await host.next("dialog/answer", "taken"), { key, answer: { allow: true } });
   await host.notify("dialog/close", { key });
   await page.locator(".agents button", { hasText: "working" }).click();
   await page.getByRole("textbox").last().fill("Stop that");
-  await think(page);
   await button(page, "Send now").click();
   assert.partialDeepStrictEqual(await host.next("wake/put", "delivered"), { now: true });
   await showsThread(page, "Stop that");

@@ -1,19 +1,16 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
-import { slowClock } from "./slow_clock.ts";
 import { findBrowser } from "../../scripts/test_tools.ts";
-import { PATIENCE } from "../../window/input/pace.ts";
 import { TIMEOUT, until } from "./waiting.ts";
 import { chromium } from "playwright-core";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */
 const NETWORK_NOTE = /^Failed to load resource/;
 
-/** `failures` matches the network notes that the test brings about on purpose. Without `realTime`, the page has a slow clock. */
-export async function browse(box, { failures, realTime, args, ...options } = {}) {
+/** `failures` matches the network notes that the test brings about on purpose. */
+export async function browse(box, { failures, args, ...options } = {}) {
   const browser = await chromium.launch({
     executablePath: findBrowser(),
     args: ["--disable-quic", "--disable-background-networking", ...args ?? []],
@@ -30,14 +27,13 @@ export async function browse(box, { failures, realTime, args, ...options } = {})
   await context.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))
   );
-  if (!realTime) await context.addInitScript(slowClock, PATIENCE);
   return {
     context,
     /** A new tab, signed in. */
     async tab({ thread = "", base = box.registry.url } = {}) {
       const page = await context.newPage();
       await page.goto(`${base}/#key=${box.key}${thread ? `&thread=${thread}` : ""}`);
-      await page.locator(thread ? ".composer" : ".row, .empty").first().waitFor();
+      await page.locator(thread ? ".messages" : ".row, .empty").first().waitFor();
       return page;
     },
   };
@@ -89,11 +85,10 @@ export const outgoing = (page) =>
 export const repliesIn = async (box, { thread_id }) =>
   (await box.thread(thread_id)).messages.filter(({ author }) => author.kind === "person");
 
-/** The window takes a second press within a moment for a slip. Only time tells the two apart, so this lets it pass. */
-export async function think(page) {
-  await page.waitForTimeout(900);
-  await page.evaluate(() => globalThis.passTime?.(900));
-}
+/** Waits out the moment for which Send is dimmed after a change. A stop holds Send for longer, so then Accept tells. */
+export const ready = (page) =>
+  page.locator(":is(.head, .warnings, .composer:not(:has(.warnings .warning))) [aria-disabled]").first()
+    .waitFor({ state: "detached" });
 
 /** A GIF of one pixel. A browser ignores what follows its end, which makes each a file of its own. */
 export const gif = (...tail) =>
@@ -103,21 +98,14 @@ export const gif = (...tail) =>
   );
 
 export const SEND = "Control+Enter";
+export const RESOLVE = "Alt+Shift+E";
+export const ACCEPT = "Alt+Y";
 
+/** Presses keys as a person does who waits while a button is dimmed. `page.keyboard` does not wait. */
 export async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
-
-/** Types at a steady pace. Each key carries the time of its press, as a real keyboard's does however busy the machine is. */
-export async function typeSteadily(page, text, gap) {
-  const session = await page.context().newCDPSession(page);
-  const start = Date.now();
-  for (const [i, key] of [...text].entries()) {
-    const at = start + i * gap;
-    await sleep(Math.max(0, at - Date.now()));
-    for (const type of ["keyDown", "keyUp"]) {
-      await session.send("Input.dispatchKeyEvent", { type, key, text: key, timestamp: at / 1000 });
-    }
+  for (const key of keys) {
+    if ([SEND, RESOLVE, ACCEPT].includes(key)) await ready(page);
+    await page.keyboard.press(key);
   }
 }
 
@@ -134,4 +122,23 @@ export async function checkAccessible(page, text = "") {
     );
     assert.deepEqual(wide, [], `${text} at ${width}`);
   }
+}
+
+/** Presses a chord twice in a row, with no time between for a person to see what the first did. */
+export function doubled(page, chord) {
+  return page.evaluate(async (parts) => {
+    const [ctrlKey, altKey, shiftKey] = ["Control", "Alt", "Shift"].map((name) => parts.includes(name));
+    const init = { key: parts.at(-1), ctrlKey, altKey, shiftKey, bubbles: true, cancelable: true };
+    for (const _ of [1, 2]) await document.activeElement.dispatchEvent(new KeyboardEvent("keydown", init));
+  }, chord.split("+"));
+}
+
+/** Runs a function in the page in the very moment that an element with a text is drawn. It gets a way to press keys. */
+export function onceDrawn(page, selector, text, act) {
+  return page.evaluate(`new MutationObserver(async (_, observer) => {
+    if (document.querySelector(${JSON.stringify(selector)})?.textContent !== ${JSON.stringify(text)}) return;
+    observer.disconnect();
+    await new Promise((next) => setTimeout(next));
+    (${act})((init) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { ...init, bubbles: true })));
+  }).observe(document.body, { subtree: true, childList: true })`);
 }

@@ -8,6 +8,7 @@ import {
   lists,
   press,
   replyBox,
+  RESOLVE,
   sees,
   showsThread,
   subjects,
@@ -100,7 +101,10 @@ for (const colorScheme of ["light", "dark"]) {
       await press(page, "1");
       await check("1 of 1 question answered · Saved");
       for (
-        const [key, text] of [["?", "This help"], ["#", "cannot be undone"], ["e", "is stopped on this"]]
+        const [key, text] of [["Control+K", "Next thread"], ["Alt+Shift+D", "cannot be undone"], [
+          RESOLVE,
+          "is stopped on this",
+        ]]
       ) {
         await press(page, key);
         await check(text);
@@ -108,7 +112,7 @@ for (const colorScheme of ["light", "dark"]) {
       }
       await button(page, "Settings").click();
       await check("Desktop notifications");
-      await press(page, "Escape", "Escape", "/");
+      await press(page, "Escape", "Escape", "Alt+G");
       await page.keyboard.type("nothing-like-this");
       await check("No results");
       await box.ok(["stop"]);

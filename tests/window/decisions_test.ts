@@ -33,10 +33,10 @@ scenario(
     const page = await (await browse(box)).tab({ thread: thread_id });
     await sees(page, "The agent suggests this");
     assert.match(await page.locator(".earlier").textContent(), /^You decided on .*: Which queue\? → SQS$/);
-    await press(page, "a");
+    await press(page, "Alt+A");
     await saved(page);
     assert.equal(await rememberBox(page).isChecked(), false);
-    await press(page, "m");
+    await press(page, "Alt+M");
     await sees(page, "New sessions will read: Which queue? → Redis");
     await page.getByRole("checkbox", { name: "Replace Which queue? → SQS" }).check();
     await until(async () => (await box.thread(thread_id)).messages[0].questions[0].answer.replaces);

@@ -1,6 +1,6 @@
 /** An answer that is held up between the window and the Inbox, as a phone's is while the laptop sleeps. */
 import assert from "node:assert/strict";
-import { browse, button, intercept, radio, sees, think } from "../support/browser.ts";
+import { browse, button, intercept, radio, sees } from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
@@ -16,12 +16,8 @@ scenario("an Allow that the window has given up on is not carried out when it ar
   });
   await page.locator(".section.stopped .row").click();
   await radio(page, "Allow").check();
-  await think(page);
   await button(page, "Send").click();
   await until(() => held);
-  // The page's clock runs slowly in tests, so it is moved on while the deadline passes by the real one.
-  await until(() => Date.now() > (held.expires ?? 0));
-  await page.evaluate(() => passTime(10_000));
   await sees(page, "Your answer may not have arrived");
   assert.match((await box.api(`prompts/${id}/answer`, held)).error, /took too long/);
   assert.deepEqual(host.requests(), []);

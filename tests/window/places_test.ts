@@ -4,15 +4,16 @@ import {
   browse,
   button,
   gone,
+  holdBack,
   intercept,
   lists,
   press,
   repliesIn,
+  RESOLVE,
   saved,
   sees,
   SEND,
   showsThread,
-  think,
 } from "../support/browser.ts";
 import { seedHistory } from "../support/history.ts";
 import { ask, QUEUE } from "../support/questions.ts";
@@ -40,7 +41,9 @@ scenario("a question waits until its answer is sent, under a filter and after Re
   await sees(page, "Nothing waits in this list");
   await button(page, "Show all: 1 waiting elsewhere").click();
   await lists(page, "Which queue?", "Only news");
-  await press(page, "Enter", "e");
+  await press(page, "Enter");
+  await showsThread(page, "Which queue?");
+  await press(page, RESOLVE);
   await button(page, "Resolve only").click();
   await sees(page, "All answered");
   await page.locator(".section.quiet .row").click();
@@ -68,10 +71,10 @@ scenario("the project and the search are in the address, and a new filter starts
   await scroller.evaluate((each) => each.scrollTo(0, 2000));
   await project(page, "project-1").click();
   await until(async () => await scroller.evaluate((each) => each.scrollTop) === 0);
-  await press(page, "/");
+  await press(page, "Alt+G");
   await page.keyboard.type('"ticket 77."');
   await lists(page, "Thread 77");
-  await press(page, "Enter", "Enter");
+  await press(page, "Enter");
   await showsThread(page, "Thread 77");
 
   await page.reload();
@@ -110,15 +113,14 @@ scenario("Undo restores one thread for each step, and skips a deleted one", asyn
   for (const name of ["A?", "B?", "C?", "D?"]) threads.push(await agent.send(ask(name)));
   const page = await (await browse(box, { failures: /404/ })).tab({ thread: threads[0].thread_id });
   for (const next of ["B?", "C?", "D?"]) {
-    await think(page);
-    await press(page, "e");
+    await press(page, RESOLVE);
     await showsThread(page, next);
   }
   await box.api(`threads/${threads[1].thread_id}/delete`, {});
   await button(page, "Undo").dblclick();
   await showsThread(page, "C?");
   assert.deepEqual([await isResolved(box, threads[0]), await isResolved(box, threads[2])], [true, false]);
-  await press(page, "z");
+  await press(page, "Alt+Z");
   await showsThread(page, "A?");
   assert.equal(await isResolved(box, threads[0]), false);
 });
@@ -129,13 +131,12 @@ scenario(
     const agent = await box.agent();
     const [first, second] = [await agent.send(QUEUE), await agent.send(QUEUE, { subject: "Second" })];
     const page = await (await browse(box, { failures: /409/ })).tab({ thread: first.thread_id });
-    await press(page, "e");
+    await press(page, RESOLVE);
     await button(page, "Tell it and resolve").click();
     await sees(page, "Told the agent, and resolved");
     assert.equal(await button(page, "Undo").count(), 0);
     await showsThread(page, "Second");
-    await think(page);
-    await press(page, "z", "e");
+    await press(page, "Alt+Z", RESOLVE);
     await page.getByRole("dialog").waitFor();
     await agent.send(ask("And this?"), { reply_to: second.message_id });
     await button(page, "Tell it and resolve").click();
@@ -151,7 +152,7 @@ scenario("a resolve closes no message that has not been on screen", async (box) 
   const page = await (await browse(box, { failures: /409/ })).tab({ thread: asked.thread_id });
   await agent.send(ask("Below the fold?"), { reply_to: asked.message_id });
   await sees(page, "1 new message");
-  await press(page, "e");
+  await press(page, RESOLVE);
   await sees(page, "Something new came in this thread.");
   assert.equal(await isResolved(box, asked), false);
 });
@@ -162,7 +163,7 @@ scenario("Enter after a delete goes to the next thread", async (box) => {
   for (const name of ["A?", "B?", "C?"]) threads.push(await agent.send(ask(name)));
   const page = await (await browse(box, { failures: /404/ })).tab({ thread: threads[1].thread_id });
   await lists(page, "A?", "B?", "C?");
-  await press(page, "#");
+  await press(page, "Alt+Shift+D");
   await button(page.getByRole("dialog"), "Delete thread").click();
   await lists(page, "A?", "C?");
   await press(page, "Enter");
@@ -219,7 +220,7 @@ scenario("a failed read says so, and the word goes when a read works again", asy
   await gone(page, "may be out of date");
 });
 
-scenario("at phone width no toast covers Send, and every target is 44 px", async (box) => {
+scenario("at phone width no toast covers anything, and every target is 44 px", async (box) => {
   const agent = await box.agent();
   const first = await agent.send(ask("First?"));
   await agent.send(`\`\`\`\ncode\n\`\`\`\n${QUEUE}\n${ask("Name?", [])}`, {
@@ -238,14 +239,46 @@ scenario("at phone width no toast covers Send, and every target is 44 px", async
   await press(page, "1", SEND);
   await showsThread(page, "Second");
   await press(page, "1");
-  const [toast, send] = [
+  const [toast, content] = [
     await page.locator(".toast").boundingBox(),
-    await page.locator(".composer").boundingBox(),
+    await page.locator(".columns").boundingBox(),
   ];
-  assert.ok(toast.y + toast.height <= send.y);
+  assert.ok(toast.y >= content.y + content.height);
   assert.deepEqual(await smallTargets(), []);
   await button(page, "Back to the list").click();
+  assert.ok((await page.getByRole("combobox", { name: "Project" }).boundingBox()).width > 150);
   await button(page, "Settings").click();
   await sees(page, "Desktop notifications");
   assert.deepEqual(await smallTargets(), []);
 });
+
+scenario("the window does not say that all is answered while it is disconnected", async (box) => {
+  await (await (await box.start()).direct()).send("Only news");
+  const page = await (await browse(box, { failures: /net::ERR_/ })).tab();
+  await sees(page, "All answered");
+  await box.ok(["stop"]);
+  await sees(page, "Cannot tell what is waiting");
+  await box.start();
+  await sees(page, "All answered");
+});
+
+scenario(
+  "a search in one project says what the others hold, and Enter goes into a project's first thread",
+  async (box) => {
+    const agent = await box.agent();
+    await agent.send(QUEUE);
+    await agent.send(ask("Ship?"), { project_path: box.repository("other") });
+    const page = await (await browse(box)).tab();
+    const release = await holdBack(page, "**/threads?*");
+    await project(page, "other").click();
+    await press(page, "Enter");
+    release();
+    await showsThread(page, "Ship?");
+
+    await press(page, "Alt+G");
+    await page.keyboard.type("redis");
+    await sees(page, "No results in this project");
+    await button(page, "Show 1 result in other projects").click();
+    await lists(page, "Which queue?");
+  },
+);

@@ -94,7 +94,7 @@ scenario("a new version of a plan shows as its changes, also when the first is f
   await agent.send("Second", { attachments, reply_to: thread_id });
   const page = await (await browse(box)).tab({ thread: thread_id });
   assert.equal(await page.getByRole("button", { name: "plan.md" }).count(), 1);
-  await press(page, "o");
+  await press(page, "Alt+O");
   await button(page, "Changes since the last version").click();
   await numberOf(page, 2, "old").click();
   await page.keyboard.type("Keep this");
@@ -116,6 +116,12 @@ scenario(
     await numberOf(page, 2).click();
     await page.keyboard.type("hunter2 needs it");
     await radio(page, "Allow").check();
+    await press(page, "Escape");
+    await page.locator(".row").click();
+    assert.deepEqual([await radio(page, "Allow").isChecked(), await commentOn(page, "line 2").inputValue()], [
+      true,
+      "hunter2 needs it",
+    ]);
     await button(page, "Send").click();
     await sees(page, "Comments go only with Deny");
     await radio(page, "Deny").check();
@@ -145,7 +151,7 @@ scenario(
     const page = await (await browse(box)).tab({
       thread: (await (await box.agent()).send("Plan", { attachments })).thread_id,
     });
-    await press(page, "o");
+    await press(page, "Alt+O");
     await sees(page, "Some words show only under Source: line 5, 14.");
     await numberOf(page, 1).hover();
     await page.mouse.down();
@@ -155,7 +161,7 @@ scenario(
     await page.evaluate(() =>
       getSelection().selectAllChildren(document.querySelector(".document .markdown"))
     );
-    await button(page, "Comment").click();
+    await page.locator(".quoting").waitFor();
     await page.keyboard.type("All of it");
     assert.equal(await commentOn(page, "lines 1–9").inputValue(), "All of it");
   },

@@ -1,6 +1,6 @@
 /** A prompt's card is fetched by itself, once, and nothing can be allowed before it is on screen. */
 import assert from "node:assert/strict";
-import { browse, button, holdBack, press, radio, sees, SEND, think } from "../support/browser.ts";
+import { browse, button, holdBack, press, radio, sees, SEND } from "../support/browser.ts";
 import { LARGE_PERMISSION, liveSession } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
 
@@ -32,7 +32,6 @@ scenario("no key and no button allows a prompt whose card has not come", async (
   const fail = await holdBack(page, "**/prompts/*", { onRelease: (route) => route.abort(), times: 1 });
   await page.locator(".row").click();
   await sees(page, "Loading…");
-  await think(page);
   await press(page, "1", SEND);
   fail();
   await sees(page, "This prompt could not be fetched");
@@ -41,7 +40,6 @@ scenario("no key and no button allows a prompt whose card has not come", async (
 
   await button(page, "Retry").click();
   await sees(page.locator(".detail"), "rm -rf build");
-  await think(page);
   assert.deepEqual([await radio(page, "Allow").isChecked(), host.requests()], [false, []]);
   await press(page, "1", SEND);
   assert.equal((await host.next("dialog/answer", "taken")).answer.allow, true);

@@ -141,7 +141,7 @@ scenario("each of 120 images is fetched once", async (box) => {
   await page.waitForFunction(() => [...document.images].filter((each) => each.naturalWidth).length === 120);
   await agent.send("One more", { reply_to });
   await sees(page, "One more");
-  await press(page, "r", "x");
+  await press(page, "Alt+R", "x");
   await sees(page, "Saved");
   assert.deepEqual([fetched.length, new Set(fetched).size], [120, 120]);
 });

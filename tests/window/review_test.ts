@@ -5,6 +5,7 @@ import {
   browse,
   button,
   checkAccessible,
+  doubled,
   holdBack,
   holds,
   outgoing,
@@ -14,7 +15,6 @@ import {
   saved,
   sees,
   SEND,
-  think,
 } from "../support/browser.ts";
 import { write } from "../support/files.ts";
 import {
@@ -79,21 +79,20 @@ scenario(
 scenario("a review works by keys, and the key that ends a comment sends nothing", async (box) => {
   const { agent, sent, page } = await openReview(box);
   const focused = (name) => page.locator(`:focus[aria-label="Comment on ${name}"]`).waitFor();
-  await press(page, ".");
+  await press(page, "Alt+Period");
   await focused("line 3 (before the change)");
-  await press(page, "]", ".");
+  await press(page, "Alt+Shift+Period", "Alt+Period");
   await focused("line 1");
-  await press(page, ",");
+  await press(page, "Alt+Comma");
   await focused("line 12 (before the change)");
   await press(page, "ArrowDown");
   await focused("line 12");
   await press(page, "Shift+ArrowDown");
   await focused("line 13");
-  await press(page, "c");
   await page.keyboard.type("every one");
-  await press(page, SEND, SEND, "v");
+  await doubled(page, SEND);
+  await press(page, "Alt+Shift+V");
   await sees(page, "1 viewed");
-  await think(page);
   assert.deepEqual(await repliesIn(box, sent), []);
   await press(page, SEND);
   assert.match((await agent.wait({})).reply.body, /### src\/retry\.ts:12-13\n.*\nevery one$/s);
@@ -152,7 +151,7 @@ scenario("in a second diff, only the files that have not changed stay ticked", a
   await agent.send("Again", { diff: "HEAD", reply_to: sent.thread_id });
   await page.reload();
   await sees(page.locator(".messages"), "Again");
-  await press(page, "o");
+  await press(page, "Alt+O");
   await sees(page, "1 viewed");
   assert.ok(await fileOf(page, "src/retry.ts").getByRole("checkbox").isChecked());
 });
@@ -177,7 +176,7 @@ scenario(
     const fetched = async () =>
       /rename from|Side by side|flowchart/.test((await Promise.all(scripts)).join());
     assert.equal(await fetched(), false);
-    await press(page, "o");
+    await press(page, "Alt+O");
     await sees(page, "line 1 of 0");
     await until(async () => {
       await page.locator(".viewer .content").evaluate((each) => each.scrollTop = each.scrollHeight);
@@ -234,7 +233,7 @@ scenario("a jump in a diff of many files with wrapped lines lands on its file", 
   const page = await (await browse(box)).tab({
     thread: (await (await box.agent()).send("Wide", { attachments })).thread_id,
   });
-  await press(page, "o");
+  await press(page, "Alt+O");
   for (const name of ["f14.txt", "f8.txt"]) {
     await page.getByRole("navigation", { name: "Files" }).getByText(name, { exact: true }).click();
     await page.evaluate(async () => {

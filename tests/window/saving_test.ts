@@ -7,8 +7,10 @@ import {
   gone,
   holds,
   intercept,
+  outgoing,
   press,
   radio,
+  repliesIn,
   replyBox,
   saved,
   sees,
@@ -86,7 +88,7 @@ scenario(
     const browser = await browse(box, { failures });
     const page = await browser.tab({ thread: thread_id });
     await box.ok(["stop"]);
-    await press(page, "2");
+    await press(page, "2", "Enter");
     await page.keyboard.type("my answer");
     await replyBox(page).fill("my words");
     await sees(page, "Kept in this browser");
@@ -116,8 +118,9 @@ scenario("after an agent's resolve, a pick is kept in the browser and says so", 
   await page.reload();
   await until(() => radio(page, "SQS").isChecked());
   await press(page, SEND);
-  await sees(page, "Not sent, since this changed");
-  await button(page, "Reopen and Send").click();
+  await sees(page, "Not sent. Read the warning");
+  await button(page, "Accept").click();
+  await press(page, SEND);
   assert.match((await agent.wait({})).reply.body, /Answer: SQS/);
 });
 
@@ -156,7 +159,7 @@ scenario("typing saves seldom, and never reads the thread again", async (box) =>
   await page.locator(".row:not(.fresh)").waitFor();
   const paths = [];
   page.on("request", (request) => paths.push(new URL(request.url()).pathname));
-  await press(page, "r");
+  await press(page, "Alt+R");
   await page.keyboard.type("x".repeat(50), { delay: 40 });
   await saved(page);
   await sees(page, "Draft");
@@ -184,8 +187,49 @@ scenario("eight tabs share one stream through a TCP forward, also after the firs
   await tabs.shift().close();
   await agent.send(QUEUE);
   for (const page of tabs) await sees(page, "Which queue?");
-  await press(tabs[6], "Enter", "1");
+  await press(tabs[6], "Enter");
   await showsThread(tabs[6], "Which queue?");
-  await press(tabs[6], SEND);
+  await press(tabs[6], "1", SEND);
   assert.match((await agent.wait({})).reply.body, /Answer: Redis/);
+});
+
+scenario("a tab takes no draft from another that is still open, and so cannot send it again", async (box) => {
+  const agent = await box.agent();
+  const { thread_id } = await agent.send("Anything?");
+  const browser = await browse(box, { failures });
+  const [page, idle] = [await browser.tab({ thread: thread_id }), await browser.tab()];
+  await intercept(page, "**/draft", (route) => route.abort());
+  await replyBox(page).fill("Only once");
+  await sees(page, "Kept in this browser");
+  await box.killServer();
+  await sees(idle, "Disconnected");
+  await box.start();
+  await idle.locator(".row").click();
+  await showsThread(idle, "Anything?");
+  await holds(idle, "");
+  await page.unrouteAll();
+  await press(page, SEND);
+  await sees(idle, "Only once");
+  assert.deepEqual([await outgoing(idle), (await box.thread(thread_id)).draft.text], [[], ""]);
+});
+
+scenario("a Send whose draft was saved unheard leaves no draft behind", async (box) => {
+  const { thread_id } = await (await box.agent()).send("Anything?");
+  const browser = await browse(box, { failures });
+  await browser.context.route("**/events", () => {});
+  const page = await browser.tab({ thread: thread_id });
+  await intercept(page, "**/draft", async (route) => {
+    await route.fetch();
+    await route.abort();
+  });
+  await replyBox(page).fill("Only once");
+  await press(page, SEND);
+  await sees(page, "Everything is kept");
+  await page.unrouteAll({ behavior: "wait" });
+  await press(page, SEND);
+  await sees(page, "Sent: ");
+  assert.deepEqual([(await repliesIn(box, { thread_id })).length, (await box.thread(thread_id)).draft.text], [
+    1,
+    "",
+  ]);
 });

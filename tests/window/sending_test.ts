@@ -1,6 +1,7 @@
 /** A Send holds what the composer shows, goes to those it names, and goes once. */
 import assert from "node:assert/strict";
 import {
+  ACCEPT,
   browse,
   button,
   card,
@@ -17,7 +18,6 @@ import {
   sees,
   SEND,
   showsThread,
-  think,
 } from "../support/browser.ts";
 import { ask, QUEUE } from "../support/questions.ts";
 import { scenario } from "../support/sandbox.ts";
@@ -34,13 +34,15 @@ scenario("the composer lists what goes to whom, and links to a pick that is off 
   await b.send(`FYI\n\n${"More.\n\n".repeat(60)}The end`, { reply_to: asked.message_id });
   const page = await (await browse(box)).tab({ thread: asked.thread_id });
   await press(page, "2");
-  await page.getByPlaceholder("Reply to B…").fill("Thanks, B");
-  assert.deepEqual(await outgoing(page), ["Which queue? | SQS | to A", "Your words | to A, B"]);
+  await page.getByPlaceholder("Reply to A…").fill("Thanks, B");
+  assert.deepEqual(await outgoing(page), ["Which queue? | SQS | to A", "Your words | to A"]);
+  await press(page, "Alt+W");
+  assert.deepEqual(await outgoing(page), ["Which queue? | SQS | to A", "Your words | to B"]);
   await page.getByText("The end").scrollIntoViewIfNeeded();
   await button(page, "Which queue?").click();
   await until(async () => (await card(page, "Which queue?").boundingBox()).y > 0);
   await press(page, SEND);
-  assert.match((await a.wait({})).reply.body, /Thanks, B.*Answer: SQS/s);
+  assert.match((await a.wait({})).reply.body, /^Answered 1 question\.\n\n## .*Answer: SQS$/s);
   assert.equal((await b.wait({})).reply.body, "Thanks, B");
 });
 
@@ -71,7 +73,7 @@ for (
     "and seen, before a reload",
   ]
 ) {
-  scenario(`a question that is replaced ${when} stops Send once`, async (box) => {
+  scenario(`a question that is replaced ${when} stops Send until that is accepted`, async (box) => {
     const agent = await box.agent();
     const asked = await agent.send(ask("Drop staging table?"));
     const browser = await browse(box, { failures });
@@ -93,23 +95,25 @@ for (
       await holds(page, "Yes, go ahead");
     }
     await press(page, SEND, SEND);
-    await sees(page, "If you still mean it");
+    await sees(page, "Not sent. Read the warning");
     await sees(page.locator(".composer"), warning);
-    await think(page);
-    assert.deepEqual(await repliesIn(box, asked), []);
     await press(page, SEND);
+    assert.deepEqual(await repliesIn(box, asked), []);
+    await press(page, ACCEPT, SEND);
     assert.equal((await agent.wait({})).reply.body, "Yes, go ahead");
   });
 }
 
-scenario("a pick on the question that replaced another goes at the first Send", async (box) => {
+scenario("a recommendation for the question that replaced another does not pass the stop", async (box) => {
   const agent = await box.agent();
   const { thread_id } = await agent.send(ask("Old?"));
   const page = await (await browse(box)).tab({ thread: thread_id });
-  await agent.send(ask("New?", ["Sure"]), { reply_to: thread_id, supersedes: [thread_id] });
-  await radio(page, "Sure").check();
-  await press(page, SEND);
-  assert.match((await agent.wait({})).reply.body, /New\?.*Answer: Sure/s);
+  await agent.send(QUEUE, { reply_to: thread_id, supersedes: [thread_id] });
+  await sees(page, "was replaced");
+  await press(page, "Alt+A", SEND);
+  await sees(page, "Not sent. Read the warning");
+  await press(page, ACCEPT, SEND);
+  assert.match((await agent.wait({})).reply.body, /Answer: Redis/);
 });
 
 scenario("a Send that fails after the person has gone elsewhere says so", async (box) => {
@@ -124,22 +128,24 @@ scenario("a Send that fails after the person has gone elsewhere says so", async 
   await sees(page.locator(".toast"), "First?: The Inbox did not answer.");
 });
 
-scenario("a thread that is resolved meanwhile stops Send once, and the next Send reopens it", async (box) => {
-  const agent = await box.agent();
-  const asked = await agent.send(QUEUE);
-  const browser = await browse(box, { failures });
-  await deafen(browser);
-  const page = await browser.tab({ thread: asked.thread_id });
-  await press(page, "2");
-  await saved(page);
-  await agent.call("resolve_message", { message_id: asked.thread_id });
-  await press(page, SEND);
-  await sees(page.locator(".composer"), "The agent resolved this thread.");
-  await think(page);
-  assert.deepEqual(await repliesIn(box, asked), []);
-  await press(page, SEND);
-  assert.match((await agent.wait({})).reply.body, /Answer: SQS/);
-});
+scenario(
+  "a thread that is resolved meanwhile stops Send, which reopens it once that is accepted",
+  async (box) => {
+    const agent = await box.agent();
+    const asked = await agent.send(QUEUE);
+    const browser = await browse(box, { failures });
+    await deafen(browser);
+    const page = await browser.tab({ thread: asked.thread_id });
+    await press(page, "2");
+    await saved(page);
+    await agent.call("resolve_message", { message_id: asked.thread_id });
+    await press(page, SEND);
+    await sees(page.locator(".composer"), "The agent resolved this thread.");
+    assert.deepEqual(await repliesIn(box, asked), []);
+    await press(page, ACCEPT, SEND);
+    assert.match((await agent.wait({})).reply.body, /Answer: SQS/);
+  },
+);
 
 /** A tab whose first Send gets no answer, after it has landed or not. */
 async function afterLostSend(box, { lands, deaf }) {
@@ -151,7 +157,7 @@ async function afterLostSend(box, { lands, deaf }) {
     if (lands) await route.fetch();
     await route.abort();
   }, { times: 1 });
-  await press(page, "1", "r");
+  await press(page, "1", "Alt+R");
   await page.keyboard.type("Once");
   await press(page, SEND);
   const words = async () => (await repliesIn(box, asked)).map(({ words }) => words);
@@ -223,8 +229,8 @@ scenario("a note with no choice goes to its asker as words, and leaves the quest
   await page.keyboard.type("what does SQS cost?");
   await replyBox(page).fill("Noted");
   assert.deepEqual(await outgoing(page), [
-    "Which queue? | Stays open; note: what does SQS cost? | to A, B",
-    "Your words | to A, B",
+    "Which queue? | Stays open; note: what does SQS cost? | to A",
+    "Your words | to A",
   ]);
   await press(page, SEND);
   assert.equal((await a.wait({})).reply.body, "Noted\n\nOn “Which queue?”: what does SQS cost?");
@@ -243,7 +249,7 @@ scenario("a sent reply shows as typed, and its correction goes to those who got 
   await b.send("FYI", { reply_to: asked.message_id });
   const page = await (await browse(box)).tab({ thread: asked.thread_id });
   assert.deepEqual(await page.locator(".reply .as-typed").allInnerTexts(), [typed, "__a__", "*b*"]);
-  await button(page, "Correct this").click();
+  await button(page, "Correct this").first().click();
   await page.keyboard.type("I meant main.py");
   assert.deepEqual(await outgoing(page), ["Your words | to A"]);
   await press(page, SEND);

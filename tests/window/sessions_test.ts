@@ -1,18 +1,20 @@
 /** Prompts, finished turns and the Agents view in the window. */
 import assert from "node:assert/strict";
 import {
+  ACCEPT,
   browse,
   button,
   checkAccessible,
   gone,
   lists,
+  onceDrawn,
   press,
   radio,
   replyBox,
+  RESOLVE,
   sees,
   SEND,
   showsThread,
-  think,
 } from "../support/browser.ts";
 import { liveSession, PERMISSION } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
@@ -45,11 +47,9 @@ scenario(
       "b: 1",
     ]);
     assert.equal(await page.locator(".prompt").textContent(), "Edit __init__.py?");
-    await think(page);
-    await press(page, "a", "s", SEND);
+    await press(page, "Alt+A", "Alt+Shift+S", SEND);
     await sees(page, "Answer each question first.");
-    await press(page, "2");
-    await button(page, "Give a reason to deny").click();
+    await press(page, "2", "Enter");
     await page.keyboard.type("hunter2");
     assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /hunter2/);
     await press(page, SEND);
@@ -68,36 +68,28 @@ scenario("a plan shows the words that Markdown would hide", async (box) => {
   assert.deepEqual(await page.locator(".detail code").allTextContents(), detail.split("\n"));
 });
 
-scenario("a prompt that follows another takes no key at first, and one that closes says so", async (box) => {
+scenario("a prompt that follows another is not allowed at once, and one that closes says so", async (box) => {
   const host = await liveSession(box);
   await host.raise();
   const second = await host.raise({ ...PERMISSION, detail: "git push --force" });
   const page = await (await browse(box)).tab();
   await press(page, "Enter");
-  await think(page);
+  await showsThread(page, ASKS);
   await press(page, "1", SEND);
-  await page.evaluate(() =>
-    new MutationObserver((_, observer) => {
-      if (document.querySelector(".detail")?.textContent !== "git push --force") return;
-      observer.disconnect();
-      setTimeout(() => {
-        for (const init of [{ key: "1" }, { key: "Enter", ctrlKey: true }]) {
-          dispatchEvent(new KeyboardEvent("keydown", init));
-        }
-      });
-    }).observe(document.body, { subtree: true, childList: true })
-  );
+  await onceDrawn(page, ".detail", "git push --force", (key) => {
+    document.execCommand("insertText", false, "1");
+    key({ key: "Enter", ctrlKey: true });
+  });
   await host.next("dialog/answer", "taken");
   await sees(page.locator(".detail"), "git push --force");
-  await think(page);
-  assert.deepEqual([await radio(page, "Allow").isChecked(), host.requests().length], [false, 1]);
+  await sees(page, "Not sent: this had only just appeared");
+  assert.deepEqual([await radio(page, "Allow").isChecked(), host.requests().length], [true, 1]);
 
   await host.notify("dialog/close", { key: second.key });
   await sees(page, "This prompt has closed.");
   await host.raise({ ...PERMISSION, detail: "git push --force" });
   await page.locator(".row").waitFor();
-  await think(page);
-  await press(page, "1", SEND);
+  await press(page, SEND);
   await sees(page, "This prompt cannot be answered from here.");
   assert.equal(host.requests().length, 1);
 });
@@ -108,14 +100,14 @@ scenario("a finished turn waits until it is replied to or dismissed", async (box
   await b.finishTurn("Anything else?");
   const page = await (await browse(box)).tab();
   await lists(page, "Shall I deploy?", "Anything else?");
-  await press(page, "Enter", "r");
+  await press(page, "Enter", "Alt+R");
   await page.keyboard.type("Yes, to staging");
   await page.reload();
   assert.equal(await page.getByRole("textbox", { name: "Message" }).inputValue(), "Yes, to staging");
   await button(page, "Send").click();
   assert.match((await a.next("wake/put", "delivered")).text, /Yes, to staging$/);
   await sees(page.locator(".messages"), "Anything else?");
-  await press(page, "e");
+  await press(page, RESOLVE);
   await sees(page, "All answered");
   await page.locator(".row").click();
   await sees(page, "Delivered to Pi");
@@ -123,19 +115,19 @@ scenario("a finished turn waits until it is replied to or dismissed", async (box
 });
 
 scenario(
-  "Send stops once when the turn that the words were for has been followed by another",
+  "Send stops until that is accepted, when the turn that the words were for has been followed by another",
   async (box) => {
     const host = await liveSession(box);
     await host.finishTurn("Run the tests?");
     const page = await (await browse(box, { failures: /409/ })).tab();
     await lists(page, "Run the tests?");
-    await press(page, "Enter", "r");
+    await press(page, "Enter", "Alt+R");
     await page.keyboard.type("Yes");
     await host.finishTurn("Drop the database?");
-    await press(page, SEND);
     await sees(page, "The session has gone on");
+    await press(page, SEND, SEND);
     await page.keyboard.type(" to the tests only");
-    await press(page, SEND);
+    await press(page, ACCEPT, SEND);
     assert.match((await host.next("wake/put", "delivered")).text, /Yes to the tests only$/);
   },
 );
@@ -169,7 +161,7 @@ for (const colorScheme of ["light", "dark"]) {
       await button(page, "Agents").click();
       await lists(page, "Fix the importer");
       await checkAccessible(page, "the sessions");
-      await press(page, "j");
+      await press(page, "Alt+J");
       await showsThread(page, "Fix the importer");
       await checkAccessible(page, "a session");
       await button(page, "Open the prompt").click();
@@ -182,3 +174,23 @@ for (const colorScheme of ["light", "dark"]) {
     },
   );
 }
+
+scenario(
+  "a permission is denied with a reason by keys alone, at once and whatever the reason starts with",
+  async (box) => {
+    const host = await liveSession(box);
+    await host.raise({ ...PERMISSION, detail: "echo\n".repeat(300) });
+    const page = await (await browse(box)).tab();
+    await sees(page, "Press Enter to start");
+    await onceDrawn(page, ".head h2", ASKS, (key) => {
+      for (const letter of "1 file is enough") document.execCommand("insertText", false, letter);
+      key({ key: "Enter", ctrlKey: true });
+    });
+    await press(page, "Enter");
+    await page.getByPlaceholder("Type a number, or a reason to deny").waitFor();
+    assert.deepEqual((await host.next("dialog/answer", "taken")).answer, {
+      allow: false,
+      reason: "1 file is enough",
+    });
+  },
+);

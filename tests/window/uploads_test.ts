@@ -101,3 +101,14 @@ scenario("a dropped folder is refused by name, and the file beside it is attache
   await press(page, SEND);
   assert.deepEqual(await sentNames(), [["notes.txt"]]);
 });
+
+scenario(
+  "a file that is too large is refused by name, and the others of its drop are attached",
+  async (box) => {
+    const { page, sentNames } = await opened(box);
+    await attach(page, ["a.log", "text"], ["huge.log", "x".repeat(26 * 2 ** 20)], ["b.log", "more"]);
+    await sees(page, /“huge\.log”.*25 MiB/);
+    await press(page, SEND);
+    assert.deepEqual(await sentNames(), [["a.log", "b.log"]]);
+  },
+);

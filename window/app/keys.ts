@@ -1,0 +1,74 @@
+/** The one reader of the keyboard. A printable key is never a command: it only finds its field. */
+import { chordOf, CHORDS, isTyping } from "../basics/chords.ts";
+import { closeDialog } from "../basics/dialogs.tsx";
+import { attempt, dialog } from "../basics/overlays.ts";
+import { focusedField, focusForTyping, focusReply, restFocus, showQuestion } from "../parts/focus/focus.ts";
+import { currentSet } from "../state/actions/current.ts";
+import { openSelected, select } from "../state/actions/navigation.ts";
+import { openId } from "../state/place/address.ts";
+import { COMMANDS, comment } from "./commands.ts";
+
+/** In pixels, for an arrow key. */
+const SCROLL_STEP = 48;
+
+/** Puts the focus where the browser should insert what is being typed or pasted. */
+export function findField(): void {
+  if (focusedField()) return;
+  closeDialog();
+  if (!focusedField()) void attempt(comment);
+  // A comment's box is drawn in a microtask, which still comes before the browser inserts the text.
+  queueMicrotask(() => focusedField() || focusForTyping());
+}
+
+async function goIntoList(): Promise<void> {
+  const before = openId.peek();
+  await openSelected();
+  if (openId.peek() === before) restFocus();
+}
+
+/** Enter moves on: from the list into a thread, from a question to the next, and from the last to the reply box. */
+function enter(field: HTMLInputElement | null): (() => unknown) | undefined {
+  const [focused, set] = [document.activeElement, currentSet()];
+  if (focused?.matches("button, a, summary, select")) return;
+  if (field?.id === "search" || (!field && !openId.peek())) return goIntoList;
+  if (set?.current && focused?.closest(".question.current")) {
+    const [question, next] = [set.current, set.neighbour(1)];
+    return () => {
+      set.picks.change(question, {});
+      return next ? showQuestion(next) : focusReply();
+    };
+  }
+  const first = set?.current ?? set?.undecided[0];
+  if (!field || (field.id === "reply" && !field.value)) return first ? () => showQuestion(first) : focusReply;
+}
+
+/** In a field that has no use for them, the arrows walk the list, or scroll what is open. */
+function arrow(field: HTMLInputElement | null, by: 1 | -1, isPage: boolean): (() => unknown) | undefined {
+  if (field?.id === "search" || (!openId.peek() && !field)) return isPage ? undefined : () => select(by);
+  const frame = document.querySelector(".viewer .content") ?? document.querySelector(".messages");
+  if (!frame || !field?.matches("#reply, .typed") || (field.value && !isPage)) return;
+  return () => frame.scrollBy(0, by * (isPage ? frame.clientHeight - SCROLL_STEP : SCROLL_STEP));
+}
+
+function actionOf(event: KeyboardEvent): (() => unknown) | undefined {
+  const chord = chordOf(event);
+  if (chord === CHORDS.palette) return () => dialog.peek() ? closeDialog() : dialog.value = "palette";
+  if (dialog.peek()) return;
+  if (chord === "Enter") return enter(focusedField());
+  const [, kind, way] = /^(Arrow|Page)(Up|Down)$/.exec(chord) ?? [];
+  if (way) return arrow(focusedField(), way === "Up" ? -1 : 1, kind === "Page");
+  const command = COMMANDS.find((each) => each.chord && CHORDS[each.chord] === chord);
+  return command && (command.action() ?? (() => {}));
+}
+
+export function onKey(event: KeyboardEvent): void {
+  // Space also presses a control or scrolls, and no sentence starts with it.
+  if (isTyping(event)) return event.key === " " ? undefined : findField();
+  // Safari ends a composition before its last keydown, which only the key code gives away.
+  if (event.defaultPrevented || event.isComposing || event.keyCode === 229) return;
+  const action = actionOf(event);
+  if (!action) return;
+  event.preventDefault();
+  // A key that is held down only travels.
+  if (!event.repeat || /^(Arrow|Page|Alt\+[JKNP.,]$)/.test(chordOf(event))) void attempt(action);
+}

@@ -1,0 +1,130 @@
+import { Sparkles } from "lucide-preact";
+import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { count } from "../../../core/text.ts";
+import { chordText } from "../../basics/chords.ts";
+import { Button, Failure, Key, Time } from "../../basics/parts.tsx";
+import { isTouch } from "../../basics/screen.ts";
+import { ReplyBox, ReplyField } from "../../parts/composing/reply_box.tsx";
+import { Stops } from "../../parts/composing/stops.tsx";
+import { focusFoldedQuestions, restFocus } from "../../parts/focus/focus.ts";
+import { FieldNotes } from "../../parts/questions/field_notes.tsx";
+import { linesText } from "../../parts/quoting/passages.ts";
+import { send } from "../../state/actions/on_threads.ts";
+import { canSteer } from "../../state/lists/sessions.ts";
+import type { Editor } from "../../state/threads/editor.ts";
+import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
+import type { Reading } from "../../state/threads/reading.ts";
+import { senderOf } from "../../state/threads/sender.ts";
+import { type Safety, TYPING_DELAY } from "../../state/unsent/field.ts";
+import type { DraftValue } from "../../state/unsent/savers.ts";
+import { OutgoingList } from "./outgoing_list.tsx";
+
+/** Worst first. */
+const SAFETY_TEXTS: [Safety, string][] = [
+  ["tab", "Not saved: keep this tab open"],
+  ["browser", "Kept in this browser"],
+  ["saving", "Saving…"],
+];
+
+function statusOf({ thread, fields }: Editor, outgoing: Outgoing): string {
+  const { answerable } = thread.value;
+  const unsaved = SAFETY_TEXTS.find(([safety]) => fields.some((field) => field.safety.value === safety));
+  return [
+    answerable && `${outgoing.answers.length} of ${count(answerable, "question")} answered`,
+    unsaved?.[1] ?? (outgoing.uploading.length ? "" : !isEmpty(outgoing) && "Saved"),
+  ].filter(Boolean).join(" · ");
+}
+
+function describeDraft({ text, comments = [] }: DraftValue): string {
+  const parts = [text, ...comments.map((each) => `on ${linesText(each)}: ${each.text}`)];
+  return parts.filter(Boolean).join("; ") || "nothing, so it was sent or erased there";
+}
+
+/** Who gets the words, where more than one agent has written. */
+function Readers({ editor }: { editor: Editor }): VNode | null {
+  const { addressable, targets: { value: targets } } = editor;
+  if (addressable.length < 2) return null;
+  const chosen = addressable.filter((message) => editor.reaches(targets, message));
+  return (
+    <fieldset class="line readers" aria-label="Who gets your words">
+      <span class="count">Your words go to</span>
+      {addressable.map((message) => (
+        <label key={message.message_id}>
+          <input
+            type="checkbox"
+            checked={chosen.includes(message)}
+            disabled={chosen.length === 1 && chosen[0] === message}
+            onChange={() => editor.writeTo([...new Set(chosen).symmetricDifference(new Set([message]))])}
+          />
+          <bdi>{editor.nameOf(editor.readersOf(message)[0]!)}</bdi>
+        </label>
+      ))}
+      <Key>{chordText("nextReader")}</Key>
+    </fieldset>
+  );
+}
+
+function Status({ reading }: { reading: Reading }): VNode {
+  const { editor, questions, recommendable } = reading;
+  const { sending, outgoing } = senderOf(editor);
+  const folded = editor.thread.value.answerable - questions.value.length;
+  const recommend = (): void => reading.takeRecommendations();
+  return (
+    <>
+      <span class="progress">{sending.value ? "Sending…" : statusOf(editor, outgoing.value)}</span>
+      {folded > 0 && <Button look="quiet" label={`${folded} folded away`} run={focusFoldedQuestions} />}
+      {recommendable.length > 0 && (
+        <Button look="quiet" icon={Sparkles} label="Pick recommended" chord="recommended" run={recommend} />
+      )}
+    </>
+  );
+}
+
+export function Composer({ reading }: { reading: Reading }): VNode {
+  const { editor, editor: { unsent, unsent: { draft, uploads } } } = reading;
+  const { outgoing: { value: outgoing }, problem: { value: problem }, sending, guard } = senderOf(editor);
+  const readers = editor.readersOf(...editor.targets.value).map((agent) => editor.nameOf(agent));
+  const orQuestion = reading.undecided.length && !isTouch() ? ", or press Enter for the question" : "";
+  // What is typed while a Send is on its way begins the next reply, and is no part of an answer that has gone.
+  useLayoutEffect(() => {
+    if (!sending.value) return;
+    reading.currentId.value = null;
+    restFocus();
+  }, [sending.value]);
+  return (
+    <div class="composer">
+      {editor.thread.value.typed_at && (
+        <p class="warning">
+          <span>
+            You typed in this session's terminal at{" "}
+            <Time at={editor.thread.value.typed_at} clock />, so this may be settled.
+          </span>
+        </p>
+      )}
+      <Stops guard={guard} />
+      {problem && (
+        <Failure
+          text={problem.message}
+          retry={problem.canRetry ? () => send(editor) : undefined}
+        />
+      )}
+      <FieldNotes field={draft} describe={describeDraft} />
+      <ReplyBox
+        guard={guard}
+        uploads={uploads}
+        status={<Status reading={reading} />}
+        steers={canSteer(editor.machine, outgoing.to)}
+        send={(now) => send(editor, now)}
+      >
+        <OutgoingList editor={editor} outgoing={outgoing} />
+        <Readers editor={editor} />
+        <ReplyField
+          placeholder={`Reply to ${readers.join(", ")}${orQuestion}…`}
+          text={outgoing.text}
+          write={(text) => unsent.write({ text }, TYPING_DELAY)}
+        />
+      </ReplyBox>
+    </div>
+  );
+}

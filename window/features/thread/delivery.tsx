@@ -1,0 +1,73 @@
+/** The truth under a reply: whether its agent has it, and what the person can do if not. */
+import { BellOff, CheckCheck, CircleHelp, Clock, ListEnd, type LucideIcon, UserX } from "lucide-preact";
+import type { VNode } from "preact";
+import { deliveryText, NEEDS_TAKE_OVER } from "../../../core/delivery/status.ts";
+import { takeOverLine } from "../../../core/reply_text.ts";
+import type { ResendRequest } from "../../../core/requests.ts";
+import { sessionLabel } from "../../../core/sessions/text.ts";
+import { oneLine } from "../../../core/text.ts";
+import type { DeliveryStatus, Reply, ShownDelivery } from "../../../core/wire.ts";
+import { copy } from "../../basics/overlays.ts";
+import { Button, Snippet, Time } from "../../basics/parts.tsx";
+import { call } from "../../state/connection/api.ts";
+import { canSteer, sessionsOn } from "../../state/lists/sessions.ts";
+
+const ICONS: Record<DeliveryStatus, LucideIcon> = {
+  delivered: CheckCheck,
+  turn: Clock,
+  queued: ListEnd,
+  no_wake: BellOff,
+  gone: UserX,
+  unconfirmed: CircleHelp,
+};
+
+export function DeliveryView(
+  { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: ShownDelivery },
+): VNode {
+  const { to, status, at, resume } = delivery;
+  const resend = (body: ResendRequest = {}): Promise<unknown> =>
+    call("POST /messages/:id/resend", { id: reply.message_id, machine, body });
+  const Icon = ICONS[status];
+  return (
+    <div class={`delivery ${status}`}>
+      <p>
+        <Icon />
+        <span title={`Session ${to.session}`}>
+          {deliveryText(delivery)}
+          {status === "delivered" && (
+            <>
+              , <Time at={at} clock />
+            </>
+          )}
+        </span>
+        {status === "turn" && canSteer(machine, [to]) && (
+          <Button
+            look="quiet"
+            label="Send now"
+            run={() => resend({ now: true })}
+          />
+        )}
+        {(status === "unconfirmed" || status === "queued") && (
+          <>
+            <Button look="quiet" label="Resend" run={() => resend()} />
+            <Button look="quiet" label="Copy" run={() => copy(reply.body)} />
+          </>
+        )}
+      </p>
+      {machine && NEEDS_TAKE_OVER.includes(status) && <p>On {machine}:</p>}
+      {NEEDS_TAKE_OVER.includes(status) && <Snippet text={takeOverLine(reply.thread_id)} />}
+      {resume && <Snippet text={resume} />}
+      {status === "gone" && (
+        <p>
+          {sessionsOn(machine).filter(({ wakes }) => wakes).map((session) => (
+            <Button
+              key={session.id}
+              label={`Send to ${oneLine(sessionLabel(session), 30)}`}
+              run={() => resend({ to: session.id })}
+            />
+          ))}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+/** What a Send would hold, and who would get it. */
+import type { VNode } from "preact";
+import { answerSummary } from "../../../core/answer.ts";
+import { rememberedText } from "../../../core/decisions.ts";
+import { promptLine } from "../../../core/prose.ts";
+import { count, oneLine } from "../../../core/text.ts";
+import type { Agent, Question } from "../../../core/wire.ts";
+import { showQuestion } from "../../parts/focus/focus.ts";
+import { Editor } from "../../state/threads/editor.ts";
+import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
+import { questionId } from "../../state/unsent/savers.ts";
+import { CommentLink } from "./comment_link.tsx";
+
+/** In characters. The rest is a click away. */
+const SHOWN = 200;
+
+/** What becomes of a question that gets words and no answer. Only a script's question is literal. */
+function fateOf({ literal, kind }: Question): string {
+  if (!literal) return "Stays open";
+  return kind === "text" ? "The script takes your words as its answer" : "No answer, which ends the script";
+}
+
+export function OutgoingList({ editor, outgoing }: { editor: Editor; outgoing: Outgoing }): VNode | null {
+  if (isEmpty(outgoing)) return null;
+  const { answers, remarks, cutShort, text, files, comments, uploading, forgets, wordsTo } = outgoing;
+  const to = (agents: Agent[]): VNode => (
+    <span class="to">to {agents.map((agent) => editor.nameOf(agent)).join(", ")}</span>
+  );
+  const readers = editor.readersOf(...wordsTo);
+  const fileCount = files.length + uploading.length;
+  const draft = [text.trim() && "Your words", fileCount && count(fileCount, "file")].filter(Boolean);
+  const picks = [
+    ...answers.map((pick) => ({ ...pick, what: answerSummary(pick.answer) })),
+    // A remark is part of the words.
+    ...remarks.map((pick) => ({ ...pick, what: fateOf(pick.question), to: readers })),
+    ...cutShort.map((pick) => ({ ...pick, what: fateOf(pick.question) })),
+  ];
+  return (
+    <ul class="outgoing" aria-label="What Send holds">
+      {picks.map(({ question, answer, answer: { note }, what, to: agents }) => (
+        <li key={questionId(question)}>
+          <button type="button" class="link clip" dir="auto" onClick={() => showQuestion(question)}>
+            {promptLine(question, SHOWN)}
+          </button>
+          <bdi class="what">{oneLine(what, SHOWN)}{note?.trim() && `; note: ${oneLine(note, SHOWN)}`}</bdi>
+          {rememberedText(question, answer) && <span class="tag accent">Remember</span>}
+          {to(agents)}
+        </li>
+      ))}
+      {comments.map((comment, i) => (
+        <li key={i}>
+          <CommentLink editor={editor} comment={comment} />
+          <bdi class="what clip">{oneLine(comment.text, SHOWN)}</bdi>
+          {to(editor.readersOf(...[editor.fileOf(comment)?.message ?? []].flat()))}
+        </li>
+      ))}
+      {draft.length > 0 && (
+        <li>
+          <span class="what">{draft.join(" and ")}</span>
+          {forgets.length > 0 && <span class="tag accent">Deletes {count(forgets.length, "decision")}</span>}
+          {to(readers)}
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,26 @@
+import type { VNode } from "preact";
+import { Button } from "../../basics/parts.tsx";
+import { Guard } from "../../state/unsent/guard.ts";
+import { showQuestion } from "../focus/focus.ts";
+
+/** The changes that hold Send, and the action that accepts them. */
+export function Stops({ guard }: { guard: Guard }): VNode {
+  return (
+    <div class="warnings" aria-live="assertive">
+      {guard.stops.value.map(({ id, text, instead }, i) => (
+        <div key={id} class="warning">
+          <span>{text}</span>
+          {instead && <Button label="Show it" run={() => showQuestion(instead)} />}
+          {i === 0 && (
+            <Button
+              label="Accept"
+              chord="accept"
+              isHeld={guard.isFresh.value}
+              run={() => guard.accept()}
+            />
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}

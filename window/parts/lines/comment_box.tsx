@@ -1,0 +1,81 @@
+/** A comment under its lines. One that is not sent yet is a field, saved as it is typed. */
+import { Trash2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { placeKey } from "../../../core/review/comments.ts";
+import { Button } from "../../basics/parts.tsx";
+import { scrollTo } from "../../basics/windowed.tsx";
+import { currentGuard } from "../../state/actions/current.ts";
+import { type Comments, isSamePlace } from "../../state/unsent/comments.ts";
+import { linesText } from "../quoting/passages.ts";
+import type { Placed } from "./file_comments.ts";
+
+function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; placed: Placed }): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const wanted = all.wanted.value;
+  useLayoutEffect(() => {
+    if (!isSamePlace(place, wanted)) return;
+    for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(box.current);
+    field.current?.focus({ preventScroll: true });
+    scrollTo(box.current!, "nearest");
+    all.wanted.value = null;
+  }, [wanted]);
+
+  function leave(): void {
+    box.current?.closest<HTMLElement>(".windowed")?.focus({ preventScroll: true });
+    all.end(place);
+  }
+  /** On a code host this key ends a comment, so here it must not send the whole review. Nor must its repeat. */
+  function onKeyDown(event: KeyboardEvent): void {
+    const isSend = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (event.isComposing || !(isSend || event.key === "Escape")) return;
+    event.stopPropagation();
+    event.preventDefault();
+    if (isSend) currentGuard()?.holdBack();
+    leave();
+  }
+  const lines = linesText(range);
+  return (
+    <div class={`comment ${sent ? "sent" : ""}`} ref={box}>
+      <p class="line">
+        <span class="count">On {lines} · {sent ? "Sent" : "Goes with Send"}</span>
+        {!sent && <Button look="quiet" label="Done" run={leave} />}
+        {!sent && (
+          <Button
+            look="icon"
+            icon={Trash2}
+            label={`Delete the comment on ${lines}`}
+            run={() => {
+              all.write(place, "");
+              leave();
+            }}
+          />
+        )}
+      </p>
+      {sent ? <p class="as-typed" dir="auto">{sent}</p> : (
+        <textarea
+          ref={field}
+          rows={2}
+          dir="auto"
+          aria-label={`Comment on ${lines}`}
+          placeholder="Comment…"
+          value={all.textAt(place) || (field.current?.value.trim() ? "" : field.current?.value)}
+          onFocus={() => all.writingAt.value = place}
+          onKeyDown={onKeyDown}
+          onInput={({ currentTarget }) => all.write(place, currentTarget.value)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function CommentBoxes({ all, placed }: { all: Comments; placed: Placed[] }): VNode {
+  return (
+    <>
+      {placed.map((each, i) => (
+        <CommentBox key={each.sent ? i : placeKey(each.place)} all={all} placed={each} />
+      ))}
+    </>
+  );
+}

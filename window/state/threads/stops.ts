@@ -1,0 +1,21 @@
+/** What changed under the person's answer in a thread. */
+import { quotedPrompt } from "../../../core/answer.ts";
+import type { Stop } from "../unsent/guard.ts";
+import { questionId } from "../unsent/savers.ts";
+import { Editor } from "./editor.ts";
+
+export function stopsIn({ thread, lostQuestions, agentMessages, questions }: Editor): Stop[] {
+  const stops = lostQuestions.map((lost): Stop => {
+    const asking = agentMessages.value.findLast((message) =>
+      message.questions.some((each) => each === lost || questions.value.includes(each))
+    );
+    const instead = asking?.message_id === lost.message_id ? undefined : asking?.questions[0];
+    const fate = lost.state === "closed" ? "closed" : instead ? "replaced" : "withdrawn";
+    const now = instead ? ` The newest question is ${quotedPrompt(instead)}` : "";
+    const text = `${quotedPrompt(lost)} was ${fate} while you were answering.${now}`;
+    return { id: questionId(lost), text, instead };
+  });
+  const { resolved_by, resolved_at } = thread.value;
+  const text = `${resolved_by === "agent" ? "The agent" : "You"} resolved this thread. A Send reopens it.`;
+  return resolved_at ? [{ id: resolved_at, text }, ...stops] : stops;
+}
