@@ -52,27 +52,35 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
     assert.deepEqual([resolved_at, messages.length], [null, 1]);
   });
 
-  scenario(`${name}: a quote takes what is selected, with its file and lines`, async (box) => {
-    const agent = await box.agent();
-    write(join(box.project, "notes.txt"), "alpha\nbravo\ncharlie\ndelta\n");
-    await agent.send("Here is the plan for today.", { subject: "Plan", attachments: ["notes.txt"] });
-    const tab = await openIn(box, browser);
-    await tab.press("Enter");
-    await tab.select(".message", "the plan");
-    await tab.click(".quoting", "Quote");
-    await tab.type("Why?");
-    await tab.click(".file", "notes.txt");
-    await tab.select(".code-lines", "bravo", "charlie");
-    await tab.shows(".quoting");
-    await tab.press("Alt+q");
-    await tab.type("No.");
-    await tab.shows("#reply", "No.");
-    await tab.press(SEND);
-    assert.equal(
-      (await agent.wait({})).reply.body,
-      "> the plan\n\nWhy?\n\nIn notes.txt, lines 2–3:\n> bravo\n> charlie\n\nNo.",
-    );
-  });
+  scenario(
+    `${name}: a quote takes what is selected, with its file and lines, and a paste finds its field`,
+    async (box) => {
+      const agent = await box.agent();
+      write(join(box.project, "notes.txt"), "alpha\nbravo\ncharlie\ndelta\n");
+      await agent.send("Here is the plan for today.", { subject: "Plan", attachments: ["notes.txt"] });
+      const tab = await openIn(box, browser);
+      await tab.press("Enter");
+      await tab.select(".message", "the plan");
+      await tab.click(".quoting", "Quote");
+      await tab.type("Why?");
+      await tab.select(".message", "today");
+      await tab.press("Control+c");
+      await tab.click(".head h2", "Plan");
+      await tab.press("Control+v");
+      await tab.shows("#reply", "Why?today");
+      await tab.click(".file", "notes.txt");
+      await tab.select(".code-lines", "bravo", "charlie");
+      await tab.shows(".quoting");
+      await tab.press("Alt+q");
+      await tab.type("No.");
+      await tab.shows("#reply", "No.");
+      await tab.press(SEND);
+      assert.equal(
+        (await agent.wait({})).reply.body,
+        "> the plan\n\nWhy?today\n\nIn notes.txt, lines 2–3:\n> bravo\n> charlie\n\nNo.",
+      );
+    },
+  );
 
   scenario(`${name}: a diagram is drawn, and a diff takes a comment`, async (box) => {
     workToReview(box);

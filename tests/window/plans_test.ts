@@ -157,7 +157,7 @@ scenario(
     await page.mouse.down();
     await numberOf(page, 3).hover();
     await page.mouse.up();
-    await commentOn(page, "lines 1–3").waitFor();
+    await commentOn(page, "lines 1–3").press("Escape");
     await page.evaluate(() =>
       getSelection().selectAllChildren(document.querySelector(".document .markdown"))
     );

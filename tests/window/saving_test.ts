@@ -59,6 +59,7 @@ scenario("typing survives a reload before its save, and an emptied draft stays e
   await page.unrouteAll();
   await page.reload();
   await until(async () => (await box.thread(thread_id)).draft.text === "Quick");
+  await holds(page, "Quick");
   await replyBox(page).fill("");
   await until(async () => (await box.thread(thread_id)).draft.text === "");
   await page.reload();

@@ -90,7 +90,7 @@ scenario("a prompt that follows another is not allowed at once, and one that clo
   await host.raise({ ...PERMISSION, detail: "git push --force" });
   await page.locator(".row").waitFor();
   await press(page, SEND);
-  await sees(page, "This prompt cannot be answered from here.");
+  await sees(page.getByRole("alert"), "This prompt has closed.");
   assert.equal(host.requests().length, 1);
 });
 

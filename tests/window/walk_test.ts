@@ -212,7 +212,7 @@ class Walk {
     [3, (n) => this.keys(["Alt+J", "Alt+K", "Enter", "Escape", "Alt+R", "Tab", "Shift+Tab"][n % 7])],
     [2, (n) => this.keys([RESOLVE, "Alt+Z", "ArrowDown", "Backspace", "Alt+Shift+D", "PageUp"][n % 6])],
     [3, (n) => this.keys(...n % 2 ? [SEND] : [SEND, SEND])],
-    [2, (n) => this.click(".head h2, .sidebar li button, .message p, .foot", n)],
+    [2, (n) => this.click(".head h2, .places button, .message p, .foot", n)],
     [2, (n) => this.click(".row", n)],
     [2, (n) => this.click(".question:not(.locked) :is(label, textarea, button), #reply", n)],
     [2, (n) => this.click(".composer .button:not(.icon)", n, n % 2 + 1)],
@@ -234,6 +234,10 @@ for (const seed of SEEDS) {
       await browser.context.exposeFunction("noted", (note) => shown.push(JSON.stringify(note)));
       for (const script of [noteSends, countRequests]) await browser.context.addInitScript(script);
       await browser.context.route(/\/api\/inbox\/(?!events)/, (route) => walk.route(route));
+      browser.context.on(
+        "response",
+        async (r) =>
+      );
       walk.page = await browser.tab();
       const draws = await fc.sample(fc.noBias(fc.tuple(fc.nat(walk.moves.length - 1), fc.nat(119))), {
         seed,

@@ -4,7 +4,7 @@ import { useId } from "preact/hooks";
 import type { AnswerInput } from "../../../core/requests.ts";
 import type { Question } from "../../../core/wire.ts";
 import { Key } from "../../basics/parts.tsx";
-import { type AnswerLine, numbersOf } from "../../state/unsent/answer_line.ts";
+import { type AnswerLine, numbersOf, pickedBy } from "../../state/unsent/answer_line.ts";
 import type { Picks } from "../../state/unsent/picks.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 
@@ -52,6 +52,8 @@ export function Choices(props: Props): VNode {
     disabled: locked,
   } as const;
   const numbers = numbersOf(question);
+  const noteRole = line.part === "note" && note && (picks.isPermission() ? "Reason" : "Note");
+  const role = pickedBy(question, line.text).length ? "Picks by number" : noteRole;
   return (
     <div class="choices">
       {question.choices.map(({ label, description, recommended, settled }, i) => (
@@ -87,7 +89,7 @@ export function Choices(props: Props): VNode {
           />
         )}
         <Line {...props} />
-        {line.part === "note" && note && <span class="tag">{picks.isPermission() ? "Reason" : "Note"}</span>}
+        {role && <span class="tag">{role}</span>}
       </div>
     </div>
   );

@@ -77,6 +77,11 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
   const noteField = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => void (noting.value && noteField.current?.focus()), [noting.value]);
   const showsNote = line.part !== "note" && Boolean(noting.value || answer.note);
+  /** After a choice, the line itself is the note. */
+  function addNote(): void {
+    picks.change(question, {});
+    noting.value = picks.line(question).part !== "note";
+  }
 
   return (
     <fieldset
@@ -141,7 +146,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
             <Button
               look="quiet"
               label="Add a note"
-              run={() => noting.value = true}
+              run={addNote}
             />
           )}
           {isInThread && (

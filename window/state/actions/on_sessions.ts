@@ -50,7 +50,6 @@ function withComments(answer: AnswerInput, { comments, card }: OpenPrompt): Answ
 export function sendAnswer(prompt: OpenPrompt): Promise<void> {
   return sendOnce(prompt, prompt.refusal, async (moveOn) => {
     const { id, picks, questions, wait } = prompt;
-    if (!questions.peek().length) throw new Error("This prompt cannot be answered from here.");
     if (!prompt.isComplete) throw new Error("Answer each question first.");
     const answers = questions.peek().map((question) => ({
       key: question.key,

@@ -64,7 +64,7 @@ export class OpenPrompt extends QuestionSet {
   get refusal(): string | null {
     const isDeny = this.picks.isPermission() &&
       this.questions.value.some((each) => this.picks.answerTo(each).selected?.includes(DENY));
-    return isDeny ? null : this.guard.refusal;
+    return this.whyNot ?? (isDeny ? null : this.guard.refusal);
   }
 }
 

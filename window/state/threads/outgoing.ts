@@ -37,7 +37,7 @@ export function takingBack({ text }: Decision): string {
   return `I take back the decision “${text}”.`;
 }
 
-export function outgoingOf(editor: Editor): Outgoing {
+export function outgoingOf(editor: Editor, text: string = editor.unsent.draft.value.value.text): Outgoing {
   const { unsent, thread, questions, targets } = editor;
   const askedIn = ({ question }: Pick<OutgoingPick, "question">): Message =>
     editor.post(question.message_id)!;
@@ -46,7 +46,7 @@ export function outgoingOf(editor: Editor): Outgoing {
   );
   const picks = questions.value.filter((question) => unsent.hasPick(question)).map(pickOf);
   const remarks = picks.filter(({ answer }) => !isDecided(answer));
-  const { text, attachments: files, comments = [] } = unsent.draft.value.value;
+  const { attachments: files, comments = [] } = unsent.draft.value.value;
   const uploading = unsent.uploads.queue.value.map(({ name }) => name);
   const hasWords = Boolean(text.trim() || files.length || uploading.length);
   const wordsTo = [...hasWords ? targets.value : [], ...remarks.map(askedIn)];

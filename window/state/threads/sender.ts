@@ -131,8 +131,7 @@ class Sender {
   }
 
   async #post(pressed: Outgoing, now?: boolean): Promise<void> {
-    this.#check(pressed);
-    const outgoing = this.outgoing.peek();
+    const outgoing = this.#checked(pressed);
     const request = { ...requestOf(this.editor, outgoing, this.#key), now };
     const after = request.known_seq ?? 0;
     if (this.editor.thread.peek().resolved_by) await setResolved(this.editor.id, false, after);
@@ -151,8 +150,8 @@ class Sender {
     }
   }
 
-  /** Stops a Send that would not be what the person saw and meant. */
-  #check(pressed: Outgoing): void {
+  /** What goes, unless that is not what the person saw and meant. Words typed since the press are for the next reply. */
+  #checked(pressed: Outgoing): Outgoing {
     const { editor, editor: { unsent: { uploads } } } = this;
     const hasConflict = (): boolean => editor.fields.some(({ conflict }) => conflict.value);
     if (hasConflict()) throw new Problem(TEXTS.conflict, hasConflict);
@@ -160,7 +159,10 @@ class Sender {
       throw new Problem(`Not sent: “${uploads.failed.name}” did not upload.`, () => uploads.failed, true);
     }
     if (this.guard.stops.peek().length) throw this.#refused(this.guard.refusal!);
-    if (!isSame(pressed, this.outgoing.peek())) throw this.#refused(TEXTS.changed);
+    const { text } = this.outgoing.peek();
+    const outgoing = outgoingOf(editor, text.startsWith(pressed.text) ? pressed.text : text);
+    if (isSame(pressed, outgoing)) return outgoing;
+    throw this.#refused(TEXTS.changed);
   }
 
   #problemOf(error: unknown): Problem {
