@@ -234,10 +234,6 @@ for (const seed of SEEDS) {
       await browser.context.exposeFunction("noted", (note) => shown.push(JSON.stringify(note)));
       for (const script of [noteSends, countRequests]) await browser.context.addInitScript(script);
       await browser.context.route(/\/api\/inbox\/(?!events)/, (route) => walk.route(route));
-      browser.context.on(
-        "response",
-        async (r) =>
-      );
       walk.page = await browser.tab();
       const draws = await fc.sample(fc.noBias(fc.tuple(fc.nat(walk.moves.length - 1), fc.nat(119))), {
         seed,

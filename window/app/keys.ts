@@ -64,6 +64,8 @@ function actionOf(event: KeyboardEvent): (() => unknown) | undefined {
 export function onKey(event: KeyboardEvent): void {
   // Space also presses a control or scrolls, and no sentence starts with it.
   if (isTyping(event)) return event.key === " " ? undefined : findField();
+  // Firefox pastes where the focus was before the event `paste`.
+  if (["Mod+V", "Mod+Shift+V", "Shift+Insert"].includes(chordOf(event))) return findField();
   // Safari ends a composition before its last keydown, which only the key code gives away.
   if (event.defaultPrevented || event.isComposing || event.keyCode === 229) return;
   const action = actionOf(event);
