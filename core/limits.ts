@@ -25,6 +25,8 @@ export const LIMITS = {
   dialogs: 20,
   lacks: 10,
   lastWords: 4_000,
+  /** Characters of a host's error. */
+  turnError: 4_000,
   /** Sessions in one page of changes. */
   sessionChanges: 100,
   /** Posts that one request unfolds. */

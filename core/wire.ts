@@ -5,7 +5,8 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
 import { answer as answerInput, comment, writtenFor } from "./requests.ts";
-import { SECTION_IDS, SECTION_LABELS } from "./states.ts";
+import { PROMPT_KINDS } from "./sessions/report.ts";
+import { SECTION_IDS, SECTION_LABELS, TURN_OUTCOMES } from "./states.ts";
 import { flag, id, listOf, ours, sentence, short, text, time, whole } from "./values.ts";
 
 /** What marks a row, a session, a project or a decision of another machine, in a list of all machines. */
@@ -108,6 +109,8 @@ const delivery = z.object({
   blocked: flag.optional(),
   /** Only when the session has gone: the command that reopens it. */
   resume: ours<string | null>(null).optional(),
+  /** The folder that this command leads to. */
+  start_folder: short.optional(),
 });
 export type ShownDelivery = z.infer<typeof delivery>;
 export type DeliveryStatus = ShownDelivery["status"];
@@ -163,11 +166,21 @@ const post = z.object({
   attachments,
 });
 
-const agentMessage = post.extend({ author });
+/** How a turn ended. `error` is the host's own text, and `resets_at` is when its usage limit ends. */
+const turn = z.object({ outcome: z.enum(TURN_OUTCOMES), error: text.nullable(), resets_at: time.optional() });
+export type Turn = z.infer<typeof turn>;
+
+/** With `turn`, it is the end of a turn, and its body is the agent's last words. */
+const agentMessage = post.extend({ author, turn: turn.optional() });
 export type AgentMessage = z.infer<typeof agentMessage>;
 
-export const reply = post.extend({
-  author: z.object({ kind: z.literal("person") }),
+const personsPost = post.extend({ author: z.object({ kind: z.literal("person") }) });
+
+/** What the person typed in a session's own terminal. */
+const typed = personsPost.extend({ typed: z.literal(true) });
+export type Typed = z.infer<typeof typed>;
+
+export const reply = personsPost.extend({
   words: text,
   /** The sessions of `deliveries` that got the words and the files. Without it, they all did. */
   words_to: listOf(short).optional(),
@@ -177,7 +190,7 @@ export const reply = post.extend({
   deliveries: listOf(delivery),
 });
 export type Reply = z.infer<typeof reply>;
-export type Message = AgentMessage | Reply;
+export type Message = AgentMessage | Reply | Typed;
 
 /** What one addressee gets of a reply, apart from its answers. */
 export type Share = Required<Pick<Reply, "words" | "attachments" | "comments">>;
@@ -203,6 +216,8 @@ export type AgentStatus = z.infer<typeof agentStatus>;
 
 const threadHead = far.extend({
   thread_id: id,
+  /** A conversation is a session's own thread. */
+  kind: z.enum(["conversation", "messages"]),
   project,
   subject: short,
   resolved_at: time.nullable(),
@@ -211,12 +226,19 @@ const threadHead = far.extend({
 export type ThreadHead = z.infer<typeof threadHead>;
 
 export const thread = threadHead.extend({
+  /** The agent that wrote last, or a conversation's session. */
+  author,
   agent_status: agentStatus,
+  /** Only of a conversation: the folder that its session was started in, and once that has gone the command that reopens it. */
+  start_folder: short.optional(),
+  resume: ours<string | null>(null).optional(),
   /** When the person typed into the asking session's own terminal, if its question was open by then and still is. */
   typed_at: time.optional(),
   seen_seq: whole,
   draft,
-  messages: listOf(z.union([agentMessage, reply])),
+  messages: listOf(z.union([agentMessage, reply, typed])),
+  /** The ends of the turns, in other threads, that took a reply from this one or posted in it. */
+  turns: listOf(agentMessage),
 });
 export type Thread = z.infer<typeof thread>;
 
@@ -243,7 +265,9 @@ export const foldedThread = thread.extend({
     .pipe(listOf(z.tuple([short, agent]))).transform((entries) => Object.fromEntries(entries)),
   /** The decisions on the questions that these posts ask or answer. */
   decided: listOf(decision),
-}).refine(({ messages }) => messages.some(({ author }) => author.kind === "agent"));
+}).refine(({ kind, messages }) =>
+  kind === "conversation" || messages.some(({ author }) => author.kind === "agent")
+);
 export type FoldedThread = z.infer<typeof foldedThread>;
 
 export const sectionId = z.enum(SECTION_IDS);
@@ -252,6 +276,21 @@ export type { SectionId } from "./states.ts";
 /** Where a search found a thread. */
 const match = z.object({ message_id: id, excerpt: short });
 export type Match = z.infer<typeof match>;
+
+/** A reading of the sending server's clock, as sessions/clock.ts describes. It is only for putting things in order. */
+export const began = z.number();
+
+/** What a list shows of a prompt. */
+export const promptSummary = z.object({
+  id,
+  kind: z.enum(PROMPT_KINDS),
+  at: time,
+  began,
+  title: sentence,
+  answerable: flag,
+  /** Why it is not answerable. */
+  only_shown: sentence.nullable(),
+});
 
 const row = threadHead.extend({
   /** Only when asked for. */
@@ -264,8 +303,14 @@ const row = threadHead.extend({
   last_at: time,
   last_seq: whole,
   waiting_on_person: flag,
-  /** Since when it has had a question to answer. */
+  /** Since when a prompt, a question or an ended turn has waited. */
   waiting_since: time.nullable(),
+  /** Only of a conversation: a plain line of the last words, or while it works of what was asked. */
+  last_line: short.optional(),
+  /** Only of a conversation whose session has open prompts. */
+  prompts: listOf(promptSummary, LIMITS.dialogs).optional(),
+  /** Only of a conversation: its last ended turn, while no later one has started. */
+  turn: turn.optional(),
   /** Only in a search. */
   match: match.optional(),
   unseen: flag,

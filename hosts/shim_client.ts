@@ -1,9 +1,17 @@
 /** What every adapter shares: its end of the shim's stdio. It runs inside the host, and never throws there. */
-import type { About, AdapterNews, DialogOpened, SessionEvent } from "../agent/sessions/protocol.ts";
+import type {
+  About,
+  AdapterNews,
+  DialogOpened,
+  SessionEvent,
+  TurnEnd,
+  TurnStart,
+} from "../agent/sessions/protocol.ts";
 import { LIMITS } from "../core/limits.ts";
 import { lineSplitter } from "../core/rpc/channel.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
+import { withinBody } from "../core/sessions/within_body.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
 import type { AdapterMethods, PutOutcome, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
@@ -47,6 +55,8 @@ export const TOOL_PREFIX = "inbox_";
 const START_TIMEOUT = 5_000;
 /** The same for a session's first request to its model. */
 const INSTRUCTIONS_TIMEOUT = 2_000;
+/** How many starts and ends of one turn are kept for a shim that is started again. */
+const MOST_TURN_NEWS = 10;
 
 interface ShimRequests {
   "initialize": [object, { instructions: string }];
@@ -79,6 +89,10 @@ export class ShimClient {
   /** The sessions that are in a turn, so that a shim which is started again can be told of them. */
   readonly #busy = new Set<string>();
   readonly #about = new Map<string, About>();
+  /** The first folder of each session. */
+  readonly #startFolders = new Map<string, string>();
+  /** The starts and the end of each session's last turn. A shim that died may not have had them stored. */
+  readonly #lastTurns = new Map<string, (TurnStart | TurnEnd)[]>();
   readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
   #lastDialog = 0;
 
@@ -135,15 +149,32 @@ export class ShimClient {
 
   tell(session: string, event: SessionEvent): void {
     if (event === "busy") this.#busy.add(session);
-    if (event === "idle" || event === "end") this.#busy.delete(session);
-    if (event === "end") { for (const each of [this.#about, this.#instructions]) each.delete(session); }
+    if (event === "idle") this.#busy.delete(session);
+    if (event === "end" || event === "quit") {
+      for (const each of [this.#busy, this.#about, this.#instructions, this.#startFolders, this.#lastTurns]) {
+        each.delete(session);
+      }
+    }
     // Only use starts a shim again, so that a broken one is not started at every event.
-    if (event === "start" || event === "input") this.#connect();
+    if (event === "start") this.#connect();
     this.#connection?.peer.notify("session/event", { session, event });
+  }
+
+  /** A turn has begun, or the person has typed into a running one. */
+  startTurn(session: string, { id, typed }: TurnStart): void {
+    if (typed !== undefined) this.#connect();
+    this.#tellOfTurn(session, { id, typed: typed && withinBody(typed) });
+  }
+
+  endTurn(session: string, end: TurnEnd): void {
+    if (this.#about.get(session)?.attended) this.#connect();
+    const error = end.error?.slice(0, LIMITS.turnError);
+    this.#tellOfTurn(session, { ...end, words: withinBody(end.words), error });
   }
 
   /** Lists the session for the person, or changes what is said of it. */
   describe(session: string, about: About): void {
+    if (about.cwd && !this.#startFolders.has(session)) this.#startFolders.set(session, about.cwd);
     this.#about.set(session, { ...this.#about.get(session), ...about });
     this.#connection?.peer.notify("session/about", { session, ...about });
   }
@@ -189,6 +220,21 @@ export class ShimClient {
     this.#connection = undefined;
   }
 
+  #tellOfTurn(session: string, news: TurnStart | TurnEnd): void {
+    // Nothing is kept of a session that is not attended, since it may be attended by the time that a shim starts again.
+    if (this.#about.get(session)?.attended) {
+      const earlier = this.#lastTurns.get(session) ?? [];
+      const isNextTurn = !("outcome" in news) && earlier.some((each) => "outcome" in each);
+      this.#lastTurns.set(session, [...isNextTurn ? [] : earlier, news].slice(-MOST_TURN_NEWS));
+    }
+    this.#sendTurn(session, news);
+  }
+
+  #sendTurn(session: string, news: TurnStart | TurnEnd, isRepeat?: boolean): void {
+    if ("outcome" in news) this.#connection?.peer.notify("turn/end", { session, ...news });
+    else this.#connection?.peer.notify("turn/start", { session, ...news, isRepeat });
+  }
+
   #connect(): Connection {
     if (this.#connection) return this.#connection;
     const { platform } = this;
@@ -219,7 +265,9 @@ export class ShimClient {
       capabilities: {},
       clientInfo: { name: platform.hostId, version: VERSION },
     }).then((result) => this.#commonInstructions = result?.instructions ?? this.#commonInstructions);
+    for (const [session, cwd] of this.#startFolders) peer.notify("session/about", { session, cwd });
     for (const [session, about] of this.#about) this.describe(session, about);
+    for (const [session, all] of this.#lastTurns) for (const news of all) this.#sendTurn(session, news, true);
     for (const { opened } of this.#dialogs.values()) peer.notify("dialog/open", opened);
     for (const session of this.#busy) this.tell(session, "busy");
     return connection;

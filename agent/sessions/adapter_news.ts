@@ -10,6 +10,8 @@ export function adapterNews(feed: SessionFeed): (message: Incoming) => Promise<v
   const handlers = checked<AdapterNews>(ADAPTER_NEWS, {
     "session/event": ({ session, event }) => feed.hear(session, event),
     "session/about": ({ session, ...about }) => feed.about(session, about),
+    "turn/start": ({ session, ...start }) => feed.startTurn(session, start),
+    "turn/end": ({ session, ...end }) => feed.endTurn(session, end),
     "dialog/open": (dialog) => feed.open(dialog),
     "dialog/close": ({ key }) => feed.close(key),
   });

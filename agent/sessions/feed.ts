@@ -1,6 +1,6 @@
 /** How a host without an adapter tells its shim what an adapter would. */
 import type { WakeHost } from "../delivery/protocol.ts";
-import type { About, DialogOpened, SessionEvent } from "./protocol.ts";
+import type { About, DialogOpened, SessionEvent, TurnEnd, TurnStart } from "./protocol.ts";
 
 /** An MCP resource that is not listed. Its text is the shim's process id, by which a shim finds its own session. */
 export const PROCESS_RESOURCE = "inbox:process";
@@ -8,6 +8,8 @@ export const PROCESS_RESOURCE = "inbox:process";
 export interface SessionFeed {
   hear(session: string, event: SessionEvent): void;
   about(session: string, about: About): void;
+  startTurn(session: string, start: TurnStart): void;
+  endTurn(session: string, end: TurnEnd): void;
   open(dialog: DialogOpened): void;
   close(key: string): void;
   log(text: string): void;

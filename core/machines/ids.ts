@@ -7,7 +7,7 @@ import { isObject } from "../input.ts";
 import { MACHINE_NAME, onMachine } from "./names.ts";
 
 /** The fields that hold such an id wherever they stand, and those that hold things whose `id` is one. */
-const IDS = ["thread_id", "short_id", "deleted"];
+const IDS = ["thread_id", "conversation_id", "short_id", "deleted"];
 const HOLDERS = [
   "project",
   "projects",
@@ -20,7 +20,7 @@ const HOLDERS = [
   "decisions",
 ];
 /** What lies within a thread keeps the ids that its machine gave it. */
-const WITHIN_A_THREAD = ["messages", "decided"];
+const WITHIN_A_THREAD = ["messages", "turns", "decided"];
 /** The fields of a request's body that hold such an id, or a list of them. */
 const ASKED_IDS = ["project", "to", "words_to", "forgets"];
 

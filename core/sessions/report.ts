@@ -18,6 +18,9 @@ export const path = text.check(z.maxLength(LIMITS.path));
 export const PROMPT_KINDS = ["question", "permission", "plan"] as const;
 export type PromptKind = (typeof PROMPT_KINDS)[number];
 
+/** How a host can say that a turn ended. */
+export const HOST_OUTCOMES = ["finished", "failed", "interrupted"] as const;
+
 const question = z.object({
   prompt: text,
   /** With none, it is answered in text. */

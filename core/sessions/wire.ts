@@ -2,23 +2,8 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { flag, id, listOf, ours, sentence, short, text, time, whole } from "../values.ts";
-import { agent, far, project, questions } from "../wire.ts";
-import { PROMPT_KINDS } from "./report.ts";
+import { agent, began, far, project, promptSummary, questions } from "../wire.ts";
 
-/** A reading of the sending server's clock, as clock.ts describes. It is only for putting things in order. */
-const began = z.number();
-
-/** What a list shows of a prompt. */
-const promptSummary = z.object({
-  id,
-  kind: z.enum(PROMPT_KINDS),
-  at: time,
-  began,
-  title: sentence,
-  answerable: flag,
-  /** Why it is not answerable. */
-  only_shown: sentence.nullable(),
-});
 export type PromptSummary = z.infer<typeof promptSummary>;
 
 /** The rest of a prompt. It can be large, and never changes. */
@@ -36,6 +21,15 @@ const sessionSummary = agent.extend({
   ...far.shape,
   id,
   title: short.nullable(),
+  /** The id of its conversation, which works before anything is stored. */
+  conversation_id: id,
+  /** The same, once the conversation is stored. */
+  thread_id: id.nullable(),
+  /** The subject of its conversation. */
+  subject: short,
+  /** Where it works now, and where it was started. */
+  folder: short,
+  start_folder: short,
   project: project.omit({ id: true }),
   worktree: short,
   branch: short.nullable(),
@@ -43,7 +37,7 @@ const sessionSummary = agent.extend({
   since: time,
   began,
   last_words: text.max(LIMITS.lastWords).nullable(),
-  /** Its last words end in a question, and the person has not replied, typed there or dismissed it. */
+  /** Its ended turn waits on the person. */
   asks: flag,
   wakes: flag,
   /** "Send now" reaches its running turn. */
@@ -57,7 +51,7 @@ const sessionSummary = agent.extend({
 export type SessionSummary = z.infer<typeof sessionSummary>;
 
 export const session = sessionSummary.extend({
-  /** It has an id once it has a thread. */
+  /** It has an id while `GET /projects` lists it. */
   project: project.extend({ id: id.nullable() }),
   prompts: listOf(promptSummary.extend(promptCard.shape)),
 });
