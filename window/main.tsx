@@ -8,10 +8,10 @@ import { findField, onKey } from "./app/keys.ts";
 import { keepAttention } from "./features/notices/attention.ts";
 import { noteDragging, noteSelection } from "./parts/quoting/quote.ts";
 import { showAddress } from "./state/actions/navigation.ts";
-import { noteTyping } from "./state/actions/typing.ts";
 import { key } from "./state/connection/api.ts";
 import { forgetList } from "./state/lists/list.ts";
 import { editors, saveUnsaved } from "./state/threads/editors.ts";
+import { noteTyping } from "./state/unsent/typing.ts";
 
 await followAddressBar();
 

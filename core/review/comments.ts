@@ -4,7 +4,8 @@ import { fenced, spelledOut } from "../text.ts";
 import type { Attachment, SentComment } from "../wire.ts";
 import type { LineRange } from "./lines.ts";
 
-export type Place = Omit<Comment, "text">;
+/** Lines of an attachment. Those of a plan in a prompt have no file. */
+export type Place = Omit<Comment, "text" | "sha256"> & { sha256?: string };
 
 /** Equal for two comments on the same lines. */
 export function placeKey({ sha256, attachment_id, path, side = "new", from, to }: Place): string {
@@ -14,7 +15,7 @@ export function placeKey({ sha256, attachment_id, path, side = "new", from, to }
 /** Two files of a thread can have the same content. A comment that names no id is on either. */
 export function isOn(
   { sha256, attachment_id }: Pick<Place, "sha256" | "attachment_id">,
-  file: Pick<Attachment, "sha256" | "id">,
+  file: Partial<Pick<Attachment, "sha256" | "id">>,
 ): boolean {
   return sha256 === file.sha256 && (attachment_id ?? file.id) === file.id;
 }

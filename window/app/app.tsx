@@ -7,12 +7,9 @@ import { Button } from "../basics/parts.tsx";
 import { IS_DEVICE } from "../basics/screen.ts";
 import { DecisionsView } from "../features/decisions/decisions_view.tsx";
 import { List } from "../features/list/list_view.tsx";
-import { AgentList } from "../features/list/session_rows.tsx";
 import { Sidebar } from "../features/list/sidebar.tsx";
 import { Banners } from "../features/notices/banners.tsx";
 import { Viewer } from "../features/review/viewer.tsx";
-import { PromptView } from "../features/sessions/prompt_view.tsx";
-import { SessionView } from "../features/sessions/session_view.tsx";
 import { SettingsForm } from "../features/settings/settings_form.tsx";
 import { ThreadView } from "../features/thread/thread_view.tsx";
 import { restFocus } from "../parts/focus/focus.ts";
@@ -22,10 +19,8 @@ import { list, listFailure } from "../state/lists/list.ts";
 import { seesEveryMachine } from "../state/lists/machines.ts";
 import { projects } from "../state/lists/projects.ts";
 import { sessions } from "../state/lists/sessions.ts";
-import { openId, showsDecisions, view } from "../state/place/address.ts";
+import { openId, showsDecisions } from "../state/place/address.ts";
 import { viewed } from "../state/place/viewed.ts";
-import { openPrompt } from "../state/sessions/open_prompt.ts";
-import { openSession } from "../state/sessions/open_session.ts";
 import { openThread } from "../state/threads/open_thread.ts";
 import { FirstRun, NothingOpen, NotPaired, SignedOut } from "./empty_screens.tsx";
 import { Palette } from "./palette.tsx";
@@ -34,10 +29,7 @@ import { Palette } from "./palette.tsx";
 function Pane(): VNode {
   const [fault] = useErrorBoundary(reportError);
   if (fault) return <Unshown title="This could not be shown" why={messageOf(fault)} />;
-  const [thread, prompt, session] = [openThread.value, openPrompt.value, openSession.value];
-  if (thread) return <ThreadView key={thread} opened={thread} />;
-  if (prompt) return <PromptView key={prompt} opened={prompt} />;
-  return session ? <SessionView key={session} opened={session} /> : <NothingOpen />;
+  return openThread.value ? <ThreadView key={openThread.value} opened={openThread.value} /> : <NothingOpen />;
 }
 
 function Dialog(): VNode | null {
@@ -61,7 +53,7 @@ function Dialog(): VNode | null {
 
 export function App(): VNode {
   const opened = openId.value;
-  useLayoutEffect(restFocus, [opened, showsDecisions.value, view.value]);
+  useLayoutEffect(restFocus, [opened, showsDecisions.value]);
   if (!key.value) return <main class="alone">{IS_DEVICE ? <NotPaired /> : <SignedOut />}</main>;
   const firstRun = list.value && !listFailure.value && !projects.value.length && !sessions.value.length &&
     !opened && seesEveryMachine.value;
@@ -81,7 +73,7 @@ export function App(): VNode {
               <h1 class="unseen">Inbox</h1>
               {showsDecisions.value ? <DecisionsView /> : (
                 <>
-                  {view.value === "agents" ? <AgentList /> : <List />}
+                  <List />
                   <section class="pane" aria-label="Thread">
                     <Pane key={opened} />
                   </section>

@@ -3,19 +3,15 @@ import { isDiff, isImage, isText } from "../../core/attachments.ts";
 import type { Attachment, Question } from "../../core/wire.ts";
 import type { ChordName } from "../basics/chords.ts";
 import { dialog } from "../basics/overlays.ts";
-import { chooseFiles } from "../parts/composing/attaching.ts";
+import { chooseFiles } from "../features/thread/attaching.ts";
 import { focusReply, focusSearch, questionOnScreen, showQuestion } from "../parts/focus/focus.ts";
 import { type ReviewKeys, reviewKeys } from "../parts/lines/review_keys.ts";
 import { commentOnSelection, quoteSelection, selection } from "../parts/quoting/quote.ts";
-import { currentGuard, currentSet } from "../state/actions/current.ts";
 import { deleteThread } from "../state/actions/delete.ts";
 import { openRow, select } from "../state/actions/navigation.ts";
-import { dismiss, sendAnswer, sendMessage } from "../state/actions/on_sessions.ts";
 import { resolve, send, undoResolve } from "../state/actions/on_threads.ts";
 import { go, openId, showDecisions } from "../state/place/address.ts";
 import { viewed } from "../state/place/viewed.ts";
-import { OpenPrompt, openPrompt } from "../state/sessions/open_prompt.ts";
-import { OpenSession, openSession } from "../state/sessions/open_session.ts";
 import { Editor } from "../state/threads/editor.ts";
 import { currentReading } from "../state/threads/open_thread.ts";
 
@@ -44,22 +40,14 @@ function command<Subject>(
 
 const always = (): true => true;
 const editor = (): Editor | undefined => currentReading()?.editor;
-const current = (): Editor | OpenPrompt | OpenSession | null =>
-  editor() ?? openPrompt.peek() ?? openSession.peek();
-const threadQuestion = (): Question | undefined => editor() && questionOnScreen();
+function threadQuestion(): Question | undefined {
+  return currentReading()?.asked.peek().find((question) => question === questionOnScreen());
+}
 const lines = (): ReviewKeys | null => reviewKeys.peek();
 
 async function step(by: 1 | -1): Promise<void> {
   const id = await select(by);
   if (id) await openRow(id);
-}
-
-function sendFrom(row: Editor | OpenPrompt | OpenSession, now: boolean): Promise<void> {
-  return row instanceof Editor
-    ? send(row, now)
-    : row instanceof OpenPrompt
-    ? sendAnswer(row)
-    : sendMessage(row, now);
 }
 
 function back(): unknown {
@@ -89,23 +77,18 @@ export function comment(): void {
 export const COMMANDS: Command[] = [
   command("Next thread", "nextRow", always, () => step(1)),
   command("Previous thread", "previousRow", always, () => step(-1)),
-  command("Send, and go to the next waiting thread", "send", current, (row) => sendFrom(row, false)),
-  command("Send now, into the running turn", "sendNow", current, (row) => sendFrom(row, true)),
-  command("Accept the warning above Send", "accept", currentGuard, (guard) => guard.accept()),
-  command("Next question", "nextQuestion", () => currentSet()?.neighbour(1), showQuestion),
-  command("Previous question", "previousQuestion", () => currentSet()?.neighbour(-1), showQuestion),
+  command("Send, and go to the next waiting thread", "send", currentReading, (reading) => send(reading)),
+  command("Send now, into the running turn", "sendNow", currentReading, (reading) => send(reading, true)),
+  command("Accept the warning above Send", "accept", currentReading, ({ guard }) => guard.accept()),
+  command("Next question", "nextQuestion", () => currentReading()?.neighbour(1), showQuestion),
+  command("Previous question", "previousQuestion", () => currentReading()?.neighbour(-1), showQuestion),
   command("Pick all recommendations", "recommended", currentReading, (each) => each.takeRecommendations()),
   command("Skip the question", "skip", threadQuestion, (each) => editor()?.unsent.toggleSkip(each)),
   command("Remember the answer", "remember", threadQuestion, (each) => editor()?.unsent.toggleRemember(each)),
-  command("Write a reply", "reply", current, focusReply),
+  command("Write a reply", "reply", editor, focusReply),
   command("Write to another agent of the thread", "nextReader", editor, writeToNext),
   command("Quote the selected text", "quote", () => selection.peek() && editor(), quoteSelection),
-  command(
-    "Attach a file",
-    undefined,
-    () => editor()?.unsent ?? openSession.peek(),
-    (to) => chooseFiles(to.uploads),
-  ),
+  command("Attach a file", undefined, editor, ({ unsent }) => chooseFiles(unsent.uploads)),
   command("Open the next attached file", "openFile", nextFile, (file) => viewed.value = file),
   command("Next file of the diff", "nextFile", lines, (each) => each.stepFile?.(1)),
   command("Previous file of the diff", "previousFile", lines, (each) => each.stepFile?.(-1)),
@@ -113,17 +96,11 @@ export const COMMANDS: Command[] = [
   command("Previous hunk", "previousHunk", lines, (each) => each.stepHunk(-1)),
   command("Comment on the marked or selected lines", "comment", () => selection.peek() ?? lines(), comment),
   command("Tick the file as viewed", "viewed", lines, (each) => each.toggleViewed?.()),
-  command(
-    "Resolve the thread, or dismiss the finished turn",
-    "resolve",
-    () => editor() ?? openSession.peek(),
-    (row) => row instanceof Editor ? resolve(row) : dismiss(row),
-  ),
+  command("Resolve the thread, or be done with the turn", "resolve", editor, resolve),
   command("Undo the last resolve", "undo", always, undoResolve),
   command("Delete the thread", "delete", editor, deleteThread),
   command("Close the file, the thread or the search", "back", always, back),
   command("Search", "search", always, focusSearch),
-  command("Show the agents", undefined, always, () => go({ view: "agents" })),
   command("Show the decisions", undefined, always, showDecisions),
   command("Settings", undefined, always, () => dialog.value = "settings"),
 ];

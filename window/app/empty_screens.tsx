@@ -6,10 +6,10 @@ import { count } from "../../core/text.ts";
 import { Button, Failure, Snippet } from "../basics/parts.tsx";
 import { Empty, Loading } from "../parts/pane/empty.tsx";
 import { online, signIn, signInFailure } from "../state/connection/api.ts";
-import { entries, list, listFailure, sections } from "../state/lists/list.ts";
+import { isWaiting, list, listFailure, rows, sections } from "../state/lists/list.ts";
 import { seesEveryMachine } from "../state/lists/machines.ts";
 import { waitingCount } from "../state/lists/projects.ts";
-import { go, view } from "../state/place/address.ts";
+import { go } from "../state/place/address.ts";
 
 const SAMPLE = String
   .raw`printf ':::question\nDoes this work?\n- [ ] Yes\n- [ ] No\n:::\n' | inbox send --wait`;
@@ -84,11 +84,13 @@ export function NothingOpen(): VNode {
   const listed = sections.value.filter(({ id }) => WAITING_SECTIONS.includes(id))
     .reduce((sum, { total }) => sum + total, 0);
   const elsewhere = waitingCount.value - listed;
-  const what = count(listed, sections.value.some(({ waits }) => waits.length) ? "thing" : "thread");
-  const isAllAway = !entries.value.some(({ waiting }) => waiting);
+  const isAllAway = !rows.value.some(isWaiting);
   return (
-    <Empty icon={Inbox} title={listed ? `${what} waiting on you` : "Nothing waits in this list"}>
-      {listed > 0 && !view.value && (isAllAway ? <p>All on a machine that is away.</p> : (
+    <Empty
+      icon={Inbox}
+      title={listed ? `${count(listed, "thread")} waiting on you` : "Nothing waits in this list"}
+    >
+      {listed > 0 && (isAllAway ? <p>All on a machine that is away.</p> : (
         <p>
           Press <kbd>Enter</kbd> to start.
         </p>

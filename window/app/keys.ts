@@ -3,9 +3,9 @@ import { chordOf, CHORDS, isTyping } from "../basics/chords.ts";
 import { closeDialog } from "../basics/dialogs.tsx";
 import { attempt, dialog } from "../basics/overlays.ts";
 import { focusedField, focusForTyping, focusReply, restFocus, showQuestion } from "../parts/focus/focus.ts";
-import { currentSet } from "../state/actions/current.ts";
 import { openSelected, select } from "../state/actions/navigation.ts";
 import { openId } from "../state/place/address.ts";
+import { currentReading } from "../state/threads/open_thread.ts";
 import { COMMANDS, comment } from "./commands.ts";
 
 /** In pixels, for an arrow key. */
@@ -28,17 +28,18 @@ async function goIntoList(): Promise<void> {
 
 /** Enter moves on: from the list into a thread, from a question to the next, and from the last to the reply box. */
 function enter(field: HTMLInputElement | null): (() => unknown) | undefined {
-  const [focused, set] = [document.activeElement, currentSet()];
+  const [focused, reading] = [document.activeElement, currentReading()];
   if (focused?.matches("button, a, summary, select")) return;
   if (field?.id === "search" || (!field && !openId.peek())) return goIntoList;
-  if (set?.current && focused?.closest(".question.current")) {
-    const [question, next] = [set.current, set.neighbour(1)];
+  if (reading?.current && focused?.closest(".question.current")) {
+    const [question, next] = [reading.current, reading.neighbour(1)];
     return () => {
-      set.picks.change(question, {});
-      return next ? showQuestion(next) : focusReply();
+      reading.picksOf(question).change(question, {});
+      // After a number at a permission, the reason can follow in the same field.
+      return next ? showQuestion(next) : reading.picksOf(question).isPermission || focusReply();
     };
   }
-  const first = set?.current ?? set?.undecided[0];
+  const first = reading?.current ?? reading?.undecided[0];
   if (!field || (field.id === "reply" && !field.value)) return first ? () => showQuestion(first) : focusReply;
 }
 

@@ -22,7 +22,6 @@ import { seesEveryMachine } from "../../state/lists/machines.ts";
 import { labelOf, projects } from "../../state/lists/projects.ts";
 import { go, projectId, query } from "../../state/place/address.ts";
 import { ThreadRow } from "./row.tsx";
-import { WaitRow } from "./session_rows.tsx";
 
 function SearchBar(): VNode {
   const project = projects.value.find(({ id }) => id === projectId.value);
@@ -93,18 +92,17 @@ export function List(): VNode {
       {listFailure.value && <Failure text={`${failure} ${listFailure.value}`} retry={refreshList} />}
       {late.length > 0 && <Failure text={lateText(late)} retry={refreshList} />}
       <div class="scroll" ref={scroller}>
-        {sections.value.map(({ id, label, total, waits, threads, has_more }) => (
+        {sections.value.map(({ id, label, total, threads, has_more }) => (
           <div key={id} class={`section ${id}`}>
             <h2>
               {label} <span class="count">{total}</span>
             </h2>
             <Found.Provider value={found}>
               <ul>
-                {waits.map((wait) => <WaitRow key={wait.key} wait={wait} />)}
                 {threads.map((row) => <ThreadRow key={row.thread_id} row={row} />)}
               </ul>
             </Found.Provider>
-            <Rest section={id} left={total - waits.length - threads.length} canShow={has_more} />
+            <Rest section={id} left={total - threads.length} canShow={has_more} />
           </div>
         ))}
         {q && !sections.value.length && <NoResults q={q} />}

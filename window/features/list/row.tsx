@@ -1,17 +1,29 @@
+import { useComputed } from "@preact/signals";
 import { Check, Hourglass } from "lucide-preact";
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { sessionLabel } from "../../../core/sessions/text.ts";
+import type { TurnOutcome } from "../../../core/states.ts";
 import { count } from "../../../core/text.ts";
-import type { Row } from "../../../core/wire.ts";
 import { Marked } from "../../basics/marks.tsx";
-import { Presence } from "../../basics/parts.tsx";
-import { About } from "../../parts/pane/head.tsx";
-import { RowLink } from "./row_link.tsx";
+import { Presence, Time } from "../../basics/parts.tsx";
+import type { Row } from "../../../core/wire.ts";
+import { About } from "../../parts/pane/about.tsx";
+import { openRow, selectedId } from "../../state/actions/navigation.ts";
+import { listedProject, listedQuery } from "../../state/lists/list.ts";
+import { linkTo } from "../../state/place/address.ts";
+
+const FAILURES: Partial<Record<TurnOutcome, string>> = {
+  failed: "Its turn failed",
+  cut_off: "Its host ended in mid-turn",
+};
 
 function Tags({ row }: { row: Row }): VNode | null {
-  const { open, picked, holds_up } = row.questions;
+  const { questions: { open, picked, holds_up }, prompts: [prompt] = [], turn } = row;
   const tags = [
     row.away && `${row.machine} is away`,
+    prompt ? `At a ${prompt.kind} prompt` : turn && FAILURES[turn.outcome],
+    prompt?.answerable === false && "Answer in its terminal",
     open > 1 && count(open, "question"),
     picked > 0 && `${picked} picked, not sent`,
     row.has_draft && "Draft",
@@ -32,28 +44,51 @@ function Tags({ row }: { row: Row }): VNode | null {
   );
 }
 
+/** Opens the row in the click's own turn, so that no key comes between. Other clicks are the browser's. */
+function onClick(event: MouseEvent, id: string): void {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  void openRow(id);
+}
+
 export function ThreadRow({ row }: { row: Row }): VNode {
-  const { thread_id, author, project, match, session_title: title = null } = row;
+  const { thread_id: thread, kind, author: { name }, match, session_title: title = null } = row;
+  const selected = useComputed(() => selectedId.value === thread).value;
+  const link = useRef<HTMLAnchorElement>(null);
+  useLayoutEffect(() => void (selected && link.current?.scrollIntoView({ block: "nearest" })), [selected]);
+  const excerpt = match?.excerpt ?? row.prompts?.[0]?.title ?? row.turn?.error ?? row.last_line;
   return (
-    <RowLink
-      id={thread_id}
-      subject={row.subject}
-      mark={row.resolved_at
-        ? <Check role="img" aria-label="Resolved" />
-        : row.unseen && <span class="unseen">Unread:</span>}
-      at={row.waiting_since ?? row.last_at}
-      about={
-        <About project={project} branch={author.branch} agent={sessionLabel({ name: author.name, title })} />
-      }
-      isFresh={row.unseen}
-      message={match?.message_id}
-    >
-      {match && (
-        <bdi class="excerpt">
-          <Marked text={match.excerpt} />
-        </bdi>
-      )}
-      <Tags row={row} />
-    </RowLink>
+    <li>
+      <a
+        ref={link}
+        class={`row ${row.unseen || row.prompts ? "fresh" : ""}`}
+        href={linkTo({
+          project: listedProject.value,
+          q: listedQuery.value,
+          thread,
+          message: match?.message_id,
+        })}
+        onClick={(event) => onClick(event, thread)}
+        aria-current={selected || undefined}
+      >
+        <span class="line">
+          {row.unseen && <span class="unseen">Unread:</span>}
+          {row.resolved_at && <Check role="img" aria-label="Resolved" />}
+          <bdi class="subject clip">
+            <Marked text={row.subject} />
+          </bdi>
+          <Time at={row.waiting_since ?? row.last_at} />
+        </span>
+        <span class="line about">
+          <About thread={row} agent={kind === "conversation" ? name : sessionLabel({ name, title })} />
+        </span>
+        {excerpt && (
+          <bdi class="excerpt">
+            <Marked text={excerpt} />
+          </bdi>
+        )}
+        <Tags row={row} />
+      </a>
+    </li>
   );
 }

@@ -1,12 +1,16 @@
-import { BookMarked, Bot, Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
+import { BookMarked, Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
 import type { VNode } from "preact";
+import { onMachine } from "../../../core/machines/names.ts";
+import type { SessionSummary } from "../../../core/sessions/wire.ts";
 import { dialog } from "../../basics/overlays.ts";
 import { Button } from "../../basics/parts.tsx";
 import { isTouch } from "../../basics/screen.ts";
 import { focusSearch } from "../../parts/focus/focus.ts";
-import { labelOf, projects, waitingCount, waitingIn } from "../../state/lists/projects.ts";
-import { go, projectId, showDecisions, showsDecisions, view } from "../../state/place/address.ts";
-import { SessionLinks } from "./session_rows.tsx";
+import { Standing } from "../../parts/pane/about.tsx";
+import { openRow } from "../../state/actions/navigation.ts";
+import { labelOf, projects, waitingCount } from "../../state/lists/projects.ts";
+import { sessions } from "../../state/lists/sessions.ts";
+import { go, projectId, showDecisions, showsDecisions } from "../../state/place/address.ts";
 
 interface Place {
   id: string;
@@ -20,12 +24,7 @@ function places(): Place[] {
   const all = { id: "", name: "All projects", waiting: waitingCount.value, icon: Layers };
   return [
     all,
-    ...projects.value.map((project) => ({
-      ...project,
-      name: labelOf(project),
-      waiting: waitingIn(project),
-      icon: Folder,
-    })),
+    ...projects.value.map((project) => ({ ...project, name: labelOf(project), icon: Folder })),
   ];
 }
 
@@ -35,19 +34,31 @@ function showProject(project: string): void {
   if (!isTouch()) focusSearch();
 }
 
+/** On a narrow screen the picker also leads to sessions, and then goes on showing its project. */
+function choose(picker: HTMLSelectElement): void {
+  if (!picker.selectedOptions[0]?.closest("optgroup")) return go({ view: "", project: picker.value });
+  void openRow(picker.value);
+  picker.value = projectId.peek();
+}
+
+function nameOf({ machine, subject }: SessionSummary): string {
+  return onMachine(machine, subject);
+}
+
 export function Sidebar(): VNode {
+  const all = places();
   return (
     <nav class="sidebar" aria-label="Projects">
       <p class="brand">
         <Inbox /> Inbox
       </p>
       <ul class="places">
-        {places().map(({ id, name, root, waiting, icon: Icon }) => (
+        {all.map(({ id, name, root, waiting, icon: Icon }) => (
           <li key={id}>
             <button
               type="button"
               title={root}
-              aria-current={!view.value && id === projectId.value}
+              aria-current={!showsDecisions.value && id === projectId.value}
               onClick={() => showProject(id)}
             >
               <Icon />
@@ -65,21 +76,32 @@ export function Sidebar(): VNode {
       <select
         aria-label="Project"
         value={projectId.value}
-        onChange={({ currentTarget }) => go({ view: "", project: currentTarget.value })}
+        onChange={({ currentTarget }) => choose(currentTarget)}
       >
-        {places().map(({ id, name, waiting }) => (
+        {all.map(({ id, name, waiting }) => (
           <option key={id} value={id}>{waiting ? `${name} (${waiting})` : name}</option>
         ))}
+        <optgroup label="Live sessions">
+          {sessions.value.map((each) => (
+            <option key={each.id} value={each.conversation_id}>{nameOf(each)}</option>
+          ))}
+        </optgroup>
       </select>
-      <SessionLinks />
+      <ul class="agents" aria-label="Live sessions" hidden={!sessions.value.length}>
+        {sessions.value.map((session) => (
+          <li key={session.id}>
+            <button
+              type="button"
+              title={`${session.name} in ${session.folder}`}
+              onClick={() => openRow(session.conversation_id)}
+            >
+              <bdi class="clip">{nameOf(session)}</bdi>
+              <Standing session={session} />
+            </button>
+          </li>
+        ))}
+      </ul>
       <div class="tools">
-        <Button
-          look="icon"
-          icon={Bot}
-          label="Agents"
-          pressed={view.value === "agents"}
-          run={() => go({ view: view.peek() === "agents" ? "" : "agents" })}
-        />
         <Button
           look="icon"
           icon={BookMarked}

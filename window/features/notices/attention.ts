@@ -2,15 +2,13 @@
 import { effect } from "@preact/signals";
 import { InboxError } from "../../../core/errors.ts";
 import { newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../../core/notification.ts";
-import { isOpening, isReply } from "../../../core/posts.ts";
 import { newsOfWait, watchOverdue } from "../../../core/sessions/overdue.ts";
-import type { SessionWait } from "../../../core/sessions/waits.ts";
+import { type SessionWait, waitsOf } from "../../../core/sessions/waits.ts";
 import { throttle } from "../../../core/throttle.ts";
-import type { AgentMessage } from "../../../core/wire.ts";
 import { openRow } from "../../state/actions/navigation.ts";
 import { call } from "../../state/connection/api.ts";
 import { waitingCount } from "../../state/lists/projects.ts";
-import { rowIdOf, waits } from "../../state/lists/sessions.ts";
+import { sessions } from "../../state/lists/sessions.ts";
 import { isAllowed } from "../../state/notifying/notifying.ts";
 
 /** Held by whichever tab has the focus, so that the tab which notifies can tell. */
@@ -31,20 +29,14 @@ async function show(rowId: string, { title, body }: { title: string; body: strin
 async function notify(threadIds: string[]): Promise<void> {
   const id = threadIds.at(-1)!;
   const { thread } = await call("GET /threads/:id", { id, query: { fold: true } });
-  const { thread_id, messages } = thread;
-  const last = messages.findLast((message): message is AgentMessage => !isReply(message));
-  if (!last || isOpening(last)) return;
-  await show(
-    thread_id,
-    notificationText(newsOfRow({ ...thread, author: last.author }), threadIds.length),
-  );
+  await show(thread.thread_id, notificationText(newsOfRow(thread), threadIds.length));
 }
 
 async function notifyOfWait(wait: SessionWait): Promise<void> {
   if (!isAllowed() || (!wait.prompt && !(await call("GET /settings")).finished_turn_notifications)) {
     return;
   }
-  await show(rowIdOf(wait), notificationText(newsOfWait(wait), 1));
+  await show(wait.session.conversation_id, notificationText(newsOfWait(wait), 1));
 }
 
 // The thread may be deleted, or the Inbox stopped, by the time its turn comes.
@@ -84,7 +76,8 @@ export function keepAttention(): void {
     document.title = waiting ? `(${waiting}) Inbox` : "Inbox";
     document.querySelector("link[rel=icon]")?.setAttribute("href", favicon(waiting));
   });
-  waits.subscribe(watchOverdue((wait) => notifyOfWait(wait).catch(reportError)));
+  const update = watchOverdue((wait) => notifyOfWait(wait).catch(reportError));
+  sessions.subscribe((all) => update(waitsOf(all)));
   holdFocusLock();
   addEventListener("focus", holdFocusLock);
 }

@@ -10,16 +10,13 @@ import { diffIn } from "../../../core/review/content.ts";
 import { hasTooManyLines } from "../../../core/review/lines.ts";
 import { Button, Failure } from "../../basics/parts.tsx";
 import { contentOf, retryContents } from "../../parts/files/files.ts";
+import { DocumentView, LONGEST_DOCUMENT } from "../../parts/lines/document_view.tsx";
 import { TextView } from "../../parts/lines/text_view.tsx";
 import { MessageAround } from "../../parts/markdown/markdown.tsx";
 import type { Shown } from "../../state/place/viewed.ts";
 import type { Editor } from "../../state/threads/editor.ts";
 import { AttachedText } from "./attached_text.ts";
 import { DiffView } from "./diff_view.tsx";
-import { DocumentView } from "./document_view.tsx";
-
-/** Characters. A longer Markdown file shows as its lines, of which only those on screen are drawn. */
-const LONGEST_DOCUMENT = 200_000;
 
 type Mode = "drawn" | "source" | "changes";
 
@@ -112,7 +109,7 @@ function Readable({ file, text, editor }: Props): VNode {
       <Plain key={mode.value} name={file.name} tools={tools}>
         {mode.value === "drawn" && isDocument
           ? <DocumentView path={path} text={text} comments={comments} />
-          : <TextView path={path} text={text} kind="text" comments={review ? undefined : comments} />}
+          : <TextView path={path} text={text} comments={review ? undefined : comments} />}
       </Plain>
     );
   }

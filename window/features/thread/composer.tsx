@@ -1,12 +1,11 @@
-import { Sparkles } from "lucide-preact";
+import { Paperclip, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { count } from "../../../core/text.ts";
 import { chordText } from "../../basics/chords.ts";
 import { Button, Failure, Key, Time } from "../../basics/parts.tsx";
 import { isTouch } from "../../basics/screen.ts";
-import { ReplyBox, ReplyField } from "../../parts/composing/reply_box.tsx";
-import { Stops } from "../../parts/composing/stops.tsx";
+import { Attachments } from "../../parts/files/attachments.tsx";
 import { focusFoldedQuestions, restFocus } from "../../parts/focus/focus.ts";
 import { FieldNotes } from "../../parts/questions/field_notes.tsx";
 import { linesText } from "../../parts/quoting/passages.ts";
@@ -18,7 +17,11 @@ import type { Reading } from "../../state/threads/reading.ts";
 import { senderOf } from "../../state/threads/sender.ts";
 import { type Safety, TYPING_DELAY } from "../../state/unsent/field.ts";
 import type { DraftValue } from "../../state/unsent/savers.ts";
-import { OutgoingList } from "./outgoing_list.tsx";
+import { chooseFiles, useDroppedFiles } from "./attaching.ts";
+import { OutgoingAnswer, OutgoingList } from "./outgoing_list.tsx";
+import { ReplyField } from "./reply_field.tsx";
+import { Stops } from "./stops.tsx";
+import { UploadList } from "./upload_list.tsx";
 
 /** Worst first. */
 const SAFETY_TEXTS: [Safety, string][] = [
@@ -65,66 +68,77 @@ function Readers({ editor }: { editor: Editor }): VNode | null {
   );
 }
 
-function Status({ reading }: { reading: Reading }): VNode {
-  const { editor, questions, recommendable } = reading;
-  const { sending, outgoing } = senderOf(editor);
-  const folded = editor.thread.value.answerable - questions.value.length;
-  const recommend = (): void => reading.takeRecommendations();
-  return (
-    <>
-      <span class="progress">{sending.value ? "Sending…" : statusOf(editor, outgoing.value)}</span>
-      {folded > 0 && <Button look="quiet" label={`${folded} folded away`} run={focusFoldedQuestions} />}
-      {recommendable.length > 0 && (
-        <Button look="quiet" icon={Sparkles} label="Pick recommended" chord="recommended" run={recommend} />
-      )}
-    </>
-  );
-}
-
 export function Composer({ reading }: { reading: Reading }): VNode {
-  const { editor, editor: { unsent, unsent: { draft, uploads } } } = reading;
-  const { outgoing: { value: outgoing }, problem: { value: problem }, sending, guard } = senderOf(editor);
+  const { editor, editor: { unsent, unsent: { draft, uploads } }, answering } = reading;
+  const { outgoing: { value: outgoing }, problem: { value: problem }, sending } = senderOf(editor);
+  const { typed_at, answerable } = editor.thread.value;
+  const isSending = answering ? answering.state.value === "sending" : sending.value;
+  const failure = answering ? answering.problem.value : problem?.message;
+  const [isHeld, folded] = [reading.refusal !== null, answerable - reading.asked.value.length];
   const readers = editor.readersOf(...editor.targets.value).map((agent) => editor.nameOf(agent));
   const orQuestion = reading.undecided.length && !isTouch() ? ", or press Enter for the question" : "";
+  useDroppedFiles(uploads);
   // What is typed while a Send is on its way begins the next reply, and is no part of an answer that has gone.
   useLayoutEffect(() => {
-    if (!sending.value) return;
+    if (!isSending) return;
     reading.currentId.value = null;
     restFocus();
-  }, [sending.value]);
+  }, [isSending]);
   return (
     <div class="composer">
-      {editor.thread.value.typed_at && (
+      {typed_at && (
         <p class="warning">
           <span>
-            You typed in this session's terminal at{" "}
-            <Time at={editor.thread.value.typed_at} clock />, so this may be settled.
+            You typed in this session's terminal at <Time at={typed_at} clock />, so this may be settled.
           </span>
         </p>
       )}
-      <Stops guard={guard} />
-      {problem && (
+      <Stops guard={reading.guard} />
+      {failure && (
         <Failure
-          text={problem.message}
-          retry={problem.canRetry ? () => send(editor) : undefined}
+          text={failure}
+          retry={!answering && problem?.canRetry ? () => send(reading) : undefined}
         />
       )}
       <FieldNotes field={draft} describe={describeDraft} />
-      <ReplyBox
-        guard={guard}
-        uploads={uploads}
-        status={<Status reading={reading} />}
-        steers={canSteer(editor.machine, outgoing.to)}
-        send={(now) => send(editor, now)}
-      >
-        <OutgoingList editor={editor} outgoing={outgoing} />
+      <div class="box">
+        {answering
+          ? <OutgoingAnswer prompt={answering} keepsDraft={!isEmpty(outgoing)} />
+          : <OutgoingList editor={editor} outgoing={outgoing} />}
         <Readers editor={editor} />
         <ReplyField
           placeholder={`Reply to ${readers.join(", ")}${orQuestion}…`}
           text={outgoing.text}
           write={(text) => unsent.write({ text }, TYPING_DELAY)}
         />
-      </ReplyBox>
+        <Attachments
+          files={outgoing.files}
+          remove={(at) => unsent.write({ attachments: outgoing.files.toSpliced(at, 1) })}
+        />
+        <UploadList uploads={uploads} />
+        <div class="line">
+          <span class="progress">{isSending ? "Sending…" : statusOf(editor, outgoing)}</span>
+          {folded > 0 && <Button look="quiet" label={`${folded} folded away`} run={focusFoldedQuestions} />}
+          {reading.recommendable.length > 0 && (
+            <Button
+              look="quiet"
+              icon={Sparkles}
+              label="Pick recommended"
+              chord="recommended"
+              run={() => reading.takeRecommendations()}
+            />
+          )}
+          <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
+          {!answering && canSteer(editor.machine, outgoing.to) && (
+            <Button
+              label="Send now"
+              isHeld={isHeld}
+              run={() => send(reading, true)}
+            />
+          )}
+          <Button look="primary" label="Send" chord="send" isHeld={isHeld} run={() => send(reading)} />
+        </div>
+      </div>
     </div>
   );
 }

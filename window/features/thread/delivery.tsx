@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { deliveryText, NEEDS_TAKE_OVER } from "../../../core/delivery/status.ts";
 import { takeOverLine } from "../../../core/reply_text.ts";
 import type { ResendRequest } from "../../../core/requests.ts";
-import { sessionLabel } from "../../../core/sessions/text.ts";
+import type { SessionSummary } from "../../../core/sessions/wire.ts";
 import { oneLine } from "../../../core/text.ts";
 import type { DeliveryStatus, Reply, ShownDelivery } from "../../../core/wire.ts";
 import { copy } from "../../basics/overlays.ts";
@@ -20,6 +20,12 @@ const ICONS: Record<DeliveryStatus, LucideIcon> = {
   gone: UserX,
   unconfirmed: CircleHelp,
 };
+
+/** Enough to tell any two sessions apart. */
+function describe({ name, subject, project, branch, session }: SessionSummary): string {
+  const what = subject === name ? name : `${name}: ${oneLine(subject, 50)}`;
+  return `${what} (${[project.name, branch, oneLine(session.slice(-4), 4)].filter(Boolean).join(", ")})`;
+}
 
 export function DeliveryView(
   { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: ShownDelivery },
@@ -62,7 +68,7 @@ export function DeliveryView(
           {sessionsOn(machine).filter(({ wakes }) => wakes).map((session) => (
             <Button
               key={session.id}
-              label={`Send to ${oneLine(sessionLabel(session), 30)}`}
+              label={`Send to ${describe(session)}`}
               run={() => resend({ to: session.id })}
             />
           ))}

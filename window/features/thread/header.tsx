@@ -1,47 +1,57 @@
-import { Check, RotateCcw, Trash2 } from "lucide-preact";
+import { ArrowLeft, Check, RotateCcw, SquareTerminal, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { Button, Presence } from "../../basics/parts.tsx";
-import { About, Head } from "../../parts/pane/head.tsx";
+import { About, Standing } from "../../parts/pane/about.tsx";
 import { deleteThread } from "../../state/actions/delete.ts";
+import { openRow } from "../../state/actions/navigation.ts";
 import { reopen, resolve } from "../../state/actions/on_threads.ts";
-import type { Editor } from "../../state/threads/editor.ts";
-import { senderOf } from "../../state/threads/sender.ts";
+import { call } from "../../state/connection/api.ts";
+import { Reading } from "../../state/threads/reading.ts";
 
-export function Header({ editor }: { editor: Editor }): VNode {
-  const { subject, project, resolved_by, agent_status } = editor.thread.value;
-  const { name, branch, worktree } = editor.lastMessage.author;
-  const hasClosed = editor.thread.value.messages.some(({ questions }) =>
-    questions.some(({ state }) => state === "closed")
-  );
-  const about = (
-    <>
-      <About project={project} branch={branch} worktree={worktree} agent={name} />
-      {resolved_by
-        ? <span class="tag">Resolved by {resolved_by === "agent" ? "the agent" : "you"}</span>
-        : <Presence status={agent_status} />}
-    </>
-  );
+export function Header(
+  { reading: { editor, guard, prompts, session: { value: session } } }: { reading: Reading },
+): VNode {
+  const { isConversation, thread: { value: thread } } = editor;
+  const { subject, author, messages, resolved_by, agent_status } = thread;
+  const hasClosed = messages.some(({ questions }) => questions.some(({ state }) => state === "closed"));
+  const resolved = isConversation ? "Done" : `Resolved by ${resolved_by === "agent" ? "the agent" : "you"}`;
   return (
-    <Head title={subject} about={about}>
-      {!resolved_by && hasClosed && (
+    <header class="head">
+      <span class="back">
+        <Button look="icon" icon={ArrowLeft} label="Back to the list" run={() => openRow(null)} />
+      </span>
+      <div class="titles">
+        <h2 dir="auto">{subject}</h2>
+        <p class="line about">
+          <About thread={thread} agent={author.name} />
+          {session ? <Standing session={session} /> : !resolved_by && <Presence status={agent_status} />}
+          {resolved_by && <span class="tag">{resolved}</span>}
+        </p>
+      </div>
+      {session?.has_pane && (
+        <Button
+          icon={SquareTerminal}
+          label="Go to its pane"
+          run={() => call("POST /sessions/:id/jump", { id: session.id })}
+        />
+      )}
+      {(resolved_by ? resolved_by === "person" : hasClosed) && (
         <Button
           icon={RotateCcw}
-          label="Reopen questions"
+          label={resolved_by ? "Reopen" : "Reopen questions"}
           run={() => reopen(editor.id)}
         />
       )}
-      {resolved_by === "person"
-        ? <Button icon={RotateCcw} label="Reopen" run={() => reopen(editor.id)} />
-        : (
-          <Button
-            icon={Check}
-            label="Resolve"
-            chord="resolve"
-            isHeld={senderOf(editor).guard.isFresh.value}
-            run={() => resolve(editor)}
-          />
-        )}
+      {resolved_by !== "person" && !prompts.value.length && session?.state !== "working" && (
+        <Button
+          icon={Check}
+          label={isConversation ? "Done" : "Resolve"}
+          chord="resolve"
+          isHeld={guard.isFresh.value}
+          run={() => resolve(editor)}
+        />
+      )}
       <Button look="icon" icon={Trash2} label="Delete thread" run={() => deleteThread(editor)} />
-    </Head>
+    </header>
   );
 }

@@ -2,21 +2,61 @@ import { useComputed } from "@preact/signals";
 import { Bot } from "lucide-preact";
 import type { VNode } from "preact";
 import { isDiff } from "../../../core/attachments.ts";
-import { isAnswerable } from "../../../core/states.ts";
-import type { AgentMessage } from "../../../core/wire.ts";
+import { isAnswerable, isFailure, type TurnOutcome } from "../../../core/states.ts";
+import type { AgentMessage, Turn } from "../../../core/wire.ts";
 import { Button, Time } from "../../basics/parts.tsx";
 import { Attachments } from "../../parts/files/attachments.tsx";
 import { Literal, Markdown, MessageAround } from "../../parts/markdown/markdown.tsx";
 import { QuestionCard } from "../../parts/questions/question_card.tsx";
+import { carryOn } from "../../state/actions/on_threads.ts";
 import type { Reading } from "../../state/threads/reading.ts";
 
-/** An agent's message, with each question's card where its block was. */
+const OUTCOMES: Record<TurnOutcome, string> = {
+  finished: "",
+  failed: "The turn failed.",
+  interrupted: "You interrupted this turn.",
+  cut_off: "Its host ended in the middle of this turn.",
+};
+
+/** How a turn ended, unless it simply finished. */
+function Outcome(
+  { reading: { editor, session }, post, turn: { outcome, error, resets_at } }: {
+    reading: Reading;
+    post: AgentMessage;
+    turn: Turn;
+  },
+): VNode | null {
+  if (!isFailure(outcome)) return OUTCOMES[outcome] ? <p class="count">{OUTCOMES[outcome]}</p> : null;
+  return (
+    <p class="problem">
+      <span>
+        {OUTCOMES[outcome]} <bdi>{error}</bdi> {resets_at && (
+          <>
+            Its limit resets at <Time at={resets_at} clock />.
+          </>
+        )}
+      </span>
+      {session.value && editor.endedTurn === post && (
+        <Button
+          label="Carry on"
+          run={() => carryOn(editor, post)}
+        />
+      )}
+    </p>
+  );
+}
+
+/** An agent's message or the last words of its turn, with each question's card where its block was. */
 export function MessageView({ reading, message }: { reading: Reading; message: AgentMessage }): VNode {
   const { drawn, isWhole } = reading.partsOf(message);
   const hidesQuestions = message.questions.some((each) => isAnswerable(each) && !drawn.includes(each));
   const name = useComputed(() => reading.editor.nameOf(message.author)).value;
+  const isOwn = reading.editor.agentMessages.peek().includes(message);
   return (
-    <article class={`message ${message.seq > reading.readSeq ? "fresh" : ""}`} data-seq={message.seq}>
+    <article
+      class={`message ${message.seq > reading.readSeq && !message.turn ? "fresh" : ""}`}
+      data-seq={isOwn ? message.seq : undefined}
+    >
       <p class="line byline">
         <span class="avatar">
           <Bot />
@@ -32,7 +72,7 @@ export function MessageView({ reading, message }: { reading: Reading; message: A
             ? <Markdown key={i} text={part} />
             : (
               <Literal.Provider key={part.key} value={part.literal ?? false}>
-                <QuestionCard set={reading} question={part} />
+                <QuestionCard reading={reading} question={part} />
               </Literal.Provider>
             )
         )}
@@ -43,6 +83,7 @@ export function MessageView({ reading, message }: { reading: Reading; message: A
         </p>
       )}
       <Attachments files={message.attachments.filter((file) => !isDiff(file))} />
+      {message.turn && <Outcome reading={reading} post={message} turn={message.turn} />}
     </article>
   );
 }

@@ -3,16 +3,23 @@ import type { VNode } from "preact";
 import { answerSummary } from "../../../core/answer.ts";
 import { rememberedText } from "../../../core/decisions.ts";
 import { promptLine } from "../../../core/prose.ts";
+import type { AnswerInput } from "../../../core/requests.ts";
 import { count, oneLine } from "../../../core/text.ts";
 import type { Agent, Question } from "../../../core/wire.ts";
+import { Button } from "../../basics/parts.tsx";
 import { showQuestion } from "../../parts/focus/focus.ts";
 import { Editor } from "../../state/threads/editor.ts";
+import { OpenPrompt } from "../../state/threads/open_prompt.ts";
 import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
 import { questionId } from "../../state/unsent/savers.ts";
 import { CommentLink } from "./comment_link.tsx";
 
 /** In characters. The rest is a click away. */
 const SHOWN = 200;
+
+function answerText(answer: AnswerInput, what = answerSummary(answer)): string {
+  return oneLine(what, SHOWN) + (answer.note?.trim() ? `; note: ${oneLine(answer.note, SHOWN)}` : "");
+}
 
 /** What becomes of a question that gets words and no answer. Only a script's question is literal. */
 function fateOf({ literal, kind }: Question): string {
@@ -30,19 +37,19 @@ export function OutgoingList({ editor, outgoing }: { editor: Editor; outgoing: O
   const fileCount = files.length + uploading.length;
   const draft = [text.trim() && "Your words", fileCount && count(fileCount, "file")].filter(Boolean);
   const picks = [
-    ...answers.map((pick) => ({ ...pick, what: answerSummary(pick.answer) })),
+    ...answers.map((pick) => ({ ...pick, what: undefined })),
     // A remark is part of the words.
     ...remarks.map((pick) => ({ ...pick, what: fateOf(pick.question), to: readers })),
     ...cutShort.map((pick) => ({ ...pick, what: fateOf(pick.question) })),
   ];
   return (
     <ul class="outgoing" aria-label="What Send holds">
-      {picks.map(({ question, answer, answer: { note }, what, to: agents }) => (
+      {picks.map(({ question, answer, what, to: agents }) => (
         <li key={questionId(question)}>
           <button type="button" class="link clip" dir="auto" onClick={() => showQuestion(question)}>
             {promptLine(question, SHOWN)}
           </button>
-          <bdi class="what">{oneLine(what, SHOWN)}{note?.trim() && `; note: ${oneLine(note, SHOWN)}`}</bdi>
+          <bdi class="what">{answerText(answer, what)}</bdi>
           {rememberedText(question, answer) && <span class="tag accent">Remember</span>}
           {to(agents)}
         </li>
@@ -61,6 +68,23 @@ export function OutgoingList({ editor, outgoing }: { editor: Editor; outgoing: O
           {to(readers)}
         </li>
       )}
+    </ul>
+  );
+}
+
+export function OutgoingAnswer({ prompt, keepsDraft }: { prompt: OpenPrompt; keepsDraft: boolean }): VNode {
+  const comments = prompt.comments.unsent.value.length;
+  const said = prompt.questions.map((question) => answerText(prompt.answerTo(question)));
+  return (
+    <ul class="outgoing" aria-label="What Send holds">
+      <li>
+        <bdi class="what">
+          {said.join("; ")}
+          {comments > 0 && `; ${count(comments, "comment")}, for a Deny`}
+        </bdi>
+        <span class="to">to {prompt.session.name}'s prompt{keepsDraft && ". Your reply stays here."}</span>
+        <Button look="quiet" label="Clear" run={() => prompt.clear()} />
+      </li>
     </ul>
   );
 }

@@ -3,17 +3,18 @@ import { ChevronsUpDown } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { LIMITS } from "../../../core/limits.ts";
-import { isOpening, isReply } from "../../../core/posts.ts";
+import { isOpening, isReply, isTyped } from "../../../core/posts.ts";
 import { count } from "../../../core/text.ts";
 import type { Fold } from "../../../core/wire.ts";
 import { Found } from "../../basics/marks.tsx";
-import { Button } from "../../basics/parts.tsx";
-import { focusDrawn, followScroll } from "../../parts/focus/focus.ts";
+import { Button, Snippet, Time } from "../../basics/parts.tsx";
+import { focusedField, followScroll, restFocus } from "../../parts/focus/focus.ts";
 import { readThread } from "../../state/threads/editors.ts";
 import type { Reading } from "../../state/threads/reading.ts";
 import { MessageView } from "./message.tsx";
 import { useOnScreen } from "./on_screen.ts";
-import { ReplyView } from "./reply.tsx";
+import { PromptView } from "./prompt_view.tsx";
+import { ReplyView, TypedView } from "./reply.tsx";
 
 /** Where a thread opens: at the first of these that it has. */
 const STARTS = [
@@ -22,8 +23,11 @@ const STARTS = [
   ".divider",
   ".message.fresh",
   ".message:has(.current)",
-  ".post:last-child",
+  ".post:not(:has(~ .post))",
 ];
+
+/** In pixels. */
+const NEAR_END = 40;
 
 /** New messages unfold from the top, as they are read, and earlier ones from the bottom. */
 function FoldMarker({ reading, fold }: { reading: Reading; fold: Fold }): VNode {
@@ -43,29 +47,73 @@ function FoldMarker({ reading, fold }: { reading: Reading; fold: Fold }): VNode 
   );
 }
 
+/** What a conversation ends with: how its session stands, and the prompts that it is stopped at. */
+function Present({ reading }: { reading: Reading }): VNode {
+  const { session: { value: session }, editor: { machine, thread: { value: { resume, agent_status } } } } =
+    reading;
+  const notes = [
+    ...session?.lacks ?? [],
+    ...session?.wakes === false
+      ? ["It cannot be woken, and gets your words when it next checks the Inbox."]
+      : [],
+  ];
+  return (
+    <>
+      <div class="message present">
+        {notes.map((note) => <p key={note} class="warning">{note}</p>)}
+        {session?.state === "working" && (
+          <p class="count" role="status">
+            Working since <Time at={session.since} clock />…
+          </p>
+        )}
+        {agent_status === "gone" && (
+          <p class="warning" role="status">
+            This session has closed.{resume && ` This resumes it${machine ? ` on ${machine}` : ""}:`}
+          </p>
+        )}
+        {resume && <Snippet text={resume} />}
+      </div>
+      {reading.prompts.value.map((prompt) => (
+        <PromptView
+          key={prompt.id}
+          reading={reading}
+          prompt={prompt}
+        />
+      ))}
+    </>
+  );
+}
+
 export function Posts({ reading }: { reading: Reading }): VNode {
   const { editor, hit, readSeq } = reading;
-  const { messages, folds } = editor.thread.value;
+  const { messages, turns, folds } = editor.thread.value;
+  const posts = [...messages.filter((post) => !isOpening(post)), ...turns].sort((a, b) => a.seq - b.seq);
   const foldsBefore = new Map(folds.map((fold) => [fold.before, fold]));
-  const firstNew = editor.agentMessages.value.find(({ seq }) => seq > readSeq);
+  const firstNew = editor.agentMessages.value.find(({ seq, turn }) => seq > readSeq && !turn);
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const start = STARTS.map((selector) => scroller.current?.querySelector(selector)).find(Boolean);
     start?.scrollIntoView({ block: start.matches("mark") ? "center" : "start" });
-    focusDrawn();
+    if (!focusedField()?.value) restFocus();
   }, []);
+  // As in a chat, a conversation that is read at its end follows what comes.
+  const frame = editor.isConversation ? scroller.current : null;
+  const follows = frame && frame.scrollHeight - frame.scrollTop - frame.clientHeight < NEAR_END;
+  useLayoutEffect(() => {
+    if (follows) [...scroller.current!.querySelectorAll(".post")].at(-1)?.scrollIntoView({ block: "start" });
+  }, [posts.at(-1)?.message_id]);
   useOnScreen(scroller, reading.seen);
 
   return (
     <div
-      class="scroll messages"
+      class="scroll messages windowed"
       ref={scroller}
       tabIndex={0}
       role="group"
       aria-label="Messages"
       onScroll={followScroll}
     >
-      {messages.filter((post) => !isOpening(post)).map((post) => {
+      {posts.map((post) => {
         const fold = foldsBefore.get(post.message_id);
         const isHit = post.message_id === hit?.messageId;
         return (
@@ -76,12 +124,15 @@ export function Posts({ reading }: { reading: Reading }): VNode {
               <Found.Provider value={isHit ? hit.pattern : null}>
                 {isReply(post)
                   ? <ReplyView editor={editor} reply={post} />
+                  : isTyped(post)
+                  ? <TypedView post={post} />
                   : <MessageView reading={reading} message={post} />}
               </Found.Provider>
             </div>
           </Fragment>
         );
       })}
+      {editor.isConversation && <Present reading={reading} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { User } from "lucide-preact";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { answerSummary } from "../../../core/answer.ts";
-import type { Answer, Reply } from "../../../core/wire.ts";
+import type { Answer, Reply, Typed } from "../../../core/wire.ts";
 import { Marked } from "../../basics/marks.tsx";
 import { Button, Time } from "../../basics/parts.tsx";
 import { Attachments } from "../../parts/files/attachments.tsx";
@@ -62,19 +62,36 @@ function isLiteral({ agentMessages }: Editor, { key }: Answer): boolean {
   );
 }
 
+function Byline({ name, at, children }: { name: string; at: string; children?: ComponentChildren }): VNode {
+  return (
+    <p class="line byline">
+      <span class="avatar">
+        <User />
+      </span>
+      <bdi>{name}</bdi>
+      <Time at={at} clock />
+      {children}
+    </p>
+  );
+}
+
+export function TypedView({ post }: { post: Typed }): VNode {
+  return (
+    <article class="message reply">
+      <Byline name="You, in the terminal" at={post.created_at} />
+      <AsTyped text={post.body} />
+    </article>
+  );
+}
+
 export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): VNode {
   return (
     <article class="message reply">
-      <p class="line byline">
-        <span class="avatar">
-          <User />
-        </span>
-        <bdi>You</bdi>
-        <Time at={reply.created_at} clock />
+      <Byline name="You" at={reply.created_at}>
         {(reply.words || reply.attachments.length > 0) && (
           <CorrectButton begin={() => correctWords(editor, reply)} />
         )}
-      </p>
+      </Byline>
       {reply.words && <AsTyped text={reply.words} />}
       <Attachments files={reply.attachments} />
       {reply.answers.length > 0 && (

@@ -3,7 +3,6 @@ import type { VNode } from "preact";
 import { hasCode, messageOf } from "../../../core/errors.ts";
 import { count } from "../../../core/text.ts";
 import { Button, Failure } from "../../basics/parts.tsx";
-import { ReplyField } from "../../parts/composing/reply_box.tsx";
 import { Loading, Unshown } from "../../parts/pane/empty.tsx";
 import { QuoteButton } from "../../parts/quoting/quote_button.tsx";
 import { earlyWords, type OpenThread } from "../../state/threads/open_thread.ts";
@@ -11,6 +10,7 @@ import type { Reading } from "../../state/threads/reading.ts";
 import { Composer } from "./composer.tsx";
 import { Header } from "./header.tsx";
 import { Posts } from "./posts.tsx";
+import { ReplyField } from "./reply_field.tsx";
 
 /** Says that there are messages which have not been on screen, and leads to the first. */
 function Cue({ reading: { seen, editor } }: { reading: Reading }): VNode | null {
@@ -26,7 +26,7 @@ function Cue({ reading: { seen, editor } }: { reading: Reading }): VNode | null 
         label={count(total, "new message")}
         run={() => document.querySelector(first)?.scrollIntoView({ block: "start" })}
       />
-      {total > 1 && <Button label="Mark as read" run={() => seen.tell(editor.lastMessage.seq)} />}
+      {total > 1 && <Button label="Mark as read" run={() => seen.tell(editor.lastAgentSeq)} />}
     </div>
   );
 }
@@ -63,7 +63,7 @@ export function ThreadView({ opened }: { opened: OpenThread }): VNode {
   if (!reading) return <Unread opened={opened} />;
   return (
     <>
-      <Header editor={reading.editor} />
+      <Header reading={reading} />
       {failure && (
         <Failure text={`This thread may be out of date. ${messageOf(failure)}`} retry={opened.refresh} />
       )}

@@ -1,8 +1,6 @@
 /** The one owner of the focus. It rests in the field that typing belongs in, so that an input method works there too. */
 import type { Question } from "../../../core/wire.ts";
 import { isOnScreen, isTouch } from "../../basics/screen.ts";
-import { currentSet } from "../../state/actions/current.ts";
-import { hasTypedSinceOpening } from "../../state/actions/navigation.ts";
 import { viewed } from "../../state/place/viewed.ts";
 import { currentReading } from "../../state/threads/open_thread.ts";
 import { questionId } from "../../state/unsent/savers.ts";
@@ -23,21 +21,21 @@ export function focusedField(): HTMLInputElement | null {
 
 /** The highlighted question, if it is on screen. No other takes a key. */
 export function questionOnScreen(): Question | undefined {
-  const question = currentSet()?.current;
+  const question = currentReading()?.current;
   const card = question && cardWith(questionId(question));
   return card && isOnScreen(card) ? question : undefined;
 }
 
 /** Goes to the highlighted question, or else to the reply box, or else to the search. */
 export function focusForTyping(): void {
-  const [set, question] = [currentSet(), questionOnScreen()];
-  const id = set?.currentId.peek() ?? null;
+  const [reading, question] = [currentReading(), questionOnScreen()];
+  const id = reading?.currentId.peek() ?? null;
   const field = question
     ? cardWith(id)?.querySelector<HTMLElement>(".typed")
     : find("#reply") ?? find("#search");
   field?.focus({ preventScroll: true });
   // A question that is off screen keeps its highlight, for when it is scrolled to.
-  if (set) set.currentId.value = id;
+  if (reading) reading.currentId.value = id;
 }
 
 /** The same before anything is typed. On a touch screen that would raise the keyboard unasked. */
@@ -45,14 +43,9 @@ export function restFocus(): void {
   if (!isTouch() || focusedField()) focusForTyping();
 }
 
-/** Takes the focus into what has just been drawn, unless the person has begun to type elsewhere. */
-export function focusDrawn(): void {
-  if (!focusedField() || !hasTypedSinceOpening()) restFocus();
-}
-
 /** The highlighted question has the focus only while it is on screen. */
 export function followScroll(): void {
-  const [field, card] = [focusedField(), cardWith(currentSet()?.currentId.peek())];
+  const [field, card] = [focusedField(), cardWith(currentReading()?.currentId.peek())];
   if (!field || !card || card.matches(".locked")) return;
   if (card.contains(field) ? !isOnScreen(card, 1) : field.id === "reply" && !isTouch()) focusForTyping();
 }
@@ -62,7 +55,7 @@ export function showQuestion(question: Question): void {
   // On a phone an open file takes the messages' place.
   if (!find(".messages")) viewed.value = null;
   currentReading()?.drawWhole(question.message_id);
-  currentSet()?.highlight(question);
+  currentReading()?.highlight(question);
   // Those changes are drawn in a microtask.
   queueMicrotask(() => {
     cardWith(questionId(question))?.scrollIntoView({ block: "nearest" });

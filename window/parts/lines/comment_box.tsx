@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { placeKey } from "../../../core/review/comments.ts";
 import { Button } from "../../basics/parts.tsx";
 import { scrollTo } from "../../basics/windowed.tsx";
-import { currentGuard } from "../../state/actions/current.ts";
+import { currentReading } from "../../state/threads/open_thread.ts";
 import { type Comments, isSamePlace } from "../../state/unsent/comments.ts";
 import { linesText } from "../quoting/passages.ts";
 import type { Placed } from "./file_comments.ts";
@@ -32,7 +32,7 @@ function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; pl
     if (event.isComposing || !(isSend || event.key === "Escape")) return;
     event.stopPropagation();
     event.preventDefault();
-    if (isSend) currentGuard()?.holdBack();
+    if (isSend) currentReading()?.guard.holdBack();
     leave();
   }
   const lines = linesText(range);

@@ -41,7 +41,7 @@ export class FileComments {
   rangeOf(place: Place | null): LineRange | undefined {
     const side = (["new", "old"] satisfies Side[]).find((side) => {
       const target = this.targets[side];
-      return place && target && isOn(place, { sha256: target.sha256, id: target.attachment_id ?? "" }) &&
+      return place && target && isOn(place, { sha256: target.sha256, id: target.attachment_id }) &&
         place.path === target.path && (place.side ?? "new") === (target.side ?? "new");
     });
     return side && { side, from: place!.from, to: place!.to };

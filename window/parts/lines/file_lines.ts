@@ -13,8 +13,8 @@ const COLOURED_ROWS = 1_000;
 export interface Options {
   path: string;
   hunks: CodeLine[][];
-  /** A diff has two columns of numbers. A plan that is to be allowed has nothing left out, or drawn otherwise. */
-  kind: "text" | "diff" | "plan";
+  /** A diff has two columns of numbers. */
+  kind: "text" | "diff";
   isSplit?: ReadonlySignal<boolean>;
   comments?: FileComments;
 }

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { CodeLine } from "../../../core/review/lines.ts";
-import { controlsSpelledOut, count, cut, spelledOut } from "../../../core/text.ts";
+import { controlsSpelledOut, count, cut } from "../../../core/text.ts";
 import { changedWords } from "../code/colours.ts";
 import { overlay, type Piece } from "../code/pieces.ts";
 import type { FileLines } from "./file_lines.ts";
@@ -21,8 +21,7 @@ function endingText(line: CodeLine, partner?: CodeLine): string {
 export function LineText(
   { file, line, colours }: { file: FileLines; line: CodeLine; colours?: Piece[] },
 ): VNode {
-  const isPlan = file.options.kind === "plan";
-  const isWhole = useSignal(isPlan);
+  const isWhole = useSignal(false);
   const shown = isWhole.value ? line.text : cut(line.text, SHOWN_AT_FIRST);
   const rest = line.text.length - shown.length;
   const partner = file.partners.value.get(line);
@@ -32,7 +31,7 @@ export function LineText(
     <>
       {pieces.map((piece, i) => {
         // A bare carriage return is common in logs, where a progress bar goes back to its start.
-        const text = isPlan ? spelledOut(piece.text) : controlsSpelledOut(piece.text.replaceAll("\r", "␍"));
+        const text = controlsSpelledOut(piece.text.replaceAll("\r", "␍"));
         const style = piece.colour && { "--rgb": piece.colour };
         return piece.class ? <span key={i} class={piece.class} style={style}>{text}</span> : text;
       })}

@@ -170,16 +170,14 @@ export function LinesView({ file }: { file: FileLines }): VNode {
         pressed || dialog.peek() || comments?.all.writingAt.peek() || file.wanted.peek() ||
         (file.marked.value = null)}
     >
-      {kind === "plan" ? rows.map(draw) : (
-        <Windowed
-          key={isSplit?.value}
-          items={rows}
-          size={50}
-          heightOf={() => LINE_HEIGHT}
-          pinned={pinned && rows.findIndex(({ cells }) => cells.includes(pinned))}
-          draw={draw}
-        />
-      )}
+      <Windowed
+        key={isSplit?.value}
+        items={rows}
+        size={50}
+        heightOf={() => LINE_HEIGHT}
+        pinned={pinned && rows.findIndex(({ cells }) => cells.includes(pinned))}
+        draw={draw}
+      />
     </div>
   );
 }

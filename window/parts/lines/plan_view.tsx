@@ -1,18 +1,32 @@
-import { signal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
+import { Code } from "lucide-preact";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Comments } from "../../state/unsent/comments.ts";
+import { Button } from "../../basics/parts.tsx";
+import { Comments } from "../../state/unsent/comments.ts";
+import { DocumentView, LONGEST_DOCUMENT } from "./document_view.tsx";
 import { FileComments } from "./file_comments.ts";
 import { TextView } from "./text_view.tsx";
 
-/** The plan of a prompt, as its source: drawn as Markdown, it would lose its HTML comments, its surplus table cells and more. */
+/** The plan of a prompt, with the same care as an attached file: it names the lines that drawing leaves out, and shows its source. */
 export function PlanView({ text, comments }: { text: string; comments?: Comments }): VNode {
-  const onPlan = useMemo(() => comments && new FileComments(comments, signal([]), { new: { sha256: "" } }), [
-    comments,
-  ]);
+  const onPlan = useMemo(() => comments && new FileComments(comments, signal([]), { new: {} }), [comments]);
+  const showsSource = useSignal(text.length > LONGEST_DOCUMENT);
+  const View = showsSource.value ? TextView : DocumentView;
   return (
-    <div class="detail plan">
-      <TextView path="plan.md" text={text} kind="plan" comments={onPlan} />
+    <div class="plan">
+      {text.length <= LONGEST_DOCUMENT && (
+        <div class="line file-tools">
+          <Button
+            look="quiet"
+            icon={Code}
+            label="Source"
+            pressed={showsSource.value}
+            run={() => showsSource.value = !showsSource.value}
+          />
+        </div>
+      )}
+      <View path="plan.md" text={text} comments={onPlan} />
     </div>
   );
 }

@@ -9,13 +9,12 @@ import { takeKeys } from "./review_keys.ts";
 export interface Props {
   path: string;
   text: string;
-  kind: "text" | "plan";
   comments?: FileComments;
 }
 
 /** A text as it was written, line by line. */
-export function TextView({ path, text, kind, comments }: Props): VNode {
-  const file = useMemo(() => new FileLines({ path, hunks: [linesOfText(text)], kind, comments }), [
+export function TextView({ path, text, comments }: Props): VNode {
+  const file = useMemo(() => new FileLines({ path, hunks: [linesOfText(text)], kind: "text", comments }), [
     text,
     comments,
   ]);

@@ -23,7 +23,7 @@ const LABELS = { text: "Your answer", other: "Your own answer", note: "Note" };
 function placeholderOf({ picks, question }: Props, part: AnswerLine["part"]): string {
   if (part === "text") return "Type your answer…";
   const numbers = question.kind === "multi" ? "numbers" : "a number";
-  const words = picks.isPermission() ? "a reason to deny" : part === "note" ? "a note" : "your own answer";
+  const words = picks.isPermission ? "a reason to deny" : part === "note" ? "a note" : "your own answer";
   return `Type ${numbers}, or ${words}…`;
 }
 
@@ -35,7 +35,7 @@ export function Line(props: Props): VNode {
       class="typed"
       rows={1}
       dir="auto"
-      aria-label={picks.isPermission() ? "Reason to deny" : LABELS[part]}
+      aria-label={picks.isPermission ? "Reason to deny" : LABELS[part]}
       placeholder={placeholderOf(props, part)}
       readOnly={readOnly}
       value={text}
@@ -52,7 +52,7 @@ export function Choices(props: Props): VNode {
     disabled: locked,
   } as const;
   const numbers = numbersOf(question);
-  const noteRole = line.part === "note" && note && (picks.isPermission() ? "Reason" : "Note");
+  const noteRole = line.part === "note" && note && (picks.isPermission ? "Reason" : "Note");
   const role = pickedBy(question, line.text).length ? "Picks by number" : noteRole;
   return (
     <div class="choices">
@@ -80,7 +80,7 @@ export function Choices(props: Props): VNode {
         </label>
       ))}
       <div class="choice other">
-        {!picks.isPermission() && (
+        {!picks.isPermission && (
           <input
             {...control}
             aria-label="Other"

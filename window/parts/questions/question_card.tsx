@@ -6,9 +6,9 @@ import { answerSummary, isBlank, recommendedAnswer } from "../../../core/answer.
 import type { AnswerInput } from "../../../core/requests.ts";
 import type { Question, QuestionState } from "../../../core/wire.ts";
 import { Button } from "../../basics/parts.tsx";
+import { Reading } from "../../state/threads/reading.ts";
 import { lineOf } from "../../state/unsent/answer_line.ts";
 import { type Field, TYPING_DELAY } from "../../state/unsent/field.ts";
-import type { QuestionSet } from "../../state/unsent/question_set.ts";
 import { questionId } from "../../state/unsent/savers.ts";
 import { releaseClicked } from "../focus/focus.ts";
 import { Markdown } from "../markdown/markdown.tsx";
@@ -59,19 +59,20 @@ function Leftover({ field }: { field: Field<AnswerInput> }): VNode | null {
   );
 }
 
-export function QuestionCard({ set, question }: { set: QuestionSet; question: Question }): VNode {
-  const { questions, picks, isInThread } = set;
+export function QuestionCard({ reading, question }: { reading: Reading; question: Question }): VNode {
+  const [{ questions, editor: { unsent } }, picks] = [reading, reading.picksOf(question)];
   const id = questionId(question);
-  const field = picks.pick(question);
+  // A prompt's answer is not saved, and cannot be skipped or remembered.
+  const field = picks === unsent ? unsent.pick(question) : undefined;
   const locked = !questions.value.some((each) => questionId(each) === id);
-  const isCurrent = useComputed(() => set.currentId.value === id).value;
+  const isCurrent = useComputed(() => reading.currentId.value === id).value;
   const hasFocus = useSignal(false);
   const isSent = question.state === "sent";
   const answer = isSent ? question.answer ?? {} : picks.answerTo(question);
   const line = isSent ? lineOf(question, answer, false) : picks.line(question);
   const readOnly = locked && (isSent || !hasFocus.value);
   const props = { picks, question, answer, line, locked, readOnly };
-  const earlier = locked ? [] : set.decidedOn(question);
+  const earlier = locked || !field ? [] : reading.decidedOn(question);
   const noting = useSignal(false);
   const promptId = useId();
   const noteField = useRef<HTMLTextAreaElement>(null);
@@ -92,7 +93,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
       onClick={({ currentTarget }) => releaseClicked(currentTarget)}
       onFocusIn={() => {
         hasFocus.value = true;
-        if (!locked) set.highlight(question);
+        if (!locked) reading.highlight(question);
       }}
       onFocusOut={() => hasFocus.value = false}
     >
@@ -138,18 +139,12 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
           onInput={({ currentTarget }) => picks.change(question, { note: currentTarget.value }, TYPING_DELAY)}
         />
       )}
-      {!locked && isInThread && !answer.skipped && <Remember {...props} earlier={earlier} />}
-      {locked ? <Leftover field={field} /> : <FieldNotes field={field} describe={describe} />}
-      {!locked && !picks.isPermission() && (
+      {!locked && field && !answer.skipped && <Remember {...props} earlier={earlier} />}
+      {field && (locked ? <Leftover field={field} /> : <FieldNotes field={field} describe={describe} />)}
+      {!locked && !picks.isPermission && (
         <div class="extras">
-          {!showsNote && line.part !== "note" && (
-            <Button
-              look="quiet"
-              label="Add a note"
-              run={addNote}
-            />
-          )}
-          {isInThread && (
+          {!showsNote && line.part !== "note" && <Button look="quiet" label="Add a note" run={addNote} />}
+          {field && (
             <Button
               look="quiet"
               label={answer.skipped ? "Skipped" : "Skip"}
@@ -158,7 +153,7 @@ export function QuestionCard({ set, question }: { set: QuestionSet; question: Qu
               run={() => picks.toggleSkip(question)}
             />
           )}
-          {!isBlank(answer) && <Button look="quiet" label="Clear" run={() => field.edit({})} />}
+          {field && !isBlank(answer) && <Button look="quiet" label="Clear" run={() => field.edit({})} />}
         </div>
       )}
     </fieldset>

@@ -5,7 +5,7 @@ import type { Editor } from "../../state/threads/editor.ts";
 import { commentOnSelection, isDragging, quoteSelection, selectedPassages, selection } from "./quote.ts";
 
 /** Floats under selected text. */
-export function QuoteButton({ editor }: { editor?: Editor }): VNode | null {
+export function QuoteButton({ editor }: { editor: Editor }): VNode | null {
   const box = selection.value?.getBoundingClientRect();
   if (!box || isDragging.value) return null;
   const style = {
@@ -15,7 +15,7 @@ export function QuoteButton({ editor }: { editor?: Editor }): VNode | null {
   return (
     // A press would otherwise clear the selection before the click.
     <div class="quoting" style={style} onMouseDown={(event) => event.preventDefault()}>
-      {editor && <Button icon={Quote} label="Quote" chord="quote" run={() => quoteSelection(editor)} />}
+      <Button icon={Quote} label="Quote" chord="quote" run={() => quoteSelection(editor)} />
       {selectedPassages().at(-1)?.comment && (
         <Button icon={MessageSquarePlus} label="Comment" chord="comment" run={commentOnSelection} />
       )}

@@ -1,23 +1,24 @@
 import { refreshList } from "../lists/list.ts";
-import { openId } from "../place/address.ts";
 import { currentReading, openThread } from "../threads/open_thread.ts";
 import { senderOf } from "../threads/sender.ts";
-import { currentGuard } from "./current.ts";
+import { watchTyping } from "../unsent/typing.ts";
 import { firstWaiting, openRow, rowsAfter, selectedId } from "./navigation.ts";
-import { watchTyping } from "./typing.ts";
 
-/** Call this as an action on a row begins. The function that it returns goes on to the next row that waits. */
-export function movingOnFrom(from: string): () => Promise<void> {
-  const [hasTyped, ahead] = [watchTyping(), rowsAfter(from)];
+/**
+ * Call this as an action on a row begins. The function that it returns goes on to the next row that waits. With `mayStay` it
+ * goes only from a row that waited, and only if another does, so that the person sees the agent's answer.
+ */
+export function movingOnFrom(from: string, mayStay = false): () => Promise<void> {
+  const [hasTyped, ahead, waited] = [watchTyping(), rowsAfter(from), firstWaiting([from])];
   return async () => {
     await refreshList();
-    if ((currentReading()?.editor.id ?? openId.peek()) !== from) return;
-    if (hasTyped()) return await openThread.peek()?.refresh();
-    await openRow(firstWaiting([...ahead, ...rowsAfter(from)]) ?? null);
+    if (currentReading()?.editor.id !== from) return;
+    const next = firstWaiting([...ahead, ...rowsAfter(from)]);
+    if (hasTyped() || (mayStay && !(waited && next))) return await openThread.peek()?.refresh();
+    await openRow(next ?? null);
     // With nothing left, Enter is for the next thread to arrive.
-    if (!openId.peek()) selectedId.value = null;
-    const reading = currentReading();
-    if (reading) senderOf(reading.editor).arrive(true);
-    else currentGuard()?.holdBack();
+    if (!next) selectedId.value = null;
+    const editor = currentReading()?.editor;
+    if (editor) senderOf(editor).arrive(true);
   };
 }

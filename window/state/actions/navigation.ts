@@ -2,13 +2,11 @@
 import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
 import { patternOf, termsOf } from "../../../core/search.ts";
 import { dialog } from "../../basics/overlays.ts";
-import { entries, refreshList, rows, sections, showMore } from "../lists/list.ts";
-import { go, hitId, openId, placeOf, projectId, query, view } from "../place/address.ts";
+import { isWaiting, refreshList, rows, sections, showMore } from "../lists/list.ts";
+import { go, hitId, openId, projectId, query, showsDecisions } from "../place/address.ts";
 import { viewed } from "../place/viewed.ts";
-import { openPrompt, promptWith } from "../sessions/open_prompt.ts";
-import { openSession, sessionWith } from "../sessions/open_session.ts";
 import { OpenThread, openThread } from "../threads/open_thread.ts";
-import { watchTyping } from "./typing.ts";
+import { watchTyping } from "../unsent/typing.ts";
 
 /** The selected row. It stays when the thread is closed. */
 export const selectedId: Signal<string | null> = signal(null);
@@ -18,23 +16,17 @@ let opening: Promise<void> = Promise.resolve();
 /** The read of the list for the latest project and search. */
 let filtering: Promise<void> = Promise.resolve();
 
-export let hasTypedSinceOpening: () => boolean = watchTyping();
-
 function show(id: string, messageId: string): void {
   const q = query.peek().trim();
   const hit = messageId && q ? { messageId, pattern: patternOf(termsOf(q)) } : null;
-  const { thread, prompt, session } = placeOf(id);
-  const opened = thread ? new OpenThread(thread, hit) : null;
+  const opened = id ? new OpenThread(id, hit) : null;
   batch(() => {
     [openThread.value, viewed.value] = [opened, null];
-    openPrompt.value = prompt ? promptWith(prompt) : null;
-    openSession.value = session ? sessionWith(session) : null;
     // A question about the thread that is left must not stand over the next.
     if (typeof dialog.peek() === "object") dialog.value = null;
     selectedId.value = id || selectedId.peek();
   });
   opening = opened?.refresh() ?? Promise.resolve();
-  hasTypedSinceOpening = watchTyping();
 }
 
 function showFiltered(): void {
@@ -51,7 +43,6 @@ export function showAddress(): () => void {
     }),
     projectId.subscribe(showFiltered),
     query.subscribe(showFiltered),
-    view.subscribe(showFiltered),
   ];
   return () => stops.forEach((stop) => stop());
 }
@@ -59,12 +50,12 @@ export function showAddress(): () => void {
 /** Opens a row, a thread at what the search found in it, or with null closes the open one. Resolves once it is read. */
 export function openRow(id: string | null): Promise<void> {
   const match = rows.peek().find(({ thread_id }) => thread_id === id)?.match;
-  go({ ...placeOf(id ?? ""), message: match?.message_id ?? "" });
+  go({ thread: id ?? "", message: match?.message_id ?? "" });
   return opening;
 }
 
 function listedIds(): string[] {
-  return entries.peek().map(({ id }) => id);
+  return showsDecisions.peek() ? [] : rows.peek().map(({ thread_id }) => thread_id);
 }
 
 /** Selects the row below or above, reading the section's next page at its end. */
@@ -97,6 +88,6 @@ export function rowsAfter(id: string): string[] {
 }
 
 export function firstWaiting(ids: string[]): string | undefined {
-  const waiting = new Set(entries.peek().filter(({ waiting }) => waiting).map(({ id }) => id));
+  const waiting = new Set(rows.peek().filter(isWaiting).map(({ thread_id }) => thread_id));
   return ids.find((id) => waiting.has(id));
 }

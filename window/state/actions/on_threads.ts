@@ -1,29 +1,40 @@
 /** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
 import { hasCode } from "../../../core/errors.ts";
 import { CLOSING_WORDS } from "../../../core/reply_text.ts";
-import type { Question } from "../../../core/wire.ts";
+import type { AgentMessage, Question } from "../../../core/wire.ts";
 import { dialog, showToast, toast } from "../../basics/overlays.ts";
 import { call } from "../connection/api.ts";
 import { refreshList } from "../lists/list.ts";
 import type { Editor } from "../threads/editor.ts";
 import { currentReading, openThread } from "../threads/open_thread.ts";
 import { isEmpty } from "../threads/outgoing.ts";
+import { Reading } from "../threads/reading.ts";
 import { setResolved } from "../threads/resolved.ts";
 import { senderOf } from "../threads/sender.ts";
+import { watchTyping } from "../unsent/typing.ts";
+import { sendAnswer } from "./answer_prompt.ts";
 import { movingOnFrom } from "./move_on.ts";
 import { openRow } from "./navigation.ts";
-import { watchTyping } from "./typing.ts";
 
 /** The threads that this tab resolved, newest last. */
 const undoable = new Set<string>();
 
-/** Sends, and goes on to the next waiting thread. With `now`, into the running turn. */
-export async function send(editor: Editor, now = false): Promise<void> {
-  const [sender, moveOn] = [senderOf(editor), movingOnFrom(editor.id)];
+/** Sends what the composer shows, and after a reply goes on to the next waiting thread. With `now`, into the running turn. */
+export async function send(reading: Reading, now = false): Promise<void> {
+  const { editor, answering } = reading;
+  reading.hasTyped = watchTyping();
+  if (answering) return await sendAnswer(reading, answering);
+  const [sender, moveOn] = [senderOf(editor), movingOnFrom(editor.id, editor.isConversation)];
   if (await sender.send(now)) return await moveOn();
   const problem = sender.problem.peek();
   // The composer that says why is not on screen if the person has gone elsewhere.
   if (problem && currentReading()?.editor !== editor) showToast(`${editor.title}: ${problem.message}`);
+}
+
+/** Tells an agent whose turn failed to go on. However often it is pressed, it goes once for that turn. */
+export async function carryOn({ id }: Editor, { message_id, seq }: AgentMessage): Promise<void> {
+  const body = { idempotency_key: `carry on ${message_id}`, words: "Carry on.", known_seq: seq };
+  await call("POST /messages/:id/reply", { id, body });
 }
 
 export async function reopen(id: string): Promise<void> {
@@ -53,7 +64,7 @@ async function resolveOnly(editor: Editor, knownSeq: number): Promise<void> {
   await setResolved(editor.id, true, knownSeq);
   undoable.delete(editor.id);
   undoable.add(editor.id);
-  showToast(`Resolved: ${editor.title}`, () => reopen(editor.id));
+  showToast(`${editor.isConversation ? "Done" : "Resolved"}: ${editor.title}`, () => reopen(editor.id));
   await moveOn();
 }
 

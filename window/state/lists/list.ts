@@ -3,14 +3,12 @@ import { batch, computed, effect, type ReadonlySignal, type Signal, signal } fro
 import { coalesced } from "../../../core/coalesced.ts";
 import { hasCode, messageOf } from "../../../core/errors.ts";
 import type { JoinedList, JoinedSection } from "../../../core/machines/wire.ts";
-import type { SessionWait } from "../../../core/sessions/waits.ts";
-import type { SessionSummary } from "../../../core/sessions/wire.ts";
 import type { Row, SectionId } from "../../../core/wire.ts";
 import { reuse } from "../../basics/reuse.ts";
 import { call, serverSession } from "../connection/api.ts";
-import { go, openId, projectId, query, showsDecisions, view } from "../place/address.ts";
-import { projectOf, projects } from "./projects.ts";
-import { fetchedSessions, forgetSessions, rowIdOf, sessions, waits } from "./sessions.ts";
+import { go, openId, projectId, query } from "../place/address.ts";
+import { projects } from "./projects.ts";
+import { fetchedSessions, forgetSessions } from "./sessions.ts";
 
 const PAGE = 50;
 
@@ -47,50 +45,27 @@ effect(() => {
   if (pinnedId.peek() !== id) pinnedId.value = fresh?.threads.some((row) => row.thread_id === id) ? id : "";
 });
 
-const threadSections = computed((): JoinedSection[] => {
+export const sections: ReadonlySignal<JoinedSection[]> = computed(() => {
   const all = list.value?.sections ?? [];
   const row = all.flatMap(({ id, threads }) => id === "sent" || id === "quiet" ? threads : [])
     .find(({ thread_id }) => thread_id === pinnedId.value);
   return all.map((section) => {
     const { id, total, threads } = section;
     if (id === row?.section) {
-      return {
-        ...section,
-        total: total - 1,
-        threads: threads.filter((each) => each !== row),
-      };
+      return { ...section, total: total - 1, threads: threads.filter((each) => each !== row) };
     }
     if (!row || id !== "new") return section;
     const withRow = [...threads, row].sort((a, b) => b.last_at.localeCompare(a.last_at));
     return { ...section, total: total + 1, threads: withRow };
-  });
+  }).filter(({ total }) => total > 0);
 });
 
-function isListed(session: SessionSummary): boolean {
-  return !listedQuery.value && (!listedProject.value || projectOf(session)?.id === listedProject.value);
-}
-
-/** What live sessions wait on stands at the top of its section. A search has only threads. */
-export const sections: ReadonlySignal<(JoinedSection & { waits: SessionWait[] })[]> = computed(() =>
-  threadSections.value.map((section) => {
-    const own = waits.value.filter((wait) => wait.section === section.id && isListed(wait.session));
-    return { ...section, waits: own, total: section.total + own.length };
-  }).filter(({ total }) => total > 0)
-);
-
-/** Every row that the list shows, in order. */
-export const entries: ReadonlySignal<{ id: string; waiting: boolean }[]> = computed(() =>
-  showsDecisions.value
-    ? []
-    : view.value === "agents"
-    ? sessions.value.map((session) => ({ id: rowIdOf({ session }), waiting: session.asks }))
-    : sections.value.flatMap(({ waits, threads }) => [
-      ...waits.map((wait) => ({ id: rowIdOf(wait), waiting: !wait.session.away })),
-      ...threads.map((row) => ({ id: row.thread_id, waiting: row.waiting_on_person && !row.away })),
-    ])
-);
-
 export const rows: ReadonlySignal<Row[]> = computed(() => sections.value.flatMap(({ threads }) => threads));
+
+/** Whether the person can do something about a row now. */
+export function isWaiting({ waiting_on_person, away }: Row): boolean {
+  return waiting_on_person && !away;
+}
 
 async function readList(filter: Filter): Promise<JoinedList> {
   const page = (limit: number, section?: SectionId): Promise<JoinedList> =>
@@ -99,10 +74,7 @@ async function readList(filter: Filter): Promise<JoinedList> {
   const sections = await Promise.all(first.sections.map(async (section) => {
     const limit = extents.get(section.id);
     const whole = limit ? (await page(limit, section.id)).sections[0] ?? section : section;
-    return {
-      ...whole,
-      threads: reuse(rows.peek(), whole.threads, (row) => row.thread_id),
-    };
+    return { ...whole, threads: reuse(rows.peek(), whole.threads, (row) => row.thread_id) };
   }));
   return { ...first, sections };
 }
@@ -121,8 +93,6 @@ export const refreshList: () => Promise<void> = coalesced(async () => {
       call("GET /projects", { query: { machines: true } }),
       fetchedSessions.refresh(),
     ]);
-    // Once there is a list, a session that is missing counts as closed.
-    if (fetchedSessions.failure.peek()) return;
     const isFruitless = filter.project && filter.q && !fresh.sections.some(({ total }) => total);
     const foundElsewhere = isFruitless ? await countEverywhere(filter.q) : 0;
     batch(() => {

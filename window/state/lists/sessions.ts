@@ -1,7 +1,6 @@
 /** The live sessions, and what they wait on. */
 import { computed, type ReadonlySignal } from "@preact/signals";
 import { SessionCopy } from "../../../core/sessions/session_copy.ts";
-import { type SessionWait, waitsOf } from "../../../core/sessions/waits.ts";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
 import { call } from "../connection/api.ts";
 import { Fetched } from "../connection/fetched.ts";
@@ -17,14 +16,9 @@ export const fetchedSessions: Fetched<SessionSummary[]> = new Fetched(async () =
   return all.length === before.length && all.every((each, i) => each === before[i]) ? before : all;
 });
 export const sessions: ReadonlySignal<SessionSummary[]> = computed(() => fetchedSessions.last.value ?? []);
-export const waits: ReadonlySignal<SessionWait[]> = computed(() => waitsOf(sessions.value));
 
 export function forgetSessions(): void {
   [copy, fetchedSessions.last.value] = [new SessionCopy(), undefined];
-}
-
-export function rowIdOf({ session, prompt }: Pick<SessionWait, "session" | "prompt">): string {
-  return prompt ? `prompt/${prompt.id}` : `session/${session.id}`;
 }
 
 export function sessionsOn(machine: string | undefined): SessionSummary[] {

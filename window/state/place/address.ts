@@ -1,8 +1,8 @@
 /** Where the window is. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 
-/** `message` is the one that the search `q` found in `thread`. With the `view` "agents", the list has the sessions. */
-const FIELDS = ["view", "project", "q", "thread", "message", "prompt", "session"] as const;
+/** `message` is the one that the search `q` found in `thread`. */
+const FIELDS = ["view", "project", "q", "thread", "message"] as const;
 
 /** A field that is not set is empty. */
 export type Address = Record<(typeof FIELDS)[number], string>;
@@ -17,23 +17,12 @@ export const address: Signal<Address & { replaces?: boolean }> = signal(addressI
 
 export const projectId: ReadonlySignal<string> = computed(() => address.value.project);
 export const query: ReadonlySignal<string> = computed(() => address.value.q);
-export const view: ReadonlySignal<string> = computed(() => address.value.view);
-/** The id of the row that is open: a thread's own, or "prompt/" or "session/" and that one's. */
-export const openId: ReadonlySignal<string> = computed(() => {
-  const { thread, prompt, session } = address.value;
-  return thread || prompt && `prompt/${prompt}` || session && `session/${session}`;
-});
+export const openId: ReadonlySignal<string> = computed(() => address.value.thread);
 /** The decisions take the place of both the list and the open row, so they give way to a row that is opened. */
 export const showsDecisions: ReadonlySignal<boolean> = computed(() =>
-  view.value === "decisions" && !openId.value
+  address.value.view === "decisions" && !openId.value
 );
 export const hitId: ReadonlySignal<string> = computed(() => address.value.message);
-
-/** The fields of the address at which a row is open. */
-export function placeOf(rowId: string): Pick<Address, "thread" | "prompt" | "session"> {
-  const [, kind = "thread", id = rowId] = /^(prompt|session)\/(.*)/.exec(rowId) ?? [];
-  return { thread: "", prompt: "", session: "", [kind]: id };
-}
 
 export function linkTo(place: Partial<Address>): string {
   const fields = `${new URLSearchParams(FIELDS.flatMap((name) => place[name] ? [[name, place[name]]] : []))}`;
@@ -45,5 +34,5 @@ export function go(change: Partial<Address>, { replaces = false } = {}): void {
 }
 
 export function showDecisions(): void {
-  go({ view: "decisions", ...placeOf(""), message: "" });
+  go({ view: "decisions", thread: "", message: "" });
 }

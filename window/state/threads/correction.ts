@@ -2,7 +2,7 @@
 import { answerSummary, quotedPrompt } from "../../../core/answer.ts";
 import { sameQuestionKey } from "../../../core/decisions.ts";
 import { blockQuote, oneLine } from "../../../core/text.ts";
-import type { Message, Reply, SentComment } from "../../../core/wire.ts";
+import type { Reply, SentComment } from "../../../core/wire.ts";
 import { Editor } from "./editor.ts";
 import { readThread } from "./editors.ts";
 import { takingBack } from "./outgoing.ts";
@@ -12,7 +12,7 @@ type Said = Reply["answers"][number];
 async function begin(editor: Editor, postIds: string[], paragraph: string): Promise<void> {
   if (postIds.some((id) => !editor.post(id))) await readThread(editor.id, { only: postIds });
   const posts = postIds.flatMap((id) => editor.post(id) ?? []);
-  const sessionsOf = (to: Message[]): string =>
+  const sessionsOf = (to: Addressee[]): string =>
     editor.readersOf(...to).map(({ session }) => session).sort().join();
   if (
     editor.unsent.draft.value.peek().text.trim() && sessionsOf(posts) !== sessionsOf(editor.targets.peek())

@@ -1,15 +1,26 @@
 /** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { LIMITS } from "../../../core/limits.ts";
-import { distinctAgents, isReply } from "../../../core/posts.ts";
+import { distinctAgents, isAgentMessage, isReply, isTyped } from "../../../core/posts.ts";
 import type { WrittenFor } from "../../../core/requests.ts";
 import { isOn, type Place } from "../../../core/review/comments.ts";
 import { isAnswerable } from "../../../core/states.ts";
 import { oneLine } from "../../../core/text.ts";
-import type { Agent, AgentMessage, Attachment, FoldedThread, Message, Question } from "../../../core/wire.ts";
+import type {
+  Agent,
+  AgentMessage,
+  Attachment,
+  FoldedThread,
+  Message,
+  Question,
+  Reply,
+} from "../../../core/wire.ts";
 import { reuse } from "../../basics/reuse.ts";
 import type { Field } from "../unsent/field.ts";
 import { Unsent } from "../unsent/unsent.ts";
+
+/** What words can be written to: an agent's post, a reply, or a conversation itself. */
+export type Addressee = Pick<AgentMessage, "message_id" | "author"> | Reply;
 
 export class Editor {
   readonly id: string;
@@ -25,7 +36,7 @@ export class Editor {
   readonly #chosenIds = signal<string[]>([]);
 
   readonly agentMessages: ReadonlySignal<AgentMessage[]> = computed(() =>
-    this.thread.value.messages.filter((each): each is AgentMessage => !isReply(each))
+    this.thread.value.messages.filter(isAgentMessage)
   );
 
   /** The questions that can be answered, which an agent's resolve does not take away. */
@@ -36,7 +47,7 @@ export class Editor {
   );
 
   /** The posts that the words are written to. An arrival does not change them once the draft is begun. */
-  readonly targets: ReadonlySignal<Message[]> = computed(() => {
+  readonly targets: ReadonlySignal<Addressee[]> = computed(() => {
     const { post, also = [] } = this.#writtenFor.value ?? {};
     const named = (post ? [post, ...also] : this.#chosenIds.value).flatMap((id) => this.post(id) ?? []);
     return named.length ? named : this.#likelyTargets;
@@ -55,7 +66,7 @@ export class Editor {
     this.id = thread.thread_id;
     this.thread = signal(thread);
     this.unsent = new Unsent(thread, () => this.#writtenTo(this.targets.peek()));
-    this.knownSeq.value = this.lastMessage.seq;
+    this.knownSeq.value = this.lastAgentSeq;
     this.update(thread);
   }
 
@@ -63,9 +74,18 @@ export class Editor {
     return this.thread.peek().machine;
   }
 
-  /** A folded thread always has its last message. */
-  get lastMessage(): AgentMessage {
-    return this.agentMessages.value.at(-1)!;
+  get isConversation(): boolean {
+    return this.thread.peek().kind === "conversation";
+  }
+
+  get lastAgentSeq(): number {
+    return this.agentMessages.value.at(-1)?.seq ?? 0;
+  }
+
+  /** The end of a turn, while nothing has come after it. */
+  get endedTurn(): AgentMessage | undefined {
+    const last = this.thread.value.messages.at(-1);
+    return last && isAgentMessage(last) && last.turn ? last : undefined;
   }
 
   /** The subject, short enough for a sentence. */
@@ -78,16 +98,22 @@ export class Editor {
     return [this.unsent.draft, ...this.questions.value.map((question) => this.unsent.pick(question))];
   }
 
-  /** A post, if it is not folded away. */
-  post(id: string): Message | undefined {
-    return this.thread.value.messages.find(({ message_id }) => message_id === id);
+  /** A post, if it is not folded away. A conversation's own id stands for its session. */
+  post(id: string): Addressee | undefined {
+    const { messages, author } = this.thread.value;
+    const post = messages.find(({ message_id }) => message_id === id);
+    return post && !isTyped(post)
+      ? post
+      : this.isConversation && id === this.id
+      ? { message_id: id, author }
+      : undefined;
   }
 
   /** Who gets what is written to these posts: a message's author, or those who got a reply's words. */
-  readersOf(...posts: Message[]): Agent[] {
+  readersOf(...posts: Addressee[]): Agent[] {
     const heirs = new Map(Object.entries(this.thread.value.heirs));
     const agents = posts.flatMap((post) =>
-      isReply(post)
+      "deliveries" in post
         ? post.deliveries.map(({ to }) => to).filter(({ session }) =>
           post.words_to?.includes(session) ?? true
         )
@@ -103,12 +129,12 @@ export class Editor {
   }
 
   /** Whether a message's author gets what is written to these posts. */
-  reaches(posts: Message[], message: Message): boolean {
+  reaches(posts: Addressee[], message: Addressee): boolean {
     const [{ session }] = this.readersOf(message) as [Agent];
     return this.readersOf(...posts).some((reader) => reader.session === session);
   }
 
-  writeTo(posts: Message[]): void {
+  writeTo(posts: Addressee[]): void {
     if (!posts.length) return;
     this.#chosenIds.value = posts.map(({ message_id }) => message_id);
     this.unsent.write({ written_for: this.#writtenTo(posts) });
@@ -150,7 +176,7 @@ export class Editor {
 
   /** The person opens the thread. */
   enter(): void {
-    this.knownSeq.value = this.lastMessage.seq;
+    this.knownSeq.value = this.lastAgentSeq;
     if (!this.neededIds.length) this.beginAfresh();
   }
 
@@ -159,19 +185,23 @@ export class Editor {
     [this.#asking.value, this.#chosenIds.value, this.answeringId.value] = [this.#askingNow, [], ""];
   }
 
-  #writtenTo(posts: Message[]): WrittenFor {
+  #writtenTo(posts: Addressee[]): WrittenFor {
     const [post = "", ...also] = posts.map(({ message_id }) => message_id);
-    return { post, also, asking: [...this.#asking.peek()].slice(-LIMITS.questions) };
+    return {
+      post,
+      also,
+      asking: [...this.#asking.peek(), ...[this.endedTurn?.message_id ?? []].flat()].slice(-LIMITS.questions),
+    };
   }
 
   /** Words are for those whom the person is answering, and otherwise for whoever wrote last. */
-  get #likelyTargets(): Message[] {
+  get #likelyTargets(): Addressee[] {
     const picked = this.questions.value.filter((question) => this.unsent.hasPick(question));
     const looked = this.questions.value.filter(({ message_id }) => message_id === this.answeringId.value);
     const asking = (picked.length ? picked : looked).map(({ message_id }) => this.post(message_id)!);
     const askers = this.addressable.filter((message) => this.reaches(asking, message));
     const newest = this.agentMessages.value.findLast(({ seq }) => seq <= this.knownSeq.value);
-    return askers.length ? askers : [newest ?? this.lastMessage];
+    return askers.length ? askers : [newest ?? this.agentMessages.value.at(-1) ?? this.post(this.id)!];
   }
 
   /** The questions that were withdrawn or closed while the person was answering. */
@@ -181,6 +211,15 @@ export class Editor {
       inMind.has(message_id) &&
       (state === "superseded" || (state === "closed" && !this.thread.value.resolved_by))
     );
+  }
+
+  /** The post with which the session went on from the ended turn that the draft was begun under. */
+  get wentOnWith(): Message | undefined {
+    const { messages } = this.thread.value;
+    const from = this.agentMessages.value.find(({ message_id, turn }) =>
+      turn && this.#writtenFor.value?.asking.includes(message_id)
+    );
+    return from && messages.findLast((post) => post.seq > from.seq && !isReply(post));
   }
 
   get #askingNow(): Set<string> {

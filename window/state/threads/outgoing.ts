@@ -1,7 +1,7 @@
 /** What a Send holds. The composer lists this, and the request is made from it and from nothing else. */
 import { isDecided, quotedPrompt } from "../../../core/answer.ts";
 import type { AnswerInput, Comment, SendRequest } from "../../../core/requests.ts";
-import type { Agent, Decision, Message, Question, Reply } from "../../../core/wire.ts";
+import type { Agent, Decision, Question, Reply } from "../../../core/wire.ts";
 import type { Shown } from "../place/viewed.ts";
 import { commentsKey } from "../unsent/comments.ts";
 import { answerKey, filesKey, questionId } from "../unsent/savers.ts";
@@ -27,7 +27,7 @@ export interface Outgoing {
   /** The decisions that the words take back. */
   forgets: Decision[];
   /** The posts whose readers get the words, the remarks and the files. */
-  wordsTo: Message[];
+  wordsTo: Addressee[];
   /** Everybody who gets a part. */
   to: Agent[];
 }
@@ -39,8 +39,7 @@ export function takingBack({ text }: Decision): string {
 
 export function outgoingOf(editor: Editor, text: string = editor.unsent.draft.value.value.text): Outgoing {
   const { unsent, thread, questions, targets } = editor;
-  const askedIn = ({ question }: Pick<OutgoingPick, "question">): Message =>
-    editor.post(question.message_id)!;
+  const askedIn = ({ question }: Pick<OutgoingPick, "question">): Addressee => editor.post(question.message_id)!;
   const pickOf = (question: Question): OutgoingPick => (
     { question, answer: unsent.answerTo(question), to: editor.readersOf(askedIn({ question })) }
   );

@@ -16,8 +16,12 @@ export class Seen {
 
   /** Oldest first. */
   readonly unseen: ReadonlySignal<Unseen[]> = computed(() => {
-    const messages = this.editor.agentMessages.value.filter(({ seq }) => !this.#shownSeqs.value.has(seq));
-    const folds = this.editor.thread.value.folds.filter(({ unseen }) => unseen);
+    const { agentMessages, thread, isConversation, lastAgentSeq } = this.editor;
+    // An earlier turn has been answered, so the person read it, if only in the terminal.
+    const messages = agentMessages.value.filter(({ seq, turn }) =>
+      !this.#shownSeqs.value.has(seq) && (!turn || seq === lastAgentSeq)
+    );
+    const folds = thread.value.folds.filter(({ unseen }) => unseen && !isConversation);
     return [
       ...messages.map(({ seq }) => ({ seq, count: 1 })),
       ...folds.map(({ last_seq, unseen }) => ({ seq: last_seq, count: unseen })),

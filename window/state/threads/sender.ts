@@ -57,7 +57,7 @@ class Sender {
     let before: { thread: FoldedThread; outgoing: Outgoing; news: string } | undefined;
     effect(() => {
       const [thread, outgoing] = [editor.thread.value, this.outgoing.value];
-      const news = `${editor.lastMessage.seq} ${thread.resolved_at}`;
+      const news = `${editor.lastAgentSeq} ${thread.resolved_at}`;
       // Only a read of the thread brings a change that the person did not make here.
       const isRead = before && before.thread !== thread;
       if (isRead && (before?.news !== news || !isSame(before.outgoing, outgoing))) this.guard.holdBack();
@@ -134,7 +134,9 @@ class Sender {
     const outgoing = this.#checked(pressed);
     const request = { ...requestOf(this.editor, outgoing, this.#key), now };
     const after = request.known_seq ?? 0;
-    if (this.editor.thread.peek().resolved_by) await setResolved(this.editor.id, false, after);
+    if (this.editor.thread.peek().resolved_by && !this.editor.isConversation) {
+      await setResolved(this.editor.id, false, after);
+    }
     try {
       this.#landed(
         outgoing,

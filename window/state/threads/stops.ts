@@ -4,7 +4,9 @@ import type { Stop } from "../unsent/guard.ts";
 import { questionId } from "../unsent/savers.ts";
 import { Editor } from "./editor.ts";
 
-export function stopsIn({ thread, lostQuestions, agentMessages, questions }: Editor): Stop[] {
+export function stopsIn(
+  { thread, isConversation, lostQuestions, wentOnWith, agentMessages, questions }: Editor,
+): Stop[] {
   const stops = lostQuestions.map((lost): Stop => {
     const asking = agentMessages.value.findLast((message) =>
       message.questions.some((each) => each === lost || questions.value.includes(each))
@@ -15,7 +17,10 @@ export function stopsIn({ thread, lostQuestions, agentMessages, questions }: Edi
     const text = `${quotedPrompt(lost)} was ${fate} while you were answering.${now}`;
     return { id: questionId(lost), text, instead };
   });
+  if (wentOnWith) {
+    stops.push({ id: wentOnWith.message_id, text: "The session has gone on since you began to write." });
+  }
   const { resolved_by, resolved_at } = thread.value;
   const text = `${resolved_by === "agent" ? "The agent" : "You"} resolved this thread. A Send reopens it.`;
-  return resolved_at ? [{ id: resolved_at, text }, ...stops] : stops;
+  return resolved_at && !isConversation ? [{ id: resolved_at, text }, ...stops] : stops;
 }

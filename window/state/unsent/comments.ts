@@ -4,6 +4,8 @@ import { LIMITS, tooLarge } from "../../../core/limits.ts";
 import type { Comment } from "../../../core/requests.ts";
 import { type Place, placeKey } from "../../../core/review/comments.ts";
 
+export type Written = Place & { text: string };
+
 export function isSamePlace(a: Place, b: Place | null): boolean {
   return b !== null && placeKey(a) === placeKey(b);
 }
@@ -20,7 +22,7 @@ export class Comments {
   /** A comment that has to come on screen. Its box takes this away again. */
   readonly wanted: Signal<Place | null> = signal(null);
 
-  constructor(readonly unsent: ReadonlySignal<Comment[]>, readonly save: (comments: Comment[]) => void) {}
+  constructor(readonly unsent: ReadonlySignal<Written[]>, readonly save: (comments: Written[]) => void) {}
 
   textAt(place: Place): string {
     return this.unsent.value.find((each) => isSamePlace(each, place))?.text ?? "";

@@ -5,6 +5,8 @@ import type { Question } from "../../../core/wire.ts";
 /** In milliseconds. A press that comes sooner after a change was meant for what was there before. */
 const MOMENT = 500;
 
+export const TOO_SOON = "Not sent: this had only just appeared or changed. Check it, then Send.";
+
 /** A change that matters. It holds Send until the person accepts it, which pressing Send does not do. */
 export interface Stop {
   id: string;
@@ -22,14 +24,12 @@ export class Guard {
   readonly #acceptedIds = signal<ReadonlySet<string>>(new Set());
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(readonly changes: () => Stop[] = () => []) {}
+  constructor(readonly changes: () => Stop[]) {}
 
   /** Why a Send cannot go now, if it cannot. */
   get refusal(): string | null {
     if (this.stops.value.length) return "Not sent. Read the warning, and accept it if you still mean this.";
-    return this.isFresh.value
-      ? "Not sent: this had only just appeared or changed. Check it, then Send."
-      : null;
+    return this.isFresh.value ? TOO_SOON : null;
   }
 
   holdBack(): void {

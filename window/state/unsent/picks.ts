@@ -1,31 +1,29 @@
 /** What the person has chosen and written for some questions. */
+import type { Signal } from "@preact/signals";
 import { isBlank } from "../../../core/answer.ts";
 import type { AnswerInput } from "../../../core/requests.ts";
 import type { Question } from "../../../core/wire.ts";
 import { type AnswerLine, answerOf, lineOf, pickedBy } from "./answer_line.ts";
-import { Field, type Saver, TYPING_DELAY } from "./field.ts";
-import { inEffect, questionId, savedPick } from "./savers.ts";
+import { TYPING_DELAY } from "./field.ts";
+import { inEffect } from "./savers.ts";
 
 function joined(...texts: (string | undefined)[]): string {
   return texts.filter((text) => text?.trim()).join("\n");
 }
 
-export class Picks {
-  protected readonly picks = new Map<string, Field<AnswerInput>>();
+/** Where one answer is held. */
+export interface Held {
+  value: Signal<AnswerInput>;
+  edit(value: AnswerInput, delay?: number): void;
+}
+
+export abstract class Picks {
+  /** A permission takes no answer of the person's own. */
+  readonly isPermission: boolean = false;
   /** The line that made an answer. Once the answer is changed in any other way, its numbers have done their work. */
   readonly #lines = new WeakMap<AnswerInput, AnswerLine>();
 
-  constructor(
-    readonly saverOf: (question: Question) => Saver<AnswerInput>,
-    readonly isPermission: () => boolean = () => false,
-  ) {}
-
-  pick(question: Question): Field<AnswerInput> {
-    const id = questionId(question);
-    const field = this.picks.get(id) ?? new Field(savedPick(question), this.saverOf(question));
-    this.picks.set(id, field);
-    return field;
-  }
+  abstract pick(question: Question): Held;
 
   answerTo(question: Question): AnswerInput {
     return inEffect(this.pick(question).value.value);
@@ -37,11 +35,11 @@ export class Picks {
 
   line(question: Question): AnswerLine {
     return this.#lines.get(this.pick(question).value.value) ??
-      lineOf(question, this.answerTo(question), this.isPermission());
+      lineOf(question, this.answerTo(question), this.isPermission);
   }
 
   type(question: Question, text: string, line: AnswerLine = this.line(question)): void {
-    const answer = answerOf(question, { ...line, text }, this.isPermission());
+    const answer = answerOf(question, { ...line, text }, this.isPermission);
     this.#lines.set(answer, { ...line, text });
     this.pick(question).edit(answer, pickedBy(question, text).length ? 0 : TYPING_DELAY);
   }

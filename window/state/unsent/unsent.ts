@@ -14,6 +14,7 @@ import {
   filesKey,
   inEffect,
   pickSaver,
+  questionId,
   savedDraft,
   savedPick,
 } from "./savers.ts";
@@ -25,16 +26,27 @@ const NO_COMMENTS: Comment[] = [];
 export class Unsent extends Picks {
   readonly draft: Field<DraftValue>;
   readonly uploads: Uploads;
+  readonly #threadId: string;
+  readonly #picks = new Map<string, Field<AnswerInput>>();
   readonly comments: Comments = new Comments(
     computed(() => this.draft.value.value.comments ?? NO_COMMENTS),
-    (comments) => this.write({ comments }, TYPING_DELAY),
+    // Each comment in a thread is begun on a file, and so has its hash.
+    (comments) => this.write({ comments: comments as Comment[] }, TYPING_DELAY),
   );
 
   /** `inView` says what a draft that is begun now is for. */
   constructor({ thread_id, draft }: Thread, readonly inView: () => WrittenFor) {
-    super((question) => pickSaver(thread_id, question));
+    super();
+    this.#threadId = thread_id;
     this.draft = new Field(savedDraft(draft), draftSaver(thread_id));
     this.uploads = new Uploads(this, thread_id);
+  }
+
+  pick(question: Question): Field<AnswerInput> {
+    const id = questionId(question);
+    const field = this.#picks.get(id) ?? new Field(savedPick(question), pickSaver(this.#threadId, question));
+    this.#picks.set(id, field);
+    return field;
   }
 
   /** Takes what the server has. A pick that was refused while its question was closed gets another try. */
@@ -52,13 +64,13 @@ export class Unsent extends Picks {
   }
 
   async flush(): Promise<void> {
-    await Promise.all([this.draft, ...this.picks.values()].map((field) => field.flush()));
+    await Promise.all([this.draft, ...this.#picks.values()].map((field) => field.flush()));
   }
 
   /** Whether closing the tab now would lose something. */
   get needsTab(): boolean {
     return this.uploads.queue.peek().length > 0 ||
-      [this.draft, ...this.picks.values()].some(({ safety }) => safety.peek() === "tab");
+      [this.draft, ...this.#picks.values()].some(({ safety }) => safety.peek() === "tab");
   }
 
   get files(): Shown[] {

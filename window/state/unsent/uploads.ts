@@ -29,7 +29,7 @@ export class Uploads {
 
   constructor(
     readonly draft: { files: Shown[]; write(change: { attachments: Shown[] }): void },
-    /** The thread or the session that the files are for. */
+    /** The thread that the files are for. */
     readonly within: string,
   ) {}
 

@@ -4,11 +4,14 @@ import { createPortal, Fragment, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { oneLine } from "../../../core/text.ts";
 import { attempt } from "../../basics/overlays.ts";
-import { CommentBoxes } from "../../parts/lines/comment_box.tsx";
-import type { FileComments } from "../../parts/lines/file_comments.ts";
-import { Markdown } from "../../parts/markdown/markdown.tsx";
-import { type Passage, passageReaders, selectedIn } from "../../parts/quoting/passages.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { type Passage, passageReaders, selectedIn } from "../quoting/passages.ts";
+import { CommentBoxes } from "./comment_box.tsx";
+import type { FileComments } from "./file_comments.ts";
 import { undrawnLines } from "./undrawn_lines.ts";
+
+/** Characters. A longer Markdown file shows as its lines, of which only those on screen are drawn. */
+export const LONGEST_DOCUMENT = 200_000;
 
 interface Props {
   path: string;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { Button } from "../../basics/parts.tsx";
+import { showQuestion } from "../../parts/focus/focus.ts";
 import { Guard } from "../../state/unsent/guard.ts";
-import { showQuestion } from "../focus/focus.ts";
 
 /** The changes that hold Send, and the action that accepts them. */
 export function Stops({ guard }: { guard: Guard }): VNode {

@@ -1,6 +1,6 @@
 /** The lines of a Markdown file that have words which drawing it leaves out. Whoever approves it has to know of them. */
 import { definitionsIn } from "../../../core/attachments.ts";
-import { tableRowsIn } from "../../parts/markdown/render.ts";
+import { tableRowsIn } from "../markdown/render.ts";
 
 const LABEL = /\[([^[\]]+)\]/g;
 

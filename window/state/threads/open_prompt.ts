@@ -1,0 +1,79 @@
+/** A host's own dialog, with what the person has picked at it. That stays in this page, since a prompt often holds secrets. */
+import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { AnswerInput } from "../../../core/requests.ts";
+import { DENY } from "../../../core/sessions/prompt.ts";
+import type { PromptKind } from "../../../core/sessions/report.ts";
+import type { PromptCard, SessionSummary } from "../../../core/sessions/wire.ts";
+import type { Question } from "../../../core/wire.ts";
+import { call } from "../connection/api.ts";
+import { Fetched } from "../connection/fetched.ts";
+import { sessions } from "../lists/sessions.ts";
+import { Comments, type Written } from "../unsent/comments.ts";
+import { type Held, Picks } from "../unsent/picks.ts";
+
+export class OpenPrompt extends Picks {
+  override readonly isPermission: boolean;
+  /** Until it has come whole, there is no question to answer. */
+  readonly card: Fetched<PromptCard> = new Fetched(async () =>
+    this.card.last.peek() ?? await call("GET /prompts/:id", { id: this.id })
+  );
+  readonly state: Signal<"open" | "sending" | "answered"> = signal("open");
+  readonly problem: Signal<string | null> = signal(null);
+  readonly #picks = new Map<Question, Held>();
+  readonly #comments = signal<Written[]>([]);
+  /** On the lines of a plan. They go as the reason of a Deny. */
+  readonly comments: Comments = new Comments(this.#comments, (all) => this.#comments.value = all);
+
+  /** Why it cannot be answered from here, if it cannot. */
+  readonly whyNot: ReadonlySignal<string | null> = computed(() => {
+    const session = sessions.value.find(({ id }) => id === this.session.id);
+    const prompt = session?.prompts.find(({ id }) => id === this.id);
+    if (!session || !prompt) return "This prompt has closed.";
+    if (session.away) return `${session.machine} is away, so this can only be answered in its terminal.`;
+    return prompt.answerable ? null : `Answer it in its terminal. ${prompt.only_shown}`;
+  });
+
+  constructor(readonly id: string, readonly kind: PromptKind, readonly session: SessionSummary) {
+    super();
+    this.isPermission = kind !== "question";
+  }
+
+  get questions(): Question[] {
+    return this.card.last.value?.questions ?? [];
+  }
+
+  get hasUnsent(): boolean {
+    return this.state.value !== "answered" &&
+      (this.#comments.value.length > 0 || this.questions.some((each) => this.hasPick(each)));
+  }
+
+  get isDeny(): boolean {
+    return this.isPermission && this.questions.some((each) => this.answerTo(each).selected?.includes(DENY));
+  }
+
+  pick(question: Question): Held {
+    const value = this.#picks.get(question)?.value ?? signal({});
+    const held = {
+      value,
+      edit: (answer: AnswerInput): void => void ([value.value, this.problem.value] = [answer, null]),
+    };
+    this.#picks.set(question, held);
+    return held;
+  }
+
+  clear(): void {
+    for (const question of this.questions) this.pick(question).edit({});
+    this.#comments.value = [];
+  }
+}
+
+let known = new Map<string, OpenPrompt>();
+
+/** Each lasts as long as the tab and the dialog, so that a look at another thread loses no pick or comment. */
+export const openPrompts: ReadonlySignal<OpenPrompt[]> = computed(() => {
+  const all = sessions.value.flatMap((session) =>
+    session.prompts.map(({ id, kind }) => known.get(id) ?? new OpenPrompt(id, kind, session))
+  );
+  known = new Map(all.map((prompt) => [prompt.id, prompt]));
+  return all;
+});
