@@ -1,14 +1,15 @@
 /** The shim's one connection to the server. It outlasts the server's restarts, and tells each new one what it missed. */
-import type { ConnectedShim, Due, Membership, Report, ServerMethods } from "../core/connection.ts";
+import type { ConnectedShim, Due, Membership, Report, ServerMethods, TurnNews } from "../core/connection.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Channel } from "../core/rpc/channel.ts";
 import { CutOff, type Handlers, Peer, type RequestOptions, serving } from "../core/rpc/peer.ts";
 import type { ShimMethods } from "../core/sessions/report.ts";
 import { Watch } from "../core/watch.ts";
+import { TurnQueue } from "./sessions/turn_queue.ts";
 
 /** The pauses between tries while the Inbox is away, in milliseconds. */
 const RETRY = { first: 25, longest: 1_000 };
-/** How long an exit waits for reports that are on their way. */
+/** How long an exit waits for reports and turns that are on their way. */
 const CLOSE_TIMEOUT = 1_500;
 /** How many lines for inbox.log are kept while the Inbox is away. */
 const MOST_LOG_LINES = 20;
@@ -29,6 +30,11 @@ export class Connection {
   readonly #members = new Map<string, Membership>();
   /** The reports that no server has saved yet, in order. `accept` is called once a server has received the report. */
   readonly #reports = new Map<Report, { accept(): void; accepted: boolean }>();
+  readonly #turns = new TurnQueue({
+    send: (news) => this.request("turn", news),
+    log: (text) => this.log(text),
+    onStored: () => this.#watch.changed(),
+  });
   #logLines: string[] = [];
   #open?: { channel: Channel; peer: Peer<ServerMethods> };
   #starting?: Promise<void>;
@@ -84,6 +90,12 @@ export class Connection {
     });
   }
 
+  /** Has it stored in its session's conversation, now or when the Inbox is back. Nobody waits for that. */
+  store(news: TurnNews): void {
+    this.#turns.add(news);
+    void this.#redial();
+  }
+
   /** For inbox.log, and for the host's own log of this process. Never pass anybody's text. */
   log(text: string): void {
     console.error(`inbox: ${text}`);
@@ -91,10 +103,13 @@ export class Connection {
     else this.#logLines = [...this.#logLines, text].slice(-MOST_LOG_LINES);
   }
 
-  /** Gives reports a moment to arrive, and then leaves every session. */
+  /** Gives reports and turns a moment to arrive, and then leaves every session. */
   async close(): Promise<void> {
     const deadline = { signal: AbortSignal.timeout(CLOSE_TIMEOUT) };
-    await this.#watch.until(() => this.#reports.values().every(({ accepted }) => accepted), deadline);
+    await this.#watch.until(
+      () => !this.#turns.size && this.#reports.values().every(({ accepted }) => accepted),
+      deadline,
+    );
     for (const session of [...this.#members.keys()]) this.leave(session);
     this.#ended = true;
     this.#open?.channel.close();
@@ -126,6 +141,7 @@ export class Connection {
       }, (error, method) => this.log(`failed at the Inbox's ${method}: ${messageOf(error)}`)),
       closed: () => {
         this.#open = undefined;
+        this.#turns.disconnected();
         channel.close();
         this.#watch.changed();
         void this.#redial();
@@ -137,6 +153,7 @@ export class Connection {
     for (const report of this.#reports.keys()) void this.#sendReport(report);
     for (const [session, membership] of this.#members) this.notify("join", { session, ...membership });
     this.onOpen?.();
+    this.#turns.connected();
     for (const text of this.#logLines.splice(0)) this.notify("log", { text });
     this.#watch.changed();
   }
@@ -144,7 +161,7 @@ export class Connection {
   /** Keeps trying for as long as there is something to tell the server. It never starts one. */
   async #redial(): Promise<void> {
     const isNeeded = (): boolean =>
-      !this.#open && !this.#ended && this.#members.size + this.#reports.size > 0;
+      !this.#open && !this.#ended && this.#members.size + this.#reports.size + this.#turns.size > 0;
     if (this.#redialing) return;
     this.#redialing = true;
     for (let delay = RETRY.first, failing = false; isNeeded(); delay = Math.min(delay * 2, RETRY.longest)) {

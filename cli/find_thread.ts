@@ -3,7 +3,8 @@ import { asPerson } from "../client/person.ts";
 import { hasCode } from "../core/errors.ts";
 import { machineOf } from "../core/machines/ids.ts";
 import { onMachine } from "../core/machines/names.ts";
-import type { Thread } from "../core/wire.ts";
+import { isAgentMessage } from "../core/posts.ts";
+import type { Message, Thread } from "../core/wire.ts";
 import { sayWhoIsAway, settledMachines } from "./print/machine_text.ts";
 
 export interface FoundThread {
@@ -15,6 +16,11 @@ export interface FoundThread {
 /** The `known_seq` of somebody who has read this thread. */
 export function lastSeqOf({ messages }: Thread): number {
   return messages.at(-1)?.seq ?? 0;
+}
+
+/** The person's last words in a thread, and all after them. */
+export function sinceLastAsked({ messages }: Thread): Message[] {
+  return messages.slice(Math.max(0, messages.findLastIndex((message) => !isAgentMessage(message))));
 }
 
 export async function readThread(dir: string, id: string, machine?: string): Promise<FoundThread> {

@@ -1,9 +1,10 @@
 /** What a shim and the server say to each other on their one connection. The shim imports only the types. */
 import * as z from "zod";
 import { type Attempt, REPORTED_STEPS } from "./delivery/machine.ts";
+import { LIMITS } from "./limits.ts";
 import { name, path, scriptQuestion, uploads } from "./requests.ts";
 import type { MethodsOf } from "./rpc/checked.ts";
-import { sessionReport, type ShimMethods } from "./sessions/report.ts";
+import { HOST_OUTCOMES, sessionFacts, sessionReport, type ShimMethods } from "./sessions/report.ts";
 import type { ToolResult } from "./tools/call.ts";
 import type { Answer, Share } from "./wire.ts";
 
@@ -52,6 +53,27 @@ const report = attempt.extend({
 });
 export type Report = z.infer<typeof report>;
 
+const body = z.string().max(LIMITS.textBytes);
+
+/** What a shim has its session's conversation store. */
+const turnNews = z.object({
+  facts: sessionFacts,
+  event: z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("start"), id: name, typed: body.optional() }),
+    z.object({
+      kind: z.literal("end"),
+      id: name,
+      outcome: z.enum(HOST_OUTCOMES),
+      words: body,
+      error: z.string().max(LIMITS.turnError).optional(),
+      resetsAt: name.optional(),
+      continues: z.boolean().optional(),
+    }),
+    z.object({ kind: z.literal("quit") }),
+  ]),
+});
+export type TurnNews = z.infer<typeof turnNews>;
+
 /** A reply as a courier puts it into a session. */
 export interface Wake {
   reply_id: string;
@@ -78,6 +100,8 @@ export const SERVER_PARAMS = {
    * ends. `clock` is when it was sent, by the clock of its `began`.
    */
   describe: z.object({ report: sessionReport, clock: z.number() }),
+  /** It is answered once it is stored, which on a full disk may be much later. A repeat is stored once. */
+  turn: turnNews,
   leave: z.object({ session: name }),
   /** The courier holds these claims. It gets the wakes that are still due. */
   take: z.object({ attempts: z.array(attempt) }),

@@ -11,10 +11,15 @@ export interface News extends Far {
   subject: string;
 }
 
+/** A conversation's subject may be what the person typed, and a notification passes through a command line. */
 export function newsOfRow(
-  { machine, author, project, subject }: Pick<Row, "author" | "project" | "subject" | "machine">,
+  { machine, kind, author, project, subject }: Pick<
+    Row,
+    "kind" | "author" | "project" | "subject" | "machine"
+  >,
 ): News {
-  return { machine, agent: author.name, project: project.name, subject };
+  const shown = kind === "conversation" ? "Wrote in its conversation" : subject;
+  return { machine, agent: author.name, project: project.name, subject: shown };
 }
 
 /** The words for one of `total` things that are new. */

@@ -38,12 +38,18 @@ export function promptLine({ prompt, literal }: Pick<Question, "prompt" | "liter
   return (literal ? oneLine : plainLine)(prompt, max);
 }
 
+function saysSomething(line: string): boolean {
+  return /[\p{L}\p{N}]/u.test(line) && !/^\s*(```|~~~|:::)/.test(line);
+}
+
 /** The first line that says something, as short plain text. */
 export function firstLine(markdown: string, max: number): string {
-  const line = splitLines(markdown).find((line) =>
-    /[\p{L}\p{N}]/u.test(line) && !/^\s*(```|~~~|:::)/.test(line)
-  );
-  return plainLine(line ?? markdown, max);
+  return plainLine(splitLines(markdown).find(saysSomething) ?? markdown, max);
+}
+
+/** The same for the last such line. */
+export function lastLineOf(markdown: string, max: number): string {
+  return plainLine(splitLines(markdown).findLast(saysSomething) ?? markdown, max);
 }
 
 /** The body's lines, with each chapter as a heading over its text. */

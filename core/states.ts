@@ -34,6 +34,11 @@ export function isFailure(outcome: TurnOutcome | undefined): boolean {
   return outcome === "failed" || outcome === "cut_off";
 }
 
+/** How many threads wait on the person. */
+export function waitingCount(sections: { id: SectionId; total: number }[]): number {
+  return sections.reduce((sum, { id, total }) => sum + (WAITING_SECTIONS.includes(id) ? total : 0), 0);
+}
+
 export function perSection<T>(value: (id: SectionId) => T): Record<SectionId, T> {
   return Object.fromEntries(SECTION_IDS.map((id) => [id, value(id)])) as Record<SectionId, T>;
 }

@@ -7,6 +7,8 @@ import { Decisions } from "../store/decisions.ts";
 import { History } from "../store/history/history.ts";
 import type { Index } from "../store/history/index/queries.ts";
 import type { Writer } from "../store/writer.ts";
+import { PendingWrites } from "./conversations/pending_writes.ts";
+import { standingOf } from "./conversations/standing.ts";
 import { ClaimKeeper } from "./delivery/claim_keeper.ts";
 import { Holds } from "./delivery/holds.ts";
 import type { Outline } from "./reviews/outline.ts";
@@ -14,7 +16,7 @@ import { Presence } from "./sessions/presence.ts";
 import { ReportedSessions } from "./sessions/reported_sessions.ts";
 
 /** The part of a row that has to be read from the log, since the index holds no text. */
-export type RowText = Pick<Row, "project" | "subject" | "author" | "questions">;
+export type RowText = Pick<Row, "project" | "subject" | "author" | "questions" | "last_line" | "turn">;
 
 /** What every operation works on: the stored history, and what is known only while the server runs. */
 export class Inbox implements Disposable {
@@ -33,6 +35,7 @@ export class Inbox implements Disposable {
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
   /** Caches which lines each attachment has, by its id, so that a new comment is checked without reading the file. */
   readonly outlines: QuickLRU<string, Outline> = new QuickLRU({ maxSize: 20 });
+  readonly pendingWrites: PendingWrites;
   readonly claims: ClaimKeeper;
   readonly history: History;
   readonly index: Index;
@@ -44,7 +47,13 @@ export class Inbox implements Disposable {
     readonly log: (text: string) => void,
     readonly hosts: HostAbilities = new Map(),
   ) {
-    this.live = new ReportedSessions(this.watch, this.presence, hosts);
+    this.live = new ReportedSessions(
+      this.watch,
+      this.presence,
+      hosts,
+      (report) => standingOf(this.history, report),
+    );
+    this.pendingWrites = new PendingWrites(log);
     this.claims = new ClaimKeeper(writer.dir, this.watch, log);
     this.history = new History(writer, {
       log,
@@ -52,6 +61,7 @@ export class Inbox implements Disposable {
         if (threadId) this.rowTexts.delete(threadId);
         else this.rowTexts.clear();
         if (threadId && sessions.length) this.#openClaimsOfNewReply(threadId);
+        this.live.historyChanged(threadId);
         this.watch.changed(threadId ? [threadId, ...sessions] : undefined);
       },
     });

@@ -9,6 +9,8 @@ import { OtherClock } from "../core/sessions/clock.ts";
 import { dialog } from "../core/sessions/report.ts";
 import { fitsLimits } from "../core/sessions/within_limits.ts";
 import { oneLine } from "../core/text.ts";
+import { followFacts, followLeaving } from "../inbox/conversations/follow.ts";
+import { storeTurn } from "../inbox/conversations/store_turn.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
 import type { Reporter } from "../inbox/sessions/reported_sessions.ts";
@@ -50,6 +52,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     sessions.delete(session);
     live.remove(reporter, session);
     presence.part(session, channel, grace);
+    followLeaving(inbox, session, grace);
   }
 
   const handlers = checked<ServerMethods>(SERVER_PARAMS, {
@@ -67,10 +70,12 @@ export function serveConnection(service: Service, channel: Channel): void {
       presence.join(session, channel, { ...membership, fault: fault && oneLine(fault, 500) });
       if (membership.wakes) announceWakes(session, joined.signal).catch(explain);
     },
-    describe({ report, clock }) {
+    async describe({ report, clock }) {
       reporter.clock.hear(clock);
-      return live.describe(reporter, report);
+      await live.describe(reporter, report);
+      followFacts(inbox, report.session);
     },
+    turn: (news) => inbox.pendingWrites.add(news.facts.session, () => storeTurn(inbox, news, reporter)),
     leave: ({ session }) => part(session, 0),
     take: ({ attempts }) => takeWakes(inbox, attempts, channel),
     spend: ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"),

@@ -45,6 +45,7 @@ export function startUpkeep(instance: Instance): void {
   repeat("keep the devices' port", EVERY.second, () => instance.access.keepPort());
   repeat("look for changed logs", EVERY.tenSeconds, () => inbox.history.indexer.refreshAll("all"));
   repeat("record deliveries", EVERY.second, () => saveUnsaved(inbox));
+  repeat("store turns", EVERY.second, () => inbox.pendingWrites.retry());
   repeat("prune leases", EVERY.minute, () => pruneLeases(inbox.dir, Date.now()), { atOnce: true });
   repeat("prune claims", EVERY.halfHour, () => pruneSettledClaims(inbox, Date.now() - CLAIMS_KEPT), {
     atOnce: true,

@@ -7,6 +7,7 @@ import { Lock } from "../system/lock.ts";
 import { baseUrl, isOfVersion01, readRegistry, type Registry, writeRegistry } from "../store/registry.ts";
 import { migrateKeys } from "../store/migrate_keys.ts";
 import { type Identity, newIdentity, newSecret } from "../store/secrets.ts";
+import { followStart } from "../inbox/conversations/follow.ts";
 import { adoptPending } from "../inbox/delivery/adopt_pending.ts";
 import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
@@ -101,6 +102,7 @@ function start(
   void acceptConnections(listener, started);
   startUpkeep(started);
   followDepartures(inbox);
+  followStart(inbox);
   // Deno stops listening for good when it runs out of file descriptors. After an exit, the next call starts anew.
   void server.finished.catch((error) => inbox.log(messageOf(error))).then(() =>
     tell({ type: "exit", why: "deaf" })

@@ -1,7 +1,7 @@
 /** The server's reads and writes of decisions. */
 import { dirname } from "node:path";
 import { messageOf } from "../core/errors.ts";
-import { remove, replaceFile, stampOf, syncDir } from "../system/files.ts";
+import { makeDir, remove, replaceFile, stampOf, syncDir } from "../system/files.ts";
 import { ownedIn } from "./data_dir.ts";
 import { decisionLines, decisionsPath, isDecision, type StoredDecision } from "./decisions_file.ts";
 import { withReserve } from "./reserve.ts";
@@ -54,7 +54,11 @@ export class Decisions {
         syncDir(dirname(path));
       } else if (decisions.length < this.in(folder).decisions.length) {
         withReserve(dir, () => replaceFile(path, text));
-      } else replaceFile(path, text);
+      } else {
+        // A project in which a session works has no folder until something is stored.
+        makeDir(dirname(path));
+        replaceFile(path, text);
+      }
     });
     this.#announce(folder);
   }

@@ -27,8 +27,6 @@ export class Couriers implements Disposable {
     switch (event) {
       case "start":
         return this.of(session).touch();
-      case "input":
-        return this.of(session).input();
       case "busy":
       case "idle":
         if (event === "busy") this.#busy.add(session);
@@ -36,6 +34,7 @@ export class Couriers implements Disposable {
         if (courier) courier.busy = event === "busy";
         return;
       case "end":
+      case "quit":
         this.#busy.delete(session);
         this.#couriers.delete(session);
         return courier?.[Symbol.dispose]();

@@ -1,16 +1,23 @@
 /** The sessions of one shim as the person sees them. Only this decides whether a prompt may be answered. */
+import type { TurnNews } from "../../core/connection.ts";
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Dialog, OpenDialog, SessionReport, ShimMethods } from "../../core/sessions/report.ts";
+import type {
+  Dialog,
+  OpenDialog,
+  SessionFacts,
+  SessionReport,
+  ShimMethods,
+} from "../../core/sessions/report.ts";
+import { withinBody } from "../../core/sessions/within_body.ts";
 import { withinLimits } from "../../core/sessions/within_limits.ts";
-import { oneLine } from "../../core/text.ts";
+import { cut, oneLine } from "../../core/text.ts";
 import { showPane } from "../../system/tmux.ts";
 import type { Connection } from "../connection.ts";
 import type { WakeHost } from "../delivery/protocol.ts";
-import type { Workspace } from "../git/ask_workspace.ts";
 import { PROMPTS_VARIABLE } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
-import type { About, DialogOpened, SessionEvent } from "./protocol.ts";
+import type { About, DialogOpened, SessionEvent, TurnEnd, TurnStart } from "./protocol.ts";
 import { ReportSender } from "./report_sender.ts";
 
 const WATCH_ONLY =
@@ -24,11 +31,21 @@ const ANSWERED = "Your answer was handed over, and is not confirmed. Look at its
  */
 const BRANCH_INTERVAL = 5_000;
 
-type OwnFacts = Omit<SessionReport, "session" | "host" | "name" | keyof Workspace | "hasPane" | "dialogs">;
+type OwnFacts = Omit<SessionReport, Exclude<keyof SessionFacts, "title"> | "folder" | "hasPane" | "dialogs">;
 
 /** The one record of a live session. The server's and each window's are copies of it. */
 interface SessionRecord extends OwnFacts {
+  /** The first folder that its host named, and the last. */
+  firstCwd?: string;
   cwd: string;
+  /** Its host has said `busy`, and not yet `idle`. */
+  isBusy: boolean;
+  /** Its last turn left background work running. */
+  continues: boolean;
+  /** Whether the start of the running turn was stored. Its end then is too, also if the person has left its terminal. */
+  isStartStored: boolean;
+  /** The start of a running turn, while the host has yet to say that the session is attended. */
+  heldStart?: TurnNews["event"];
   tmux?: About["tmux"];
   /** By the host's key. */
   dialogs: Map<string, OpenDialog & { content: Dialog }>;
@@ -40,6 +57,12 @@ interface LiveSessionsOptions {
   name: string;
   hostId: string | null;
   host?: WakeHost;
+}
+
+function updateState(record: SessionRecord): void {
+  const state = record.isBusy || record.continues ? "working" : "idle";
+  if (state === record.state) return;
+  Object.assign(record, { state, since: new Date().toISOString(), began: performance.now() });
 }
 
 export class LiveSessions implements Disposable {
@@ -62,39 +85,63 @@ export class LiveSessions implements Disposable {
   }
 
   /** Lists the session, if it is not yet. */
-  about(session: string, { cwd, title, lastWords, steers, tmux, lacks }: About = {}): void {
-    this.#change(session, (record) => {
+  about(session: string, { cwd, title, attended, steers, tmux, lacks }: About = {}): void {
+    const record = this.#change(session, (record) => {
       Object.assign(record, {
+        firstCwd: record.firstCwd ?? cwd,
         cwd: cwd ?? record.cwd,
+        attended: attended ?? record.attended,
         steers: steers ?? record.steers,
         tmux: tmux ?? record.tmux,
       });
       if (title !== undefined) record.title = oneLine(title, 120) || null;
-      if (lastWords !== undefined) {
-        record.lastWords = lastWords.trim().slice(-LIMITS.lastWords).toWellFormed() || null;
-      }
       if (lacks) record.lacks = [...new Set([...record.lacks, oneLine(lacks, 300)])].slice(0, LIMITS.lacks);
     });
+    if (record.heldStart) this.#storeStart(session, record, record.heldStart);
   }
 
-  /** Only `start` and `input` list a session, since a host also tells of its subagents' turns. */
+  /** Only `start` and typing list a session, since a host also tells of its subagents' turns. */
   hear(session: string, event: SessionEvent): void {
-    if (event === "end") {
+    if (event === "end" || event === "quit") {
+      if (event === "quit" && this.#sessions.get(session)?.attended) this.#store(session, { kind: "quit" });
       this.#sessions.delete(session);
       return this.#sender.forget(session);
     }
-    if (event !== "start" && event !== "input" && !this.has(session)) return;
+    if (event !== "start" && !this.has(session)) return;
     this.#change(session, (record) => {
-      const now = new Date().toISOString();
-      const state = event === "busy"
-        ? "working"
-        : event === "idle" || record.state === "unknown"
-        ? "idle"
-        : record.state;
-      if (event === "input") Object.assign(record, { typedAt: now, typedSince: true });
-      if (state === record.state) return;
-      Object.assign(record, { state, since: now, began: performance.now(), typedSince: false });
-      if (state === "working") record.lastWords = null;
+      if (event !== "start") record.isBusy = event === "busy";
+      updateState(record);
+    });
+  }
+
+  startTurn(session: string, { id, typed, isRepeat }: TurnStart): void {
+    if (typed === undefined && !this.has(session)) return;
+    const record = this.#change(session, (record) => {
+      Object.assign(record, { inTurn: true, lastWords: null, lastEndId: null });
+      if (typed !== undefined && !isRepeat) record.typedAt = new Date().toISOString();
+      updateState(record);
+    });
+    this.#storeStart(session, record, { kind: "start", id, typed: typed && withinBody(typed) });
+  }
+
+  endTurn(session: string, { words, error, resetsAt, continues = false, ...end }: TurnEnd): void {
+    if (!this.has(session)) return;
+    const record = this.#change(session, (record) => {
+      Object.assign(record, { inTurn: continues, continues, heldStart: undefined });
+      const lastWords = (words.trim() || error || "").slice(-LIMITS.lastWords).toWellFormed();
+      if (lastWords) Object.assign(record, { lastWords, lastEndId: end.id });
+      updateState(record);
+    });
+    if (!record.attended && !record.isStartStored) return;
+    record.isStartStored = continues;
+    const resets = new Date(resetsAt ?? NaN);
+    this.#store(session, {
+      ...end,
+      kind: "end",
+      words: withinBody(words),
+      error: error && cut(error, LIMITS.turnError),
+      resetsAt: Number.isNaN(resets.getTime()) ? undefined : resets.toISOString(),
+      continues,
     });
   }
 
@@ -133,17 +180,32 @@ export class LiveSessions implements Disposable {
     }
   }
 
-  #change(session: string, change: (record: SessionRecord) => unknown): void {
+  #storeStart(session: string, record: SessionRecord, start: TurnNews["event"]): void {
+    record.heldStart = record.attended ? undefined : start;
+    record.isStartStored ||= record.attended;
+    if (record.attended) this.#store(session, start);
+  }
+
+  #store(session: string, event: TurnNews["event"]): void {
+    this.options.connection.store({ facts: this.#factsOf(session), event });
+  }
+
+  #change(session: string, change: (record: SessionRecord) => unknown): SessionRecord {
     const { connection, workspaces } = this.options;
     const record = this.#sessions.getOrInsertComputed(session, () => ({
       cwd: workspaces.startFolder,
+      isBusy: false,
+      continues: false,
+      isStartStored: false,
+      attended: false,
+      inTurn: false,
       title: null,
       state: "unknown",
       since: new Date().toISOString(),
       began: performance.now(),
       lastWords: null,
+      lastEndId: null,
       typedAt: null,
-      typedSince: false,
       steers: false,
       lacks: [],
       dialogs: new Map(),
@@ -151,17 +213,29 @@ export class LiveSessions implements Disposable {
     change(record);
     connection.joinWithoutWakes(session);
     this.#sender.check(session);
+    return record;
   }
 
-  #reportOf(session: string): SessionReport {
+  #factsOf(session: string): SessionFacts {
     const { workspaces, name, hostId } = this.options;
-    const { cwd, tmux, dialogs, ...facts } = this.#sessions.get(session)!;
+    const { cwd, firstCwd = cwd, title } = this.#sessions.get(session)!;
     return {
-      ...facts,
       ...workspaces.of(cwd),
       session,
       name: oneLine(name, 120),
       host: hostId,
+      title,
+      startFolder: firstCwd,
+    };
+  }
+
+  #reportOf(session: string): SessionReport {
+    const { cwd, tmux, dialogs, ...record } = this.#sessions.get(session)!;
+    const { attended, inTurn, state, since, began, lastWords, lastEndId, typedAt, steers, lacks } = record;
+    return {
+      ...this.#factsOf(session),
+      ...{ attended, inTurn, state, since, began, lastWords, lastEndId, typedAt, steers, lacks },
+      folder: cwd,
       hasPane: tmux !== undefined,
       // Those past the limit show as earlier ones close.
       dialogs: [...dialogs.values().take(LIMITS.dialogs)].map(({ content: _, ...named }) => named),

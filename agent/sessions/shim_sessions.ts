@@ -27,6 +27,11 @@ export class ShimSessions implements Disposable {
   readonly #feed: SessionFeed = {
     hear: (session, event) => this.#hear(session, event),
     about: (session, about) => this.#live.about(session, about),
+    startTurn: (session, start) => {
+      if (start.typed !== undefined && !start.isRepeat) this.#couriers?.of(session).input();
+      this.#live.startTurn(session, start);
+    },
+    endTurn: (session, end) => this.#live.endTurn(session, end),
     open: (dialog) => this.#live.open(dialog),
     close: (key) => this.#live.close(key),
     log: (text) => this.options.connection.log(text),
@@ -96,9 +101,10 @@ export class ShimSessions implements Disposable {
   }
 
   #hear(session: string, event: SessionEvent): void {
-    this.#couriers?.hear(session, event);
+    // A courier that ends leaves its session at once, and a quit has to be told before that.
     this.#live.hear(session, event);
-    if (event !== "end") return;
+    this.#couriers?.hear(session, event);
+    if (event !== "end" && event !== "quit") return;
     this.options.connection.leave(session);
     this.options.onEnd(session);
   }

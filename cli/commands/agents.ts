@@ -9,10 +9,13 @@ import { paint } from "../print/screen.ts";
 import { readSessions, readWholeSessions, sessionHead } from "../print/session_text.ts";
 
 function sessionText(session: SessionSummary): string {
-  const { state, since, last_words, asks, prompts, lacks } = session;
-  const standing = `${asks ? "asks you" : state}, ${ageText(new Date(since), Date.now())}`;
+  const { state, since, last_words, asks, prompts, lacks, title, subject, name, conversation_id } = session;
+  const standing = `${asks ? "waits on you" : state}, ${ageText(new Date(since), Date.now())}`;
   return [
-    `${sessionHead(session)}  ${paint(prompts.length ? "red" : asks ? "yellow" : null, standing)}`,
+    `${sessionHead(session)}  ${paint(prompts.length ? "red" : asks ? "yellow" : null, standing)}  ${
+      paint("dim", conversation_id)
+    }`,
+    ...title || subject === name ? [] : [`  ${paint(null, subject)}`],
     ...prompts.map((prompt) => `  ${prompt.title}`),
     ...last_words ? [paint("dim", `  ${lastLine(session)}`)] : [],
     ...lacks.map((lack) => paint("yellow", `  ${lack}`)),

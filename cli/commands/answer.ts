@@ -1,27 +1,42 @@
 import { asPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
-import { type SessionWait, waitsOf } from "../../core/sessions/waits.ts";
+import type { Row } from "../../core/wire.ts";
 import { dataDir } from "../../system/folders.ts";
-import { answerWait } from "../interactive/answer_session.ts";
+import { answerPrompt } from "../interactive/answer_prompt.ts";
 import { answerThread } from "../interactive/answer_thread.ts";
 import { Cancelled } from "../interactive/ask_person.ts";
 import { type Args, type Ending, EXIT, say, UsageError } from "../command.ts";
-import { findThread, readThread } from "../find_thread.ts";
+import { findThread, type FoundThread, readThread, sinceLastAsked } from "../find_thread.ts";
 import { sayWhoIsAway, settledMachines } from "../print/machine_text.ts";
 import { hasTerminal } from "../interactive/load_prompts.ts";
-import { readSessions } from "../print/session_text.ts";
+import { blockedSessionOf } from "../print/session_text.ts";
+import { threadText } from "../print/thread_text.ts";
 
-/** A thread's id, or what a session waits on. In each section the sessions come first. */
-async function nextWaiting(dir: string, done: Set<string>): Promise<string | SessionWait | undefined> {
+/** A key for each thing that a row waits for, so that a conversation comes again with each new prompt or turn. */
+function waitsIn({ kind, thread_id, prompts, waiting_since }: Row): string[] {
+  return prompts?.map(({ id }) => id) ??
+    [kind === "conversation" ? `${thread_id} ${waiting_since}` : thread_id];
+}
+
+async function nextWaiting(dir: string, done: Set<string>): Promise<Row | undefined> {
   const { sections } = await asPerson(dir)("GET /threads", {
     query: { machines: true, order: "wait", limit: done.size + 200 },
   });
-  const waits = waitsOf((await readSessions(dir)).filter(({ away }) => !away));
-  return sections.flatMap(({ id, threads }) => [
-    ...waits.filter(({ section, key }) => section === id && !done.has(key)),
-    ...threads.filter((row) => row.waiting_on_person && !row.away)
-      .map((row) => row.thread_id).filter((id) => !done.has(id)),
-  ])[0];
+  return sections.flatMap(({ threads }) => threads).find((row) =>
+    row.waiting_on_person && !row.away && waitsIn(row).some((key) => !done.has(key))
+  );
+}
+
+/** Answers a conversation's open prompts that are not yet done, or else the thread. It resolves with false when the person wants to stop. */
+async function answer(dir: string, found: FoundThread, done: Set<string>): Promise<boolean> {
+  const session = await blockedSessionOf(dir, found.thread);
+  if (!session) return await answerThread(dir, found);
+  console.log(`\n${await threadText(dir, found, sinceLastAsked(found.thread))}`);
+  for (const prompt of session.prompts.filter(({ id }) => !done.has(id))) {
+    await answerPrompt(dir, session, prompt);
+    done.add(prompt.id);
+  }
+  return true;
 }
 
 export async function run(args: Args): Promise<Ending> {
@@ -32,20 +47,15 @@ export async function run(args: Args): Promise<Ending> {
   const [named] = args.positionals;
   const done = new Set<string>();
   try {
-    if (named) await answerThread(dir, await findThread(dir, named));
+    if (named) await answer(dir, await findThread(dir, named), done);
     else await settledMachines(dir);
     for (let next; !named && (next = await nextWaiting(dir, done));) {
-      if (typeof next !== "string") {
-        await answerWait(dir, next);
-        done.add(next.key);
-        continue;
-      }
       try {
-        if (!await answerThread(dir, await readThread(dir, next))) return EXIT.ok;
+        if (!await answer(dir, await readThread(dir, next.thread_id), done)) return EXIT.ok;
       } catch (error) {
-        if (!hasCode(error, "machine_unreachable")) throw error;
+        if (!hasCode(error, "machine_unreachable", "thread_not_found")) throw error;
       }
-      done.add(next);
+      for (const key of waitsIn(next)) done.add(key);
     }
   } catch (error) {
     if (!(error instanceof Cancelled)) throw error;

@@ -10,6 +10,9 @@ const NEXT = `
 Restart the agent, then try this prompt:
   Ask me in the Inbox whether this works, and tell me what I answer.`;
 
+const STORED = `
+Inbox stores what you type into its sessions and the last words of each turn, in the data folder, until you delete the conversation.`;
+
 const KEY_WARNING = `
 Whoever has your Inbox key can answer a prompt, and so allow a command. --watch-only switches that off.`;
 
@@ -63,6 +66,7 @@ export async function run(args: Args): Promise<Ending> {
     await warmUp();
     // An unknown name may be a slip of the finger, which connected nothing.
     if (!unknown.length) say(NEXT);
+    if (names.some((name) => Object.keys(hostNamed(name)?.abilities.prompts ?? {}).length)) say(STORED);
     if (!watches && names.some((name) => hostNamed(name)?.abilities.prompts.permission)) say(KEY_WARNING);
   }
   return EXIT.ok;

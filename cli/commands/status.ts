@@ -3,8 +3,7 @@ import { isOutOfReach, outOfReach } from "../../client/loopback.ts";
 import { asPerson, personKey } from "../../client/person.ts";
 import { messageOf } from "../../core/errors.ts";
 import { problemsOf } from "../../core/machines/text.ts";
-import { waitsOf } from "../../core/sessions/waits.ts";
-import { WAITING_SECTIONS } from "../../core/states.ts";
+import { waitingCount } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
 import { hostStates } from "../../hosts/host_states.ts";
 import { isOutdated, type Registry } from "../../store/registry.ts";
@@ -62,12 +61,8 @@ async function describe(
   const { sections, damaged, faults, update } = await asPerson(dir)("GET /threads", {
     query: { machines: true, order: "wait", limit: 1 },
   });
-  const waiting = sections.filter(({ id }) => WAITING_SECTIONS.includes(id)).reduce(
-    (sum, { total }) => sum + total,
-    0,
-  );
+  const waiting = waitingCount(sections);
   const sessions = await readSessions(dir);
-  const waits = waitsOf(sessions).length;
   const lacks = [...new Set(sessions.flatMap(({ name, lacks }) => lacks.map((lack) => `${name}: ${lack}`)))];
   const { machines, machines_problem } = await readMachines(dir);
   const notify = await asPerson(dir)("GET /notify");
@@ -84,7 +79,7 @@ async function describe(
   };
   const lines = [
     running,
-    `Waiting on you: ${count(waiting, "thread")}${waits ? `, and ${waits} in live sessions` : ""}`,
+    `Waiting on you: ${count(waiting, "thread")}`,
     ...lacks,
     ...machines.map(machineLine),
     ...problemsOf({ machines, machines_problem }),

@@ -2,13 +2,14 @@
 import { asPerson } from "../../client/person.ts";
 import { isDecided } from "../../core/answer.ts";
 import { hasCode } from "../../core/errors.ts";
-import { isAnswerable } from "../../core/states.ts";
+import { isAnswerable, isFailure } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
-import { isReply } from "../../core/posts.ts";
+import { CARRY_ON } from "../../core/reply_text.ts";
+import { isAgentMessage } from "../../core/posts.ts";
 import type { Question } from "../../core/wire.ts";
 import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
 import { say } from "../command.ts";
-import { type FoundThread, lastSeqOf, readThread } from "../find_thread.ts";
+import { type FoundThread, lastSeqOf, readThread, sinceLastAsked } from "../find_thread.ts";
 import { sayTyped, sendAnswer } from "./send_answer.ts";
 import { threadText } from "../print/thread_text.ts";
 
@@ -44,16 +45,22 @@ async function pick(dir: string, machine: string | undefined, question: Question
 /** Shows the thread from its last message on, with what is open or later than `shownSeq`, and does as the person says. */
 async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typed: Typed): Promise<boolean> {
   const { thread, machine } = found;
-  const last = thread.messages.findLast((message) => !isReply(message)) ?? thread.messages.at(-1);
+  const isConversation = thread.kind === "conversation";
+  const last = isConversation
+    ? sinceLastAsked(thread)[0]
+    : thread.messages.findLast(isAgentMessage) ?? thread.messages.at(-1);
   const shown = thread.messages.filter((message) =>
     message.seq >= (last?.seq ?? 0) || message.seq > shownSeq || message.questions.some(isAnswerable) ||
-    (!isReply(message) && message.seq > thread.seen_seq)
+    (isAgentMessage(message) && message.seq > thread.seen_seq)
   );
   console.log(`\n${await threadText(dir, found, shown)}\n`);
   const questions = thread.messages.flatMap((message) => message.questions).filter(isAnswerable);
-  const [call, id, known_seq] = [asPerson(dir), last!.message_id, lastSeqOf(thread)];
+  const [call, known_seq] = [asPerson(dir), lastSeqOf(thread)];
+  const id = isConversation ? thread.thread_id : last!.message_id;
   const setResolved = (resolved: boolean): Promise<unknown> =>
     sendAnswer(() => call("POST /messages/:id/resolve", { id, machine, body: { resolved, known_seq } }));
+  const newest = thread.messages.at(-1);
+  const hasFailed = Boolean(newest && isAgentMessage(newest) && isFailure(newest.turn?.outcome));
 
   for (let asked = false;;) {
     const { words } = typed;
@@ -65,9 +72,10 @@ async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typ
     const choice = await menu("What now?", {
       answer: answerFirst && `Answer ${count(questions.length, "question")}`,
       send: ready.length > 0 && `Send ${ready.join(" and ")}`,
+      carryOn: hasFailed && !ready.length && "Tell it to carry on",
       words: "Reply in words",
       change: !answerFirst && questions.length > 0 && "Change the answers",
-      resolve: "Resolve, and send nothing",
+      resolve: isConversation ? "Done" : "Resolve, and send nothing",
       next: "Leave it for later",
       quit: "Quit",
     });
@@ -78,16 +86,16 @@ async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typ
       asked = true;
     } else if (choice === "resolve") {
       await setResolved(true);
-      say("Resolved.");
+      say(isConversation ? "Done." : "Resolved.");
       return true;
     } else {
       const body = {
         idempotency_key: crypto.randomUUID(),
-        words,
+        words: choice === "carryOn" ? CARRY_ON : words,
         questions: picked.map(({ message_id, key, revision }) => ({ message_id, key, revision })),
         known_seq,
       };
-      if (thread.resolved_at) await setResolved(false);
+      if (thread.resolved_at && !isConversation) await setResolved(false);
       await sendAnswer(() => call("POST /messages/:id/reply", { id, machine, body }));
       say("Sent.");
       return true;

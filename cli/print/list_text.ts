@@ -1,7 +1,6 @@
-/** Threads and what sessions wait on, as a table for the terminal. */
+/** Threads as a table for the terminal. */
 import { onMachine } from "../../core/machines/names.ts";
-import { sessionLabel } from "../../core/sessions/text.ts";
-import type { SessionWait } from "../../core/sessions/waits.ts";
+import { sessionLabel, turnText } from "../../core/sessions/text.ts";
 import { ageText, oneLine } from "../../core/text.ts";
 import type { Far, Row, Section, SectionId } from "../../core/wire.ts";
 import { columns, fit, paint, widest } from "./screen.ts";
@@ -19,7 +18,7 @@ interface Line {
   project: string;
   agent: string;
   branch: string | null;
-  /** Where a search found it. */
+  /** A second line: where a search found it, or how a conversation stands. */
   excerpt?: string;
 }
 
@@ -37,29 +36,21 @@ function awayMark({ away }: Far): string {
   return away ? "[away] " : "";
 }
 
+function standingText({ prompts, turn, last_line }: Row): string | undefined {
+  return prompts?.[0]?.title ?? (turn && turnText(turn) || last_line);
+}
+
 function threadLine(row: Row): Line {
-  const { short_id, thread_id, subject, last_at: at, project, author: { name, branch }, session_title } = row;
+  const { short_id, thread_id, subject, last_at, project, author: { name, branch }, session_title } = row;
   return {
     id: short_id ?? thread_id,
     subject: awayMark(row) +
       (row.undelivered && row.section !== "sent" ? `[not delivered] ${subject}` : subject),
-    at,
+    at: row.waiting_since ?? last_at,
     project: onMachine(row.machine, project.name),
-    agent: sessionLabel({ name, title: session_title ?? null }),
+    agent: row.kind === "conversation" ? name : sessionLabel({ name, title: session_title ?? null }),
     branch,
-    excerpt: row.match?.excerpt,
-  };
-}
-
-function waitLine({ session, prompt, subject, at }: SessionWait): Line {
-  const { project, branch } = session;
-  return {
-    id: prompt ? "prompt" : "turn",
-    subject: awayMark(session) + subject,
-    at,
-    project: onMachine(session.machine, project.name),
-    agent: sessionLabel(session),
-    branch,
+    excerpt: row.match?.excerpt ?? standingText(row),
   };
 }
 
@@ -71,12 +62,11 @@ function widthsFor(rows: Line[]): number[] {
   return widths.with(1, Math.max(1, Math.min(subject, left())));
 }
 
-export function sectionsText(listed: Section[], allWaits: SessionWait[]): string {
-  const sections = listed.map(({ id, label, total, threads }) => {
-    const waits = allWaits.filter(({ section }) => section === id).map(waitLine);
-    const lines = [...waits, ...threads.map(threadLine)];
-    return { id, label, total: total + waits.length, lines };
-  }).filter(({ total }) => total);
+export function sectionsText(listed: Section[]): string {
+  const sections = listed.filter(({ total }) => total).map((each) => ({
+    ...each,
+    lines: each.threads.map(threadLine),
+  }));
   const widths = widthsFor(sections.flatMap(({ lines }) => lines));
   const line = (row: Line): string =>
     GAP +

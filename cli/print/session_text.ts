@@ -5,12 +5,22 @@ import { SessionCopy } from "../../core/sessions/session_copy.ts";
 import { sessionLabel } from "../../core/sessions/text.ts";
 import type { Session, SessionSummary } from "../../core/sessions/wire.ts";
 import { oneLine } from "../../core/text.ts";
+import type { Thread } from "../../core/wire.ts";
 import { paint } from "./screen.ts";
 
 export function readSessions(dir: string): Promise<SessionSummary[]> {
   return new SessionCopy().catchUp((after) =>
     asPerson(dir)("GET /sessions/changes", { query: { after, machines: true } })
   );
+}
+
+/** The live session of a conversation, while it has an open prompt. */
+export async function blockedSessionOf(
+  dir: string,
+  { kind, thread_id }: Thread,
+): Promise<SessionSummary | undefined> {
+  const sessions = kind === "conversation" ? await readSessions(dir) : [];
+  return sessions.find(({ conversation_id, prompts }) => conversation_id === thread_id && prompts.length);
 }
 
 /** With every prompt's card, for `--json`. */

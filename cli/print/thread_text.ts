@@ -11,8 +11,9 @@ import { splitMessage } from "../../core/prose.ts";
 import { isOn, pathText } from "../../core/review/comments.ts";
 import { diffIn } from "../../core/review/content.ts";
 import { guidedDiff, readGuide } from "../../core/review/guide.ts";
+import { turnText } from "../../core/sessions/text.ts";
 import { oneLine, trimNewlines } from "../../core/text.ts";
-import { isReply } from "../../core/posts.ts";
+import { isAgentMessage, isReply, isTyped } from "../../core/posts.ts";
 import type { Attachment, Message, Question, Thread } from "../../core/wire.ts";
 import { pathIn } from "../../store/data_dir.ts";
 import { commentText, diffText, type ShownComment } from "./diff_text.ts";
@@ -86,23 +87,31 @@ async function attachmentText(
   ].filter(Boolean).join("\n");
 }
 
+function resumeText({ machine }: FoundThread, command: string): string {
+  return `To resume it${machine ? ` on ${machine}` : ""}: ${command}`;
+}
+
 async function messageText(dir: string, found: FoundThread, message: Message): Promise<string> {
-  const from = isReply(message)
-    ? "You"
-    : [message.author.name, message.author.branch].filter(Boolean).join(" on ");
+  const from = isAgentMessage(message)
+    ? [message.author.name, message.author.branch].filter(Boolean).join(" on ")
+    : isTyped(message)
+    ? "You, in its terminal"
+    : "You";
+  const ending = isAgentMessage(message) && message.turn && turnText(message.turn);
   const [deliveries, attachments] = isReply(message) ? [message.deliveries, []] : [[], message.attachments];
   return [
     paint("dim", `── ${oneLine(from, 100)}, ${new Date(message.created_at).toLocaleString()}`),
     ...splitMessage(message).map((part) =>
       typeof part === "string" ? paint(null, trimNewlines(part)) : questionText(part)
     ),
+    ending && paint("red", ending),
     (await Promise.all(attachments.map((file) => attachmentText(dir, found, message, file)))).join("\n"),
     ...deliveries.map((each) =>
       NEEDS_TAKE_OVER.includes(each.status)
         ? paint(
           "yellow",
           `${deliveryText(each)}\n${takeOverLine(message.thread_id)}${
-            each.resume ? `\nTo resume it${found.machine ? ` on ${found.machine}` : ""}: ${each.resume}` : ""
+            each.resume ? `\n${resumeText(found, each.resume)}` : ""
           }`,
         )
         : paint("dim", deliveryText(each))
@@ -116,6 +125,11 @@ export async function threadText(
   messages = found.thread.messages,
 ): Promise<string> {
   const texts = [headText(found)];
-  for (const message of messages) texts.push(await messageText(dir, found, message));
+  const { turns, resume } = found.thread;
+  const later = turns.filter(({ seq }) => seq > (messages[0]?.seq ?? Infinity));
+  for (const message of [...messages, ...later].sort((a, b) => a.seq - b.seq)) {
+    texts.push(await messageText(dir, found, message));
+  }
+  if (resume) texts.push(paint("dim", resumeText(found, resume)));
   return texts.join("\n\n");
 }

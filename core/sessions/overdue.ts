@@ -4,13 +4,13 @@ import { sessionLabel } from "./text.ts";
 import type { SessionWait } from "./waits.ts";
 
 /** In milliseconds. */
-const NOTIFY_AFTER = 15_000;
+const NOTIFY_AFTER = { prompt: 15_000, turn: 60_000 };
 
 /** A notification outlives its dialog and passes through a command line, so it never holds a command or last words. */
 export function newsOfWait(
   { session, prompt }: SessionWait,
 ): News {
-  const subject = prompt ? `Stopped at a ${prompt.kind} prompt` : "Ended its turn with a question";
+  const subject = prompt ? `Stopped at a ${prompt.kind} prompt` : "Ended its turn";
   return { machine: session.machine, agent: sessionLabel(session), project: session.project.name, subject };
 }
 
@@ -23,7 +23,12 @@ export function watchOverdue(tell: (wait: SessionWait) => void): (waits: Session
   return (waits) => {
     const before = timers;
     timers = new Map(
-      waits.map((wait) => [wait.key, before.get(wait.key) ?? setTimeout(() => tell(wait), NOTIFY_AFTER)]),
+      waits.map((
+        wait,
+      ) => [
+        wait.key,
+        before.get(wait.key) ?? setTimeout(() => tell(wait), NOTIFY_AFTER[wait.prompt ? "prompt" : "turn"]),
+      ]),
     );
     for (const [key, timer] of before) if (!timers.has(key)) clearTimeout(timer);
   };

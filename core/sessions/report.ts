@@ -1,5 +1,5 @@
 /**
- * What the process beside an agent says of a live session, and is asked about it. None of it is ever stored. These schemas
+ * What the process beside an agent says of a live session, and is asked about it. None of it is stored but a conversation's facts and turns. These schemas
  * use zod/mini, since a shim checks its adapter's dialogs too. Adapters import only the types.
  */
 import * as z from "zod/mini";
@@ -59,7 +59,8 @@ const openDialog = z.object({
 });
 export type OpenDialog = z.infer<typeof openDialog>;
 
-export const sessionReport = z.object({
+/** What a conversation keeps of its session. */
+export const sessionFacts = z.object({
   session: name,
   host: z.nullable(name),
   name,
@@ -67,6 +68,17 @@ export const sessionReport = z.object({
   root: path,
   worktree: path,
   branch: z.nullable(path),
+  startFolder: path,
+});
+export type SessionFacts = z.infer<typeof sessionFacts>;
+
+export const sessionReport = z.extend(sessionFacts, {
+  /** Where it works now. */
+  folder: path,
+  /** Its turns are stored. */
+  attended: z.boolean(),
+  /** A turn has started in this process, and has not ended. */
+  inTurn: z.boolean(),
   /** A session with a dialog is blocked, whatever this says. */
   state: z.enum(["working", "idle", "unknown"]),
   since: z.iso.datetime(),
@@ -74,10 +86,10 @@ export const sessionReport = z.object({
   began: z.number(),
   /** The end of the text of its last turn. */
   lastWords: z.nullable(text.check(z.maxLength(LIMITS.lastWords))),
+  /** The host's id for the end of that turn. */
+  lastEndId: z.nullable(name),
   /** When the person last typed into it. */
   typedAt: z.nullable(z.iso.datetime()),
-  /** They have typed into it since its state last changed. */
-  typedSince: z.boolean(),
   /** A reply can go into its running turn. */
   steers: z.boolean(),
   /** It is in a known tmux pane. */

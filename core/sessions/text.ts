@@ -1,5 +1,6 @@
 /** What the window and the terminal say of a session. */
-import { plainLine } from "../prose.ts";
+import { lastLineOf } from "../prose.ts";
+import type { Turn } from "../wire.ts";
 import type { SessionSummary } from "./wire.ts";
 
 /** The name by which the person tells a session from others. */
@@ -9,7 +10,19 @@ export function sessionLabel({ name, title }: Pick<SessionSummary, "name" | "tit
 
 /** The line of its last words that is most likely to hold their point. */
 export function lastLine({ last_words }: SessionSummary): string {
-  return plainLine(last_words?.split("\n").at(-1) ?? "", 200);
+  return lastLineOf(last_words ?? "", 200);
+}
+
+/** Why a turn did not finish. It is empty for one that did. */
+export function turnText({ outcome, error, resets_at }: Turn): string {
+  const what = {
+    finished: "",
+    failed: "Failed",
+    interrupted: "Interrupted",
+    cut_off: "Cut off: its host has gone",
+  };
+  const resets = resets_at ? ` (the limit resets ${new Date(resets_at).toLocaleString()})` : "";
+  return what[outcome] && `${what[outcome]}${error ? `: ${error}` : ""}${resets}`;
 }
 
 /** What the person is told once their answer to a prompt has been handed over. */

@@ -1,17 +1,13 @@
-/** What live sessions wait on the person for. */
+/** What live sessions wait on the person for. The notifiers read this, and the list has rows of its own. */
 import { oldestFirst } from "./clock.ts";
-import { lastLine } from "./text.ts";
 import type { PromptSummary, SessionSummary } from "./wire.ts";
 
-/** A prompt, or a finished turn that asks, as a row of the list. */
+/** A prompt, or else an ended turn. */
 export interface SessionWait {
   /** Names this one wait among those of all machines. */
   key: string;
-  section: "stopped" | "waiting";
   session: SessionSummary;
   prompt?: PromptSummary;
-  subject: string;
-  at: string;
   began: number;
 }
 
@@ -19,23 +15,8 @@ export interface SessionWait {
 export function waitsOf(sessions: SessionSummary[]): SessionWait[] {
   return sessions.flatMap((session): SessionWait[] =>
     session.asks
-      ? [{
-        key: `${session.id} ${session.since}`,
-        section: "waiting",
-        session,
-        subject: lastLine(session),
-        at: session.since,
-        began: session.began,
-      }]
-      : session.prompts.map((prompt) => ({
-        key: prompt.id,
-        section: "stopped",
-        session,
-        prompt,
-        subject: prompt.title,
-        at: prompt.at,
-        began: prompt.began,
-      }))
+      ? [{ key: `${session.id} ${session.since}`, session, began: session.began }]
+      : session.prompts.map((prompt) => ({ key: prompt.id, session, prompt, began: prompt.began }))
   ).sort(oldestFirst);
 }
 

@@ -51,7 +51,7 @@ const sessionSummary = agent.extend({
 export type SessionSummary = z.infer<typeof sessionSummary>;
 
 export const session = sessionSummary.extend({
-  /** It has an id while `GET /projects` lists it. */
+  /** Its id is null only for a far session whose project is not listed. */
   project: project.extend({ id: id.nullable() }),
   prompts: listOf(promptSummary.extend(promptCard.shape)),
 });

@@ -1,5 +1,6 @@
 /** What each kind of line does to its thread. A thread's state comes from applying its lines in order, and from nothing else. */
 import { isEmptyDraft } from "../states.ts";
+import { applyToConversation } from "./conversation.ts";
 import type { Line, ThreadKind } from "./records.ts";
 import {
   type DeliveryFacts,
@@ -40,11 +41,16 @@ function changeQuestions<Item extends { message_id: string; key: string }>(
   });
 }
 
-function newThread({ id, seq, at, record }: Line<"message">): ThreadState {
+/** A thread just before its first line is applied. */
+export function newThread(
+  id: string,
+  session: string,
+  { seq, at }: { seq: number; at: string },
+): ThreadState {
   return {
-    id: record.thread_id,
+    id,
     firstMessageId: id,
-    lastMessage: { id, seq, session: record.author.session },
+    lastMessage: { id, seq: 0, session },
     lastSeq: seq,
     lastAt: at,
     seenSeq: 0,
@@ -92,7 +98,9 @@ function addMessage(
   return {
     thread: {
       ...thread,
+      firstMessageId: thread.lastMessage.seq ? thread.firstMessageId : id,
       lastMessage,
+      heir: thread.heir?.to.session === session ? thread.heir : undefined,
       waitingSince,
       lastSeq: seq,
       lastAt: at,
@@ -189,15 +197,19 @@ function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolu
     };
 }
 
-function setDelivery({ at, record }: Line<"delivery">, postOf: PostLookup): PostState[] {
-  const { reply_id, addressee, to, state, attempt } = record;
+function setDelivery(thread: ThreadState, { at, record }: Line<"delivery">, postOf: PostLookup): Change {
+  const { reply_id, addressee, to, state, attempt, chosen } = record;
   const reply = postOf(reply_id);
-  if (reply?.kind !== "reply") return [];
-  const changed = { to, state, attempt, at };
-  return [{
-    ...reply,
-    deliveries: reply.deliveries.map((each) => each.addressee === addressee ? { ...each, ...changed } : each),
-  }];
+  if (reply?.kind !== "reply") return { thread, posts: [] };
+  const changed = { to, state, attempt, at, chosen };
+  const from = reply.deliveries.find((each) => each.addressee === addressee)?.to.session ?? to.session;
+  const deliveries = reply.deliveries.map((each) =>
+    each.addressee === addressee ? { ...each, ...changed } : each
+  );
+  return {
+    thread: chosen && from !== to.session ? { ...thread, heir: { from, to } } : thread,
+    posts: [{ ...reply, deliveries }],
+  };
 }
 
 function effectOf(thread: ThreadState, line: Line<ThreadKind>, postOf: PostLookup): Change {
@@ -215,21 +227,30 @@ function effectOf(thread: ThreadState, line: Line<ThreadKind>, postOf: PostLooku
     case "resolution":
       return { thread: setResolution(thread, line), posts: [] };
     case "delivery":
-      return { thread, posts: setDelivery(line, postOf) };
+      return setDelivery(thread, line, postOf);
+    case "conversation":
+    case "typed":
+    case "turn_start":
+    case "turn_end":
+    case "quit":
+      return { thread, posts: [] };
   }
 }
 
 /**
  * Applies one line to a thread. It changes none of its arguments. It gives undefined for a line that has no place:
- * one before the thread's first readable message, or a second post with the same id.
+ * one before the thread's first readable message or opening, or a second post with the same id.
  */
 export function applyLine(
   before: ThreadState | undefined,
   line: Line<ThreadKind>,
   postOf: PostLookup,
 ): Change | undefined {
-  const start = before ?? (line.kind === "message" ? newThread(line) : undefined);
+  const opens = line.kind === "message" || line.kind === "conversation";
+  const start = before ??
+    (opens ? newThread(line.record.thread_id, line.record.author.session, line) : undefined);
   if (!start || ((line.kind === "message" || line.kind === "reply") && postOf(line.id))) return undefined;
   const { thread, posts } = effectOf(start, line, postOf);
-  return { thread: posts.reduce((sum, post) => recounted(sum, postOf(post.id), post), thread), posts };
+  const counted = posts.reduce((sum, post) => recounted(sum, postOf(post.id), post), thread);
+  return { thread: applyToConversation(counted, line), posts };
 }

@@ -24,3 +24,21 @@ export type ThreadKind = Exclude<Kind, "deleted">;
 
 /** The kinds that hold what the person has not sent. They are kept beside the log, not in it. */
 export type UnsentKind = "picks" | "draft";
+
+/** The kinds that tell of a session's turns. They are for the person alone, so none of them has the state of a post. */
+export const TURN_KINDS = ["typed", "turn_start", "turn_end"] as const;
+export type TurnKind = (typeof TURN_KINDS)[number];
+
+export function isTurnKind(kind: Kind): kind is TurnKind {
+  return TURN_KINDS.some((each) => each === kind);
+}
+
+/** Says which line of a thread to read. */
+export interface LineName<K extends Kind = Kind> {
+  kind: K;
+  id: string;
+  seq: number;
+}
+
+/** The kinds that the person sees as posts. */
+export type ShownKind = "message" | "reply" | "typed" | "turn_end";

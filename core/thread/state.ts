@@ -3,7 +3,9 @@
  * None of it is anybody's text, since the index stores it and a delete must leave no text behind.
  */
 import type { StoredState } from "../delivery/machine.ts";
+import { isFailure, type TurnOutcome } from "../states.ts";
 import type { Agent, QuestionState, Resolver, SectionId } from "../wire.ts";
+import type { LineName, ShownKind } from "./records.ts";
 
 export interface QuestionFacts {
   key: string;
@@ -28,6 +30,8 @@ export interface DeliveryFacts {
   state: StoredState;
   attempt: number;
   at: string;
+  /** The person chose `to`, since the addressee had gone. */
+  chosen?: boolean;
 }
 
 interface PostBase {
@@ -58,12 +62,39 @@ export type Tally = Record<"open" | "picked" | "stopped" | "holding", number>;
 
 export const NO_QUESTIONS: Tally = { open: 0, picked: 0, stopped: 0, holding: 0 };
 
+export interface EndedTurn extends LineName<"turn_end"> {
+  at: string;
+  outcome: TurnOutcome;
+  /** The host went on with background work. */
+  continues: boolean;
+  /** It waits on the person, unless they have resolved the conversation. */
+  waits: boolean;
+}
+
+/** What a session's own thread has beyond any other. */
+export interface ConversationState {
+  session: string;
+  /** The seq of the last line of the kind `conversation`. */
+  factsSeq: number;
+  /** The seq of the line with which the running turn began or went on, or null while none runs. */
+  runningSince: number | null;
+  lastEnd?: EndedTurn;
+  /** The seq up to which the session's work belongs to turns that are over. */
+  overThrough: number;
+  /** The seq of the newest post, or 0. */
+  lastPostSeq: number;
+  /** The last typed prompt or reply, and the last post of any kind that has words. */
+  lastAsked?: LineName<"typed" | "reply">;
+  lastSaid?: LineName<ShownKind>;
+}
+
 /** A thread apart from its posts. Its size is fixed, so a write costs the same in a thread of any length. */
 export interface ThreadState {
   id: string;
+  /** While a conversation has no message, its own id stands for the first and the last, with the seq 0. */
   firstMessageId: string;
   lastMessage: Pick<MessageState, "id" | "seq" | "session">;
-  /** The seq and the time of the newest post. */
+  /** The seq and the time of the newest post, or of a later start of a turn. */
   lastSeq: number;
   lastAt: string;
   seenSeq: number;
@@ -81,6 +112,9 @@ export interface ThreadState {
   draftRevision: number;
   /** The seq of the draft's line, while the draft holds anything. */
   draftSeq: number | null;
+  /** The session that the person sent a reply to in place of `from`, until another one posts. */
+  heir?: { from: string; to: Agent };
+  conversation?: ConversationState;
 }
 
 /** Neither sent nor superseded. */
@@ -94,6 +128,35 @@ export function isUndelivered({ state }: DeliveryFacts): boolean {
 
 export function isUnseen({ lastMessage, seenSeq }: ThreadState): boolean {
   return lastMessage.seq > seenSeq;
+}
+
+/** The seq of the last thing that an agent said, in a message or at the end of a turn. */
+export function lastHeardSeq({ lastMessage, conversation }: ThreadState): number {
+  return Math.max(lastMessage.seq, conversation?.lastEnd?.seq ?? 0);
+}
+
+/** The session that a thread is with: a conversation's own, or the one that wrote last. */
+export function sessionOf({ conversation, lastMessage }: ThreadState): string {
+  return (conversation ?? lastMessage).session;
+}
+
+export function isRunning({ conversation }: ThreadState): boolean {
+  return Boolean(conversation?.runningSince);
+}
+
+/** A conversation's last ended turn, while no later one has started. */
+export function endedTurn(thread: ThreadState): EndedTurn | undefined {
+  return isRunning(thread) ? undefined : thread.conversation?.lastEnd;
+}
+
+export function waitingTurn(thread: ThreadState): EndedTurn | undefined {
+  const turn = endedTurn(thread);
+  return turn?.waits && thread.resolvedBy !== "person" ? turn : undefined;
+}
+
+/** The line with which the thread began to wait on the person, if it waits. */
+export function waitOf(thread: ThreadState): { seq: number; at: string } | undefined {
+  return total(thread.answerable) ? thread.waitingSince : waitingTurn(thread);
 }
 
 export function total({ open, picked }: Tally): number {
@@ -112,11 +175,14 @@ export function questionState(
 }
 
 export function sectionOf(thread: ThreadState): SectionId {
-  if (thread.resolvedBy === "person") return "quiet";
-  const { answerable } = thread;
-  if (answerable.stopped) return "stopped";
+  if (thread.resolvedBy === "person") return isRunning(thread) ? "working" : "quiet";
+  const [{ answerable }, turn] = [thread, waitingTurn(thread)];
+  if (answerable.stopped || isFailure(turn?.outcome)) return "stopped";
   if (answerable.holding) return "holding";
   if (total(answerable)) return "waiting";
-  if (thread.draftSeq !== null || (!thread.resolvedBy && isUnseen(thread))) return "new";
+  if (turn) return "finished";
+  if (!thread.resolvedBy && isUnseen(thread)) return "new";
+  if (isRunning(thread)) return "working";
+  if (thread.draftSeq !== null) return "new";
   return thread.undelivered ? "sent" : "quiet";
 }

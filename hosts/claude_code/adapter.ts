@@ -94,7 +94,9 @@ export function register(on: On): void {
     return { ...result, sections: [...result.sections, { id: "inbox:rules", text, scope: "session" }] };
   });
   on("prompt.submit", async ($, event, next) => {
-    if (PERSON.includes(event.origin?.kind ?? "")) mod.shim?.tell(await currentSession($, mod), "input");
+    if (PERSON.includes(event.origin?.kind ?? "")) {
+      mod.shim?.startTurn(await currentSession($, mod), { id: `${Date.now()}`, typed: "" });
+    }
     return next(event);
   });
   on("turn.start", async ($, event, next) => {
@@ -105,7 +107,8 @@ export function register(on: On): void {
     if (event.agentId) return next(event);
     const session = await currentSession($, mod);
     const lastWords = typeof event.answer === "string" ? event.answer : "";
-    mod.shim?.describe(session, { lastWords, ...lastWords && !instructed && { lacks: NO_INSTRUCTIONS } });
+    mod.shim?.endTurn(session, { id: `${Date.now()}`, outcome: "finished", words: lastWords });
+    mod.shim?.describe(session, { ...lastWords && !instructed && { lacks: NO_INSTRUCTIONS } });
     mod.shim?.tell(session, "idle");
     return next(event);
   });

@@ -137,7 +137,7 @@ export class Thread implements WakeHost {
     this.#messages.add(clientId);
     this.#watch.changed();
     if (`${clientId}`.startsWith(OURS) || !this.#active) return;
-    this.feed.hear(this.id, "input");
+    this.feed.startTurn(this.id, { id: `${clientId}`, typed: "" });
     this.feed.hear(this.id, "busy");
   }
 
@@ -198,7 +198,13 @@ export class Thread implements WakeHost {
         textOf(items.find(({ type }) => type === wanted)?.text);
       // A short turn can end before it is subscribed to.
       for (const item of items.toReversed()) this.#turnDialog.note(item);
-      if (!this.#active) feed.about(threadId, { lastWords: lastWordsOf(turn, last("agentMessage")) });
+      if (!this.#active) {
+        feed.endTurn(threadId, {
+          id: `${turn.id}`,
+          outcome: "finished",
+          words: lastWordsOf(turn, last("agentMessage")),
+        });
+      }
       if (!this.#active && !this.#wasInterrupted) this.#turnDialog.open(last("plan"));
     } catch (error) {
       this.#leaveIfIdle();

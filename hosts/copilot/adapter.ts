@@ -57,14 +57,15 @@ session.on("user.message", ({ agentId, data: { content, source, isAutopilotConti
   if (agentId) return;
   const isTyped = !shim.isWake(sessionId, content) && !isAutopilotContinuation &&
     (source ?? "user") === "user";
-  if (isTyped) shim.tell(sessionId, "input");
+  if (isTyped) shim.startTurn(sessionId, { id: `${Date.now()}`, typed: "" });
   shim.tell(sessionId, "busy");
   shim.saw(sessionId, content);
 });
 session.on("assistant.turn_start", ({ agentId }) => agentId || shim.tell(sessionId, "busy"));
 session.on(
   "assistant.message",
-  ({ agentId, data }) => agentId || shim.describe(sessionId, { lastWords: data.content }),
+  ({ agentId, data }) =>
+    agentId || shim.endTurn(sessionId, { id: `${Date.now()}`, outcome: "finished", words: data.content }),
 );
 session.on("session.idle", ({ agentId }) => agentId || shim.tell(sessionId, "idle"));
 session.on("session.title_changed", ({ data: { title } }) => shim.describe(sessionId, { title }));

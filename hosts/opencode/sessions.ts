@@ -61,7 +61,7 @@ export class Sessions {
     const { root, info } = await this.rootOf(session);
     if (root !== session) return;
     this.#describe(session, info);
-    if (!this.place.oneTurn) this.shim.tell(session, "input");
+    if (!this.place.oneTurn) this.shim.startTurn(session, { id: `${Date.now()}`, typed: "" });
   }
 
   renamed(session: string, title?: string): void {
@@ -90,7 +90,9 @@ export class Sessions {
   idle(session: string): void {
     const lastWords = this.#turns.get(session);
     this.#turns.delete(session);
-    if (lastWords && this.#listed.has(session)) this.shim.describe(session, { lastWords });
+    if (lastWords && this.#listed.has(session)) {
+      this.shim.endTurn(session, { id: `${Date.now()}`, outcome: "finished", words: lastWords });
+    }
     this.shim.tell(session, "idle");
   }
 

@@ -60,7 +60,9 @@ export default function (pi: Pi): void {
     } else if (instructions) sections.inbox = instructions;
   });
   pi.on("input", ({ source }, context) => {
-    if (source !== "extension" && context.hasUI) shim.tell(sessionOf(context), "input");
+    if (source !== "extension" && context.hasUI) {
+      shim.startTurn(sessionOf(context), { id: `${Date.now()}`, typed: "" });
+    }
   });
   pi.on("agent_start", (_event, context) => shim.tell(sessionOf(context), "busy"));
   pi.on("agent_settled", (_event, context) => {

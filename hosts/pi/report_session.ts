@@ -23,7 +23,7 @@ export function reportSession(pi: Pi, shim: ShimClient): void {
     shim.describe(sessionOf(context), { title: pi.getSessionName?.() ?? "" });
   });
   pi.on("agent_end", (event, context) => {
-    shim.describe(sessionOf(context), { lastWords: lastWordsOf(event) });
+    shim.endTurn(sessionOf(context), { id: `${Date.now()}`, outcome: "finished", words: lastWordsOf(event) });
   });
 
   // Pi reports overlapping dialogs as one.

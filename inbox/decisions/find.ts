@@ -6,7 +6,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Decision } from "../../core/wire.ts";
 import type { StoredDecision } from "../../store/decisions_file.ts";
 import type { Inbox } from "../inbox.ts";
-import { allProjects } from "../threads/find.ts";
+import { storedProjects } from "../projects.ts";
 
 export function decisionView(
   { index }: Inbox,
@@ -24,7 +24,7 @@ export function findDecisions({ decisions }: Inbox, folders: string[], q = ""): 
 }
 
 export function findDecision(inbox: Inbox, id: string): { folder: string; decision: StoredDecision } {
-  for (const { folder } of allProjects(inbox)) {
+  for (const { folder } of storedProjects(inbox)) {
     const decision = inbox.decisions.in(folder).decisions.find((each) => each.id === id);
     if (decision) return { folder, decision };
   }

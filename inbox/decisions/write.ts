@@ -6,7 +6,8 @@ import type { Answer, Decision, Project } from "../../core/wire.ts";
 import type { StoredDecision } from "../../store/decisions_file.ts";
 import { newId } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
-import { findProject, projectOf } from "../threads/find.ts";
+import { findProject } from "../projects.ts";
+import { projectOf } from "../threads/find.ts";
 import { decisionView, findDecision } from "./find.ts";
 
 function stored(project: Project, given: string, more: Partial<StoredDecision> = {}): StoredDecision {

@@ -9,9 +9,9 @@ import { attemptOf, deliveriesOf, type Delivery, deliveryId, findDeliveries } fr
 import type { Hold } from "./holds.ts";
 
 function save(inbox: Inbox, reply: ReplyState, facts: DeliveryFacts): void {
-  const { addressee, to, state, attempt } = facts;
+  const { addressee, to, state, attempt, chosen } = facts;
   const id = deliveryId(reply.id, facts);
-  const record = { thread_id: reply.threadId, reply_id: reply.id, addressee, to, state, attempt };
+  const record = { thread_id: reply.threadId, reply_id: reply.id, addressee, to, state, attempt, chosen };
   inbox.history.append({ kind: "delivery", id, record });
   if (inbox.unsavedDeliveries.delete(id)) inbox.watch.changed([to.session]);
 }
@@ -109,11 +109,11 @@ export function resend(inbox: Inbox, reply: ReplyState): void {
 }
 
 /** The step `take_over`. The old claim is spent first, so that the session which seems gone cannot hand it over as well. */
-export function passOn(inbox: Inbox, delivery: Delivery, heir: Agent): void {
+export function passOn(inbox: Inbox, delivery: Delivery, heir: Agent, { chosen }: { chosen: boolean }): void {
   const facts = after(inbox, delivery, "take_over");
   const claim = facts && inbox.claims.spend(delivery);
   if (!facts || claim === "locked") return;
-  const passed = { ...facts, to: heir };
+  const passed = { ...facts, to: heir, chosen: chosen || undefined };
   begin(inbox, delivery, passed, { isNew: claim === "pending" });
   save(inbox, delivery.reply, passed);
 }

@@ -8,15 +8,25 @@ import { authorOf, threadOf } from "../threads/find.ts";
 import { deliveriesOf, deliveriesTo, type Delivery } from "./delivery.ts";
 import { passOn, record } from "./steps.ts";
 
-/** A thread's heir gets the replies of sessions that have gone. It is the session that posted last, if still present. */
-function heirOf(inbox: Inbox, { lastMessage: { id, session } }: ThreadState): Agent | undefined {
+/**
+ * A thread's heir gets the replies of sessions that have gone. It is the session that the person chose, or else the one that
+ * posted last, if still present.
+ */
+function heirOf(inbox: Inbox, { heir, lastMessage: { id, session } }: ThreadState): Agent | undefined {
   const { presence } = inbox;
+  if (heir && !presence.isGone(heir.to.session)) return heir.to;
   return presence.isGone(session) || presence.takesOwnOnly(session) ? undefined : authorOf(inbox, id);
 }
 
 /** Who gets a new reply that is meant for an asker. */
 export function addresseeFor(inbox: Inbox, thread: ThreadState, asker: Agent): Agent {
-  return inbox.presence.isGone(asker.session) && heirOf(inbox, thread) || asker;
+  const [{ presence }, { heir }] = [inbox, thread];
+  // A session that the person has already replaced gets no grace after a start.
+  const isAway = heir?.from === asker.session
+    ? !presence.isHere(asker.session)
+    : presence.isGone(asker.session);
+  const addressee = isAway && (heirOf(inbox, thread) ?? heir?.to);
+  return addressee && addressee.session !== asker.session ? addressee : asker;
 }
 
 /** What a thread owes to sessions that have gone, unless the heir takes only its own replies. */
@@ -51,7 +61,7 @@ function recordClaim(inbox: Inbox, delivery: Delivery): void {
 }
 
 /**
- * Gives the heir the replies that a thread owes to sessions which have gone, or only `replyId`. Returns whether there
+ * Gives the heir the replies that a thread owes to sessions which have gone, or only the one that the person chose. Returns whether there
  * were any. Without `replyId`, the heir also gets a reply that a paused shim has claimed, if that shim dies first.
  */
 export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: string): boolean {
@@ -59,7 +69,7 @@ export function takeOver(inbox: Inbox, threadId: string, heir: Agent, replyId?: 
     orphans(inbox, threadId, heir.session).filter(({ reply_id }) => reply_id === (replyId ?? reply_id));
   for (const delivery of found()) recordClaim(inbox, delivery);
   const passed = found();
-  for (const delivery of passed) passOn(inbox, delivery, heir);
+  for (const delivery of passed) passOn(inbox, delivery, heir, { chosen: replyId !== undefined });
   for (const delivery of replyId ? [] : owedToGone(inbox, threadId, heir.session)) {
     inbox.claims.whenFree(delivery, () => {
       if (!inbox.presence.isGone(heir.session)) unattended(inbox, () => takeOver(inbox, threadId, heir));

@@ -6,7 +6,7 @@ import { wakeText } from "../../core/reply_text.ts";
 import { pruneClaims } from "../../store/claim.ts";
 import type { Inbox } from "../inbox.ts";
 import { threadOf } from "../threads/find.ts";
-import { subjectOf } from "../threads/views.ts";
+import { subjectForAgents } from "../threads/views.ts";
 import { attemptOf, deliveriesOf, deliveriesTo, type Delivery, inTurn } from "./delivery.ts";
 import { partOf } from "./part.ts";
 import { take } from "./steps.ts";
@@ -30,8 +30,11 @@ export function dueTo(inbox: Inbox, session: string): Due {
 
 function wakeOf(inbox: Inbox, delivery: Delivery): Wake {
   const { reply, reply_id, attempt } = delivery;
-  const subject = subjectOf(inbox, threadOf(inbox, reply));
-  const text = wakeText({ id: reply_id, subject, body: partOf(inbox, delivery) });
+  const thread = threadOf(inbox, reply);
+  const isTurnShown = thread.conversation?.session === delivery.session &&
+    inbox.live.latest(delivery.session)?.attended;
+  const subject = subjectForAgents(inbox, thread);
+  const text = wakeText({ id: reply_id, subject, body: partOf(inbox, delivery), isTurnShown });
   const sharesId = deliveriesTo(inbox, delivery.session, [reply]).length > 1;
   return { reply_id, attempt, text, sharesId: sharesId || undefined };
 }

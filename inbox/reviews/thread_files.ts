@@ -12,10 +12,11 @@ export interface ThreadFile {
 
 /** Newest first. A message is read only when the search gets to it. */
 export function* filesIn({ index, history }: Inbox, threadId: string): Generator<ThreadFile> {
-  for (const { id } of index.outline(threadId).toReversed()) {
-    const post = index.post(id);
-    if (post?.kind !== "message") continue;
-    for (const attachment of history.read(post).record.attachments) yield { messageId: id, attachment };
+  for (const { kind, id, seq } of index.outline(threadId).toReversed()) {
+    if (kind !== "message") continue;
+    for (const attachment of history.read({ threadId, kind, id, seq }).record.attachments) {
+      yield { messageId: id, attachment };
+    }
   }
 }
 

@@ -14,6 +14,6 @@ export function checkSameTurn({ since }: Reported, knownSince: string | undefine
   if (knownSince === undefined || knownSince === since) return;
   throw new InboxError(
     "session_changed",
-    "The session has gone on since that question. Look at it again first.",
+    "The session has gone on since that turn. Look at it again first.",
   );
 }

@@ -56,8 +56,13 @@ export class Presence {
     });
   }
 
+  isHere(session: string): boolean {
+    return this.#sessions.has(session);
+  }
+
+  /** Just after a start, a session is neither here nor gone. */
   isGone(session: string): boolean {
-    return !this.#starting && !this.#sessions.has(session);
+    return !this.#starting && !this.isHere(session);
   }
 
   /** The membership of each process that has the session open. */

@@ -8,7 +8,8 @@ import type { Dialog, SessionReport, ShimMethods } from "../../core/sessions/rep
 import { SessionList } from "../../core/sessions/session_list.ts";
 import type { PromptCard, PromptSummary, SessionSummary } from "../../core/sessions/wire.ts";
 import type { Watch } from "../../core/watch.ts";
-import { shortHash } from "../../store/ids.ts";
+import { sessionIdOf, shortHash } from "../../store/ids.ts";
+import type { Standing } from "../conversations/standing.ts";
 import type { Presence } from "./presence.ts";
 
 /** One connected process. */
@@ -40,19 +41,21 @@ export interface Reported extends Omit<SessionReport, "dialogs"> {
 /** The watch's topic for every change here. */
 export const LIVE_SESSIONS = "live sessions";
 
-/** A question mark in Latin, CJK or Arabic script, with whatever emphasis, quote, bracket or emoji closes the sentence. */
-const ENDS_IN_QUESTION = /[?？؟][^\p{L}\p{N}`]{0,12}$/u;
-
 export class ReportedSessions {
   /** The sessions as the person sees them. A change to one of them computes only that one again. */
   readonly list: SessionList = new SessionList();
   /** Grows when something changes that a thread shows of its session. */
   threadsVersion = 0;
-  /** The last turn of each session that the person has dismissed or replied to, by its `since`. */
-  readonly #settledTurns = new Map<string, string>();
+  /** The sessions that have an open prompt. */
+  readonly blocked: Set<string> = new Set();
   readonly #reports = new Map<string, Map<Reporter, Reported>>();
 
-  constructor(readonly watch: Watch, readonly presence: Presence, readonly hosts: HostAbilities) {
+  constructor(
+    readonly watch: Watch,
+    readonly presence: Presence,
+    readonly hosts: HostAbilities,
+    readonly standingOf: (report: Reported) => Standing,
+  ) {
     presence.onMembersChanged = (session) => this.#change(session);
   }
 
@@ -99,22 +102,38 @@ export class ReportedSessions {
     this.#change(session, () => {
       const reports = this.#reports.get(session);
       reports?.delete(reporter);
-      if (reports?.size) return;
-      this.#reports.delete(session);
-      this.#settledTurns.delete(session);
+      if (!reports?.size) this.#reports.delete(session);
     });
   }
 
-  /** The session's finished turn no longer waits on the person. */
-  settleTurn(session: string): void {
-    const report = this.latest(session);
-    if (report?.state === "idle") this.#change(session, () => this.#settledTurns.set(session, report.since));
+  /** The roots of the projects that are listed for a session's sake, whether or not anything is stored of them. */
+  listedRoots(): Set<string> {
+    return new Set([...this.#reports.keys()].flatMap((session) => this.#listedRoot(session) ?? []));
+  }
+
+  /** A stored thread has changed, which may be a live session's conversation. Without an id, any may have. */
+  historyChanged(threadId?: string): void {
+    const changed = threadId ? [this.list.get(sessionIdOf(threadId) ?? "") ?? []].flat() : this.list.all;
+    for (const { session } of changed) this.#change(session);
+  }
+
+  /** Something that threads show has changed, and no record says so. */
+  threadsChanged(): void {
+    this.threadsVersion++;
+    this.watch.changed([]);
+  }
+
+  #listedRoot(session: string): string | undefined {
+    const { attended, root } = this.latest(session) ?? {};
+    return attended || this.isBlocked(session) ? root : undefined;
   }
 
   #change(session: string, change?: () => unknown): void {
     const before = this.#shownInThreads(session);
     change?.();
     if (this.#shownInThreads(session) !== before) this.threadsVersion++;
+    if (this.isBlocked(session)) this.blocked.add(session);
+    else this.blocked.delete(session);
     const [id, report] = [shortHash(session), this.latest(session)];
     this.list.set(id, report && this.#summaryOf(id, report));
     this.watch.changed([LIVE_SESSIONS, session]);
@@ -122,17 +141,19 @@ export class ReportedSessions {
 
   #shownInThreads(session: string): string {
     const { title, typedAt } = this.latest(session) ?? {};
-    return JSON.stringify([title, typedAt, this.isBlocked(session)]);
+    const prompts = this.promptsOf(session).map(({ summary }) => [summary.id, summary.only_shown]);
+    return JSON.stringify([title, typedAt, prompts, this.#listedRoot(session)]);
   }
 
   #summaryOf(id: string, report: Reported): SessionSummary {
-    const { session, host, name, title, root, worktree, branch, lastWords, steers, hasPane, lacks } = report;
+    const { session, host, name, title, root, worktree, branch, folder, steers, hasPane, lacks } = report;
     const prompts = this.promptsOf(session).map(({ summary }) => summary).sort(oldestFirst)
       .slice(0, LIMITS.dialogs);
     const state = prompts.length ? "blocked" : report.state;
     const wakes = this.presence.canWake(session);
-    const isSettled = report.typedSince || this.#settledTurns.get(session) === report.since;
+    const standing = this.standingOf(report);
     return {
+      ...standing,
       id,
       session,
       host,
@@ -141,15 +162,15 @@ export class ReportedSessions {
       project: { name: basename(root) || root, root },
       worktree,
       branch,
+      folder,
       state,
       since: prompts[0]?.at ?? report.since,
       began: (prompts[0] ?? report).began,
-      last_words: lastWords,
-      asks: state === "idle" && ENDS_IN_QUESTION.test(lastWords ?? "") && !isSettled,
+      asks: standing.asks && !prompts.length,
       wakes,
       steers: steers && wakes,
       has_pane: hasPane,
-      resume: resumeCommand(this.hosts.get(host), session, worktree),
+      resume: resumeCommand(this.hosts.get(host), session, standing.start_folder),
       lacks,
       prompts,
     };

@@ -1,11 +1,15 @@
 /** Deletes a thread or a project, with the files that nothing else uses. Each returns the ids of what went. */
 import { eraseProject, eraseThread } from "../../store/history/erase.ts";
+import { isUnstored } from "../conversations/unstored.ts";
 import type { Inbox } from "../inbox.ts";
+import { findProject } from "../projects.ts";
 import { eraseUnwantedFiles } from "./attachments.ts";
-import { findProject, findThread } from "./find.ts";
+import { findThread } from "./find.ts";
 
 export function deleteThread(inbox: Inbox, id: string): string[] {
-  const threadId = findThread(inbox, id).id;
+  const thread = findThread(inbox, id);
+  if (isUnstored(thread)) return [];
+  const threadId = thread.id;
   inbox.decisions.settle(inbox.history.currentFolder(threadId).name);
   eraseThread(inbox.history, threadId);
   eraseUnwantedFiles(inbox);

@@ -3,6 +3,8 @@ import { InboxError, invalid } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import type { MessageState, PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
 import type { Agent, Project } from "../../core/wire.ts";
+import { sessionIdOf } from "../../store/ids.ts";
+import { factsOf, unstoredConversation } from "../conversations/unstored.ts";
 import type { Inbox } from "../inbox.ts";
 
 function notFound({ history }: Inbox, code: "thread_not_found" | "message_not_found", id: string): never {
@@ -36,7 +38,22 @@ export function findThread(inbox: Inbox, id: string): ThreadState {
   const { history, index } = inbox;
   const thread = history.thread(index.post(id)?.threadId ?? id);
   // The first look may have read a log again, and found the post only then.
-  return thread ?? index.thread(index.post(id)?.threadId ?? id) ?? notFound(inbox, "thread_not_found", id);
+  return thread ?? index.thread(index.post(id)?.threadId ?? id) ?? unstoredConversation(inbox, id) ??
+    notFound(inbox, "thread_not_found", id);
+}
+
+/** What the person writes to. It has no `post` if it is a conversation itself, or a typed prompt or a turn in one. */
+export interface Target {
+  id: string;
+  thread: ThreadState;
+  post?: PostState;
+}
+
+export function findTarget(inbox: Inbox, id: string): Target {
+  const conversationId = sessionIdOf(id) ? id : inbox.index.turnLine(id)?.threadId;
+  if (conversationId) return { id, thread: findThread(inbox, conversationId) };
+  const post = findPost(inbox, id);
+  return { id, thread: threadOf(inbox, post), post };
 }
 
 /** The state of a post that this call has just written or changed, so that its files need no second look. */
@@ -54,28 +71,9 @@ export function projectOf(inbox: Inbox, threadId: string): Project {
   return (folder && inbox.history.project(folder)) || notFound(inbox, "thread_not_found", threadId);
 }
 
-/** The project in a folder, while it has a thread or a decision. */
-export function projectIn({ history, decisions }: Inbox, folder: string): Project | undefined {
-  return history.project(folder) ?? decisions.in(folder).decisions[0]?.project;
-}
-
-/** Every project, with the name of its folder. */
-export function allProjects(inbox: Inbox): { folder: string; project: Project }[] {
-  const { indexer } = inbox.history;
-  indexer.refreshAll("logs");
-  return indexer.readableFolders().flatMap(({ name }) => {
-    const project = projectIn(inbox, name);
-    return project ? { folder: name, project } : [];
-  });
-}
-
-export function findProject(inbox: Inbox, id: string): { folder: string; project: Project } {
-  const found = allProjects(inbox).find(({ project }) => project.id === id);
-  if (found) return found;
-  throw new InboxError("project_not_found", `No project has the id "${oneLine(id, 60)}".`);
-}
-
-export function authorOf({ history }: Inbox, messageId: string): Agent {
-  const { session, name, host } = history.message(messageId).record.author;
+/** Who wrote a message. A conversation's own id stands for its session. */
+export function authorOf(inbox: Inbox, messageId: string): Agent {
+  const facts = sessionIdOf(messageId) && factsOf(inbox, findThread(inbox, messageId));
+  const { session, name, host } = (facts || inbox.history.message(messageId).record).author;
   return { session, name, host };
 }

@@ -1,8 +1,8 @@
 /** A thread with only the posts that need the person, so that a long one opens as quickly as a short one. */
 import { LIMITS } from "../../core/limits.ts";
-import { type ThreadState, total } from "../../core/thread/state.ts";
-import { distinctAgents, isReply } from "../../core/posts.ts";
-import type { Fold, FoldedThread, Message } from "../../core/wire.ts";
+import { lastHeardSeq, type ThreadState, total } from "../../core/thread/state.ts";
+import { distinctAgents, isAgentMessage, isReply } from "../../core/posts.ts";
+import type { Fold, FoldedThread, Thread } from "../../core/wire.ts";
 import type { PostOutline } from "../../store/history/index/queries.ts";
 import { decidedOn } from "../decisions/find.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
@@ -53,6 +53,8 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
   }
   for (const file of comments.map(fileFinder(inbox, thread.id))) show(file?.messageId);
   for (const { id } of firstOf(outline.filter((post) => isUnseen(thread, post)))) show(id, -1);
+  const asked = places.get(thread.conversation?.lastAsked?.id ?? "");
+  for (const { id } of asked === undefined ? [] : firstOf(outline.slice(asked))) show(id);
   shown.fill(true, -SHOWN.last);
   for (const [first, last = ""] of wanted.keep) {
     show(first, 0, (places.get(last) ?? outline.length) - (places.get(first) ?? 0) + 1);
@@ -68,8 +70,8 @@ function isAsking({ closedThrough, resolvedBy }: ThreadState, { seq, unsettled }
   return unsettled && (seq > closedThrough || resolvedBy === "agent");
 }
 
-function isUnseen({ seenSeq, lastMessage }: ThreadState, { seq }: PostOutline): boolean {
-  return seq > seenSeq && seq <= lastMessage.seq;
+function isUnseen(thread: ThreadState, { seq }: PostOutline): boolean {
+  return seq > thread.seenSeq && seq <= lastHeardSeq(thread);
 }
 
 function foldsOf(thread: ThreadState, outline: PostOutline[], shown: boolean[]): Fold[] {
@@ -88,12 +90,12 @@ function foldsOf(thread: ThreadState, outline: PostOutline[], shown: boolean[]):
   });
 }
 
-function heirsIn(inbox: Inbox, thread: ThreadState, messages: Message[]): FoldedThread["heirs"] {
+function heirsIn(inbox: Inbox, thread: ThreadState, { author, messages }: Thread): FoldedThread["heirs"] {
   const agents = messages.flatMap((each) =>
-    isReply(each) ? each.deliveries.map(({ to }) => to) : each.author
+    isReply(each) ? each.deliveries.map(({ to }) => to) : isAgentMessage(each) ? each.author : []
   );
   return Object.fromEntries(
-    distinctAgents(agents).flatMap((agent) => {
+    distinctAgents([author, ...agents]).flatMap((agent) => {
       const addressee = addresseeFor(inbox, thread, agent);
       return addressee === agent ? [] : [[agent.session, addressee]];
     }),
@@ -103,11 +105,11 @@ function heirsIn(inbox: Inbox, thread: ThreadState, messages: Message[]): Folded
 export function foldedView(inbox: Inbox, thread: ThreadState, wanted: Unfolded): FoldedThread {
   const outline = inbox.index.outline(thread.id);
   const shown = choose(inbox, thread, outline, wanted);
-  const view = threadView(
-    inbox,
-    thread,
-    outline.flatMap(({ id }, i) => shown[i] && inbox.index.post(id) || []),
-  );
+  const lastFolded = shown.lastIndexOf(false);
+  const view = threadView(inbox, thread, {
+    posts: outline.filter((_, i) => shown[i]),
+    turnsAfter: lastFolded < 0 ? 0 : outline[lastFolded + 1]!.seq,
+  });
   const questions = view.messages.flatMap((post): { key: string }[] =>
     isReply(post) ? post.answers : post.questions
   );
@@ -115,7 +117,7 @@ export function foldedView(inbox: Inbox, thread: ThreadState, wanted: Unfolded):
     ...view,
     folds: foldsOf(thread, outline, shown),
     answerable: total(thread.answerable) + (thread.resolvedBy === "agent" ? total(thread.closed) : 0),
-    heirs: heirsIn(inbox, thread, view.messages),
+    heirs: heirsIn(inbox, thread, view),
     decided: decidedOn(inbox, thread.id, questions),
   };
 }

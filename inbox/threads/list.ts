@@ -3,8 +3,11 @@ import type { Read } from "../../core/routes.ts";
 import { perSection, SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
 import type { Match, Project, ProjectSummary, Row, Section, SectionId } from "../../core/wire.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
+import { type Blocked, blockedEntries, countsWith } from "../conversations/blocked.ts";
+import { SUBJECT_FOR_AGENTS } from "../conversations/facts.ts";
+import { unstoredConversation } from "../conversations/unstored.ts";
 import type { Inbox } from "../inbox.ts";
-import { allProjects, findProject } from "./find.ts";
+import { allProjects, findProject } from "../projects.ts";
 import { rowView } from "./row.ts";
 import { type Found, search } from "./search.ts";
 
@@ -45,8 +48,26 @@ function searchListing({ entries, matchOf }: Found, order: Order): Listing {
   };
 }
 
+/** The listing, with these conversations moved to the top of `stopped`. */
+function withBlocked(listing: Listing, blocked: Blocked[]): Listing {
+  const ids = new Set(blocked.map(({ id }) => id));
+  return {
+    ...listing,
+    counts: countsWith(blocked, listing.counts),
+    below(section, before, limit) {
+      const moved = blocked.filter(({ storedIn }) => storedIn === section).length;
+      return [
+        ...blocked.filter((each) => each.section === section && listing.rank(each) < before),
+        ...listing.below(section, before, limit + moved).filter(({ id }) => !ids.has(id)),
+      ].slice(0, limit);
+    },
+  };
+}
+
 function rowsOf(inbox: Inbox, entries: ListEntry[]): Row[] {
-  return entries.flatMap(({ id }) => inbox.index.thread(id) ?? []).map((thread) => rowView(inbox, thread));
+  return entries.flatMap(({ id }) => inbox.index.thread(id) ?? unstoredConversation(inbox, id) ?? []).map((
+    thread,
+  ) => rowView(inbox, thread));
 }
 
 /** One page of a section. After backups were merged two threads can share a rank, and a page never ends between them. */
@@ -70,15 +91,24 @@ export async function listSections(inbox: Inbox, query: ListQuery, signal?: Abor
   const { project, q, section, order = "newest", before = Number.MAX_SAFE_INTEGER, limit } = query;
   const folder = project ? findProject(inbox, project).folder : undefined;
   if (!folder) inbox.history.indexer.refreshAll("logs");
-  const listing = q
-    ? searchListing(await search(inbox, q, { folder, signal }), order)
-    : indexListing(inbox, folder, order);
+  const found = q ? await search(inbox, q, { folder, signal, reader: "person" }) : undefined;
+  const blocked = blockedEntries(inbox).flatMap((each) => {
+    if (!found) return (folder ?? each.folder) === each.folder ? each : [];
+    const hit = found.entries.find(({ id }) => id === each.id);
+    return hit ? { ...each, storedIn: hit.section } : [];
+  });
+  const listing = withBlocked(
+    found ? searchListing(found, order) : indexListing(inbox, folder, order),
+    blocked,
+  );
   return (section ? [section] : SECTION_IDS).map((id) => sectionPage(inbox, listing, id, before, limit));
 }
 
 export function listProjects(inbox: Inbox): ProjectSummary[] {
-  return allProjects(inbox).map(({ folder, project }) => {
-    const counts = inbox.index.counts(folder);
+  const projects = allProjects(inbox);
+  const blocked = Map.groupBy(blockedEntries(inbox), ({ folder }) => folder);
+  return projects.map(({ folder, project }) => {
+    const counts = countsWith(blocked.get(folder) ?? [], inbox.index.counts(folder));
     const sum = (ids: readonly SectionId[]): number => ids.reduce((total, id) => total + counts[id], 0);
     return { ...project, counts, threads: sum(SECTION_IDS), waiting: sum(WAITING_SECTIONS) };
   }).sort((a, b) => a.name.localeCompare(b.name) || a.root.localeCompare(b.root));
@@ -93,19 +123,51 @@ export interface ProjectQuery {
   limit: number;
 }
 
+/** What an agent may know of a row. None of it comes from a typed prompt, a turn or a host's dialog. */
+export type AgentsRow = Pick<
+  Row,
+  | "thread_id"
+  | "subject"
+  | "author"
+  | "last_at"
+  | "resolved_at"
+  | "waiting_on_person"
+  | "undelivered"
+  | "questions"
+>;
+
+function agentsRow(
+  { kind, thread_id, subject, author, last_at, resolved_at, undelivered, questions }: Row,
+): AgentsRow {
+  return {
+    thread_id,
+    subject: kind === "conversation" ? SUBJECT_FOR_AGENTS : subject,
+    author,
+    last_at,
+    resolved_at,
+    waiting_on_person: questions.open + questions.picked > 0,
+    undelivered,
+    questions,
+  };
+}
+
 /** A project's most urgent threads, and how many there are in all. */
 export async function listProject(
   inbox: Inbox,
   query: ProjectQuery,
   signal?: AbortSignal,
-): Promise<{ project: Project | null; rows: Row[]; total: number }> {
+): Promise<{ project: Project | null; rows: AgentsRow[]; total: number }> {
   const folder = inbox.history.folderAt(query.root);
   const hits = query.q
-    ? new Set((await search(inbox, query.q, { folder, signal })).entries.map(({ id }) => id))
+    ? new Set((await search(inbox, query.q, { folder, signal, reader: "agent" })).entries.map(({ id }) => id))
     : undefined;
   const entries = inbox.index.threadsOf(folder, query).filter(({ id }) => hits?.has(id) ?? true);
   const urgency = ({ section }: ListEntry): number => SECTION_IDS.indexOf(section);
   entries.sort((a, b) => urgency(a) - urgency(b) || b.lastSeq - a.lastSeq);
   const project = inbox.history.project(folder) ?? null;
-  return { project, rows: rowsOf(inbox, entries.slice(0, query.limit)), total: entries.length };
+  return {
+    project,
+    rows: rowsOf(inbox, entries.slice(0, query.limit)).map(agentsRow),
+    total: entries.length,
+  };
 }

@@ -1,5 +1,4 @@
 /** An agent's message: where it goes, whether it is a repeat, and what it withdraws. */
-import { basename } from "node:path";
 import { InboxError, invalid } from "../../core/errors.ts";
 import { checkTextSize, LIMITS, tooLarge } from "../../core/limits.ts";
 import { firstLine, promptLine } from "../../core/prose.ts";
@@ -12,11 +11,12 @@ import { isUnsettled, type MessageState, type ThreadState } from "../../core/thr
 import type { AgentAuthor, ParsedQuestion } from "../../core/wire.ts";
 import { idempotencyOf, newId, threadNameHash } from "../../store/ids.ts";
 import type { Inbox } from "../inbox.ts";
+import { newProject, projectIn } from "../projects.ts";
 import { guideWarnings } from "../reviews/guide_warnings.ts";
 import { anonymousSession } from "../sessions/anonymous.ts";
 import { attachWithPaths } from "./attachments.ts";
-import { findPost, justWritten, projectIn, projectOf, threadOf } from "./find.ts";
-import { subjectOf } from "./views.ts";
+import { findPost, justWritten, projectOf, threadOf } from "./find.ts";
+import { subjectForAgents } from "./views.ts";
 
 const DEFAULT_SUBJECT_LENGTH = 120;
 
@@ -32,8 +32,6 @@ export interface NewMessage {
   reply_to?: string;
   thread?: string;
   idempotency_key?: string;
-  /** Throws to refuse the message. A repeat of one that is stored is not checked. */
-  check?(): void;
   supersedes?: string[];
   attachments?: Upload[];
 }
@@ -70,7 +68,7 @@ function earlierSend(
   const keyed = index.messagesWithKey(folder, idempotency);
   const same = keyed.find((message) => message.idempotency === idempotency);
   if (same) return same;
-  if (index.wasDeleted(folder, idempotency)) {
+  if (index.wasDeleted(idempotency, folder)) {
     throw new InboxError("thread_not_found", "The person deleted this message. Do not send it again.");
   }
   if (keyed.some((message) => message.session === session)) {
@@ -113,19 +111,7 @@ function withdrawn(
 }
 
 export function postMessage(inbox: Inbox, input: NewMessage): Posted {
-  return store(inbox, input, readBody(input));
-}
-
-/** Starts a thread for the person to write in first. */
-export function postOpening(inbox: Inbox, input: Omit<NewMessage, "body">): MessageState {
-  return store(inbox, { ...input, body: "" }, { body: "", questions: [], warnings: [] }).message;
-}
-
-function store(
-  inbox: Inbox,
-  input: NewMessage,
-  { body, questions, warnings }: Parsed,
-): Posted {
+  const { body, questions, warnings } = readBody(input);
   const { history, index } = inbox;
   const { author, subject, reply_to, thread: name, supersedes = [], attachments = [] } = input;
   const parent = reply_to ? threadOf(inbox, findPost(inbox, reply_to)) : undefined;
@@ -138,7 +124,6 @@ function store(
   const idempotency = input.idempotency_key ? idempotencyOf(input.idempotency_key, content) : null;
   const earlier = idempotency && earlierSend(inbox, folder, idempotency, author.session);
   if (earlier) return { message: earlier, questions, warnings, replayed: true };
-  input.check?.();
 
   const thread = parent ??
     (name
@@ -149,8 +134,10 @@ function store(
     questions[0] ? promptLine(questions[0], DEFAULT_SUBJECT_LENGTH) : firstLine(body, DEFAULT_SUBJECT_LENGTH);
   const record = {
     thread_id: thread?.id ?? id,
-    project: projectIn(inbox, folder) ?? { id: newId("prj"), name: basename(root) || root, root },
-    subject: thread ? subjectOf(inbox, thread) : oneLine(subject ?? "", LIMITS.name) || defaultSubject(),
+    project: projectIn(inbox, folder) ?? newProject(root),
+    subject: thread
+      ? subjectForAgents(inbox, thread)
+      : oneLine(subject ?? "", LIMITS.name) || defaultSubject(),
     thread_name: name ?? null,
     reply_to: reply_to ?? null,
     author: { ...author, session: author.session ?? anonymousSession(thread?.id ?? id) },

@@ -2,11 +2,20 @@
 import { promptLine } from "../../core/prose.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Records } from "../../core/thread/records.ts";
-import { isUnseen, isUnsettled, sectionOf, type ThreadState, total } from "../../core/thread/state.ts";
+import {
+  isUnsettled,
+  lastHeardSeq,
+  sectionOf,
+  type ThreadState,
+  total,
+  waitOf,
+} from "../../core/thread/state.ts";
 import type { ParsedQuestion, Row } from "../../core/wire.ts";
+import { sessionIdOf } from "../../store/ids.ts";
+import { isUnstored } from "../conversations/unstored.ts";
+import { conversationText } from "../conversations/turn_views.ts";
 import type { Inbox, RowText } from "../inbox.ts";
-import { projectOf } from "./find.ts";
-import { agentStatus, threadHead } from "./views.ts";
+import { agentStatus, namesOf, threadHead } from "./views.ts";
 
 const SHOWN = { prompt: 200, holdUps: 10, holdUp: 100 };
 
@@ -26,9 +35,8 @@ function readText(inbox: Inbox, thread: ThreadState): RowText {
       oneLine(each, SHOWN.holdUp)
     );
   return {
-    project: projectOf(inbox, thread.id),
-    subject: recordOf(thread.firstMessageId).subject,
-    author: recordOf(thread.lastMessage.id).author,
+    ...namesOf(inbox, thread),
+    ...conversationText(inbox, thread),
     questions: {
       open: thread.answerable.open,
       picked: thread.answerable.picked,
@@ -42,19 +50,23 @@ function readText(inbox: Inbox, thread: ThreadState): RowText {
 export function rowView(inbox: Inbox, thread: ThreadState): Row {
   // A copy, because a string that was cut from a long one keeps all of that in memory.
   const text = inbox.rowTexts.get(thread.id) ?? structuredClone(readText(inbox, thread));
-  inbox.rowTexts.set(thread.id, text);
-  const waits = total(thread.answerable) > 0;
+  if (!isUnstored(thread)) inbox.rowTexts.set(thread.id, text);
+  const { prompts = [] } = inbox.live.list.get(sessionIdOf(thread.id) ?? "") ?? {};
+  const wait = prompts[0] ?? waitOf(thread);
   return {
-    ...threadHead(inbox, thread),
-    section: sectionOf(thread),
+    ...threadHead(thread, text),
+    section: prompts.length ? "stopped" : sectionOf(thread),
     author: text.author,
     session_title: inbox.live.latest(text.author.session)?.title ?? undefined,
     agent_status: agentStatus(inbox, thread),
     last_at: thread.lastAt,
     last_seq: thread.lastSeq,
-    waiting_on_person: waits,
-    waiting_since: waits ? thread.waitingSince.at : null,
-    unseen: isUnseen(thread),
+    waiting_on_person: wait !== undefined,
+    waiting_since: wait?.at ?? null,
+    last_line: text.last_line,
+    prompts: prompts.length ? prompts : undefined,
+    turn: text.turn,
+    unseen: lastHeardSeq(thread) > thread.seenSeq,
     has_draft: thread.draftSeq !== null,
     undelivered: thread.undelivered > 0,
     questions: text.questions,

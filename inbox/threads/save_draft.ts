@@ -3,6 +3,7 @@ import { checkTextSize } from "../../core/limits.ts";
 import type { DraftRequest } from "../../core/requests.ts";
 import { placeKey } from "../../core/review/comments.ts";
 import type { Draft } from "../../core/wire.ts";
+import { storeConversation } from "../conversations/store_facts.ts";
 import type { Inbox } from "../inbox.ts";
 import { checkPlaces } from "../reviews/comments.ts";
 import { attach } from "./attachments.ts";
@@ -33,6 +34,7 @@ export function saveDraft(
     written_for,
     revision: revision + 1,
   };
+  storeConversation(inbox, thread);
   inbox.history.saveUnsent({ kind: "draft", id: thread.id, record: { thread_id: thread.id, ...draft } });
   return draft;
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { markdownExcerpt } from "../../core/excerpt.ts";
 import { CLOSING_WORDS } from "../../core/reply_text.ts";
 import { excerptOf, patternOf, searchForm, termsOf } from "../../core/search.ts";
-import type { Line } from "../../core/thread/records.ts";
+import type { Kind, Line } from "../../core/thread/records.ts";
 import type { Attachment, Match } from "../../core/wire.ts";
 import { decodeLine, mayHold } from "../../store/history/format.ts";
 import type { ListEntry } from "../../store/history/index/queries.ts";
@@ -32,7 +32,13 @@ interface Progress {
   bestCount: number;
 }
 
-type PostLine = Line<"message" | "reply">;
+/** The kinds of line that each reader searches. Typed prompts, turns and titles are for the person alone. */
+const SEARCHED = {
+  agent: ["message", "reply"],
+  person: ["message", "reply", "typed", "turn_end", "conversation"],
+} as const;
+
+type PostLine = Line<(typeof SEARCHED.person)[number]>;
 
 /** A file's path, where that holds its name. */
 function fileText({ name, path }: Attachment): string {
@@ -44,6 +50,9 @@ function fileText({ name, path }: Attachment): string {
  * gives the text of a choice that the person picked.
  */
 function saidIn({ kind, record }: PostLine, labelText = (label: string): string => label): string {
+  if (kind === "conversation") return "";
+  if (kind === "typed") return record.body;
+  if (kind === "turn_end") return [record.body, record.error ?? ""].join("\n");
   const files = record.attachments.map(fileText);
   if (kind === "message") return [record.body, ...files].join("\n");
   const words = record.body.slice(...record.words_at);
@@ -57,7 +66,8 @@ function saidIn({ kind, record }: PostLine, labelText = (label: string): string 
 /** An agent writes Markdown, also in the labels of its choices. The person's own text and the names of files are literal. */
 function excerptIn(line: PostLine, pattern: RegExp): string {
   const holds = (text: string): boolean => pattern.test(searchForm(text));
-  if (line.kind === "reply") {
+  if (line.kind === "turn_end") return markdownExcerpt(saidIn(line), pattern);
+  if (line.kind !== "message") {
     return excerptOf(saidIn(line, (label) => markdownExcerpt(label, pattern)), pattern);
   }
   const { body, attachments } = line.record;
@@ -66,7 +76,10 @@ function excerptIn(line: PostLine, pattern: RegExp): string {
 }
 
 function namesIn({ kind, record }: PostLine): string {
-  return kind === "message" ? [record.subject, record.project.name, record.author.name].join("\n") : "";
+  if (kind !== "message" && kind !== "conversation") return "";
+  return [kind === "message" ? record.subject : record.title, record.project.name, record.author.name].join(
+    "\n",
+  );
 }
 
 /** Gives a log's text in pieces, and between pieces lets other calls run. */
@@ -96,11 +109,11 @@ async function mayHoldAll(read: Reader, terms: Term[]): Promise<boolean> {
 }
 
 /** The posts in a piece of a log that may hold any of the terms. */
-function postsIn(text: string, terms: Term[]): PostLine[] {
+function postsIn(text: string, terms: Term[], kinds: readonly Kind[]): PostLine[] {
   return text.split("\n").flatMap((stored) => {
     const mayHoldAny = (text: string): boolean => terms.some(({ inStored }) => inStored.test(text));
     const line = (mayHoldAny(stored) || mayHoldAny(searchForm(stored))) && decodeLine(stored);
-    return typeof line === "object" && (line.kind === "message" || line.kind === "reply") ? [line] : [];
+    return typeof line === "object" && kinds.includes(line.kind) ? [line as PostLine] : [];
   });
 }
 
@@ -126,7 +139,7 @@ function advance(threads: Map<string, Progress>, line: PostLine, terms: Term[]):
 export async function search(
   inbox: Inbox,
   query: string,
-  { folder, signal }: { folder?: string; signal?: AbortSignal },
+  { folder, signal, reader }: { folder?: string; signal?: AbortSignal; reader: keyof typeof SEARCHED },
 ): Promise<Found> {
   const { history, index } = inbox;
   const typed = termsOf(query);
@@ -138,14 +151,15 @@ export async function search(
     const read: Reader = () => paced(log.path);
     if (!await mayHoldAll(read, terms)) continue;
     for await (const text of read()) {
-      const ids = postsIn(text, terms).filter((line) => advance(threads, line, terms))
+      const ids = postsIn(text, terms, SEARCHED[reader]).filter((line) => advance(threads, line, terms))
         .map(({ record }) => record.thread_id);
       if (ids.length) entries.push(index.listEntries(ids));
     }
   }
   function matchOf(threadId: string): Match | undefined {
-    const post = index.post(threads.get(threadId)?.bestId ?? threadId);
-    return post && { message_id: post.id, excerpt: excerptIn(history.read(post), patternOf(typed)) };
+    const id = threads.get(threadId)?.bestId ?? threadId;
+    const post = index.post(id) ?? index.turnLine(id);
+    return post && { message_id: id, excerpt: excerptIn(history.read(post) as PostLine, patternOf(typed)) };
   }
   return { entries: entries.flat(), matchOf };
 }

@@ -6,10 +6,11 @@ import { distinctAgents } from "../../core/posts.ts";
 import { type Answered, attachedLine, replyText } from "../../core/reply_text.ts";
 import type { SendEntry, SendRequest } from "../../core/requests.ts";
 import type { SentAnswer } from "../../core/thread/records.ts";
-import type { MessageState, PostState, ReplyState, ThreadState } from "../../core/thread/state.ts";
+import type { MessageState, ReplyState, ThreadState } from "../../core/thread/state.ts";
 import type { Agent, SendResult } from "../../core/wire.ts";
 import { copyForAgent } from "../../store/copies.ts";
 import { idempotencyOf, newId } from "../../store/ids.ts";
+import { storeConversation } from "../conversations/store_facts.ts";
 import { keepingAnswers } from "../decisions/write.ts";
 import { hasWords } from "../delivery/delivery.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
@@ -17,19 +18,19 @@ import type { Inbox } from "../inbox.ts";
 import { withLines } from "../reviews/comments.ts";
 import { answerable, checkKnown } from "./answerable.ts";
 import { attach } from "./attachments.ts";
-import { authorOf, findMessage, findPost, justWritten, threadOf } from "./find.ts";
+import { authorOf, findMessage, findTarget, justWritten, type Target, threadOf } from "./find.ts";
 import { answeredQuestions, draftView, messageView, replyView } from "./views.ts";
 
-function messageBeside(inbox: Inbox, target: PostState, id: string, field: string): MessageState {
+function messageBeside(inbox: Inbox, target: Target, id: string, field: string): MessageState {
   const message = findMessage(inbox, id);
-  if (message.threadId === target.threadId) return message;
+  if (message.threadId === target.thread.id) return message;
   throw invalid(field, `${id} is in another thread.`);
 }
 
 /** The answers of a Send, and the messages that they answer, oldest first. */
 function collect(
   inbox: Inbox,
-  target: PostState,
+  target: Target,
   entries: SendEntry[],
 ): { answered: Answered[]; answers: SentAnswer[] } {
   const byMessage = new Map<string, Answered & { seq: number }>();
@@ -60,21 +61,26 @@ function addresseesOf(inbox: Inbox, thread: ThreadState, askers: Agent[]): Agent
   return distinctAgents(askers.map((asker) => addresseeFor(inbox, thread, asker)));
 }
 
-/** Who gets what is written to a post: a message's author, or those who got a reply's words. */
-function readersOf(inbox: Inbox, post: PostState): Agent[] {
-  if (post.kind === "message") return [authorOf(inbox, post.id)];
+/** Who gets what is written to a post: a message's author, those who got a reply's words, or else the conversation's session. */
+function readersOf(inbox: Inbox, { post, thread }: Target): Agent[] {
+  if (post?.kind !== "reply") return [authorOf(inbox, (post ?? thread).id)];
   const { record } = inbox.history.read(post);
   return post.deliveries.filter((facts) => hasWords(record, facts)).map(({ to }) => to);
 }
 
 /** The posts whose readers get a Send's words and files. */
-function writtenTo(inbox: Inbox, target: PostState, { words_to, also_to }: SendRequest): PostState[] {
+function writtenTo(inbox: Inbox, target: Target, { words_to, also_to }: SendRequest): Target[] {
   if (!words_to) {
-    return [target, ...[...new Set(also_to)].map((id) => messageBeside(inbox, target, id, "also_to"))];
+    const others = [...new Set(also_to)].map((id) => ({
+      ...target,
+      id,
+      post: messageBeside(inbox, target, id, "also_to"),
+    }));
+    return [target, ...others];
   }
   return [...new Set(words_to)].map((id) => {
-    const post = findPost(inbox, id);
-    if (post.threadId === target.threadId) return post;
+    const other = findTarget(inbox, id);
+    if (other.thread.id === target.thread.id) return other;
     throw invalid("words_to", `${id} is in another thread.`);
   });
 }
@@ -88,9 +94,15 @@ function result(inbox: Inbox, reply: ReplyState, replayed: boolean): SendResult 
   };
 }
 
-export function sendReply(inbox: Inbox, messageId: string, request: SendRequest): SendResult {
-  const target = findPost(inbox, messageId);
-  const thread = threadOf(inbox, target);
+/** `check` throws to refuse the reply. A repeat of one that is stored is not checked. */
+export function sendReply(
+  inbox: Inbox,
+  messageId: string,
+  request: SendRequest,
+  check?: () => void,
+): SendResult {
+  const target = findTarget(inbox, messageId);
+  const { thread } = target;
   const entries = request.questions ?? [];
   // Leading spaces can be a code block's, so only blank lines go.
   const words = (request.words ?? "").trimEnd().replace(/^\s*\n/, "");
@@ -112,8 +124,14 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
       "This idempotency_key already sent another reply. Use a new key.",
     );
   }
-  if (thread.resolvedBy) throw new InboxError("thread_resolved", "The thread is resolved. Reopen it first.");
-  checkKnown(thread.lastSeq, request.known_seq);
+  if (thread.conversation && inbox.index.wasDeleted(idempotency)) {
+    throw new InboxError("thread_not_found", "That message was stored, and has since been deleted.");
+  }
+  if (thread.resolvedBy && !thread.conversation) {
+    throw new InboxError("thread_resolved", "The thread is resolved. Reopen it first.");
+  }
+  check?.();
+  checkKnown(thread.conversation?.lastPostSeq ?? thread.lastSeq, request.known_seq);
   if (!words && !entries.length && !request.attachments?.length && !request.comments?.length) {
     throw invalid("words", "There is nothing to send. Pick an answer or write a reply.");
   }
@@ -142,6 +160,7 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
     ...commented.values(),
     ...readers,
   ]);
+  storeConversation(inbox, thread, words);
   const id = newId("msg");
   if (request.now) inbox.urgent.set(id, true);
   keepingAnswers(
@@ -171,6 +190,5 @@ export function sendReply(inbox: Inbox, messageId: string, request: SendRequest)
         },
       }),
   );
-  for (const { session } of to) inbox.live.settleTurn(session);
   return result(inbox, justWritten(inbox, id), false);
 }

@@ -6,11 +6,16 @@ import {
   type PostState,
   questionState,
   type ReplyState,
+  sessionOf,
   type ThreadState,
   total,
 } from "../../core/thread/state.ts";
 import type * as wire from "../../core/wire.ts";
 import { isOpening } from "../../core/posts.ts";
+import type { PostOutline } from "../../store/history/index/queries.ts";
+import { storedFacts, SUBJECT_FOR_AGENTS, subjectIn } from "../conversations/facts.ts";
+import { factsOf } from "../conversations/unstored.ts";
+import { turnPostView, turnsShownIn } from "../conversations/turn_views.ts";
 import { deliveriesOf, type Delivery, hasWords } from "../delivery/delivery.ts";
 import type { Inbox } from "../inbox.ts";
 import { projectOf, threadOf } from "./find.ts";
@@ -64,10 +69,15 @@ export function messageView(
   };
 }
 
-/** A session is resumed in the folder that it last wrote from. */
-function resumeOf(inbox: Inbox, { reply, facts: { to, answers } }: Delivery): string | null {
-  const { author } = inbox.history.message(answers.at(-1) ?? threadOf(inbox, reply).lastMessage.id).record;
-  return resumeCommand(inbox.hosts.get(to.host), to.session, author.worktree);
+/** A session is resumed where it was started. Without a conversation that is not known, so the folder that it last wrote from stands in. */
+function resumeOf(
+  inbox: Inbox,
+  { reply, facts: { to, answers } }: Delivery,
+): Pick<wire.ShownDelivery, "resume" | "start_folder"> {
+  const start_folder = storedFacts(inbox.history, to.session)?.start_folder ??
+    (answers.length ? inbox.history.message(answers.at(-1)!).record : namesOf(inbox, threadOf(inbox, reply)))
+      .author.worktree;
+  return { start_folder, resume: resumeCommand(inbox.hosts.get(to.host), to.session, start_folder) };
 }
 
 function deliveryView(inbox: Inbox, delivery: Delivery): wire.ShownDelivery {
@@ -80,7 +90,7 @@ function deliveryView(inbox: Inbox, delivery: Delivery): wire.ShownDelivery {
     at,
     fault: status === "no_wake" ? presence.faultOf(session) : undefined,
     blocked: status === "turn" && live.isBlocked(session) || undefined,
-    resume: status === "gone" ? resumeOf(inbox, delivery) : undefined,
+    ...status === "gone" && resumeOf(inbox, delivery),
   };
 }
 
@@ -106,7 +116,7 @@ export function replyView(inbox: Inbox, reply: ReplyState): wire.Reply {
   };
 }
 
-export function postView(inbox: Inbox, post: PostState, thread: ThreadState): wire.Message {
+export function postView(inbox: Inbox, post: PostState, thread: ThreadState): wire.AgentMessage | wire.Reply {
   return post.kind === "message" ? messageView(inbox, post, thread) : replyView(inbox, post);
 }
 
@@ -124,25 +134,47 @@ export function answeredQuestions(inbox: Inbox, reply: ReplyState): wire.Questio
   return questionsIn(inbox, [...answers.map((answer) => answer.message_id), reply_to]);
 }
 
-export function subjectOf({ history, rowTexts }: Inbox, { id, firstMessageId }: ThreadState): string {
-  return rowTexts.get(id)?.subject ?? history.message(firstMessageId).record.subject;
+type Names = Pick<wire.Row, "project" | "subject" | "author">;
+
+export function namesOf(inbox: Inbox, thread: ThreadState): Names {
+  const { history, rowTexts } = inbox;
+  const known = rowTexts.get(thread.id);
+  if (known) return known;
+  const facts = factsOf(inbox, thread);
+  if (facts) return { project: facts.project, subject: subjectIn(facts), author: facts.author };
+  const first = history.message(thread.firstMessageId);
+  const last = thread.lastMessage.id === first.id ? first : history.message(thread.lastMessage.id);
+  return { project: projectOf(inbox, thread.id), subject: first.record.subject, author: last.record.author };
 }
 
-export function threadHead(inbox: Inbox, thread: ThreadState): wire.ThreadHead {
+export function subjectForAgents(inbox: Inbox, thread: ThreadState): string {
+  return thread.conversation ? SUBJECT_FOR_AGENTS : namesOf(inbox, thread).subject;
+}
+
+export function threadHead(
+  thread: ThreadState,
+  { project, subject }: Omit<Names, "author">,
+): wire.ThreadHead {
   return {
     thread_id: thread.id,
-    project: inbox.rowTexts.get(thread.id)?.project ?? projectOf(inbox, thread.id),
-    subject: subjectOf(inbox, thread),
+    kind: thread.conversation ? "conversation" : "messages",
+    project,
+    subject,
     resolved_at: thread.resolvedAt,
     resolved_by: thread.resolvedBy,
   };
 }
 
-export function agentStatus(
-  { presence }: Inbox,
-  { id, lastMessage: { session } }: ThreadState,
-): wire.AgentStatus {
-  if (presence.isWaiting(session, id)) return "waiting";
+export function headForAgents(inbox: Inbox, thread: ThreadState): wire.ThreadHead {
+  return threadHead(thread, {
+    project: namesOf(inbox, thread).project,
+    subject: subjectForAgents(inbox, thread),
+  });
+}
+
+export function agentStatus({ presence }: Inbox, thread: ThreadState): wire.AgentStatus {
+  const session = sessionOf(thread);
+  if (presence.isWaiting(session, thread.id)) return "waiting";
   return presence.isGone(session) ? "gone" : "present";
 }
 
@@ -164,15 +196,38 @@ function typedAt(
   return isLater ? at : undefined;
 }
 
-/** A thread's view. Without `posts` it has every post, except the empty opening of a thread that the person began. */
-export function threadView(inbox: Inbox, thread: ThreadState, posts?: PostState[]): wire.Thread {
-  const messages = (posts ?? inbox.index.posts(thread.id)).map((post) => postView(inbox, post, thread));
+function shownView(inbox: Inbox, thread: ThreadState, { kind, id, seq }: PostOutline): wire.Message[] {
+  if (kind === "typed" || kind === "turn_end") {
+    return [turnPostView(inbox.history.read({ threadId: thread.id, kind, id, seq }))];
+  }
+  const post = inbox.index.post(id);
+  return post ? [postView(inbox, post, thread)] : [];
+}
+
+/** The posts that a folded view shows, and the seq after which it shows other threads' turns. */
+export interface Shown {
+  posts: PostOutline[];
+  turnsAfter: number;
+}
+
+/** A thread's view. Without `shown` it has every post, except the empty opening of a thread that the person began. */
+export function threadView(inbox: Inbox, thread: ThreadState, shown?: Shown): wire.Thread {
+  const posts = shown?.posts ?? inbox.index.outline(thread.id);
+  const messages = posts.flatMap((post) => shownView(inbox, thread, post));
+  const [names, agent_status] = [namesOf(inbox, thread), agentStatus(inbox, thread)];
+  const { host, session } = names.author;
+  const start_folder = factsOf(inbox, thread)?.start_folder;
   return {
-    ...threadHead(inbox, thread),
-    agent_status: agentStatus(inbox, thread),
-    typed_at: typedAt(inbox, thread),
+    ...threadHead(thread, names),
+    author: names.author,
+    agent_status,
+    start_folder,
+    resume: start_folder &&
+      (agent_status === "gone" ? resumeCommand(inbox.hosts.get(host), session, start_folder) : null),
+    typed_at: thread.conversation ? undefined : typedAt(inbox, thread),
     seen_seq: thread.seenSeq,
     draft: draftView(inbox, thread),
-    messages: posts ? messages : messages.filter((message) => !isOpening(message)),
+    messages: shown ? messages : messages.filter((message) => !isOpening(message)),
+    turns: turnsShownIn(inbox, thread.id, shown?.turnsAfter),
   };
 }

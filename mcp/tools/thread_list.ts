@@ -3,9 +3,8 @@ import { answerSummary } from "../../core/answer.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Outcome } from "../../core/tools/call.ts";
 import type { READ_THREAD } from "../../core/tools/specs.ts";
-import type { Row } from "../../core/wire.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
-import { listProject } from "../../inbox/threads/list.ts";
+import { type AgentsRow, listProject } from "../../inbox/threads/list.ts";
 import { fit } from "../fit.ts";
 import type { Context, InputOf } from "../tool.ts";
 
@@ -13,14 +12,14 @@ const DEFAULT_LIMIT = 20;
 /** About what a row takes, in characters. */
 const ROW_SIZE = 600;
 
-function stateOf({ undelivered, resolved_at, waiting_on_person }: Row, isReplied: boolean): string {
+function stateOf({ undelivered, resolved_at, waiting_on_person }: AgentsRow, isReplied: boolean): string {
   if (undelivered) return "has an unread reply";
   if (resolved_at) return "resolved";
   return waiting_on_person ? "waiting on the person" : isReplied ? "answered" : "no reply needed";
 }
 
 /** The thread's state in words, and the person's last reply in short. */
-function outcomeOf(inbox: Inbox, row: Row): { state: string; answer: string | null } {
+function outcomeOf(inbox: Inbox, row: AgentsRow): { state: string; answer: string | null } {
   const last = inbox.index.replies(row.thread_id, 0).at(-1);
   if (!last) return { state: stateOf(row, false), answer: null };
   const { answers, body, words_at, comments = [] } = inbox.history.read(last).record;
@@ -47,21 +46,7 @@ export async function listThreads(
   }, signal);
   return fit(shim?.limit, (room) => {
     const shown = rows.slice(0, Math.ceil(room / ROW_SIZE));
-    const threads = shown.map((row) => {
-      const { thread_id, subject, author, last_at, resolved_at, waiting_on_person, undelivered, questions } =
-        row;
-      return {
-        thread_id,
-        subject,
-        author,
-        last_at,
-        resolved_at,
-        waiting_on_person,
-        undelivered,
-        questions,
-        ...outcomeOf(inbox, row),
-      };
-    });
+    const threads = shown.map((row) => ({ ...row, ...outcomeOf(inbox, row) }));
     return {
       data: { project, threads, total },
       text: [

@@ -6,14 +6,15 @@ import { type PostState, type ThreadState, total } from "../../core/thread/state
 import type { Outcome } from "../../core/tools/call.ts";
 import type { READ_THREAD } from "../../core/tools/specs.ts";
 import { isOpening, isReply } from "../../core/posts.ts";
-import type { Message } from "../../core/wire.ts";
+import type { AgentMessage, Reply } from "../../core/wire.ts";
 import { findDeliveries } from "../../inbox/delivery/delivery.ts";
 import { handOver, handOverPage } from "../../inbox/delivery/hand_over.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
-import { postView, threadHead } from "../../inbox/threads/views.ts";
+import { headForAgents, postView } from "../../inbox/threads/views.ts";
 import { fit, pageOf, readOnText } from "../fit.ts";
 import { briefQuestion, type Context, type InputOf, type Served, threadUrl, waitCall } from "../tool.ts";
 
+type Message = AgentMessage | Reply;
 type Input = InputOf<typeof READ_THREAD>;
 
 const DEFAULT_LIMIT = 5;
@@ -77,7 +78,7 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
   const { posts, inRange } = nearestPosts(inbox, thread, input);
   const nearest = posts.map((post) => postView(inbox, post, thread)).filter((each) => !isOpening(each));
   const [head, all, open] = [
-    threadHead(inbox, thread),
+    headForAgents(inbox, thread),
     inbox.index.countPosts(thread.id),
     total(thread.answerable),
   ];

@@ -8,6 +8,7 @@ import type { JoinedList, JoinedSection } from "../../core/machines/wire.ts";
 import { mergeByRank } from "../../core/merge_by_rank.ts";
 import type { Read } from "../../core/routes.ts";
 import { SECTION_IDS, SECTION_LABELS, WAITING_SECTIONS } from "../../core/states.ts";
+import { leadOf } from "../../core/thread/rank.ts";
 import type {
   DecisionList,
   Far,
@@ -76,7 +77,7 @@ async function farSections(
   const sections = known.map((each) => {
     const threads = each.threads.filter((row) => !project || row.project.id === project);
     // The known rows were asked for in the order of their waits.
-    if (query.order !== "wait") threads.sort((a, b) => b.last_seq - a.last_seq);
+    if (query.order !== "wait") threads.sort((a, b) => leadOf(b) - leadOf(a) || b.last_seq - a.last_seq);
     const total = project ? Math.max(threads.length, counts?.[each.id] ?? 0) : each.total;
     return { ...each, threads, total, next: threads.length < total ? each.next : null };
   });
@@ -90,8 +91,9 @@ function joinSection(
   query: ListQuery,
 ): JoinedSection {
   const byWait = query.order === "wait" && WAITING_SECTIONS.includes(id);
-  const rank = ({ waiting_since, last_at }: Row): number =>
-    byWait ? Date.parse(waiting_since ?? last_at) : -Date.parse(last_at);
+  const rank = (row: Row): number =>
+    (byWait || row.prompts ? Date.parse(row.waiting_since ?? row.last_at) : -Date.parse(row.last_at)) -
+    leadOf(row);
   const lists = parts.map(({ section, mark }) => section.threads.map((row) => ({ ...row, ...mark })));
   const rows = mergeByRank(lists, rank);
   const hasFarRows = rows.some(({ machine }) => machine);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { withMachineIds } from "../../core/machines/ids.ts";
 import { type News, newsOfRow, NOTIFICATION_INTERVAL, notificationText } from "../../core/notification.ts";
 import { newsOfWait } from "../../core/sessions/overdue.ts";
+import type { Row } from "../../core/wire.ts";
 import { listSections } from "../../inbox/threads/list.ts";
 import { shortHash } from "../../store/ids.ts";
 import { readPushed, writePushed } from "../../store/pushed.ts";
@@ -20,8 +21,13 @@ interface Waiting {
   /** Each key is pushed once. A thread gets a new one with each message. */
   key: string;
   news: News;
-  /** The fields of the link that opens it in the window. */
-  place: Record<string, string>;
+  /** What its link opens. */
+  thread: string;
+}
+
+/** A conversation's prompts and ended turns are pushed as its session's waits, and not as unseen messages too. */
+function hasUnseenMessage({ unseen, kind, section, questions }: Row): boolean {
+  return unseen && section !== "quiet" && (kind === "messages" || section === "new" || questions.open > 0);
 }
 
 /** Lists what waits on the person and has not been seen, the most urgent first. */
@@ -38,14 +44,12 @@ async function unseenNow({ inbox, machines }: Instance): Promise<Waiting[]> {
       id: wait.key,
       key: wait.key,
       news: newsOfWait(wait),
-      place: { [wait.prompt ? "prompt" : "session"]: (wait.prompt ?? wait.session).id },
+      thread: wait.session.conversation_id,
     })),
-    ...withMachineIds(sections).flatMap(({ threads }) => threads).filter((row) =>
-      row.unseen && row.section !== "quiet"
-    ).map(
+    ...withMachineIds(sections).flatMap(({ threads }) => threads).filter(hasUnseenMessage).map(
       (row) => {
         const thread = row.thread_id;
-        return { id: thread, key: `${thread} ${row.last_seq}`, news: newsOfRow(row), place: { thread } };
+        return { id: thread, key: `${thread} ${row.last_seq}`, news: newsOfRow(row), thread };
       },
     ),
   ].map((waiting) => ({ ...waiting, key: shortHash(waiting.key) }));
@@ -70,7 +74,7 @@ export async function pushUnseen(instance: Instance): Promise<never> {
     const leftOf = ({ id }: Waiting): number => firstMet.get(id)! + after * 1000 - now;
     const due = fresh.filter((each) => leftOf(each) <= 0);
     if (!due[0]) return fresh.length ? Math.min(...fresh.map(leftOf)) : undefined;
-    const link = `${windowAddress(instance)}/#${new URLSearchParams(due[0].place)}`;
+    const link = `${windowAddress(instance)}/#${new URLSearchParams({ thread: due[0].thread })}`;
     const { title, body } = notificationText(due[0].news, due.length);
     tell({ type: "run_notify_command", text: `${title}: ${body}\n${link}\n` });
     for (const { key } of due) pushed.add(key);

@@ -2,7 +2,7 @@
 import type { DecisionList } from "../../core/wire.ts";
 import { decisionView, findDecisions } from "../../inbox/decisions/find.ts";
 import { addDecision, deleteDecision, rewordDecision } from "../../inbox/decisions/write.ts";
-import { allProjects, findProject } from "../../inbox/threads/find.ts";
+import { findProject, storedProjects } from "../../inbox/projects.ts";
 import { coversMachines } from "../guards.ts";
 import { joinedDecisions } from "../machines/joined.ts";
 import { type Call, OK, type Operations } from "./operation.ts";
@@ -11,7 +11,9 @@ function listDecisions(
   { inbox, query: { q, limit } }: Call<"GET /decisions">,
   project?: string,
 ): DecisionList {
-  const folders = (project ? [findProject(inbox, project)] : allProjects(inbox)).map(({ folder }) => folder);
+  const folders = (project ? [findProject(inbox, project)] : storedProjects(inbox)).map(({ folder }) =>
+    folder
+  );
   const found = findDecisions(inbox, folders, q);
   return {
     decisions: found.slice(0, limit || undefined).map((each) => decisionView(inbox, each)),

@@ -1,10 +1,9 @@
 /** Live sessions and their prompts. */
 import { withOwnIds } from "../../core/machines/ids.ts";
+import { dismissTurn, writeToSession } from "../../inbox/conversations/by_session.ts";
 import { answerPrompt, findPrompt, promptDeadline } from "../../inbox/sessions/answer_prompt.ts";
-import { checkSameTurn, findSession } from "../../inbox/sessions/find_session.ts";
 import { jumpTo } from "../../inbox/sessions/jump.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
-import { writeFirst } from "../../inbox/sessions/write_first.ts";
 import { coversMachines } from "../guards.ts";
 import { joinedSessions } from "../machines/joined_sessions.ts";
 import { OK, type Operations } from "./operation.ts";
@@ -18,11 +17,11 @@ export const sessionOperations = {
     const list = coversMachines(call) ? call.instance.machines.sessions : call.inbox.live.list;
     return withOwnIds(list.changesAfter(call.query.after));
   },
-  "POST /sessions/:id/message": ({ inbox, params, body }) => ({ reply: writeFirst(inbox, params.id, body) }),
+  "POST /sessions/:id/message": ({ inbox, params, body }) => ({
+    reply: writeToSession(inbox, params.id, body),
+  }),
   "POST /sessions/:id/dismiss"({ inbox, params, body }) {
-    const report = findSession(inbox, params.id);
-    checkSameTurn(report, body.known_since);
-    inbox.live.settleTurn(report.session);
+    dismissTurn(inbox, params.id, body.known_since);
     return OK;
   },
   "POST /sessions/:id/jump": ({ inbox, params }) => jumpTo(inbox, params.id).then(() => OK),

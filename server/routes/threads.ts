@@ -6,7 +6,7 @@ import type { Section, Thread, ThreadList } from "../../core/wire.ts";
 import { resendReply } from "../../inbox/delivery/resend.ts";
 import { fileHistory } from "../../inbox/reviews/thread_files.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
-import { findReply, findThread } from "../../inbox/threads/find.ts";
+import { findReply, findTarget, findThread } from "../../inbox/threads/find.ts";
 import { foldedView } from "../../inbox/threads/folded.ts";
 import { listProjects, type ListQuery, listSections } from "../../inbox/threads/list.ts";
 import { resolveThread } from "../../inbox/threads/resolve.ts";
@@ -93,7 +93,10 @@ export const threadOperations = {
   "POST /messages/:id/resolve"(call) {
     const { inbox, params, body: { resolved, known_seq } } = call;
     return {
-      thread: askedView(call, resolveThread(inbox, params.id, resolved ? "person" : null, known_seq)),
+      thread: askedView(
+        call,
+        resolveThread(inbox, findTarget(inbox, params.id).thread, resolved ? "person" : null, known_seq),
+      ),
     };
   },
 } satisfies Partial<Operations>;

@@ -1,8 +1,8 @@
 /** Reads and writes the threads of one data folder. Only the holder of `server.lock` opens one. */
-import { hasCode, InboxError, messageOf } from "../../core/errors.ts";
+import { InboxError, messageOf } from "../../core/errors.ts";
 import { applyLine, type PostLookup } from "../../core/thread/apply_line.ts";
-import type { Kind, Line, NewLine, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
-import type { PostState, ThreadState } from "../../core/thread/state.ts";
+import type { Kind, Line, NewLine, Records, ThreadKind, UnsentKind } from "../../core/thread/records.ts";
+import type { ConversationState, PostState, ThreadState } from "../../core/thread/state.ts";
 import type { Project } from "../../core/wire.ts";
 import { endUse, noteUse } from "../blob_uses.ts";
 import { shortHash } from "../ids.ts";
@@ -57,22 +57,19 @@ export class History implements Disposable {
     const folder = this.indexer.folder(folderName);
     if (folder.project) return folder.project;
     const oldest = this.index.oldestThread(folderName);
+    if (oldest?.conversation) return folder.project = this.facts(oldest.id, oldest.conversation).project;
     return folder.project = oldest && this.message(oldest.firstMessageId).record.project;
-  }
-
-  /** The project at a root, for a caller that can do without it. The indexer reports a log that cannot be read. */
-  readableProjectAt(root: string): Project | undefined {
-    try {
-      return this.project(this.folderAt(root));
-    } catch (error) {
-      if (!hasCode(error, "inbox_unavailable")) throw error;
-    }
   }
 
   /** The line of a message that the index has. */
   message(id: string): Line<"message"> {
     const { threadId = "", seq = 0 } = this.index.post(id) ?? {};
     return this.read({ threadId, kind: "message", id, seq });
+  }
+
+  /** The latest facts of a stored conversation. */
+  facts(id: string, { factsSeq }: ConversationState): Records["conversation"] {
+    return this.read({ threadId: id, kind: "conversation", id, seq: factsSeq }).record;
   }
 
   /** One line, with its text. */
@@ -158,7 +155,9 @@ export class History implements Disposable {
   }
 
   #folderFor(line: NewLine<ThreadKind>): ProjectFolder {
-    return line.kind === "message" && line.id === line.record.thread_id
+    const opens = (line.kind === "message" && line.id === line.record.thread_id) ||
+      (line.kind === "conversation" && !this.index.folderOf(line.id));
+    return opens
       ? this.indexer.folder(this.folderAt(line.record.project.root))
       : this.currentFolder(line.record.thread_id);
   }

@@ -1,10 +1,10 @@
 /** Reads every line of a project, and builds each thread's state. It keeps no text, so a log of any size fits in memory. */
 import { InboxError } from "../../core/errors.ts";
 import { applyLine } from "../../core/thread/apply_line.ts";
-import type { Kind, Line, ThreadKind } from "../../core/thread/records.ts";
+import { isTurnKind, type Kind, type Line, type ThreadKind } from "../../core/thread/records.ts";
 import type { PostState, ThreadState } from "../../core/thread/state.ts";
 import { remove } from "../../system/files.ts";
-import { threadNameHash } from "../ids.ts";
+import { sessionIdOf, threadNameHash } from "../ids.ts";
 import { isUnsentLine } from "../unsent.ts";
 import { decodeLine } from "./format.ts";
 import { linesOf, type Span } from "./log.ts";
@@ -21,6 +21,10 @@ export interface LineEntry {
   blobs: string[];
   /** The hash of the thread name that a message was sent to. */
   nameHash: string | null;
+  /** The session that a delivery has reached. */
+  taker: string | null;
+  /** The other threads that show the end of a turn. */
+  shownIn: string[];
 }
 
 export function entryOf({ seq, kind, id, record }: Line, span: Span | null): LineEntry {
@@ -33,6 +37,8 @@ export function entryOf({ seq, kind, id, record }: Line, span: Span | null): Lin
     nameHash: "thread_name" in record && record.thread_name
       ? threadNameHash(record.author.worktree, record.thread_name)
       : null,
+    taker: kind === "delivery" && record.state !== "pending" ? record.to.session : null,
+    shownIn: kind === "turn_end" ? record.threads : [],
   };
 }
 
@@ -41,8 +47,14 @@ export class ThreadBuilder {
   state?: ThreadState;
   readonly posts: Map<string, PostState> = new Map();
   readonly entries: LineEntry[] = [];
+  #turnIds?: Set<string>;
 
   add(line: Line<ThreadKind>, span: Span | null): void {
+    // Two copies of a log that were merged by hand may each have stored the same turn.
+    if (isTurnKind(line.kind)) {
+      if (this.#turnIds?.has(line.id)) return;
+      (this.#turnIds ??= new Set()).add(line.id);
+    }
     this.entries.push(entryOf(line, span));
     const change = applyLine(this.state, line, (id) => this.posts.get(id));
     this.state = change?.thread ?? this.state;
@@ -84,10 +96,10 @@ function* readFile(folder: ProjectFolder, file: string, content: ProjectContent)
   }
 }
 
-/** Two copies of a log that were merged by hand hold lines twice, and out of order. */
-function inOrder(folder: ProjectFolder, thread: ThreadBuilder): ThreadBuilder {
-  const { entries } = thread;
-  if (entries.every(({ seq }, i) => seq > (entries[i - 1]?.seq ?? 0))) return thread;
+/** The thread of the lines after a seq. Two copies of a log that were merged by hand hold lines twice, and out of order. */
+function inOrder(folder: ProjectFolder, thread: ThreadBuilder, after: number): ThreadBuilder {
+  if (thread.entries.every(({ seq }, i) => seq > (thread.entries[i - 1]?.seq ?? after))) return thread;
+  const entries = thread.entries.filter(({ seq }) => seq > after);
   const distinct = new Map(entries.map((entry) => [`${entry.seq} ${entry.kind} ${entry.id}`, entry]));
   const ordered = new ThreadBuilder();
   for (const { span } of [...distinct.values()].sort((a, b) => a.seq - b.seq)) {
@@ -105,19 +117,21 @@ function read(folder: ProjectFolder, unsentFiles: string[]): ProjectContent {
     else threads.getOrInsertComputed(line.record.thread_id, () => new ThreadBuilder()).add(line, span);
   }
   // A log that was joined with an older copy has the lines of deleted threads again.
-  const deleted = new Set(tombstones.flatMap(({ record }) => record.thread_ids));
-  for (const [id, thread] of threads) {
-    if (deleted.has(id)) threads.delete(id);
-    else threads.set(id, inOrder(folder, thread));
+  const deletedThrough = new Map<string, number>();
+  for (const { seq, record } of tombstones.toSorted((a, b) => a.seq - b.seq)) {
+    // A session that lives on begins its conversation again, under the same id.
+    for (const id of record.thread_ids) deletedThrough.set(id, sessionIdOf(id) ? seq : Infinity);
   }
+  for (const [id, thread] of threads) threads.set(id, inOrder(folder, thread, deletedThrough.get(id) ?? 0));
 
   for (const file of unsentFiles) {
     for (const [line] of [...readFile(folder, file, content)]) {
       if (!isUnsentLine(line)) continue;
       const { thread_id } = line.record;
-      // A copy under another name, such as a sync tool leaves, is not the thread's file.
-      if (file === unsentFile(thread_id)) threads.get(thread_id)?.add(line, null);
-      if (deleted.has(thread_id)) {
+      if (line.seq > (deletedThrough.get(thread_id) ?? 0)) {
+        // A copy under another name, such as a sync tool leaves, is not the thread's file.
+        if (file === unsentFile(thread_id)) threads.get(thread_id)?.add(line, null);
+      } else {
         // A crash came between the two steps of a delete.
         remove(folder.pathOf(file));
         folder.stamp(file);

@@ -6,7 +6,7 @@ import { findDecisions } from "../../inbox/decisions/find.ts";
 import { addDecision } from "../../inbox/decisions/write.ts";
 import { followDepartures } from "../../inbox/delivery/take_over.ts";
 import { GRACE } from "../../inbox/sessions/presence.ts";
-import { allProjects } from "../../inbox/threads/find.ts";
+import { allProjects } from "../../inbox/projects.ts";
 import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { author, TemporaryInbox } from "../support/history.ts";
 import { liveSession } from "../support/live_session.ts";
@@ -84,7 +84,7 @@ scenario(
     await (await (await joined(box)).direct()).send(QUEUE, { subject: "Far" });
     const older = await host.ask("Older");
     setClock("-1h");
-    await host.tell("input");
+    await host.type();
     await until(
       async () => (await box.thread(older.thread_id)).typed_at,
       "the note that the person has typed",

@@ -98,7 +98,7 @@ function perform(inbox, { kind, a, b, text }, n) {
     case "seen":
       return setSeen(inbox, thread.id, b);
     case "resolve":
-      return resolveThread(inbox, thread.id, [null, "agent", "person"][b % 3]);
+      return resolveThread(inbox, inbox.index.thread(thread.id), [null, "agent", "person"][b % 3]);
     case "deliver":
       return report(inbox, {
         reply_id: index.posts(thread.id).at(-1).id,
@@ -292,7 +292,7 @@ Deno.test("a write to a long thread reads only the lines that it needs", options
       questions: [{ ...entry, revision: 1 }],
     });
     report(inbox, { reply_id: reply.message_id, session: "s", attempt: 0, step: "confirm" }, {});
-    resolveThread(inbox, first.id, "person");
+    resolveThread(inbox, inbox.index.thread(first.id), "person");
   } finally {
     JSON.parse = parse;
   }

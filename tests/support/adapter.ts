@@ -32,6 +32,9 @@ export async function adapter(
     shim,
     tell: (event) => send({ method: "session/event", params: { session, event } }),
     notify: (method, params) => send({ method, params: { session, ...params } }),
+    /** The person types into the session's terminal. */
+    type: (typed = "Go on") =>
+      send({ method: "turn/start", params: { session, id: crypto.randomUUID(), typed } }),
     call,
     ask: (subject) => call("send_message", { body: QUEUE, subject }),
     /** The shim's requests so far. */

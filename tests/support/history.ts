@@ -3,7 +3,7 @@
 import { write } from "./files.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
-import { idempotencyOf, newId, shortHash } from "../../store/ids.ts";
+import { idempotencyOf, projectIdOf, shortHash } from "../../store/ids.ts";
 import { Writer } from "../../store/writer.ts";
 import { Lock } from "../../system/lock.ts";
 import { ask } from "./questions.ts";
@@ -53,7 +53,11 @@ export function seedHistory(dir, { messages, projects = 50 }) {
   const sample = (body) => temporary.inbox.history.read(temporary.post(body));
   const samples = [sample(`${filler}\n\n${ask("Go ahead?")}`), sample(filler)];
   const logs = Array.from({ length: projects }, (_, i) => ({
-    project: { id: newId("prj"), name: `project-${i}`, root: `/history/project-${i}` },
+    project: {
+      id: projectIdOf(`/history/project-${i}`),
+      name: `project-${i}`,
+      root: `/history/project-${i}`,
+    },
     lines: [],
   }));
   for (let seq = 1; seq <= messages; seq++) {

@@ -1,6 +1,6 @@
 /** What is written: the newest schema of each kind of line. The types of records follow from it. */
 import * as z from "zod";
-import { deleted1, delivery1, resolution1, seen1 } from "./format_1.ts";
+import { deleted1, resolution1, seen1 } from "./format_1.ts";
 import { message2, picks2 } from "./format_2.ts";
 import { format3 } from "./format_3.ts";
 
@@ -11,6 +11,5 @@ export const current = z.discriminatedUnion("kind", [
   picks2,
   seen1,
   resolution1,
-  delivery1,
   deleted1,
 ]);

@@ -1,7 +1,7 @@
 /** Every question that the index answers. A project is named by its folder. */
 import type { SQLInputValue } from "node:sqlite";
 import { perSection } from "../../../core/states.ts";
-import type { Kind } from "../../../core/thread/records.ts";
+import type { Kind, LineName, ShownKind, TurnKind } from "../../../core/thread/records.ts";
 import type { MessageState, PostState, ReplyState, ThreadState } from "../../../core/thread/state.ts";
 import type { SectionId } from "../../../core/wire.ts";
 import type { BlobUse } from "../../blob_uses.ts";
@@ -13,8 +13,8 @@ import { LIVE, PROJECT } from "./schema.ts";
 export interface ListEntry {
   id: string;
   section: SectionId;
+  /** Its last seq, and the one at which it began to wait, or null if it does not. Each includes its lead. */
   lastSeq: number;
-  /** The seq at which the thread began to wait for an answer, or null if it is not waiting. */
   waitingSeq: number | null;
 }
 
@@ -27,9 +27,9 @@ export interface LineRef {
   folder: string;
 }
 
-export interface PostOutline {
-  id: string;
-  seq: number;
+export type TurnLine<K extends TurnKind = TurnKind> = LineName<K> & { threadId: string };
+
+export interface PostOutline extends LineName<ShownKind> {
   /** Whether it has a question that is neither sent nor superseded. */
   unsettled: boolean;
 }
@@ -42,6 +42,7 @@ export interface PostRange {
 
 const LIST_ENTRY = "threads.id, section, last_seq AS lastSeq, waiting_seq AS waitingSeq";
 const POSTS = `SELECT state FROM lines ${LIVE} WHERE state NOT NULL`;
+const SHOWN = "(state NOT NULL OR kind IN ('typed', 'turn_end'))";
 const REPLIES = `SELECT DISTINCT lines.state FROM deliveries CROSS JOIN projects
   ON projects.id = deliveries.project AND folder NOT NULL
   CROSS JOIN lines ON lines.id = reply AND lines.state NOT NULL AND lines.project = deliveries.project`;
@@ -77,6 +78,36 @@ export class Index {
     );
   }
 
+  /** The conversations in which a turn is running. */
+  runningThreads(): ThreadState[] {
+    return this.#json(`SELECT state FROM threads ${LIVE} WHERE running`);
+  }
+
+  turnLine(id: string): TurnLine | undefined {
+    const sql =
+      `SELECT kind, lines.id, seq, thread AS threadId FROM lines ${LIVE} WHERE key_hash = ? AND state IS NULL`;
+    return this.#all<TurnLine>(sql, id)[0];
+  }
+
+  /** The last ends of turns after a seq that another thread shows, oldest first. */
+  turnsShownIn(threadId: string, after: number, limit: number): TurnLine<"turn_end">[] {
+    return this.#all<TurnLine<"turn_end">>(
+      `SELECT 'turn_end' AS kind, shown_turns.id, seq, thread AS threadId FROM shown_turns ${LIVE}
+       WHERE shown_in = ? AND seq > ? ORDER BY seq DESC LIMIT ?`,
+      ...[threadId, after, limit],
+    ).reverse();
+  }
+
+  /** The threads that a session has posted in or taken a reply from after a seq. */
+  threadsTouchedBy(session: string, after: number): string[] {
+    return this.#column(
+      `SELECT DISTINCT thread FROM lines ${LIVE} WHERE session = ? AND seq > ?`,
+      session,
+      after,
+    );
+  }
+
+  /** A message or a reply. No query that gives a post's state can give a typed prompt or a turn. */
   post(id: string): PostState | undefined {
     return this.#json<PostState>(`${POSTS} AND lines.id = ?`, id)[0];
   }
@@ -86,12 +117,14 @@ export class Index {
     return this.#json(sql, threadId, after, limit);
   }
 
-  /** Every post of a thread, oldest first, at far less cost than their states. */
+  /** Every post that the person sees in a thread, oldest first, at far less cost than their states. */
   outline(threadId: string): PostOutline[] {
-    const sql = `SELECT json_group_array(json_array(lines.id, seq, unsettled)) FROM lines ${LIVE}
-      WHERE thread = ? AND state NOT NULL`;
-    return this.#json<[string, number, number][]>(sql, threadId).flat()
-      .map(([id, seq, unsettled]) => ({ id, seq, unsettled: unsettled > 0 })).sort((a, b) => a.seq - b.seq);
+    const sql = `SELECT json_group_array(json_array(kind, lines.id, seq, unsettled)) FROM lines ${LIVE}
+      WHERE thread = ? AND ${SHOWN}`;
+    return this.#json<[ShownKind, string, number, number | null][]>(sql, threadId).flat()
+      .map(([kind, id, seq, unsettled]) => ({ kind, id, seq, unsettled: Boolean(unsettled) })).sort((a, b) =>
+        a.seq - b.seq
+      );
   }
 
   countPosts(threadId: string, after = 0): number {
@@ -106,7 +139,8 @@ export class Index {
 
   /** The seq of a session's last message in a thread, or 0. */
   lastMessageSeq(threadId: string, session: string): number {
-    const sql = `SELECT seq FROM lines ${LIVE} WHERE thread = ? AND session = ? ORDER BY seq DESC LIMIT 1`;
+    const sql =
+      `SELECT seq FROM lines ${LIVE} WHERE thread = ? AND +session = ? AND kind = 'message' ORDER BY seq DESC LIMIT 1`;
     return this.#column<number>(sql, threadId, session)[0] ?? 0;
   }
 
@@ -126,9 +160,10 @@ export class Index {
     return this.#json<ReplyState>(sql, keyHashOf(idempotency), threadId)[0];
   }
 
-  wasDeleted(folder: string, idempotency: string): boolean {
-    const sql = `SELECT 1 FROM deleted_sends WHERE project = ${PROJECT} AND idempotency = ?2`;
-    return this.#column(sql, folder, idempotency).length > 0;
+  /** Whether a send, or the line of a turn with that id, was deleted from a project. Without one, from any. */
+  wasDeleted(idempotency: string, folder?: string): boolean {
+    const sql = `SELECT 1 FROM deleted_sends WHERE idempotency = ?2 AND (?1 IS NULL OR project = ${PROJECT})`;
+    return this.#column(sql, folder ?? null, idempotency).length > 0;
   }
 
   deletedSends(folder: string): string[] {
@@ -180,14 +215,16 @@ export class Index {
     return this.#page(folder, section, "waiting_seq > ?3 ORDER BY waiting_seq", after, limit);
   }
 
-  /** A project's threads, in no order. With a session, only those that it wrote in. */
+  /** A project's threads that have a message or a reply, in no order. With a session, only its own and those that it wrote in. */
   threadsOf(
     folder: string,
     { session, resolvedToo }: { session?: string; resolvedToo: boolean },
   ): ListEntry[] {
     return this.#all(
       `SELECT ${LIST_ENTRY} FROM threads WHERE project = ${PROJECT}
-       AND (?2 IS NULL OR EXISTS (SELECT 1 FROM lines WHERE thread = threads.id AND session = ?2))
+       AND EXISTS (SELECT 1 FROM lines WHERE thread = threads.id AND lines.state NOT NULL AND (
+         ?2 IS NULL OR +session = ?2 OR threads.state ->> '$.conversation.session' = ?2
+       ))
        AND (?3 OR state ->> 'resolvedBy' IS NULL)`,
       ...[folder, session ?? null, Number(resolvedToo)],
     );
@@ -248,13 +285,16 @@ export class Index {
       .flat();
   }
 
-  /** What a delete of these threads has to know: the hashes of their sends, and their blobs. */
+  /**
+   * What a delete of these threads has to know: their blobs, and the hashes and ids by which a retry is refused. A
+   * conversation can begin again under its id, so its replies count too.
+   */
   traces(threadIds: string[]): { sends: string[]; blobs: string[] } {
     const [inThreads, ids] = ["thread IN (SELECT value FROM json_each(?))", JSON.stringify(threadIds)];
     return {
       sends: this.#json<string[]>(
-        `SELECT json_group_array(state ->> 'idempotency') FROM lines
-         WHERE ${inThreads} AND kind = 'message' AND +key_hash NOT NULL`,
+        `SELECT json_group_array(coalesce(state ->> 'idempotency', id)) FROM lines
+         WHERE ${inThreads} AND +key_hash NOT NULL AND (kind != 'reply' OR thread GLOB 'cnv_*')`,
         ids,
       ).flat(),
       blobs: this.#column(`SELECT DISTINCT sha256 FROM blobs WHERE ${inThreads}`, ids),

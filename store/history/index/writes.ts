@@ -1,13 +1,17 @@
 /** Every change to the index. Each comes after the files have changed. */
 import { isOwed } from "../../../core/delivery/machine.ts";
 import type { Change } from "../../../core/thread/apply_line.ts";
-import type { Line } from "../../../core/thread/records.ts";
+import { isFailure } from "../../../core/states.ts";
+import { LEAD } from "../../../core/thread/rank.ts";
+import { isTurnKind, type Line } from "../../../core/thread/records.ts";
 import {
+  endedTurn,
+  isRunning,
   isUnsettled,
   type PostState,
   sectionOf,
   type ThreadState,
-  total,
+  waitOf,
 } from "../../../core/thread/state.ts";
 import { keyHashOf } from "../../ids.ts";
 import type { ProjectFolder } from "../project_folder.ts";
@@ -21,10 +25,12 @@ function hasUnsettled(post: PostState): number {
   return Number(post.kind === "message" && post.questions.some(isUnsettled));
 }
 
-/** A thread's section, last_seq, waiting_seq and state. */
+/** A thread's section, last_seq, waiting_seq, running and state. */
 function columnsOf(thread: ThreadState): (string | number | null)[] {
-  const waitingSeq = total(thread.answerable) ? thread.waitingSince.seq : null;
-  return [sectionOf(thread), thread.lastSeq, waitingSeq, JSON.stringify(thread)];
+  const [section, wait] = [sectionOf(thread), waitOf(thread)];
+  const lead = section === "stopped" && isFailure(endedTurn(thread)?.outcome) ? LEAD.failure : 0;
+  const waitingSeq = wait ? wait.seq - lead : null;
+  return [section, thread.lastSeq + lead, waitingSeq, Number(isRunning(thread)), JSON.stringify(thread)];
 }
 
 /** The rows of one project. */
@@ -55,7 +61,7 @@ export class ProjectRows {
   /** Notes a new line, and what it did to its thread. */
   addChange(entry: LineEntry, { thread, posts }: Change): void {
     const updated = this.db.run(
-      "UPDATE threads SET section = ?, last_seq = ?, waiting_seq = ?, state = ? WHERE id = ? AND +project = ?",
+      "UPDATE threads SET section = ?, last_seq = ?, waiting_seq = ?, running = ?, state = ? WHERE id = ? AND +project = ?",
       ...[...columnsOf(thread), thread.id, this.#id],
     );
     if (!updated) this.#addThread(thread, entry);
@@ -104,12 +110,13 @@ export class ProjectRows {
 
   #addThread(thread: ThreadState, first?: LineEntry): void {
     this.db.run(
-      "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       ...[this.#id, thread.id, first?.nameHash ?? null, ...columnsOf(thread)],
     );
   }
 
-  #addLine(threadId: string | null, { seq, kind, id, span, blobs }: LineEntry, postWithId?: PostState): void {
+  #addLine(threadId: string | null, entry: LineEntry, postWithId?: PostState): void {
+    const { seq, kind, id, span, blobs, taker, shownIn } = entry;
     // A picks line has the id of its message too.
     const post = postWithId?.seq === seq && postWithId.kind === kind ? postWithId : null;
     this.db.run(
@@ -117,9 +124,12 @@ export class ProjectRows {
       ...[this.#id, threadId, seq, kind, id, span?.offset ?? null, span?.length ?? null],
       post && JSON.stringify(post),
       post && hasUnsettled(post),
-      post?.kind === "message" ? post.session : null,
-      post?.idempotency ? keyHashOf(post.idempotency) : null,
+      post?.kind === "message" ? post.session : taker,
+      post?.idempotency ? keyHashOf(post.idempotency) : isTurnKind(kind) ? id : null,
     );
+    for (const other of shownIn) {
+      this.db.run("INSERT INTO shown_turns VALUES (?, ?, ?, ?, ?)", this.#id, threadId, seq, id, other);
+    }
     if (post) this.#addDeliveries(post);
     for (const sha256 of blobs) {
       this.db.run(

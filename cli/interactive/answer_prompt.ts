@@ -1,18 +1,17 @@
-/** The part of `inbox answer` that is about live sessions: a host's prompt, or a turn that ended in a question. */
+/** The part of `inbox answer` that is about a host's prompt. */
 import { asPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
 import { answerInTime } from "../../core/machines/answer_in_time.ts";
 import type { AnswerInput } from "../../core/requests.ts";
 import { ALLOW, DENY } from "../../core/sessions/prompt.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
-import type { SessionWait } from "../../core/sessions/waits.ts";
 import type { PromptSummary, SessionSummary } from "../../core/sessions/wire.ts";
 import { spelledOut } from "../../core/text.ts";
 import type { Question } from "../../core/wire.ts";
 import { askQuestion, line, menu } from "./ask_person.ts";
 import { say } from "../command.ts";
 import { paint } from "../print/screen.ts";
-import { sayTyped, sendAnswer } from "./send_answer.ts";
+import { sayTyped } from "./send_answer.ts";
 import { sessionHead } from "../print/session_text.ts";
 
 /** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
@@ -24,7 +23,7 @@ async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
     : { selected: [DENY], note: await line("Why? The model reads this") };
 }
 
-async function answerPrompt(dir: string, session: SessionSummary, summary: PromptSummary): Promise<void> {
+async function askAndSend(dir: string, session: SessionSummary, summary: PromptSummary): Promise<void> {
   const [call, { id }] = [asPerson(dir), summary];
   const prompt = { ...summary, ...await call("GET /prompts/:id", { id }) };
   if (prompt.detail) console.log(`${spelledOut(prompt.detail)}\n`);
@@ -54,37 +53,17 @@ async function answerPrompt(dir: string, session: SessionSummary, summary: Promp
   say(outcomeText(session, confirmed));
 }
 
-async function answerTurn(
+export async function answerPrompt(
   dir: string,
-  { id, last_words, since: known_since }: SessionSummary,
+  session: SessionSummary,
+  prompt: PromptSummary,
 ): Promise<void> {
-  console.log(`${paint(null, last_words ?? "")}\n`);
-  const choice = await menu("What now?", {
-    words: "Reply in words",
-    dismiss: "Dismiss it",
-    later: "Leave it for later",
-  });
-  if (choice === "dismiss") {
-    await asPerson(dir)("POST /sessions/:id/dismiss", { id, body: { known_since } });
-  }
-  const words = choice === "words" ? await line("Your reply") : "";
-  if (!words.trim()) return;
-  const body = { idempotency_key: crypto.randomUUID(), words, known_since };
-  await sendAnswer(() => asPerson(dir)("POST /sessions/:id/message", { id, body }), words);
-  say("Sent.");
-}
-
-export async function answerWait(dir: string, { session, prompt }: SessionWait): Promise<void> {
   console.log(`\n${sessionHead(session)}\n`);
   try {
-    await (prompt ? answerPrompt(dir, session, prompt) : answerTurn(dir, session));
+    await askAndSend(dir, session, prompt);
   } catch (error) {
-    if (hasCode(error, "machine_unreachable")) {
-      return say(prompt ? `${error.message} ${MAYBE_UNANSWERED}` : "Left for later.");
-    }
-    if (!hasCode(error, "prompt_gone", "prompt_not_answerable", "session_not_found", "session_changed")) {
-      throw error;
-    }
+    if (hasCode(error, "machine_unreachable")) return say(`${error.message} ${MAYBE_UNANSWERED}`);
+    if (!hasCode(error, "prompt_gone", "prompt_not_answerable")) throw error;
     say(paint(null, error.message));
   }
 }
