@@ -9,6 +9,7 @@ import {
   gone,
   holds,
   lists,
+  outgoing,
   press,
   radio,
   repliesIn,
@@ -159,8 +160,8 @@ scenario("a far review takes comments, and a far session a prompt's answer and S
   await button(page, "Send").click();
   assert.partialDeepStrictEqual(await host.next("dialog/answer", "taken"), { key, answer: { allow: true } });
   await host.notify("dialog/close", { key });
-  await page.locator(".agents button", { hasText: "working" }).click();
-  await page.getByRole("textbox").last().fill("Stop that");
+  await gone(page.locator(".pane"), "rm -rf build");
+  await replyBox(page).fill("Stop that");
   await button(page, "Send now").click();
   assert.partialDeepStrictEqual(await host.next("wake/put", "delivered"), { now: true });
   await showsThread(page, "Stop that");
@@ -282,3 +283,31 @@ scenario(
     await tty.shows("Here?");
   },
 );
+
+scenario("an away machine's prompt is counted everywhere alike, and cannot be answered", async (box) => {
+  const far = await joined(box);
+  const host = await liveSession(far);
+  await host.raise();
+  const page = await (await browse(box, { failures: /503/ })).tab();
+  await page.locator(".row").click();
+  await radio(page, "Allow").check();
+  await unplug(box, far);
+  await sees(page, "devbox is away, so this can only be answered in its terminal.");
+  assert.deepEqual([await outgoing(page), await radio(page, "Allow").isDisabled()], [[], true]);
+  await press(page, "Escape");
+  await sees(page, "1 thread waiting on you");
+  await sees(page, "All on a machine that is away.");
+  assert.deepEqual([await page.title(), await page.locator(".section h2 .count").allTextContents()], [
+    "(1) Inbox",
+    ["1"],
+  ]);
+});
+
+scenario("the window does not say that all is answered while a machine is late", async (box) => {
+  await (await box.agent()).send("Only news");
+  const browser = await browse(box);
+  await browser.context.route("**/threads?*", async (route) => {
+    await route.fulfill({ json: { ...await (await route.fetch()).json(), late: ["devbox"] } });
+  });
+  await sees(await browser.tab(), "Not every machine can be seen");
+});

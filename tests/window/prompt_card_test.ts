@@ -1,6 +1,6 @@
 /** A prompt's card is fetched by itself, once, and nothing can be allowed before it is on screen. */
 import assert from "node:assert/strict";
-import { browse, button, holdBack, press, radio, sees, SEND } from "../support/browser.ts";
+import { browse, button, holdBack, press, radio, replyBox, sees, SEND } from "../support/browser.ts";
 import { LARGE_PERMISSION, liveSession } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
 
@@ -32,15 +32,16 @@ scenario("no key and no button allows a prompt whose card has not come", async (
   const fail = await holdBack(page, "**/prompts/*", { onRelease: (route) => route.abort(), times: 1 });
   await page.locator(".row").click();
   await sees(page, "Loading…");
-  await press(page, "1", SEND);
+  await page.keyboard.press(SEND);
   fail();
-  await sees(page, "This prompt could not be fetched");
-  await press(page, "1", SEND);
+  await sees(page, "A prompt could not be fetched");
+  await press(page, "1");
   assert.equal(await radio(page, "Allow").count(), 0);
 
+  await replyBox(page).fill("");
   await button(page, "Retry").click();
   await sees(page.locator(".detail"), "rm -rf build");
   assert.deepEqual([await radio(page, "Allow").isChecked(), host.requests()], [false, []]);
-  await press(page, "1", SEND);
+  await press(page, "Alt+N", "1", SEND);
   assert.equal((await host.next("dialog/answer", "taken")).answer.allow, true);
 });

@@ -1,14 +1,14 @@
 /** The screens with no thread to show. */
 import { CheckCheck, Inbox, KeyRound, Unplug } from "lucide-preact";
 import type { VNode } from "preact";
-import { WAITING_SECTIONS } from "../../core/states.ts";
+import { waitingCount } from "../../core/states.ts";
 import { count } from "../../core/text.ts";
 import { Button, Failure, Snippet } from "../basics/parts.tsx";
 import { Empty, Loading } from "../parts/pane/empty.tsx";
 import { online, signIn, signInFailure } from "../state/connection/api.ts";
 import { isWaiting, list, listFailure, rows, sections } from "../state/lists/list.ts";
 import { seesEveryMachine } from "../state/lists/machines.ts";
-import { waitingCount } from "../state/lists/projects.ts";
+import { waitingInAll } from "../state/lists/projects.ts";
 import { go } from "../state/place/address.ts";
 
 const SAMPLE = String
@@ -67,23 +67,22 @@ export function NothingOpen(): VNode {
     );
   }
   if (!list.value) return <Loading />;
-  if (!waitingCount.value && !seesEveryMachine.value) {
+  if (!waitingInAll.value && !seesEveryMachine.value) {
     return (
       <Empty icon={Unplug} title="Not every machine can be seen">
         <p>Cannot tell what waits there. No agent is waiting on the others.</p>
       </Empty>
     );
   }
-  if (!waitingCount.value) {
+  if (!waitingInAll.value) {
     return (
       <Empty icon={CheckCheck} title="All answered">
         <p>No agent is waiting on you.</p>
       </Empty>
     );
   }
-  const listed = sections.value.filter(({ id }) => WAITING_SECTIONS.includes(id))
-    .reduce((sum, { total }) => sum + total, 0);
-  const elsewhere = waitingCount.value - listed;
+  const listed = waitingCount(sections.value);
+  const elsewhere = waitingInAll.value - listed;
   const isAllAway = !rows.value.some(isWaiting);
   return (
     <Empty

@@ -8,7 +8,7 @@ import { isTouch } from "../../basics/screen.ts";
 import { focusSearch } from "../../parts/focus/focus.ts";
 import { Standing } from "../../parts/pane/about.tsx";
 import { openRow } from "../../state/actions/navigation.ts";
-import { labelOf, projects, waitingCount } from "../../state/lists/projects.ts";
+import { labelOf, projects, waitingInAll } from "../../state/lists/projects.ts";
 import { sessions } from "../../state/lists/sessions.ts";
 import { go, projectId, showDecisions, showsDecisions } from "../../state/place/address.ts";
 
@@ -21,7 +21,7 @@ interface Place {
 }
 
 function places(): Place[] {
-  const all = { id: "", name: "All projects", waiting: waitingCount.value, icon: Layers };
+  const all = { id: "", name: "All projects", waiting: waitingInAll.value, icon: Layers };
   return [
     all,
     ...projects.value.map((project) => ({ ...project, name: labelOf(project), icon: Folder })),

@@ -7,7 +7,7 @@ import { type SessionWait, waitsOf } from "../../../core/sessions/waits.ts";
 import { throttle } from "../../../core/throttle.ts";
 import { openRow } from "../../state/actions/navigation.ts";
 import { call } from "../../state/connection/api.ts";
-import { waitingCount } from "../../state/lists/projects.ts";
+import { waitingInAll } from "../../state/lists/projects.ts";
 import { sessions } from "../../state/lists/sessions.ts";
 import { isAllowed } from "../../state/notifying/notifying.ts";
 
@@ -72,7 +72,7 @@ function holdFocusLock(): void {
 
 export function keepAttention(): void {
   effect(() => {
-    const waiting = waitingCount.value;
+    const waiting = waitingInAll.value;
     document.title = waiting ? `(${waiting}) Inbox` : "Inbox";
     document.querySelector("link[rel=icon]")?.setAttribute("href", favicon(waiting));
   });

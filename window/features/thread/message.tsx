@@ -2,7 +2,8 @@ import { useComputed } from "@preact/signals";
 import { Bot } from "lucide-preact";
 import type { VNode } from "preact";
 import { isDiff } from "../../../core/attachments.ts";
-import { isAnswerable, isFailure, type TurnOutcome } from "../../../core/states.ts";
+import { turnText } from "../../../core/sessions/text.ts";
+import { isAnswerable, isFailure } from "../../../core/states.ts";
 import type { AgentMessage, Turn } from "../../../core/wire.ts";
 import { Button, Time } from "../../basics/parts.tsx";
 import { Attachments } from "../../parts/files/attachments.tsx";
@@ -11,37 +12,16 @@ import { QuestionCard } from "../../parts/questions/question_card.tsx";
 import { carryOn } from "../../state/actions/on_threads.ts";
 import type { Reading } from "../../state/threads/reading.ts";
 
-const OUTCOMES: Record<TurnOutcome, string> = {
-  finished: "",
-  failed: "The turn failed.",
-  interrupted: "You interrupted this turn.",
-  cut_off: "Its host ended in the middle of this turn.",
-};
-
 /** How a turn ended, unless it simply finished. */
 function Outcome(
-  { reading: { editor, session }, post, turn: { outcome, error, resets_at } }: {
-    reading: Reading;
-    post: AgentMessage;
-    turn: Turn;
-  },
+  { reading: { editor, session }, post, turn }: { reading: Reading; post: AgentMessage; turn: Turn },
 ): VNode | null {
-  if (!isFailure(outcome)) return OUTCOMES[outcome] ? <p class="count">{OUTCOMES[outcome]}</p> : null;
+  if (turn.outcome === "finished") return null;
+  const canGoOn = isFailure(turn.outcome) && session.value && editor.endedTurn === post;
   return (
-    <p class="problem">
-      <span>
-        {OUTCOMES[outcome]} <bdi>{error}</bdi> {resets_at && (
-          <>
-            Its limit resets at <Time at={resets_at} clock />.
-          </>
-        )}
-      </span>
-      {session.value && editor.endedTurn === post && (
-        <Button
-          label="Carry on"
-          run={() => carryOn(editor, post)}
-        />
-      )}
+    <p class={isFailure(turn.outcome) ? "problem" : "count"}>
+      <span dir="auto">{turnText(turn)}</span>
+      {canGoOn && <Button label="Carry on" run={() => carryOn(editor, post)} />}
     </p>
   );
 }

@@ -2,12 +2,15 @@
 import { GitBranch } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
-import type { ThreadHead } from "../../../core/wire.ts";
+import type { Thread } from "../../../core/wire.ts";
 import { labelOf } from "../../state/lists/projects.ts";
 
 /** Where an agent works, and who it is. */
 export function About(
-  { thread: { project, author: { branch, worktree } }, agent }: { thread: Pick<Thread, "project" | "author">; agent: string },
+  { thread: { project, author: { branch, worktree } }, agent }: {
+    thread: Pick<Thread, "project" | "author">;
+    agent: string;
+  },
 ): VNode {
   return (
     <>

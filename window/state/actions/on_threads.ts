@@ -1,6 +1,6 @@
 /** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
 import { hasCode } from "../../../core/errors.ts";
-import { CLOSING_WORDS } from "../../../core/reply_text.ts";
+import { CARRY_ON, CLOSING_WORDS } from "../../../core/reply_text.ts";
 import type { AgentMessage, Question } from "../../../core/wire.ts";
 import { dialog, showToast, toast } from "../../basics/overlays.ts";
 import { call } from "../connection/api.ts";
@@ -33,7 +33,7 @@ export async function send(reading: Reading, now = false): Promise<void> {
 
 /** Tells an agent whose turn failed to go on. However often it is pressed, it goes once for that turn. */
 export async function carryOn({ id }: Editor, { message_id, seq }: AgentMessage): Promise<void> {
-  const body = { idempotency_key: `carry on ${message_id}`, words: "Carry on.", known_seq: seq };
+  const body = { idempotency_key: `carry on ${message_id}`, words: CARRY_ON, known_seq: seq };
   await call("POST /messages/:id/reply", { id, body });
 }
 

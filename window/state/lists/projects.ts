@@ -5,7 +5,7 @@ import type { Far, Project, ProjectSummary } from "../../../core/wire.ts";
 
 export const projects: Signal<ProjectSummary[]> = signal([]);
 
-export const waitingCount: ReadonlySignal<number> = computed(() =>
+export const waitingInAll: ReadonlySignal<number> = computed(() =>
   projects.value.reduce((sum, { waiting }) => sum + waiting, 0)
 );
 

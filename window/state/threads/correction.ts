@@ -3,7 +3,7 @@ import { answerSummary, quotedPrompt } from "../../../core/answer.ts";
 import { sameQuestionKey } from "../../../core/decisions.ts";
 import { blockQuote, oneLine } from "../../../core/text.ts";
 import type { Reply, SentComment } from "../../../core/wire.ts";
-import { Editor } from "./editor.ts";
+import { type Addressee, Editor } from "./editor.ts";
 import { readThread } from "./editors.ts";
 import { takingBack } from "./outgoing.ts";
 

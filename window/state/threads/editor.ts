@@ -1,6 +1,7 @@
 /** One thread as the server last gave it, with the person's work in it. It lasts as long as the tab. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { LIMITS } from "../../../core/limits.ts";
+import { ownId } from "../../../core/machines/ids.ts";
 import { distinctAgents, isAgentMessage, isReply, isTyped } from "../../../core/posts.ts";
 import type { WrittenFor } from "../../../core/requests.ts";
 import { isOn, type Place } from "../../../core/review/comments.ts";
@@ -104,7 +105,7 @@ export class Editor {
     const post = messages.find(({ message_id }) => message_id === id);
     return post && !isTyped(post)
       ? post
-      : this.isConversation && id === this.id
+      : this.isConversation && id === ownId(this.id, this.machine)
       ? { message_id: id, author }
       : undefined;
   }
@@ -201,7 +202,9 @@ export class Editor {
     const asking = (picked.length ? picked : looked).map(({ message_id }) => this.post(message_id)!);
     const askers = this.addressable.filter((message) => this.reaches(asking, message));
     const newest = this.agentMessages.value.findLast(({ seq }) => seq <= this.knownSeq.value);
-    return askers.length ? askers : [newest ?? this.agentMessages.value.at(-1) ?? this.post(this.id)!];
+    return askers.length
+      ? askers
+      : [newest ?? this.agentMessages.value.at(-1) ?? this.post(ownId(this.id, this.machine))!];
   }
 
   /** The questions that were withdrawn or closed while the person was answering. */

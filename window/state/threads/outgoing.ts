@@ -5,7 +5,7 @@ import type { Agent, Decision, Question, Reply } from "../../../core/wire.ts";
 import type { Shown } from "../place/viewed.ts";
 import { commentsKey } from "../unsent/comments.ts";
 import { answerKey, filesKey, questionId } from "../unsent/savers.ts";
-import type { Editor } from "./editor.ts";
+import type { Addressee, Editor } from "./editor.ts";
 
 export interface OutgoingPick {
   question: Question;
@@ -39,7 +39,8 @@ export function takingBack({ text }: Decision): string {
 
 export function outgoingOf(editor: Editor, text: string = editor.unsent.draft.value.value.text): Outgoing {
   const { unsent, thread, questions, targets } = editor;
-  const askedIn = ({ question }: Pick<OutgoingPick, "question">): Addressee => editor.post(question.message_id)!;
+  const askedIn = ({ question }: Pick<OutgoingPick, "question">): Addressee =>
+    editor.post(question.message_id)!;
   const pickOf = (question: Question): OutgoingPick => (
     { question, answer: unsent.answerTo(question), to: editor.readersOf(askedIn({ question })) }
   );
