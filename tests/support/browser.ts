@@ -33,7 +33,7 @@ export async function browse(box, { failures, args, ...options } = {}) {
     async tab({ thread = "", base = box.registry.url } = {}) {
       const page = await context.newPage();
       await page.goto(`${base}/#key=${box.key}${thread ? `&thread=${thread}` : ""}`);
-      await page.locator(thread ? ".messages" : ".row, .empty").first().waitFor();
+      await page.locator(thread ? ".messages" : ".row, .empty").first().waitFor({ state: "attached" });
       return page;
     },
   };

@@ -45,6 +45,13 @@ function threadQuestion(): Question | undefined {
 }
 const lines = (): ReviewKeys | null => reviewKeys.peek();
 
+/** From anywhere else, the first step is into the highlighted question. */
+function questionBeside(by: 1 | -1): Question | undefined {
+  const reading = currentReading();
+  const isInIt = document.activeElement?.closest(".question, dialog");
+  return (isInIt ? reading?.neighbour(by) : undefined) ?? reading?.current ?? reading?.neighbour(by);
+}
+
 async function step(by: 1 | -1): Promise<void> {
   const id = await select(by);
   if (id) await openRow(id);
@@ -80,8 +87,8 @@ export const COMMANDS: Command[] = [
   command("Send, and go to the next waiting thread", "send", currentReading, (reading) => send(reading)),
   command("Send now, into the running turn", "sendNow", currentReading, (reading) => send(reading, true)),
   command("Accept the warning above Send", "accept", currentReading, ({ guard }) => guard.accept()),
-  command("Next question", "nextQuestion", () => currentReading()?.neighbour(1), showQuestion),
-  command("Previous question", "previousQuestion", () => currentReading()?.neighbour(-1), showQuestion),
+  command("Next question", "nextQuestion", () => questionBeside(1), showQuestion),
+  command("Previous question", "previousQuestion", () => questionBeside(-1), showQuestion),
   command("Pick all recommendations", "recommended", currentReading, (each) => each.takeRecommendations()),
   command("Skip the question", "skip", threadQuestion, (each) => editor()?.unsent.toggleSkip(each)),
   command("Remember the answer", "remember", threadQuestion, (each) => editor()?.unsent.toggleRemember(each)),

@@ -112,7 +112,7 @@ class Sender {
     await unsent.uploads.run();
     await unsent.flush();
     // A Send that names an older revision leaves the draft on the server, where any tab could send it again.
-    if (unsent.draft.isInDoubt) throw new InboxError("inbox_unavailable", "The draft could not be saved.");
+    if (unsent.draft.isInDoubt) throw new Error(`${this.editor.machine ?? "The Inbox"} did not answer.`);
     try {
       await this.#post(pressed, now);
     } catch (error) {
