@@ -139,7 +139,9 @@ scenario("a failure says why, and one action tells the agent to carry on, once",
 
 scenario("an agent's plain answer to a reply shows under that reply", async (box) => {
   const host = await liveSession(box);
+  await host.startTurn("Pick a queue");
   const { thread_id } = await host.ask("Queue");
+  await host.endTurn();
   const page = await (await browse(box)).tab({ thread: thread_id });
   await box.reply(thread_id, "Why not SQS?");
   await host.next("wake/put", "delivered");
