@@ -159,3 +159,12 @@ scenario(
     });
   },
 );
+
+scenario("a card that covers the end of a long command says so", async (box) => {
+  const host = await liveSession(box);
+  await host.raise({ ...PERMISSION, detail: `${"echo\n".repeat(300)}rm -rf /` });
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await sees(page, "It goes on under this card");
+  await page.locator(".messages").evaluate((each) => each.scrollTo(0, each.scrollHeight));
+  await gone(page, "It goes on under this card");
+});

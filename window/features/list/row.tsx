@@ -82,7 +82,7 @@ export function ThreadRow({ row }: { row: Row }): VNode {
         <span class="line about">
           <About thread={row} agent={kind === "conversation" ? name : sessionLabel({ name, title })} />
         </span>
-        {excerpt && (
+        {excerpt && (match || excerpt !== row.subject) && (
           <bdi class="excerpt">
             <Marked text={excerpt} />
           </bdi>

@@ -11,6 +11,7 @@ import { Button, Snippet, Time } from "../../basics/parts.tsx";
 import { focusedField, followScroll, restFocus } from "../../parts/focus/focus.ts";
 import { readThread } from "../../state/threads/editors.ts";
 import type { Reading } from "../../state/threads/reading.ts";
+import { LAST_POST, useFollowing } from "./following.ts";
 import { MessageView } from "./message.tsx";
 import { useOnScreen } from "./on_screen.ts";
 import { PromptView } from "./prompt_view.tsx";
@@ -23,11 +24,8 @@ const STARTS = [
   ".divider",
   ".message.fresh",
   ".message:has(.current)",
-  ".post:not(:has(~ .post))",
+  LAST_POST,
 ];
-
-/** In pixels. */
-const NEAR_END = 40;
 
 /** New messages unfold from the top, as they are read, and earlier ones from the bottom. */
 function FoldMarker({ reading, fold }: { reading: Reading; fold: Fold }): VNode {
@@ -96,12 +94,7 @@ export function Posts({ reading }: { reading: Reading }): VNode {
     start?.scrollIntoView({ block: start.matches("mark") ? "center" : "start" });
     if (!focusedField()?.value) restFocus();
   }, []);
-  // As in a chat, a conversation that is read at its end follows what comes.
-  const frame = editor.isConversation ? scroller.current : null;
-  const follows = frame && frame.scrollHeight - frame.scrollTop - frame.clientHeight < NEAR_END;
-  useLayoutEffect(() => {
-    if (follows) [...scroller.current!.querySelectorAll(".post")].at(-1)?.scrollIntoView({ block: "start" });
-  }, [posts.at(-1)?.message_id]);
+  useFollowing(scroller, editor.isConversation, posts.at(-1)?.message_id);
   useOnScreen(scroller, reading.seen);
 
   return (

@@ -1,4 +1,5 @@
 /** A host's own dialog, on the same cards as any question. */
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { spelledOut } from "../../../core/text.ts";
@@ -14,12 +15,19 @@ import { Reading } from "../../state/threads/reading.ts";
 const PlanView = onDemand(async () => (await import("../../parts/lines/plan_view.tsx")).PlanView);
 
 /** What the person allows is shown whole, and wrapped, so that no part of it lies off to the side. */
-function Detail({ prompt: { kind, comments, whyNot }, text }: { prompt: OpenPrompt; text: string }): VNode {
+function Detail(
+  { prompt: { kind, comments, whyNot }, text, onDrawn }: {
+    prompt: OpenPrompt;
+    text: string;
+    onDrawn(): void;
+  },
+): VNode {
   if (kind === "plan") {
     return (
       <PlanView
         text={text}
         comments={whyNot.value ? undefined : comments}
+        onDrawn={onDrawn}
         meanwhile={<pre class="detail">{text}</pre>}
       />
     );
@@ -35,16 +43,31 @@ export function PromptView({ reading, prompt }: { reading: Reading; prompt: Open
   const { card: { last: { value: card }, failure, refresh }, whyNot: { value: whyNot }, questions } = prompt;
   const element = useRef<HTMLElement>(null);
   useLayoutEffect(() => void refresh(), [reading.session.value?.away]);
+  const isFree = (): boolean => !reading.hasTyped() && !reading.hit;
+  const reveal = (): void => void (isFree() && element.current?.scrollIntoView({ block: "start" }));
   // It takes the keys unless the person is at work on something else. Its coming and its going both change what Send does.
   useLayoutEffect(() => {
     reading.guard.holdBack();
-    if (questions[0] && !reading.hasTyped() && !reading.current && !reading.hit) {
+    if (questions[0] && isFree() && !reading.current) {
       reading.highlight(questions[0]);
-      element.current?.scrollIntoView({ block: "start" });
+      reveal();
       restFocus();
     }
     return () => reading.guard.holdBack();
   }, [card]);
+  const isCovering = useSignal(false);
+  useLayoutEffect(() => {
+    const look = (): void => {
+      const [shown, verdict] = [...element.current?.children ?? []].map((each) =>
+        each.getBoundingClientRect()
+      );
+      isCovering.value = shown !== undefined && shown.bottom > verdict!.top;
+    };
+    const stop = new AbortController();
+    addEventListener("scroll", look, { capture: true, signal: stop.signal });
+    look();
+    return () => stop.abort();
+  });
   if (!card) {
     const text = `A prompt could not be fetched, but its terminal can answer it. ${failure.value}`;
     return failure.value ? <Failure text={text} retry={refresh} /> : <Loading />;
@@ -57,9 +80,10 @@ export function PromptView({ reading, prompt }: { reading: Reading; prompt: Open
             {card.notes.map((note, i) => <li key={i}>{spelledOut(note)}</li>)}
           </ul>
         )}
-        {card.detail && <Detail prompt={prompt} text={spelledOut(card.detail)} />}
+        {card.detail && <Detail prompt={prompt} text={spelledOut(card.detail)} onDrawn={reveal} />}
       </div>
       <div class={`message ${prompt.isPermission ? "verdict" : ""}`}>
+        {isCovering.value && <p class="warning covers">It goes on under this card. Scroll to see it all.</p>}
         <Literal.Provider value>
           {questions.map((question) => (
             <QuestionCard key={question.key} reading={reading} question={question} />

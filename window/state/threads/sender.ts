@@ -1,6 +1,6 @@
 /** Send, for one thread. What goes is what the composer showed when Send was pressed, or nothing. */
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import { type ErrorCode, hasCode, InboxError, messageOf, NO_ANSWER } from "../../../core/errors.ts";
+import { type ErrorCode, hasCode, messageOf, NO_ANSWER } from "../../../core/errors.ts";
 import { isReply } from "../../../core/posts.ts";
 import type { Draft, FoldedThread } from "../../../core/wire.ts";
 import { showToast } from "../../basics/overlays.ts";
