@@ -1,10 +1,9 @@
 /** Small pieces that several views use. */
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import { Copy, type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { LIMITS } from "../../core/limits.ts";
 import { ageText } from "../../core/text.ts";
-import type { AgentStatus } from "../../core/wire.ts";
 import { type ChordName, chordText } from "./chords.ts";
 import { attempt, copy } from "./overlays.ts";
 
@@ -77,11 +76,6 @@ export function Snippet({ text, shown = text }: { text: string; shown?: string }
   );
 }
 
-export function Presence({ status }: { status: AgentStatus }): VNode | null {
-  if (status === "present") return null;
-  return <span class={`presence ${status}`}>{status === "waiting" ? "waiting now" : "agent gone"}</span>;
-}
-
 export function SearchField(
   { label, placeholder = "Search", text, write }: {
     label: string;
@@ -105,5 +99,19 @@ export function SearchField(
       />
       <Key>{chordText("search")}</Key>
     </label>
+  );
+}
+
+export function Toggle(
+  { icon, label, isOn }: { icon: LucideIcon; label: string; isOn: Signal<boolean> },
+): VNode {
+  return (
+    <Button
+      look="quiet"
+      icon={icon}
+      label={label}
+      pressed={isOn.value}
+      run={() => isOn.value = !isOn.value}
+    />
   );
 }

@@ -26,7 +26,7 @@ import { ThreadRow } from "./row.tsx";
 function SearchBar(): VNode {
   const project = projects.value.find(({ id }) => id === projectId.value);
   return (
-    <div class="bar">
+    <div class="line bar">
       <SearchField
         label="Search"
         placeholder={project && `Search ${labelOf(project)}`}
@@ -94,7 +94,7 @@ export function List(): VNode {
       <div class="scroll" ref={scroller}>
         {sections.value.map(({ id, label, total, threads, has_more }) => (
           <div key={id} class={`section ${id}`}>
-            <h2>
+            <h2 class="line">
               {label} <span class="count">{total}</span>
             </h2>
             <Found.Provider value={found}>

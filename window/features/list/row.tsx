@@ -7,8 +7,8 @@ import type { TurnOutcome } from "../../../core/states.ts";
 import { count } from "../../../core/text.ts";
 import type { Row } from "../../../core/wire.ts";
 import { Marked } from "../../basics/marks.tsx";
-import { Presence, Time } from "../../basics/parts.tsx";
-import { About } from "../../parts/pane/about.tsx";
+import { Time } from "../../basics/parts.tsx";
+import { About, Standing } from "../../parts/pane/about.tsx";
 import { openRow, selectedId } from "../../state/actions/navigation.ts";
 import { listedProject, listedQuery } from "../../state/lists/list.ts";
 import { linkTo } from "../../state/place/address.ts";
@@ -33,7 +33,7 @@ function Tags({ row }: { row: Row }): VNode | null {
   if (!tags.length && !holds_up.length && presence === "present") return null;
   return (
     <span class="line tags">
-      <Presence status={presence} />
+      <Standing status={presence} />
       {holds_up.length > 0 && (
         <span class="holds clip">
           <Hourglass /> Holds up {holds_up.join(", ")}

@@ -1,4 +1,4 @@
-import { BookMarked, Folder, Inbox, Keyboard, Layers, type LucideIcon, Settings } from "lucide-preact";
+import { BookMarked, Folder, Inbox, Keyboard, Layers, Settings } from "lucide-preact";
 import type { VNode } from "preact";
 import { onMachine } from "../../../core/machines/names.ts";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
@@ -11,22 +11,6 @@ import { openRow } from "../../state/actions/navigation.ts";
 import { labelOf, projects, waitingInAll } from "../../state/lists/projects.ts";
 import { sessions } from "../../state/lists/sessions.ts";
 import { go, projectId, showDecisions, showsDecisions } from "../../state/place/address.ts";
-
-interface Place {
-  id: string;
-  name: string;
-  root?: string;
-  waiting: number;
-  icon: LucideIcon;
-}
-
-function places(): Place[] {
-  const all = { id: "", name: "All projects", waiting: waitingInAll.value, icon: Layers };
-  return [
-    all,
-    ...projects.value.map((project) => ({ ...project, name: labelOf(project), icon: Folder })),
-  ];
-}
 
 /** In the search, Enter goes into the first thread of the list. */
 function showProject(project: string): void {
@@ -46,10 +30,20 @@ function nameOf({ machine, subject }: SessionSummary): string {
 }
 
 export function Sidebar(): VNode {
-  const all = places();
+  const everything = {
+    id: "",
+    name: "All projects",
+    root: undefined,
+    waiting: waitingInAll.value,
+    icon: Layers,
+  };
+  const all = [
+    everything,
+    ...projects.value.map((project) => ({ ...project, name: labelOf(project), icon: Folder })),
+  ];
   return (
     <nav class="sidebar" aria-label="Projects">
-      <p class="brand">
+      <p class="line brand">
         <Inbox /> Inbox
       </p>
       <ul class="places">
@@ -57,6 +51,7 @@ export function Sidebar(): VNode {
           <li key={id}>
             <button
               type="button"
+              class="line"
               title={root}
               aria-current={!showsDecisions.value && id === projectId.value}
               onClick={() => showProject(id)}
@@ -92,6 +87,7 @@ export function Sidebar(): VNode {
           <li key={session.id}>
             <button
               type="button"
+              class="line"
               title={`${session.name} in ${session.folder}`}
               onClick={() => openRow(session.conversation_id)}
             >

@@ -1,6 +1,7 @@
-import { CircleArrowUp, TriangleAlert, Unplug } from "lucide-preact";
-import type { VNode } from "preact";
+import { CircleArrowUp, type LucideIcon, TriangleAlert, Unplug } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
 import { awayText } from "../../../core/machines/text.ts";
+import type { MachineState } from "../../../core/machines/wire.ts";
 import { count } from "../../../core/text.ts";
 import { Button, Time } from "../../basics/parts.tsx";
 import { call, online, serverSession } from "../../state/connection/api.ts";
@@ -14,74 +15,66 @@ async function restart(): Promise<void> {
   serverSession.subscribe((current) => current !== old && location.reload());
 }
 
+function Banner(
+  { icon: Icon = TriangleAlert, action, children }: {
+    icon?: LucideIcon;
+    action?: VNode | false;
+    children: ComponentChildren;
+  },
+): VNode {
+  return (
+    <p class={`line banner ${Icon === CircleArrowUp ? "update" : ""}`}>
+      <Icon />
+      <span>{children}</span>
+      {action}
+    </p>
+  );
+}
+
+function Away({ machine }: { machine: MachineState }): VNode {
+  const { name, error, since } = machine;
+  const retry = <Button label="Try now" run={() => call("POST /machines/:name/retry", { name })} />;
+  return (
+    <Banner icon={Unplug} action={Boolean(error) && retry}>
+      {awayText(machine)} {error && (
+        <>
+          Since <Time at={since} clock />.
+        </>
+      )}
+    </Banner>
+  );
+}
+
 export function Banners(): VNode {
   const { notice, update, damaged = [], faults = [] } = list.value ?? {};
+  const problems = [...machineProblems.value, ...faults.map((fault) => `Agents cannot be woken. ${fault}`)];
   return (
     <aside class="banners" aria-label="Notices" aria-live="polite">
-      {!online.value && (
-        <p class="banner">
-          <Unplug />
-          <span>
+      {online.value
+        ? awayMachines.value.map((machine) => <Away key={machine.name} machine={machine} />)
+        : (
+          <Banner icon={Unplug}>
             Disconnected, and trying again. What you type is kept. If the Inbox is stopped, run{" "}
             <code>inbox</code>.
-          </span>
-        </p>
-      )}
-      {online.value && awayMachines.value.map((machine) => (
-        <p class="banner" key={machine.name}>
-          <Unplug />
-          <span>
-            {awayText(machine)} {machine.error && (
-              <>
-                Since <Time at={machine.since} clock />.
-              </>
-            )}
-          </span>
-          {machine.error && (
-            <Button
-              label="Try now"
-              run={() => call("POST /machines/:name/retry", { name: machine.name })}
-            />
-          )}
-        </p>
-      ))}
-      {machineProblems.value.map((problem) => (
-        <p class="banner" key={problem}>
-          <TriangleAlert />
-          <span>{problem}</span>
-        </p>
-      ))}
+          </Banner>
+        )}
+      {problems.map((problem) => <Banner key={problem}>{problem}</Banner>)}
       {update && (
-        <p class="banner update">
-          <CircleArrowUp />
-          <span>
-            Version {update.version}{" "}
-            is installed. Restart the Inbox and then your agents. Drafts and replies are kept.
-          </span>
-          <Button label="Restart" run={restart} />
-        </p>
+        <Banner icon={CircleArrowUp} action={<Button label="Restart" run={restart} />}>
+          Version {update.version}{" "}
+          is installed. Restart the Inbox and then your agents. Drafts and replies are kept.
+        </Banner>
       )}
       {notice && (
-        <p class="banner">
-          <TriangleAlert />
-          <span>{notice.message}</span>
-          <Button label="Dismiss" run={() => call("POST /notice/dismiss")} />
-        </p>
+        <Banner action={<Button label="Dismiss" run={() => call("POST /notice/dismiss")} />}>
+          {notice.message}
+        </Banner>
       )}
-      {faults.map((fault) => (
-        <p class="banner" key={fault}>
-          <TriangleAlert />
-          <span>Agents cannot be woken. {fault}</span>
-        </p>
-      ))}
       {damaged.length > 0 && (
-        <p class="banner">
-          <TriangleAlert />
-          <span>
-            Skipped {count(damaged.length, "damaged line")} in the data folder; everything else is here.{" "}
-            <code>inbox status</code> says where.
-          </span>
-        </p>
+        <Banner>
+          Skipped {count(damaged.length, "damaged line")} in the data folder; everything else is here.{" "}
+          <code>inbox status</code> says where.
+        </Banner>
       )}
     </aside>
   );

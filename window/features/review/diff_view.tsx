@@ -8,7 +8,7 @@ import { factsOf, isLockFile } from "../../../core/review/diff.ts";
 import type { Chapter } from "../../../core/review/guide.ts";
 import { count } from "../../../core/text.ts";
 import { attempt } from "../../basics/overlays.ts";
-import { Button } from "../../basics/parts.tsx";
+import { Button, Toggle } from "../../basics/parts.tsx";
 import { scrollTo, Windowed } from "../../basics/windowed.tsx";
 import { LINE_HEIGHT, LinesView } from "../../parts/lines/lines_view.tsx";
 import { takeKeys } from "../../parts/lines/review_keys.ts";
@@ -65,7 +65,7 @@ function FileView({ review, file }: { review: Review; file: ReviewedFile }): VNo
       <header>
         <button
           type="button"
-          class="path"
+          class="line path"
           aria-expanded={!isFolded}
           onClick={() => review.fold(file, !isFolded)}
         >
@@ -75,7 +75,7 @@ function FileView({ review, file }: { review: Review; file: ReviewedFile }): VNo
         <span class="count facts">{pathText(facts.join(" · "))}</span>
         <Counts of={diff} />
         {review.ticks && (
-          <label>
+          <label class="tick">
             <input
               type="checkbox"
               checked={review.viewed.value.has(file)}
@@ -125,13 +125,7 @@ export function DiffView(
   return (
     <>
       <div class="line file-tools">
-        <Button
-          look="quiet"
-          icon={ListTree}
-          label={count(files.length, "file")}
-          pressed={showsList.value}
-          run={() => showsList.value = !showsList.value}
-        />
+        <Toggle icon={ListTree} label={count(files.length, "file")} isOn={showsList} />
         <Counts of={{ added: sum("added"), removed: sum("removed") }} />
         <span class="count progress">{ticks && `${review.viewed.value.size} viewed`}</span>
         <Button look="icon" icon={Columns2} label="Side by side" pressed={isSplit.value} run={toggleSplit} />

@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { pathOf } from "../../../core/attachments.ts";
 import { pathText } from "../../../core/review/comments.ts";
 import { onDemand } from "../../basics/on_demand.tsx";
-import { Button, Failure } from "../../basics/parts.tsx";
+import { Button, Failure, Toggle } from "../../basics/parts.tsx";
 import { contentOf, download, retryContents } from "../../parts/files/files.ts";
 import { type Shown, viewed } from "../../state/place/viewed.ts";
 import { openThread } from "../../state/threads/open_thread.ts";
@@ -36,17 +36,9 @@ export function Viewer({ file }: { file: Shown }): VNode {
   }
   return (
     <section class="viewer" aria-label="File">
-      <header class="bar">
+      <header class="line bar">
         <h2 class="clip" dir="auto">{pathText(pathOf(file))}</h2>
-        {picture && text && (
-          <Button
-            look="quiet"
-            icon={Code}
-            label="Source"
-            pressed={showsSource.value}
-            run={() => showsSource.value = !showsSource.value}
-          />
-        )}
+        {picture && text && <Toggle icon={Code} label="Source" isOn={showsSource} />}
         {showsPicture && (
           <Button
             look="icon"

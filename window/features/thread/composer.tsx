@@ -53,7 +53,7 @@ function Readers({ editor }: { editor: Editor }): VNode | null {
     <fieldset class="line readers" aria-label="Who gets your words">
       <span class="count">Your words go to</span>
       {addressable.map((message) => (
-        <label key={message.message_id}>
+        <label class="tick" key={message.message_id}>
           <input
             type="checkbox"
             checked={chosen.includes(message)}

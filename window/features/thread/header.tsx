@@ -1,6 +1,6 @@
 import { ArrowLeft, Check, RotateCcw, SquareTerminal, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { Button, Presence } from "../../basics/parts.tsx";
+import { Button } from "../../basics/parts.tsx";
 import { About, Standing } from "../../parts/pane/about.tsx";
 import { deleteThread } from "../../state/actions/delete.ts";
 import { openRow } from "../../state/actions/navigation.ts";
@@ -16,7 +16,7 @@ export function Header(
   const hasClosed = messages.some(({ questions }) => questions.some(({ state }) => state === "closed"));
   const resolved = isConversation ? "Done" : `Resolved by ${resolved_by === "agent" ? "the agent" : "you"}`;
   return (
-    <header class="head">
+    <header class="line head">
       <span class="back">
         <Button look="icon" icon={ArrowLeft} label="Back to the list" run={() => openRow(null)} />
       </span>
@@ -24,7 +24,7 @@ export function Header(
         <h2 dir="auto">{subject}</h2>
         <p class="line about">
           <About thread={thread} agent={author.name} />
-          {session ? <Standing session={session} /> : !resolved_by && <Presence status={agent_status} />}
+          <Standing session={session} status={resolved_by ? undefined : agent_status} />
           {resolved_by && <span class="tag">{resolved}</span>}
         </p>
       </div>

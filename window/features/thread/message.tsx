@@ -5,12 +5,13 @@ import { isDiff } from "../../../core/attachments.ts";
 import { turnText } from "../../../core/sessions/text.ts";
 import { isAnswerable, isFailure } from "../../../core/states.ts";
 import type { AgentMessage, Turn } from "../../../core/wire.ts";
-import { Button, Time } from "../../basics/parts.tsx";
+import { Button } from "../../basics/parts.tsx";
 import { Attachments } from "../../parts/files/attachments.tsx";
 import { Literal, Markdown, MessageAround } from "../../parts/markdown/markdown.tsx";
 import { QuestionCard } from "../../parts/questions/question_card.tsx";
 import { carryOn } from "../../state/actions/on_threads.ts";
 import type { Reading } from "../../state/threads/reading.ts";
+import { Byline } from "./byline.tsx";
 
 /** How a turn ended, unless it simply finished. */
 function Outcome(
@@ -37,13 +38,7 @@ export function MessageView({ reading, message }: { reading: Reading; message: A
       class={`message ${message.seq > reading.readSeq && !message.turn ? "fresh" : ""}`}
       data-seq={isOwn ? message.seq : undefined}
     >
-      <p class="line byline">
-        <span class="avatar">
-          <Bot />
-        </span>
-        <bdi class="clip">{name}</bdi>
-        <Time at={message.created_at} clock />
-      </p>
+      <Byline icon={Bot} name={name} at={message.created_at} />
       {/* A diff comes first, so that nobody gives a verdict before they have seen that there is one. */}
       <Attachments files={message.attachments.filter(isDiff)} />
       <MessageAround.Provider value={message}>

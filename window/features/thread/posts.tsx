@@ -33,7 +33,7 @@ function FoldMarker({ reading, fold }: { reading: Reading; fold: Fold }): VNode 
   const isForward = after !== null && unseen + asking > 0;
   const part = posts > LIMITS.unfolded ? `${LIMITS.unfolded} of ` : "";
   return (
-    <p class={`fold ${asking ? "hides-questions" : ""}`} data-last-seq={fold.last_seq}>
+    <p class={`line fold ${asking ? "hides-questions" : ""}`} data-last-seq={fold.last_seq}>
       <Button
         look="quiet"
         icon={ChevronsUpDown}
@@ -112,7 +112,7 @@ export function Posts({ reading }: { reading: Reading }): VNode {
         return (
           <Fragment key={post.message_id}>
             {fold && <FoldMarker reading={reading} fold={fold} />}
-            {post === firstNew && post.message_id !== post.thread_id && <p class="divider">New</p>}
+            {post === firstNew && post.message_id !== post.thread_id && <p class="line divider">New</p>}
             <div class={`post ${isHit ? "hit" : ""}`}>
               <Found.Provider value={isHit ? hit.pattern : null}>
                 {isReply(post)

@@ -1,14 +1,15 @@
 import { User } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { answerSummary } from "../../../core/answer.ts";
 import type { Answer, Reply, Typed } from "../../../core/wire.ts";
 import { Marked } from "../../basics/marks.tsx";
-import { Button, Time } from "../../basics/parts.tsx";
+import { Button } from "../../basics/parts.tsx";
 import { Attachments } from "../../parts/files/attachments.tsx";
 import { focusReply } from "../../parts/focus/focus.ts";
 import { Literal, Markdown } from "../../parts/markdown/markdown.tsx";
 import { correctAnswer, correctComment, correctWords } from "../../state/threads/correction.ts";
 import type { Editor } from "../../state/threads/editor.ts";
+import { Byline } from "./byline.tsx";
 import { CommentLink } from "./comment_link.tsx";
 import { DeliveryView } from "./delivery.tsx";
 
@@ -62,23 +63,10 @@ function isLiteral({ agentMessages }: Editor, { key }: Answer): boolean {
   );
 }
 
-function Byline({ name, at, children }: { name: string; at: string; children?: ComponentChildren }): VNode {
-  return (
-    <p class="line byline">
-      <span class="avatar">
-        <User />
-      </span>
-      <bdi>{name}</bdi>
-      <Time at={at} clock />
-      {children}
-    </p>
-  );
-}
-
 export function TypedView({ post }: { post: Typed }): VNode {
   return (
     <article class="message reply">
-      <Byline name="You, in the terminal" at={post.created_at} />
+      <Byline icon={User} name="You, in the terminal" at={post.created_at} />
       <AsTyped text={post.body} />
     </article>
   );
@@ -87,7 +75,7 @@ export function TypedView({ post }: { post: Typed }): VNode {
 export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): VNode {
   return (
     <article class="message reply">
-      <Byline name="You" at={reply.created_at}>
+      <Byline icon={User} name="You" at={reply.created_at}>
         {(reply.words || reply.attachments.length > 0) && (
           <CorrectButton begin={() => correctWords(editor, reply)} />
         )}

@@ -2,7 +2,7 @@ import { signal, useSignal } from "@preact/signals";
 import { Code } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { Button } from "../../basics/parts.tsx";
+import { Toggle } from "../../basics/parts.tsx";
 import { Comments } from "../../state/unsent/comments.ts";
 import { DocumentView, LONGEST_DOCUMENT } from "./document_view.tsx";
 import { FileComments } from "./file_comments.ts";
@@ -20,13 +20,7 @@ export function PlanView(
     <div class="plan">
       {text.length <= LONGEST_DOCUMENT && (
         <div class="line file-tools">
-          <Button
-            look="quiet"
-            icon={Code}
-            label="Source"
-            pressed={showsSource.value}
-            run={() => showsSource.value = !showsSource.value}
-          />
+          <Toggle icon={Code} label="Source" isOn={showsSource} />
         </div>
       )}
       <View path="plan.md" text={text} comments={onPlan} />

@@ -2,7 +2,7 @@
 import { GitBranch } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
-import type { Thread } from "../../../core/wire.ts";
+import type { AgentStatus, Thread } from "../../../core/wire.ts";
 import { labelOf } from "../../state/lists/projects.ts";
 
 /** Where an agent works, and who it is. */
@@ -25,11 +25,17 @@ export function About(
   );
 }
 
-export function Standing({ session: { state, asks, away } }: { session: SessionSummary }): VNode {
-  if (away) return <span class="presence gone">away</span>;
-  return (
-    <span class={`presence ${asks ? "asks" : state}`}>
-      {asks ? "your turn" : state === "unknown" ? "connected" : state}
-    </span>
-  );
+const STANDINGS: Record<string, string> = {
+  waiting: "waiting now",
+  gone: "agent gone",
+  asks: "your turn",
+  unknown: "connected",
+};
+
+/** How an agent stands: by its live session where there is one, and otherwise by whether it waits or has gone. */
+export function Standing(
+  { session, status = "present" }: { session?: SessionSummary; status?: AgentStatus },
+): VNode | null {
+  const how = !session ? status : session.away ? "away" : session.asks ? "asks" : session.state;
+  return how === "present" ? null : <span class={`presence ${how}`}>{STANDINGS[how] ?? how}</span>;
 }

@@ -27,7 +27,7 @@ function Advice({ picks, question, locked }: Props): VNode | null {
   // A recommendation that is only a label is already marked on its choice.
   if (!recommendation || choices.some(({ label }) => label === recommendation)) return null;
   return (
-    <p class="advice">
+    <p class="line advice">
       <span>
         Recommended: <Markdown inline text={recommendation} />
       </span>

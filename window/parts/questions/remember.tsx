@@ -32,7 +32,7 @@ export function Remember({ picks, question, answer, earlier }: Props & { earlier
     : earlier.find((each) => each.text !== text);
   return (
     <div class="remember">
-      <label class="line">
+      <label class="tick">
         <input
           type="checkbox"
           checked={answer.remember ?? false}
@@ -56,7 +56,7 @@ export function Remember({ picks, question, answer, earlier }: Props & { earlier
         </p>
       )}
       {text && (replaced || answer.replaces) && (
-        <label class="line">
+        <label class="tick">
           <input
             type="checkbox"
             checked={Boolean(answer.replaces)}

@@ -77,15 +77,8 @@ async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Questio
     const { message_id, key } = question;
     return { message_id, key, revision: editor.unsent.pick(question).revision, answer: { skipped: true } };
   });
-  await call("POST /messages/:id/reply", {
-    id: stopped.at(-1)!.message_id,
-    within: editor.id,
-    body: {
-      idempotency_key: crypto.randomUUID(),
-      words: CLOSING_WORDS,
-      questions,
-    },
-  });
+  const body = { idempotency_key: crypto.randomUUID(), words: CLOSING_WORDS, questions };
+  await call("POST /messages/:id/reply", { id: stopped.at(-1)!.message_id, within: editor.id, body });
   try {
     await setResolved(editor.id, true, knownSeq);
     undoable.delete(editor.id);

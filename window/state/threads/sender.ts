@@ -138,14 +138,8 @@ class Sender {
       await setResolved(this.editor.id, false, after);
     }
     try {
-      this.#landed(
-        outgoing,
-        (await call("POST /messages/:id/reply", {
-          id: replyToOf(this.editor, outgoing),
-          within: this.editor.id,
-          body: request,
-        })).draft,
-      );
+      const [id, within] = [replyToOf(this.editor, outgoing), this.editor.id];
+      this.#landed(outgoing, (await call("POST /messages/:id/reply", { id, within, body: request })).draft);
     } catch (error) {
       if (hasCode(error, ...NO_ANSWER, "internal_error")) this.#unanswered.push({ outgoing, after });
       throw error;

@@ -35,26 +35,23 @@ export class Uploads {
 
   /** Takes each file that can be taken, and returns the reasons for the others. */
   add(files: File[]): string[] {
-    const [taken, refusals] = [[] as File[], new Set<string>()];
+    const refusals = new Set<string>();
     for (const file of files) {
       try {
         checkAttachmentSize(`“${file.name}”`, file.size);
-        checkAttachmentCount(this.draft.files.length + this.queue.peek().length + taken.length + 1);
-        taken.push(file);
+        checkAttachmentCount(this.draft.files.length + this.queue.peek().length + 1);
+        const [name, stop] = [attachmentName(file.name), new AbortController()];
+        this.queue.value = [...this.queue.peek(), {
+          name,
+          file,
+          progress: signal(0),
+          problem: signal(null),
+          stop,
+        }];
       } catch (error) {
         refusals.add(messageOf(error));
       }
     }
-    const added = taken.map((file): Upload => (
-      {
-        name: attachmentName(file.name),
-        file,
-        progress: signal(0),
-        problem: signal(null),
-        stop: new AbortController(),
-      }
-    ));
-    this.queue.value = [...this.queue.peek(), ...added];
     void this.run();
     return [...refusals];
   }
