@@ -25,7 +25,7 @@ async function bareRead(box: Sandbox): Promise<number> {
   return Number((await box.exec([Deno.execPath(), "run", "-R", script, ...box.logFiles]).finish()).stdout);
 }
 
-async function startToList(box: Sandbox): Promise<number> {
+export async function startToList(box: Sandbox): Promise<number> {
   return await coldStart(box) + await timed(() => box.api("threads"));
 }
 

@@ -40,6 +40,11 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["A turn of 50 tool calls in OpenCode 2", 1.1, 1.1],
   ["A turn of 50 tool calls in Pi", 1.1, 1.25],
 
+  ["A turn's end to its row in the window", 1.5, 1.5],
+  ["Start to the first list page at 100,000 turns", 1.3, 1.3],
+  ["The first list page at 100,000 turns", 1.5, 1.5],
+  ["Opening a conversation of 5,000 turns", 3, 3],
+
   ["Opening 5,000 unread messages", 3, 2.7],
   ["A pick to its paint, with 5,000 messages", 1.5, 1.35],
   ["A typed key to its paint, with 5,000 messages", 1.5, 1.35],

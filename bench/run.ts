@@ -2,6 +2,7 @@
 import { cpus, totalmem } from "node:os";
 import { installHosts } from "../tests/hosts/install.ts";
 import { needSsh } from "../tests/support/sshd.ts";
+import { endingTurns, manyTurns } from "./conversations.ts";
 import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { longTurns } from "./long_turn.ts";
 import { overSsh, tenMachines } from "./machines.ts";
@@ -23,6 +24,8 @@ const PARTS = {
   longThread,
   showingDialogs,
   changingSessions,
+  endingTurns,
+  manyTurns,
   longTurns,
   heavyContent,
   largeDiff,

@@ -38,7 +38,7 @@ async function windowOn(box: Sandbox, messages: number): Promise<Page> {
 }
 
 /** Each round starts from a new page, so that nothing of the thread is known. */
-async function opening(page: Page): Promise<number> {
+export async function opening(page: Page): Promise<number> {
   await page.goto(page.url().split("#")[0]!);
   await page.locator(".row").waitFor();
   return keyToPaint(page, "Enter", ".messages");

@@ -67,7 +67,9 @@ scenario("a data folder of format 3 opens whole", async (box) => {
   cpSync(fixture("format_3", "data"), box.dir, { recursive: true });
   const expected = JSON.parse(read(fixture("format_3", "expected.json")));
   await box.start();
-  assert.deepEqual(box.lines.map(({ v }) => v), [2, 2, 3]);
+  assert.deepEqual(box.lines.map(({ v }) => v), [2, 2, ...Array(10).fill(3)]);
+  const conversation = JSON.parse(read(fixture("format_3", "conversation.json")));
+  assert.partialDeepStrictEqual(await box.thread(conversation.thread_id), conversation);
   assert.partialDeepStrictEqual(await box.thread(expected.thread_id), expected);
   assert.deepEqual((await box.api("threads")).damaged, []);
   const { reply } = await (await box.direct("second")).wait({});

@@ -14,7 +14,8 @@ export interface SessionWait {
 /** The longest wait first. */
 export function waitsOf(sessions: SessionSummary[]): SessionWait[] {
   return sessions.flatMap((session): SessionWait[] =>
-    session.asks
+    // The key has to last, and `since` changes once more if the host goes idle after the turn's end.
+    session.asks && session.state !== "working"
       ? [{ key: `${session.id} ${session.since}`, session, began: session.began }]
       : session.prompts.map((prompt) => ({ key: prompt.id, session, prompt, began: prompt.began }))
   ).sort(oldestFirst);

@@ -6,7 +6,9 @@ import { until } from "../support/waiting.ts";
 
 const WRONG = [
   ["session/about", { title: 7 }, "title"],
-  ["session/about", { lastWords: {} }, "lastWords"],
+  ["session/about", { attended: {} }, "attended"],
+  ["turn/start", { typed: "Hello" }, "id"],
+  ["turn/end", { id: "1", outcome: "cut_off", words: "" }, "outcome"],
   ["session/about", { cwd: ["/"] }, "cwd"],
   ["session/about", { cwd: "/x".repeat(3_000) }, "cwd"],
   ["session/about", { steers: "yes" }, "steers"],
@@ -40,7 +42,8 @@ scenario("a wrong message from an adapter is logged, and its session carries on"
 
 scenario("null counts as left out, and a long reason to only show a dialog is shortened", async (box) => {
   const host = await liveSession(box, "s/1", { about: { title: "Kept" } });
-  await host.notify("session/about", { title: null, cwd: null, tmux: null, lastWords: "Done" });
+  await host.notify("session/about", { title: null, cwd: null, tmux: null, attended: null });
+  await host.endTurn({ words: "Done", error: null, resetsAt: "Not a time" });
   assert.equal((await host.listed(({ last_words }) => last_words === "Done")).title, "Kept");
   await host.raise({ ...PERMISSION, notes: null, questions: null });
   await host.raise({ ...PERMISSION, onlyShown: "It cannot be read. ".repeat(100) });

@@ -49,7 +49,7 @@ scenario("a shim does not start a stopped Inbox again, and carries on when it is
   const pi = await adapter(box);
   const { thread_id } = await pi.ask("Hello");
   await box.ok(["stop"]);
-  await pi.tell("input");
+  await pi.type();
   await pi.tell("idle");
   assert.equal((await box.run(["status"])).code, 1);
   await box.start();

@@ -100,3 +100,26 @@ scenario(
     );
   },
 );
+
+scenario("answer takes a conversation's prompt, its failed turn and its finished turn", async (box) => {
+  const [blocked, failed, finished] = [
+    await liveSession(box, "a"),
+    await liveSession(box, "b"),
+    await liveSession(box, "c"),
+  ];
+  await finished.finishTurn("Ready for review");
+  await failed.endTurn({ outcome: "failed", error: "Overloaded" });
+  await blocked.startTurn("Clean the build");
+  await blocked.raise();
+  const tty = await terminal(box, [...box.command, "answer"]);
+  await tty.shows("Clean the build");
+  await drive(tty, ["Run this command?", "Down", "Down", "Enter"]);
+  await blocked.next("dialog/answer", "taken");
+  await tty.shows("Failed: Overloaded");
+  await drive(tty, ["What now?", "Enter"]);
+  assert.match((await failed.next("wake/put", "delivered")).text, /Carry on/);
+  await tty.shows("Ready for review");
+  await drive(tty, ["What now?", "Down", "Enter"]);
+  await tty.shows("That was the last one.");
+  assert.equal((await box.thread(finished.conversationId)).resolved_by, "person");
+}, inTerminal);

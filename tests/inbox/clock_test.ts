@@ -80,7 +80,7 @@ scenario(
   "a clock that is set back changes neither the joined list's order nor who typed after a question",
   async (box) => {
     const setClock = await wallClock(box);
-    const host = await liveSession(box);
+    const host = await liveSession(box, "s", { about: { attended: false } });
     await (await (await joined(box)).direct()).send(QUEUE, { subject: "Far" });
     const older = await host.ask("Older");
     setClock("-1h");

@@ -253,6 +253,13 @@ scenario("nothing is stored of a session that nobody attends", async (box) => {
   );
 });
 
+scenario("a project takes a decision before anything else is stored of it", async (box) => {
+  await liveSession(box);
+  const [{ id }] = (await box.api("projects")).projects;
+  assert.equal((await box.api("decisions", { project: id, text: "Use tabs" })).decision.project.id, id);
+  assert.equal((await (await box.agent()).send("Hello")).project.id, id);
+});
+
 scenario("a turn past the limit of a body says where it was cut", async (box) => {
   const host = await liveSession(box);
   await host.finishTurn(`Start ${"😀".repeat(LIMITS.textBytes / 3)} end`);

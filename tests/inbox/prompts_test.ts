@@ -121,9 +121,9 @@ scenario(
   },
 );
 
-scenario("a prompt outlasts a restart, and neither it nor last words reach the data folder", async (box) => {
+scenario("a prompt outlasts a restart, and never reaches the data folder", async (box) => {
   const host = await liveSession(box);
-  await host.finishTurn("hunter2?");
+  await host.finishTurn("I will log in.");
   const prompt = await host.raise({ ...PERMISSION, detail: "login hunter2" });
   await box.killServer();
   await box.start();

@@ -73,7 +73,6 @@ scenario("a clock that is set back hides no turn, reorders no wait and delays no
   const setClock = await wallClock(box);
   recordNotifications(box);
   const [first, second] = [await liveSession(box, "first"), await liveSession(box, "second")];
-  await second.tell("input");
   const { since } = await first.finishTurn("Deploy?");
   setClock("-1h");
   const later = await second.finishTurn("Merge?");
@@ -83,7 +82,7 @@ scenario("a clock that is set back hides no turn, reorders no wait and delays no
   await box.ok(["restart"]);
   await until(async () => (await sessionsOf(box)).length === 2);
   assert.deepEqual((await sessionsOf(box)).map(({ session }) => session), ["first", "second"]);
-  assert.match(await box.ok(["list"]), /Deploy.*Merge/s);
-  await box.api(`sessions/${second.id}/dismiss`, {});
+  assert.match(await box.ok(["list"]), /Merge.*Deploy/s);
+  await first.raise();
   await until(() => box.recorded("notified").includes("Pi in shop"), "a notification", 60_000);
 }, { ignore: !LINUX });

@@ -17,7 +17,8 @@ scenario(
       await liveSession(box, "asking"),
       await liveSession(box, "blocked"),
     ];
-    await idle.finishTurn("Is it done? It is.");
+    await idle.finishTurn("Tidied.");
+    await box.api(`sessions/${idle.id}/dismiss`, {});
     await asking.finishTurn("Built.\n\n**Shall I deploy?**");
     await blocked.raise();
     await until(async () => (await sessionsOf(box)).length === 4);
@@ -35,17 +36,20 @@ scenario(
     });
     assert.match(
       await box.ok(["agents"]),
-      /blocked, now\n {2}Run this command\? rm -rf build\n.*asks you, now\n {2}Shall I deploy\?/,
+      /blocked, now.*\n {2}Run this command\? rm -rf build\n.*waits on you, now.*\n {2}Shall I deploy\?/,
     );
     assert.match(
       await box.ok(["list"]),
-      /^Stopped on you \(1\)\n {2}prompt +Run this.*\n\nWaiting on you \(1\)\n {2}turn +Shall I deploy/,
+      /^Stopped on you \(1\)\n.*\n {4}Run this.*\n\nFinished \(1\)\n.*\n {4}Shall I deploy/,
     );
     assert.equal(JSON.parse(await box.ok(["list", "--json"])).sessions.length, 4);
 
     await generic.send("Hello", { agent_session: "named" });
     await idle.call("send_message", { body: "Hi" });
-    assert.deepEqual((await box.rows()).map(({ session_title }) => session_title), ["Tidy up", undefined]);
+    assert.deepEqual((await box.rows("section=new")).map(({ session_title }) => session_title), [
+      "Tidy up",
+      undefined,
+    ]);
     blocked.shim.kill();
     await until(async () =>
       `${(await sessionsOf(box)).map(({ session }) => session)}` === "asking,idle,named"
@@ -53,11 +57,11 @@ scenario(
   },
 );
 
-scenario("a turn that ends in a question waits until a reply, typing there or a dismissal", async (box) => {
+scenario("an ended turn waits until a reply, typing there or a dismissal", async (box) => {
   const host = await liveSession(box);
   const ways = [
     () => box.api(`sessions/${host.id}/dismiss`, {}),
-    () => host.tell("input"),
+    () => host.type(),
     () => box.api(`sessions/${host.id}/message`, { idempotency_key: "k", words: "Yes" }),
   ];
   for (const [i, settle] of ways.entries()) {
@@ -89,10 +93,10 @@ scenario("what was meant for one finished turn does not settle the next", async 
 
 scenario("a thread says that the person typed in its session while its question was open", async (box) => {
   const host = await liveSession(box);
-  await host.tell("input");
+  await host.type();
   const { thread_id } = await host.ask("Queue");
   assert.equal((await box.thread(thread_id)).typed_at, undefined);
-  await host.tell("input");
+  await host.type();
   await until(async () => (await box.thread(thread_id)).typed_at);
 });
 
@@ -122,9 +126,9 @@ scenario(
     await write({ idempotency_key: "stop", words: "STOP", now: true });
     const { text, now } = await host.next("wake/put", "delivered");
     assert.deepEqual([now, /Look at this.*Attached: run\.log.*STOP/s.test(text)], [true, true]);
-    await box.untilDeliveries(reply.thread_id, "delivered");
+    await box.untilDeliveries(reply.thread_id, "delivered", "delivered");
     await host.call("send_message", { body: ask("Which part?"), reply_to: reply.message_id });
-    assert.equal((await host.call("read_thread", { thread_id: reply.thread_id })).thread.messages.length, 2);
+    assert.equal((await host.call("read_thread", { thread_id: reply.thread_id })).thread.messages.length, 3);
     assert.equal(
       (await box.api("sessions/unknown/message", { idempotency_key: "k", words: "x" })).code,
       "session_not_found",
@@ -148,7 +152,7 @@ scenario(
       `cd ${box.project} && pi --session 'it'\\''s 1'`,
     );
     await resend();
-    assert.match((await other.next("wake/put", "delivered")).text, /SQS$/);
+    assert.match((await other.next("wake/put", "delivered")).text, /\n\nSQS\n\n/);
   },
   { ignore: !POSIX },
 );

@@ -42,7 +42,7 @@ scenario("the counts agree while a machine is away with more rows than are kept"
   assert.deepEqual([(await waiting()).total, (await prompts()).length], [all, 1]);
   assert.match(
     await box.ok(["status"]),
-    new RegExp(`Waiting on you: ${all} threads, and 1 in live sessions`),
+    new RegExp(`Waiting on you: ${all + 1} threads`),
   );
   assert.match(await box.ok(["list"]), new RegExp(String.raw`\(1\).*\(${all}\).*and 3 more`, "s"));
 });

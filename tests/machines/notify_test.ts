@@ -53,10 +53,11 @@ scenario("a far prompt is pushed without its command, and the link leads to the 
   const body = JSON.stringify({ code: link.split("=")[1] });
   await (await fetch(`http://127.0.0.1:${port}/api/inbox/sign-in`, { method: "POST", body })).text();
   await record(box, "0");
-  const { id } = await (await liveSession(far)).raise();
+  const host = await liveSession(far);
+  await host.raise();
   const [text, address] = await pushed(box, 2);
   assert.match(text, / in devbox:shop: Stopped at a permission prompt$/);
-  assert.equal(address, `https://phone.test/#prompt=devbox%3A${id}`);
+  assert.equal(address, `https://phone.test/#thread=devbox%3A${host.conversationId}`);
 });
 
 scenario("a command that fails or hangs is shown, and delays nothing", async (box) => {

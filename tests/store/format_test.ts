@@ -14,9 +14,9 @@ const objectsIn = (value) =>
 Deno.test("each released line is written whole in the current format, and refused with an unknown field at any depth", () => {
   const lines = filesIn(join(ROOT, "tests", "fixtures")).filter((path) => path.endsWith(".jsonl"))
     .flatMap((path) => read(path).split("\n")).map(decodeLine).filter((line) => line.kind);
-  assert.equal(new Set(lines.map(({ kind }) => kind)).size, 8);
+  assert.equal(new Set(lines.map(({ kind }) => kind)).size, 13);
   for (const line of lines) {
-    const v = { message: 2, picks: 2, reply: 3, draft: 3 }[line.kind] ?? 1;
+    const v = { message: 2, picks: 2, seen: 1, resolution: 1, deleted: 1 }[line.kind] ?? 3;
     assert.deepEqual(decodeLine(encodeLine(line)), { ...line, v });
     for (const object of objectsIn(line)) {
       object.unheard_of = true;

@@ -1,7 +1,11 @@
 /** A turn is stored once, whatever dies, and stays erased once it is deleted. */
 import assert from "node:assert/strict";
 import { ShimClient } from "../../hosts/shim_client.ts";
+import { foldedView } from "../../inbox/threads/folded.ts";
+import { sendReply } from "../../inbox/threads/send_reply.ts";
+import { threadView } from "../../inbox/threads/views.ts";
 import { read, write } from "../support/files.ts";
+import { TemporaryInbox } from "../support/history.ts";
 import { liveSession } from "../support/live_session.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
@@ -151,4 +155,21 @@ Deno.test("an adapter tells a shim that is started again of its first folder and
     { id: "2", words: "Done" },
   ]);
   assert.equal(shims[1].sent.length, 5);
+});
+
+Deno.test("a thread that an earlier release began with an empty message still opens whole", () => {
+  using temporary = new TemporaryInbox();
+  const { inbox } = temporary;
+  const { record } = inbox.history.read(temporary.post("Look at this"));
+  inbox.history.append({ kind: "message", id: "msg_1", record: { ...record, thread_id: "msg_1", body: "" } });
+  sendReply(inbox, "msg_1", { idempotency_key: "k", words: "Look at this" });
+  const thread = inbox.index.thread("msg_1");
+  const { kind, subject, author, messages } = threadView(inbox, thread);
+  assert.deepEqual([kind, subject, author.session, messages.map(({ body }) => body)], [
+    "messages",
+    "Look at this",
+    "s",
+    ["Look at this"],
+  ]);
+  assert.equal(foldedView(inbox, thread, { keep: [] }).messages.length, 2);
 });

@@ -123,7 +123,8 @@ class Process {
   }
 
   tell(event) {
-    this.couriers?.hear(this.session, event);
+    if (event === "input") this.couriers?.of(this.session).input();
+    else this.couriers?.hear(this.session, event);
   }
 
   call(name, input) {

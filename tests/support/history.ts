@@ -1,9 +1,10 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** A history in a temporary folder, opened in the test's own process, and long ones written straight to disk. */
 import { write } from "./files.ts";
+import { conversationOf } from "../../inbox/conversations/facts.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { postMessage } from "../../inbox/threads/post_message.ts";
-import { idempotencyOf, projectIdOf, shortHash } from "../../store/ids.ts";
+import { idempotencyOf, projectIdOf, shortHash, turnIdOf } from "../../store/ids.ts";
 import { Writer } from "../../store/writer.ts";
 import { Lock } from "../../system/lock.ts";
 import { ask } from "./questions.ts";
@@ -78,4 +79,56 @@ export function seedHistory(dir, { messages, projects = 50 }) {
   for (const { project, lines } of logs) {
     write(join(dir, "projects", shortHash(project.root), "log.jsonl"), lines.join(""), 0o600);
   }
+}
+
+/** Writes conversations straight into a data folder, each with so many turns of about 1 KB. Only the last one waits. */
+export function seedConversations(dir, turnCounts, projects = 50) {
+  const words = "The importer reads each row, checks it against the schema and retries twice. ".repeat(12);
+  const logs = Array.from({ length: projects }, () => []);
+  const rootOf = (i) => `/history/project-${i % projects}`;
+  let seq = 0;
+  turnCounts.forEach((turns, i) => {
+    const [session, root] = [`session-${i}`, rootOf(i)];
+    const thread_id = conversationOf(session);
+    const add = (kind, id, record) =>
+      logs[i % projects].push(
+        `${
+          JSON.stringify({
+            v: 3,
+            seq: ++seq,
+            at: new Date().toISOString(),
+            kind,
+            id,
+            record: { thread_id, ...record },
+          })
+        }\n`,
+      );
+    const project = { id: projectIdOf(root), name: `project-${i % projects}`, root };
+    add("conversation", thread_id, {
+      project,
+      author: author(session),
+      start_folder: root,
+      title: null,
+      first_line: `Task ${i}`,
+    });
+    const waits = i === turnCounts.length - 1;
+    for (let turn = 0; turn < turns; turn++) {
+      add("typed", turnIdOf(session, "start", `${turn}`), { body: `Do step ${turn}` });
+      const end = {
+        author: author(session),
+        outcome: "finished",
+        error: null,
+        continues: false,
+        waits,
+        threads: [],
+      };
+      add("turn_end", turnIdOf(session, "end", `${turn}`), {
+        ...end,
+        body: `${words}\nStep ${turn} is done.`,
+      });
+    }
+  });
+  logs.forEach((lines, i) =>
+    write(join(dir, "projects", shortHash(rootOf(i)), "log.jsonl"), lines.join(""), 0o600)
+  );
 }
