@@ -114,6 +114,11 @@ export class Model {
   requests: { by: string; text: string; body: unknown; tools: unknown[]; at: number }[] = [];
   /** Words that stand for the prompt in the next requests, one for each, which makes a turn of many calls. */
   script: string[] = [];
+  /**
+   * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `status` and
+   * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
+   */
+  answer = {};
   #hold = null;
 
   constructor(box) {
@@ -140,13 +145,20 @@ export class Model {
     const tools = toolsOf(body);
     const text = JSON.stringify(fresh.filter((item) => !item.tools));
     let calls = [];
+    let words = text.includes("PROPOSE") ? PLAN : "Done.";
     // A request with no tools asks for a title, and so does one of Codex's that has some.
     if (tools.length && !text.includes("Do not answer the request.")) {
       this.requests.push({ by: path[1], text, body, tools, at: performance.now() });
       calls = callsIn(this.script.shift() ?? text, tools);
-      if (text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
+      const { error, status = 400, headers, hold } = this.answer;
+      words = this.answer.words ?? words;
+      if (hold || text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
+      if (error) {
+        const type = status === 429 ? "rate_limit_error" : "invalid_request_error";
+        return Response.json({ type: "error", error: { type, message: error } }, { status, headers });
+      }
     }
-    return new Response(stream(calls, text.includes("PROPOSE") ? PLAN : "Done."), {
+    return new Response(stream(calls, words), {
       headers: { "content-type": "text/event-stream" },
     });
   }
