@@ -6,13 +6,16 @@ import { resultText, type ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim
 import { askInbox } from "./ask_inbox.ts";
 import { connect } from "./connect.ts";
 import { describeFolder, describeSession } from "./describe_session.ts";
-import type { Engine, Event, On } from "./engine.ts";
+import type { Engine, Event, On, RateLimit } from "./engine.ts";
 import { runJobs } from "./outside_hooks.ts";
 import { PendingCalls } from "./pending_calls.ts";
+import { Turns } from "./turns.ts";
 
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
 const PERSON = ["composer", "bridge", "sdk"];
-/** Milliseconds that Claude Code needs to give the next session its id, or to raise the request behind a wait. */
+/** The reasons for a session's end that mean that the person left it. A signal gives "other". */
+const LEFT = ["prompt_input_exit", "clear", "resume", "logout"];
+/** Milliseconds that Claude Code needs to give the next session its id, to raise the request behind a wait, or to start a queued turn. */
 const SETTLE_TIME = 1_000;
 /** How often the folder is read, in milliseconds. No one event tells of a shell's `cd`, of `/cd` and of a worktree. */
 const FOLDER_INTERVAL = 2_000;
@@ -24,24 +27,37 @@ interface Mod {
   shim?: ShimClient;
   /** The session that is listed. */
   session?: string;
+  /** Its turns, until it has ended. */
+  turns?: Turns;
+  /** Without a terminal, a session that is fed on stdin looks the same as a one-shot run. */
+  interactive?: true;
   /** Titles by session. At a resume one is told before the session starts. */
   titles: Map<string, string>;
 }
 
-/** The session's id, which `/clear` and `/resume` change with no new `session.start`. A new one is listed. */
-async function currentSession($: Engine, mod: Mod): Promise<string> {
+/** Lists the session if it is new. `/clear`, `/resume` and a fork change its id with no new `session.start`. */
+async function followSession($: Engine, mod: Mod): Promise<void> {
   const session = await $.session.id();
   if (mod.shim && session !== mod.session) {
     mod.session = session;
+    mod.turns = new Turns(mod.shim, session);
     mod.shim.tell(session, "start");
     mod.shim.describe(session, { title: mod.titles.get(session) });
-    await describeSession($, mod.shim, session);
+    await describeSession($, mod.shim, session, mod.interactive ?? false);
   }
-  return session;
 }
 
 async function followFolder($: Engine, { shim, session }: Mod): Promise<void> {
   if (shim && session) await describeFolder($, shim, session);
+}
+
+async function rateLimits($: Engine): Promise<RateLimit[]> {
+  try {
+    return (await $.session.usage()).rateLimits;
+  } catch {
+    // The failure is still worth telling without the time of the reset.
+    return [];
+  }
 }
 
 function noteTitle(mod: Mod, { session_id, session_title: title }: Event): void {
@@ -52,8 +68,6 @@ function noteTitle(mod: Mod, { session_id, session_title: title }: Event): void 
 
 export function register(on: On): void {
   const mod: Mod = { titles: new Map() };
-  /** Without a terminal, a session that is fed on stdin looks the same as a one-shot run. */
-  let interactive: true | undefined;
   let instructed = false;
   /** The session's latest state, and what closes the dialog that stands for it. */
   let state: { close?: () => void } = {};
@@ -66,22 +80,25 @@ export function register(on: On): void {
       void runJobs();
       $.clock.every(FOLDER_INTERVAL, () => followFolder($, mod));
     }
-    mod.shim ??= connect($);
-    interactive = event.isInteractive || undefined;
+    mod.shim ??= connect($, (replyId) => {
+      if (!mod.turns?.isRunning) mod.turns?.start(`${replyId} at ${Date.now()}`);
+    });
+    mod.interactive = event.isInteractive || undefined;
     await mod.shim.registerTools(async (listed) => {
       for (const spec of listed) {
         const { tool } = await $.tool.register({ ...spec, name: TOOL_PREFIX + spec.name, isDeferred: false });
         tools.set(tool, spec);
       }
     });
-    await currentSession($, mod);
+    await followSession($, mod);
     return next(event);
   });
   on("session.end", ($, event, next) => {
-    mod.shim?.tell(event.sessionId ?? "", "end");
+    mod.shim?.tell(event.sessionId ?? "", LEFT.includes(event.reason ?? "") ? "quit" : "end");
+    mod.turns = undefined;
     if (event.reason === "resume" || event.reason === "clear") {
       mod.session = undefined;
-      $.clock.after(SETTLE_TIME, () => currentSession($, mod));
+      $.clock.after(SETTLE_TIME, () => followSession($, mod));
     }
     return next(event);
   });
@@ -94,23 +111,39 @@ export function register(on: On): void {
     return { ...result, sections: [...result.sections, { id: "inbox:rules", text, scope: "session" }] };
   });
   on("prompt.submit", async ($, event, next) => {
-    if (PERSON.includes(event.origin?.kind ?? "")) {
-      mod.shim?.startTurn(await currentSession($, mod), { id: `${Date.now()}`, typed: "" });
-    }
-    return next(event);
+    if (!PERSON.includes(event.origin?.kind ?? "")) return next(event);
+    await followSession($, mod);
+    return mod.turns?.type(event.text ?? "", () => next(event)) ?? next(event);
   });
   on("turn.start", async ($, event, next) => {
-    if (!event.agentId) mod.shim?.tell(await currentSession($, mod), "busy");
+    if (event.agentId) return next(event);
+    await followSession($, mod);
+    mod.turns?.start(event.turnId ?? `started at ${Date.now()}`);
+    return next(event);
+  });
+  on("classic.Stop", (_, event, next) => {
+    if (!event.agent_id) mod.turns?.note({ stop: event });
+    return next(event);
+  });
+  on("classic.StopFailure", (_, event, next) => {
+    if (!event.agent_id) mod.turns?.note({ failure: event });
     return next(event);
   });
   on("turn.complete", async ($, event, next) => {
-    if (event.agentId) return next(event);
-    const session = await currentSession($, mod);
-    const lastWords = typeof event.answer === "string" ? event.answer : "";
-    mod.shim?.endTurn(session, { id: `${Date.now()}`, outcome: "finished", words: lastWords });
-    mod.shim?.describe(session, { ...lastWords && !instructed && { lacks: NO_INSTRUCTIONS } });
-    mod.shim?.tell(session, "idle");
+    const { turns } = mod;
+    if (event.agentId || !turns) return next(event);
+    if (event.answer && !instructed) turns.shim.describe(turns.session, { lacks: NO_INSTRUCTIONS });
+    turns.end(event, event.reason === "error" ? await rateLimits($) : []);
     return next(event);
+  });
+  on("session.compact", (_, event, next) => {
+    const { turns } = mod;
+    // A precomputed summary is made in the background, and holds nothing up.
+    if (!turns || turns.isRunning || event.agentId || event.trigger === "precompute") return next(event);
+    turns.shim.tell(turns.session, "busy");
+    return next(event).finally(() => {
+      if (!turns.isRunning) turns.shim.tell(turns.session, "idle");
+    });
   });
 
   on("tool.call", async ($, event, next) => {
@@ -118,7 +151,10 @@ export function register(on: On): void {
     if (!spec || !mod.shim) {
       const refused = (): void => calls.decide(event.tool_use_id);
       calls.add(event);
-      next.signal.addEventListener("abort", refused);
+      next.signal.addEventListener("abort", () => {
+        refused();
+        if (!event.agentId) mod.turns?.note({ wasCallAborted: true });
+      });
       return next(event).finally(refused);
     }
     const {
@@ -130,7 +166,7 @@ export function register(on: On): void {
       ...input
     } = event;
     const [session, cwd] = [await $.session.id(), await $.session.cwd()];
-    const where = { session, cwd, lasting: interactive, signal: next.signal };
+    const where = { session, cwd, lasting: mod.interactive, signal: next.signal };
     const result = await mod.shim.call(spec.name, input, where);
     return result.isError ? { deny: resultText(result) } : { result: resultText(result) };
   });
@@ -156,7 +192,7 @@ export function register(on: On): void {
   on("classic.PermissionRequest", async ($, event, next) => {
     // The person's own hooks come first. A headless run has no dialog, so waiting would only delay its refusal.
     const result = await next(event);
-    const call = interactive && !result?.decision && calls.claim(event);
+    const call = mod.interactive && !result?.decision && calls.claim(event);
     if (!call || !mod.shim) return result;
     state.close?.();
     // In a subagent's hook, the folder is the subagent's own.
@@ -164,12 +200,12 @@ export function register(on: On): void {
     const decision = await askInbox($, mod.shim, event, call);
     return decision ? { ...result, decision } : result;
   });
-  // Some dialogs raise no permission request, such as an MCP server's form. The session still waits at them.
   on("session.state", ($, event, next) => {
     state.close?.();
     const current: typeof state = state = {};
-    // "dialog open" is a menu that the person opened.
-    if (interactive && event.waitingFor && event.waitingFor !== "dialog open") {
+    if (event.status === "idle") $.clock.after(SETTLE_TIME, () => state === current && mod.turns?.settle());
+    // Some dialogs raise no permission request, such as an MCP server's form. "dialog open" is a menu that the person opened.
+    if (mod.interactive && event.waitingFor && event.waitingFor !== "dialog open") {
       $.clock.after(SETTLE_TIME, () => {
         if (state !== current || calls.hasDialog || !mod.session) return;
         current.close = mod.shim?.showDialog(mod.session, { kind: "question", onlyShown: UNKNOWN_DIALOG });

@@ -4,7 +4,8 @@ import type { Engine } from "./engine.ts";
 import { outsideHooks } from "./outside_hooks.ts";
 import { startShim } from "./start_shim.ts";
 
-export function connect($: Engine): ShimClient {
+/** `entered` is called for each wake that went in, since no `turn.start` comes for a turn that the mod's own prompt starts. */
+export function connect($: Engine, entered: (replyId: string) => void): ShimClient {
   const shim: ShimClient = new ShimClient({
     hostId: "claude-code",
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
@@ -13,13 +14,15 @@ export function connect($: Engine): ShimClient {
       void outsideHooks(() => child.read(data)).then(closed);
       return child;
     },
-    async put({ session, text, now }) {
+    async put({ session, reply_id, text, now }) {
       if (await $.session.id() !== session) return "dropped";
-      // No `turn.start` comes for a turn that the mod's own prompt starts.
       if (!now) shim.tell(session, "busy");
       const { drop } = await $.prompt.submit({ text, asUser: true, ...now && { wait: false } })
         .catch(() => ({ drop: "failed" }));
-      if (drop === undefined) return "delivered";
+      if (drop === undefined) {
+        entered(reply_id);
+        return "delivered";
+      }
       if (!now) shim.tell(session, "idle");
       return "dropped";
     },

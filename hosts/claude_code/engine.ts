@@ -9,6 +9,11 @@ export interface Described {
   description: string;
 }
 
+export interface RateLimit {
+  percentUsed: number;
+  resetsAt?: string;
+}
+
 export interface Engine {
   clock: {
     sleep(milliseconds: number): Promise<void>;
@@ -31,6 +36,9 @@ export interface Engine {
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
+    root(): Promise<string>;
+    info(): Promise<{ transcriptPath: string }>;
+    usage(): Promise<{ rateLimits: RateLimit[] }>;
     messages(): Promise<{ role: string; text: string }[]>;
   };
   process: {
@@ -69,7 +77,15 @@ export interface Event extends Fields {
   sessionId?: string;
   reason?: string;
   isInteractive?: boolean;
+  text?: string;
+  turnId?: string;
   answer?: string;
+  refusal?: { explanation: string | null };
+  error?: string;
+  last_assistant_message?: string;
+  background_tasks?: { type: string }[];
+  trigger?: string;
+  status?: string;
   waitingFor?: string;
   session_id?: string;
   session_title?: string;

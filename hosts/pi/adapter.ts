@@ -4,6 +4,7 @@ import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { nodeChild } from "../node_child.ts";
 import { type Context, type Pi, sessionOf } from "./api.ts";
 import { reportSession } from "./report_session.ts";
+import { reportTurns } from "./report_turns.ts";
 
 export default function (pi: Pi): void {
   let current: Context | undefined;
@@ -50,6 +51,7 @@ export default function (pi: Pi): void {
     if (context.hasUI) shim.tell(sessionOf(context), "start");
   });
   reportSession(pi, shim);
+  reportTurns(pi, shim);
   pi.on("before_agent_start", async ({ systemPromptOptions }, context) => {
     const sections = systemPromptOptions?.sections;
     const instructions = await shim.instructionsFor(sessionOf(context), context.cwd);
@@ -58,15 +60,6 @@ export default function (pi: Pi): void {
         lacks: "This version of Pi does not take Inbox's instructions for the model.",
       });
     } else if (instructions) sections.inbox = instructions;
-  });
-  pi.on("input", ({ source }, context) => {
-    if (source !== "extension" && context.hasUI) {
-      shim.startTurn(sessionOf(context), { id: `${Date.now()}`, typed: "" });
-    }
-  });
-  pi.on("agent_start", (_event, context) => shim.tell(sessionOf(context), "busy"));
-  pi.on("agent_settled", (_event, context) => {
-    if (context.isIdle()) shim.tell(sessionOf(context), "idle");
   });
   pi.on("message_end", ({ message }, context) => {
     const session = sessionOf(context);

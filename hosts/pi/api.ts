@@ -10,13 +10,19 @@ export interface Context {
   sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
 }
 
-interface Message {
+export interface Message {
   role: string;
   content: string | { type: string; text?: string }[];
+  stopReason?: string;
+  errorMessage?: string;
 }
 
 export interface Event {
   source?: string;
+  /** Of an input, before a template or a skill is expanded. */
+  text?: string;
+  aborted?: boolean;
+  reason?: string;
   message?: Message;
   messages?: Message[];
   /** Of a dialog. */

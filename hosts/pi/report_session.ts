@@ -1,18 +1,15 @@
-/** What the person sees of a Pi session: its name, its last words, and the dialogs of other extensions. */
+/** What the person sees of a Pi session: its name, its folder, and the dialogs of other extensions. */
 import type { ShimClient } from "../shim_client.ts";
 import { tmuxPane } from "../tmux_pane.ts";
-import { type Event, type Pi, sessionOf } from "./api.ts";
-
-function lastWordsOf({ messages }: Event): string {
-  const content = messages?.findLast(({ role }) => role === "assistant")?.content;
-  return Array.isArray(content) ? content.flatMap(({ text }) => text ?? []).join("\n") : "";
-}
+import { type Pi, sessionOf } from "./api.ts";
 
 export function reportSession(pi: Pi, shim: ShimClient): void {
   pi.on("session_start", (_event, context) => {
     shim.describe(sessionOf(context), {
       cwd: context.cwd,
       title: pi.getSessionName?.(),
+      // Under --no-session there is no file.
+      attended: context.mode === "tui" && context.sessionManager.getSessionFile() !== undefined,
       steers: context.hasUI,
       // In any other mode, the pane belongs to the program that started Pi.
       tmux: context.mode === "tui" ? tmuxPane() : undefined,
@@ -21,9 +18,6 @@ export function reportSession(pi: Pi, shim: ShimClient): void {
   });
   pi.on("session_info_changed", (_event, context) => {
     shim.describe(sessionOf(context), { title: pi.getSessionName?.() ?? "" });
-  });
-  pi.on("agent_end", (event, context) => {
-    shim.endTurn(sessionOf(context), { id: `${Date.now()}`, outcome: "finished", words: lastWordsOf(event) });
   });
 
   // Pi reports overlapping dialogs as one.

@@ -12,10 +12,10 @@ export async function typeInto(tty, text) {
   await tty.keys("Enter");
 }
 
-export async function claudeTerminal(box, model, mode = "default") {
+export async function claudeTerminal(box, model, mode = "default", { flags = [], env } = {}) {
   await box.start();
-  const tty = await terminal(box, [PROGRAMS.claude, "--permission-mode", mode], {
-    env: claudeEnv(box, model, "A"),
+  const tty = await terminal(box, [PROGRAMS.claude, "--permission-mode", mode, ...flags], {
+    env: { ...claudeEnv(box, model, "A"), ...env },
   });
   const type = (text) => typeInto(tty, text);
   await listed(box);

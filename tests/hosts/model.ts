@@ -119,6 +119,8 @@ export class Model {
    * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
    */
   answer = {};
+  /** Whether a request with no tools is held, such as Pi's for a summary. */
+  holdsSummaries = false;
   #hold = null;
 
   constructor(box) {
@@ -144,6 +146,7 @@ export class Model {
     );
     const tools = toolsOf(body);
     const text = JSON.stringify(fresh.filter((item) => !item.tools));
+    if (!tools.length && this.holdsSummaries) await (this.#hold = Promise.withResolvers()).promise;
     let calls = [];
     let words = text.includes("PROPOSE") ? PLAN : "Done.";
     // A request with no tools asks for a title, and so does one of Codex's that has some.

@@ -4,29 +4,14 @@ import { join } from "node:path";
 import { write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
-import { terminal } from "../support/terminal.ts";
-import { piProvider } from "./drivers.ts";
-import { NODE, PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
 import { assertInstructed, assertWritesArrive, attachFile, idle, listed, shown } from "./person.ts";
+import { piTerminal } from "./pi_terminal.ts";
 import { hostScenario } from "./stage.ts";
 
 const GATE = `export default (pi) => pi.on("tool_call", async ({ toolName }, { ui }) => {
   if (toolName === "bash" && !await ui.confirm("Run it?", "Gate")) return { block: true, reason: "Gated" };
 });`;
-
-const piTerminal = {
-  title: "Pi",
-  host: "pi",
-  async open(box, model) {
-    write(join(box.home, ".pi", "agent", "extensions", "gate.js"), GATE);
-    const tty = await terminal(box, [NODE, PROGRAMS.pi, ...piProvider(box, model, "A")], {
-      env: { PI_OFFLINE: "1" },
-    });
-    await idle(box);
-    return { tty, prompt: (text) => tty.paste(text).then(() => tty.keys("Enter")) };
-  },
-};
 
 hostScenario(
   piTerminal,
@@ -53,6 +38,7 @@ hostScenario(
 );
 
 hostScenario(piTerminal, "another extension's dialog is only shown", async ({ box, model, open }) => {
+  write(join(box.home, ".pi", "agent", "extensions", "gate.js"), GATE);
   const host = await open();
   const run = callWords("bash", { command: "echo ran-$((1 + 1))" });
   await host.prompt(run);
