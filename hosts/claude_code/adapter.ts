@@ -4,7 +4,7 @@
  */
 import { resultText, type ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { askInbox } from "./ask_inbox.ts";
-import { connect } from "./connect.ts";
+import { connect, disconnect } from "./connect.ts";
 import { describeFolder, describeSession } from "./describe_session.ts";
 import type { Engine, Event, On, RateLimit } from "./engine.ts";
 import { runJobs } from "./outside_hooks.ts";
@@ -93,13 +93,13 @@ export function register(on: On): void {
     await followSession($, mod);
     return next(event);
   });
-  on("session.end", ($, event, next) => {
+  on("session.end", async ($, event, next) => {
     mod.shim?.tell(event.sessionId ?? "", LEFT.includes(event.reason ?? "") ? "quit" : "end");
     mod.turns = undefined;
     if (event.reason === "resume" || event.reason === "clear") {
       mod.session = undefined;
       $.clock.after(SETTLE_TIME, () => followSession($, mod));
-    }
+    } else if (mod.interactive && mod.shim) await disconnect(mod.shim);
     return next(event);
   });
 

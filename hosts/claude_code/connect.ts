@@ -4,6 +4,18 @@ import type { Engine } from "./engine.ts";
 import { outsideHooks } from "./outside_hooks.ts";
 import { startShim } from "./start_shim.ts";
 
+/** The longest that an exit waits for the shim, in milliseconds. */
+const EXIT_TIMEOUT = 500;
+
+/** Resolves when the latest shim has ended. */
+let shimEnded: Promise<void> | undefined;
+
+/** Claude Code kills its children as it exits, so the shim first gets a moment to pass on that the person quit. */
+export async function disconnect(shim: ShimClient): Promise<void> {
+  shim.close();
+  await Promise.race([shimEnded, shim.platform.sleep(EXIT_TIMEOUT)]).catch(() => {});
+}
+
 /** `entered` is called for each wake that went in, since no `turn.start` comes for a turn that the mod's own prompt starts. */
 export function connect($: Engine, entered: (replyId: string) => void): ShimClient {
   const shim: ShimClient = new ShimClient({
@@ -11,7 +23,7 @@ export function connect($: Engine, entered: (replyId: string) => void): ShimClie
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
     open({ data, closed }): Pipe {
       const child = startShim($);
-      void outsideHooks(() => child.read(data)).then(closed);
+      shimEnded = outsideHooks(() => child.read(data)).then(closed);
       return child;
     },
     async put({ session, reply_id, text, now }) {
