@@ -150,6 +150,8 @@ export class ShimClient {
   tell(session: string, event: SessionEvent): void {
     if (event === "busy") this.#busy.add(session);
     if (event === "idle") this.#busy.delete(session);
+    // Without a shim to pass it on, the session's turn would go on waiting.
+    if (event === "quit" && this.#about.get(session)?.attended) this.#connect();
     if (event === "end" || event === "quit") {
       for (const each of [this.#busy, this.#about, this.#instructions, this.#startFolders, this.#lastTurns]) {
         each.delete(session);

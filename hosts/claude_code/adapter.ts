@@ -4,7 +4,7 @@
  */
 import { resultText, type ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { askInbox } from "./ask_inbox.ts";
-import { connect, disconnect } from "./connect.ts";
+import { connect, quitAtExit } from "./connect.ts";
 import { describeFolder, describeSession } from "./describe_session.ts";
 import type { Engine, Event, On, RateLimit } from "./engine.ts";
 import { runJobs } from "./outside_hooks.ts";
@@ -13,8 +13,6 @@ import { Turns } from "./turns.ts";
 
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
 const PERSON = ["composer", "bridge", "sdk"];
-/** The reasons for a session's end that mean that the person left it. A signal gives "other". */
-const LEFT = ["prompt_input_exit", "clear", "resume", "logout"];
 /** Milliseconds that Claude Code needs to give the next session its id, to raise the request behind a wait, or to start a queued turn. */
 const SETTLE_TIME = 1_000;
 /** How often the folder is read, in milliseconds. No one event tells of a shell's `cd`, of `/cd` and of a worktree. */
@@ -94,12 +92,15 @@ export function register(on: On): void {
     return next(event);
   });
   on("session.end", async ($, event, next) => {
-    mod.shim?.tell(event.sessionId ?? "", LEFT.includes(event.reason ?? "") ? "quit" : "end");
+    const { sessionId = "", reason } = event;
     mod.turns = undefined;
-    if (event.reason === "resume" || event.reason === "clear") {
+    if (reason === "resume" || reason === "clear") {
+      mod.shim?.tell(sessionId, "quit");
       mod.session = undefined;
       $.clock.after(SETTLE_TIME, () => followSession($, mod));
-    } else if (mod.interactive && mod.shim) await disconnect(mod.shim);
+    } else if (mod.shim && (reason === "prompt_input_exit" || reason === "logout")) {
+      await quitAtExit($, mod.shim, sessionId);
+    } else mod.shim?.tell(sessionId, "end");
     return next(event);
   });
 

@@ -2,18 +2,19 @@
 import { type Pipe, ShimClient } from "../shim_client.ts";
 import type { Engine } from "./engine.ts";
 import { outsideHooks } from "./outside_hooks.ts";
-import { startShim } from "./start_shim.ts";
+import { runShim, startShim } from "./start_shim.ts";
 
-/** The longest that an exit waits for the shim, in milliseconds. */
-const EXIT_TIMEOUT = 500;
+/** What is left to say to a shim, once Claude Code is exiting. */
+let lastLines: string[] | undefined;
 
-/** Resolves when the latest shim has ended. */
-let shimEnded: Promise<void> | undefined;
-
-/** Claude Code kills its children as it exits, so the shim first gets a moment to pass on that the person quit. */
-export async function disconnect(shim: ShimClient): Promise<void> {
+/** Claude Code ends a mod's children before it says that the person quit, and opens no more. A shim that runs once passes it on. */
+export async function quitAtExit($: Engine, shim: ShimClient, session: string): Promise<void> {
   shim.close();
-  await Promise.race([shimEnded, shim.platform.sleep(EXIT_TIMEOUT)]).catch(() => {});
+  const lines = lastLines = [];
+  shim.tell(session, "quit");
+  // The lines are written in later microtasks.
+  await $.clock.sleep(0);
+  if (lines.length) await runShim($, lines.join(""));
 }
 
 /** `entered` is called for each wake that went in, since no `turn.start` comes for a turn that the mod's own prompt starts. */
@@ -22,8 +23,9 @@ export function connect($: Engine, entered: (replyId: string) => void): ShimClie
     hostId: "claude-code",
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
     open({ data, closed }): Pipe {
+      if (lastLines) return { send: (line) => lastLines?.push(line), close() {} };
       const child = startShim($);
-      shimEnded = outsideHooks(() => child.read(data)).then(closed);
+      void outsideHooks(() => child.read(data)).then(closed);
       return child;
     },
     async put({ session, reply_id, text, now }) {

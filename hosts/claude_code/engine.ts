@@ -42,6 +42,10 @@ export interface Engine {
     messages(): Promise<{ role: string; text: string }[]>;
   };
   process: {
+    run(
+      argv: string[],
+      init: { env: Record<string, string>; stdin: string; timeoutMs: number },
+    ): Promise<unknown>;
     open(request: { argv: string[]; env: Record<string, string> }): Promise<{ token: unknown }>;
     send(request: { token: unknown; text: string }): Promise<void>;
     read(request: { token: unknown }): Promise<{ stream?: string; text?: string; exit?: object }>;

@@ -5,9 +5,17 @@ import { outsideHooks } from "./outside_hooks.ts";
 
 declare const INBOX: Launch;
 
+/** The longest that a shim may hold up an exit, in milliseconds. */
+const RUN_TIMEOUT = 1_200;
+
 interface Child extends Pipe {
   /** Passes on its output, and resolves when that has ended or cannot be read. */
   read(data?: (text: string) => void): Promise<void>;
+}
+
+/** Runs a shim on that input. If it fails or is too slow, the session only counts as gone, as after a crash. */
+export async function runShim($: Engine, stdin: string): Promise<void> {
+  await $.process.run(INBOX.command, { env: INBOX.env, stdin, timeoutMs: RUN_TIMEOUT }).catch(() => {});
 }
 
 export function startShim($: Engine): Child {

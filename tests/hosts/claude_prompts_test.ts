@@ -237,7 +237,7 @@ hostScenario(claude, "write first and Send now arrive once", async ({ box, model
   await inFlight();
   await answerPrompt(box, prompt, ALLOW);
   assert.match((await model.sees("Stop there")).text, /tool_result/, "it came within the turn");
-  await box.untilDeliveries(now.thread_id, "delivered");
+  await box.untilDeliveries(now.thread_id, "delivered", "delivered");
   await idle(box);
 
   // A turn that makes no further call takes it as the start of the next.
@@ -246,7 +246,7 @@ hostScenario(claude, "write first and Send now arrive once", async ({ box, model
   const last = await writeFirst(box, "And this", { now: true });
   await inFlight();
   model.release();
-  await box.untilDeliveries(last.thread_id, "delivered");
+  await box.untilDeliveries(last.thread_id, "delivered", "delivered", "delivered");
   await model.woken(last);
   await idle(box);
   assert.deepEqual([first, now, last].map((reply) => model.wakes(reply)), [["A"], ["A"], ["A"]]);
@@ -273,7 +273,7 @@ hostScenario(claude, "an API that has changed costs one ability, and says so", a
   const host = await claudeTerminal(box, model);
   assert.match((await host.raise("Bash", COUNT)).only_shown, /does not tell Inbox/);
   await host.press("1");
-  assert.match(`${(await idle(box)).lacks}`, /where a session runs.*tell the model/);
+  assert.match(`${(await idle(box)).lacks}`, /keeps a session.*where a session runs.*tell the model/);
 });
 
 hostScenario(
