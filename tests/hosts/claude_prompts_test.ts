@@ -269,11 +269,11 @@ hostScenario(claude, "an API that has changed costs one ability, and says so", a
   const path = adapterFile(box, claude);
   const changed = read(path).replace('"classic.PermissionRequest",', "$& { renamed: true },")
     .replace("isArray(result.sections)", "isArray(result.renamed)");
-  write(path, changed.replace("$.env.get(", "$.env.renamed("));
+  write(path, changed.replace('$.env.get("TMUX")', "$.env.renamed()"));
   const host = await claudeTerminal(box, model);
   assert.match((await host.raise("Bash", COUNT)).only_shown, /does not tell Inbox/);
   await host.press("1");
-  assert.match(`${(await idle(box)).lacks}`, /keeps a session.*where a session runs.*tell the model/);
+  assert.match(`${(await idle(box)).lacks}`, /where a session runs.*tell the model/);
 });
 
 hostScenario(
