@@ -2,24 +2,41 @@
 import { type Pipe, ShimClient } from "../shim_client.ts";
 import type { Engine } from "./engine.ts";
 import { outsideHooks } from "./outside_hooks.ts";
-import { startShim } from "./start_shim.ts";
+import { runShim, startShim } from "./start_shim.ts";
 
-export function connect($: Engine): ShimClient {
+/** What is left to say to a shim, once Claude Code is exiting. */
+let lastLines: string[] | undefined;
+
+/** Claude Code ends a mod's children before it says that the person quit, and opens no more. A shim that runs once passes it on. */
+export async function quitAtExit($: Engine, shim: ShimClient, session: string): Promise<void> {
+  shim.close();
+  const lines = lastLines = [];
+  shim.tell(session, "quit");
+  // The lines are written in later microtasks.
+  await $.clock.sleep(0);
+  if (lines.length) await runShim($, lines.join(""));
+}
+
+/** `entered` is called for each wake that went in, since no `turn.start` comes for a turn that the mod's own prompt starts. */
+export function connect($: Engine, entered: (replyId: string) => void): ShimClient {
   const shim: ShimClient = new ShimClient({
     hostId: "claude-code",
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
     open({ data, closed }): Pipe {
+      if (lastLines) return { send: (line) => lastLines?.push(line), close() {} };
       const child = startShim($);
       void outsideHooks(() => child.read(data)).then(closed);
       return child;
     },
-    async put({ session, text, now }) {
+    async put({ session, reply_id, text, now }) {
       if (await $.session.id() !== session) return "dropped";
-      // No `turn.start` comes for a turn that the mod's own prompt starts.
       if (!now) shim.tell(session, "busy");
       const { drop } = await $.prompt.submit({ text, asUser: true, ...now && { wait: false } })
         .catch(() => ({ drop: "failed" }));
-      if (drop === undefined) return "delivered";
+      if (drop === undefined) {
+        entered(reply_id);
+        return "delivered";
+      }
       if (!now) shim.tell(session, "idle");
       return "dropped";
     },
