@@ -166,3 +166,13 @@ scenario(
     assert.match((await others[1].next("wake/put", "delivered")).text, /Use SQS/);
   },
 );
+
+scenario("a reply that an idle session does not take says so", async (box) => {
+  const host = await liveSession(box);
+  await host.finishTurn("Ready.");
+  await box.reply(host.conversationId, "Go on");
+  await sees(
+    await (await browse(box)).tab({ thread: host.conversationId }),
+    "The session is idle, and has not taken this",
+  );
+});

@@ -33,6 +33,7 @@ export function DeliveryView(
   const { to, status, at, resume } = delivery;
   const resend = (body: ResendRequest = {}): Promise<unknown> =>
     call("POST /messages/:id/resend", { id: reply.message_id, machine, body });
+  const isIdle = sessionsOn(machine).some(({ session, state }) => session === to.session && state === "idle");
   const Icon = ICONS[status];
   return (
     <div class={`delivery ${status}`}>
@@ -60,6 +61,12 @@ export function DeliveryView(
           </>
         )}
       </p>
+      {status === "turn" && isIdle && (
+        <p class="belated">
+          The session is idle, and has not taken this. After Esc, a host may wait until you type in its
+          terminal.
+        </p>
+      )}
       {machine && NEEDS_TAKE_OVER.includes(status) && <p>On {machine}:</p>}
       {NEEDS_TAKE_OVER.includes(status) && <Snippet text={takeOverLine(reply.thread_id)} />}
       {resume && <Snippet text={resume} />}
