@@ -63,6 +63,7 @@ export function newThread(
     undelivered: 0,
     draftRevision: 0,
     draftSeq: null,
+    heir: null,
   };
 }
 
@@ -100,7 +101,7 @@ function addMessage(
       ...thread,
       firstMessageId: thread.lastMessage.seq ? thread.firstMessageId : id,
       lastMessage,
-      heir: thread.heir?.to.session === session ? thread.heir : undefined,
+      heir: thread.heir?.to.session === session ? thread.heir : null,
       waitingSince,
       lastSeq: seq,
       lastAt: at,
@@ -122,7 +123,7 @@ function deliveriesOf(
   const parts = Map.groupBy(answered.toSorted((a, b) => a.seq - b.seq), addresseeOf);
   return record.to.map((to) => {
     const answers = (parts.get(to.session) ?? []).map(({ id }) => id);
-    return { addressee: to.session, to, answers, state: "pending", attempt: 0, at };
+    return { addressee: to.session, to, answers, state: "pending", attempt: 0, at, chosen: false };
   });
 }
 
@@ -198,7 +199,7 @@ function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolu
 }
 
 function setDelivery(thread: ThreadState, { at, record }: Line<"delivery">, postOf: PostLookup): Change {
-  const { reply_id, addressee, to, state, attempt, chosen } = record;
+  const { reply_id, addressee, to, state, attempt, chosen = false } = record;
   const reply = postOf(reply_id);
   if (reply?.kind !== "reply") return { thread, posts: [] };
   const changed = { to, state, attempt, at, chosen };

@@ -31,7 +31,7 @@ export interface DeliveryFacts {
   attempt: number;
   at: string;
   /** The person chose `to`, since the addressee had gone. */
-  chosen?: boolean;
+  chosen: boolean;
 }
 
 interface PostBase {
@@ -113,7 +113,7 @@ export interface ThreadState {
   /** The seq of the draft's line, while the draft holds anything. */
   draftSeq: number | null;
   /** The session that the person sent a reply to in place of `from`, until another one posts. */
-  heir?: { from: string; to: Agent };
+  heir: { from: string; to: Agent } | null;
   conversation?: ConversationState;
 }
 

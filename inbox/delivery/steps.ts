@@ -11,7 +11,15 @@ import type { Hold } from "./holds.ts";
 function save(inbox: Inbox, reply: ReplyState, facts: DeliveryFacts): void {
   const { addressee, to, state, attempt, chosen } = facts;
   const id = deliveryId(reply.id, facts);
-  const record = { thread_id: reply.threadId, reply_id: reply.id, addressee, to, state, attempt, chosen };
+  const record = {
+    thread_id: reply.threadId,
+    reply_id: reply.id,
+    addressee,
+    to,
+    state,
+    attempt,
+    chosen: chosen || undefined,
+  };
   inbox.history.append({ kind: "delivery", id, record });
   if (inbox.unsavedDeliveries.delete(id)) inbox.watch.changed([to.session]);
 }
@@ -113,7 +121,7 @@ export function passOn(inbox: Inbox, delivery: Delivery, heir: Agent, { chosen }
   const facts = after(inbox, delivery, "take_over");
   const claim = facts && inbox.claims.spend(delivery);
   if (!facts || claim === "locked") return;
-  const passed = { ...facts, to: heir, chosen: chosen || undefined };
+  const passed = { ...facts, to: heir, chosen };
   begin(inbox, delivery, passed, { isNew: claim === "pending" });
   save(inbox, delivery.reply, passed);
 }

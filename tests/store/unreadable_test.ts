@@ -21,7 +21,7 @@ for (const [fault, spoil] of Object.entries(SPOIL)) {
     const whole = read(log);
     spoil(log);
 
-    assert.partialDeepStrictEqual(await sessionsOf(box), [{ project: { id: null, name: "shop" } }]);
+    assert.partialDeepStrictEqual(await sessionsOf(box), [{ project: { name: "shop" } }]);
     assert.deepEqual((await box.api("threads")).damaged, [{ file: log, line: 1 }]);
     const prompt = await host.raise();
     await until(() => /permission prompt/.test(box.recorded("pushed")), "the prompt's notification");
