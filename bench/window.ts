@@ -40,7 +40,7 @@ async function windowOn(box: Sandbox, messages: number): Promise<Page> {
 /** Each round starts from a new page, so that nothing of the thread is known. */
 export async function opening(page: Page): Promise<number> {
   await page.goto(page.url().split("#")[0]!);
-  await page.locator(".row").waitFor();
+  await page.locator(".row").first().waitFor();
   return keyToPaint(page, "Enter", ".messages");
 }
 
