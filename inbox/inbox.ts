@@ -74,6 +74,7 @@ export class Inbox implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.pendingWrites[Symbol.dispose]();
     this.claims[Symbol.dispose]();
     this.history[Symbol.dispose]();
   }

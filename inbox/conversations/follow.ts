@@ -17,22 +17,12 @@ export function followFacts(inbox: Inbox, session: string): void {
   }
 }
 
-function later(milliseconds: number, work: () => void): void {
-  Deno.unrefTimer(Number(setTimeout(work, milliseconds)));
-}
-
-function cutOff(inbox: Inbox, session: string): void {
-  inbox.pendingWrites.add(session, () => cutOffTurn(inbox, session))
-    .catch((error) => inbox.log(`failed to cut off a turn: ${messageOf(error)}`));
-}
-
 /** A process has left the session. Its turn is cut off unless one is back at work within `grace`. */
 export function followLeaving(inbox: Inbox, session: string, grace: number): void {
-  later(grace, () => cutOff(inbox, session));
+  inbox.pendingWrites.addLater(grace, session, () => cutOffTurn(inbox, session));
 }
 
 /** Cuts off the turns of the sessions that do not come back after a start. */
 export function followStart(inbox: Inbox): void {
-  const sessions = inbox.index.runningThreads().map(sessionOf);
-  later(GRACE.start, () => sessions.forEach((session) => cutOff(inbox, session)));
+  for (const thread of inbox.index.runningThreads()) followLeaving(inbox, sessionOf(thread), GRACE.start);
 }

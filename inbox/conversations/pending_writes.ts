@@ -5,8 +5,9 @@ interface Pending extends PromiseWithResolvers<void> {
   write(): void;
 }
 
-export class PendingWrites {
+export class PendingWrites implements Disposable {
   readonly #bySession = new Map<string, Pending[]>();
+  #isDisposed = false;
 
   constructor(readonly log: (text: string) => void) {}
 
@@ -18,6 +19,19 @@ export class PendingWrites {
       if (failure) this.log(`failed to store a turn, and will try again: ${messageOf(failure)}`);
     }
     return pending.promise;
+  }
+
+  /** The same after so many milliseconds, for a write that nobody waits for. */
+  addLater(milliseconds: number, session: string, write: () => void): void {
+    const timer = setTimeout(() => {
+      if (this.#isDisposed) return;
+      this.add(session, write).catch((error) => this.log(`failed to store a turn: ${messageOf(error)}`));
+    }, milliseconds);
+    Deno.unrefTimer(Number(timer));
+  }
+
+  [Symbol.dispose](): void {
+    this.#isDisposed = true;
   }
 
   retry(): void {
