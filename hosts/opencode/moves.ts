@@ -24,7 +24,7 @@ const { copies, moving } = (globalThis as Record<symbol, Shared | undefined>)[Sy
 export function handOver(session: string, { beforeRequest = false } = {}): void {
   const move = moving.get(session);
   const to = move && copies.get(move.folder);
-  if (!move || !to || (move.from.isBusy(session) && !beforeRequest)) return;
+  if (!move || !to || (move.from.turns.isBusy(session) && !beforeRequest)) return;
   moving.delete(session);
   if (to !== move.from && move.from.has(session)) to.adopt(session, move.from.release(session));
 }

@@ -1,11 +1,15 @@
 /** The sessions of one plugin, as the person sees them. A subagent's is part of the session at its root. */
-import { failedWith, INTERRUPTED } from "../cut_short.ts";
+import type { TurnStart } from "../../agent/sessions/protocol.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { tmuxPane } from "../tmux_pane.ts";
+import { type Turn, Turns } from "./turns.ts";
 
 export interface SessionInfo {
   parentID?: string;
   title?: string;
+  /** Where it was started, if that may be another folder than the plugin's. */
+  startFolder?: string;
+  attended?: boolean;
   /** The session is in another folder, so another copy of the plugin lists it. */
   elsewhere?: boolean;
 }
@@ -19,29 +23,31 @@ interface Place {
   lookUp(session: string): Promise<SessionInfo | undefined>;
 }
 
-interface Released {
-  title?: string;
-  /** The latest text of its turn, if one is running. */
-  turn?: string;
+type Listed = Pick<SessionInfo, "title" | "startFolder" | "attended">;
+
+interface Released extends Listed {
+  turn?: Turn;
 }
 
-/** What OpenCode 1 calls a session until a model has named it. */
+/** What OpenCode calls a session until a model has named it. */
 const PLACEHOLDER = /^New session - \d{4}-/;
 
 export class Sessions {
-  /** The listed sessions, each with its title. */
-  readonly #listed = new Map<string, string | undefined>();
-  /** The latest text of each turn that is running. */
-  readonly #turns = new Map<string, string>();
+  readonly turns: Turns;
+  readonly #listed = new Map<string, Listed>();
   readonly #lacks = new Set<string>();
 
-  constructor(readonly shim: ShimClient, readonly place: Place) {}
+  constructor(readonly shim: ShimClient, readonly place: Place) {
+    this.turns = new Turns(shim, (session) => this.has(session));
+  }
 
   /** A subagent's session ends with its task, so what it asks belongs to the session at the root. */
   async rootOf(session: string): Promise<{ root: string; info?: SessionInfo }> {
     // A session that cannot be looked up is taken for a root, of which nothing is known.
     const info = await this.place.lookUp(session).catch(() => undefined);
-    return info?.parentID ? this.rootOf(info.parentID) : { root: session, info };
+    if (!info?.parentID) return { root: session, info };
+    this.turns.subagentOf(info.parentID, session);
+    return this.rootOf(info.parentID);
   }
 
   /** Lists the session's root, and resolves with that unless it is not this plugin's. */
@@ -52,72 +58,64 @@ export class Sessions {
     return this.#listed.has(root) ? root : undefined;
   }
 
-  async created(session: string): Promise<void> {
-    if (await this.list(session) === session && !this.place.oneTurn) this.shim.tell(session, "start");
+  /** The session is new, or a terminal has come to it. */
+  async opened(session: string, { attended = false } = {}): Promise<void> {
+    if (await this.list(session) !== session || this.place.oneTurn) return;
+    if (attended) this.#attend(session);
+    this.shim.tell(session, "start");
   }
 
-  /** Records that the person typed a prompt, as opposed to Inbox putting in a wake. */
-  async prompted(session: string): Promise<void> {
-    const { root, info } = await this.rootOf(session);
-    if (root !== session) return;
-    this.#describe(session, info);
-    if (!this.place.oneTurn) this.shim.tell(session, "input");
+  /** Records what the person typed, unless this is a subagent's session, which its parent prompts in the same way. */
+  async typed(session: string, start: TurnStart, { attended = false } = {}): Promise<void> {
+    if (!this.has(session)) {
+      const { root, info } = await this.rootOf(session);
+      if (root !== session) return;
+      this.#describe(session, info);
+    }
+    if (attended) this.#attend(session);
+    if (!this.place.oneTurn) this.turns.start(session, start);
   }
 
   renamed(session: string, title?: string): void {
-    if (this.#listed.has(session) && title && !PLACEHOLDER.test(title)) {
-      this.#listed.set(session, title);
+    const listed = this.#listed.get(session);
+    if (listed && title && !PLACEHOLDER.test(title)) {
+      listed.title = title;
       this.shim.describe(session, { title });
     }
   }
 
-  busy(session: string): void {
-    if (!this.#turns.has(session)) this.#turns.set(session, "");
-    this.shim.tell(session, "busy");
+  /** The person has left the session for good, which interrupts its turn. */
+  quit(session: string): void {
+    if (this.turns.isBusy(session)) {
+      this.turns.end(session, { id: `quit_${Date.now()}`, outcome: "interrupted" });
+    }
+    this.release(session, "quit");
   }
 
-  said(session: string, text = ""): void {
-    if (this.#turns.has(session) && text.trim()) this.#turns.set(session, text);
+  quitAll(): void {
+    for (const session of this.#listed.keys()) this.quit(session);
   }
 
-  /** Adds to the turn's last words that it failed or, with no `failure`, that it was interrupted. */
-  cutShort(session: string, failure?: string): void {
-    const ending = failure === undefined ? INTERRUPTED : failedWith(failure);
-    const words = this.#turns.get(session);
-    if (!words?.endsWith(ending)) this.said(session, `${words}\n\n${ending}`);
-  }
-
-  idle(session: string): void {
-    const lastWords = this.#turns.get(session);
-    this.#turns.delete(session);
-    if (lastWords && this.#listed.has(session)) this.shim.describe(session, { lastWords });
-    this.shim.tell(session, "idle");
-  }
-
-  ended(session: string): void {
-    this.#listed.delete(session);
-    this.#turns.delete(session);
-    this.shim.tell(session, "end");
+  /** The person has gone on to another session. OpenCode keeps this one, so a reply can still wake it. */
+  switchedFrom(session: string): void {
+    if (this.has(session) && !this.turns.isBusy(session)) this.adopt(session, this.release(session, "quit"));
   }
 
   has(session: string): boolean {
     return this.#listed.has(session);
   }
 
-  isBusy(session: string): boolean {
-    return this.#turns.has(session);
-  }
-
-  /** Gives up a session, and returns what another copy of the plugin needs to adopt it. */
-  release(session: string): Released {
-    const released = { title: this.#listed.get(session), turn: this.#turns.get(session) };
-    this.ended(session);
+  /** Gives up a session, and returns what it takes to adopt it. */
+  release(session: string, event: "end" | "quit" = "end"): Released {
+    const released = { ...this.#listed.get(session), turn: this.turns.release(session) };
+    this.#listed.delete(session);
+    this.shim.tell(session, event);
     return released;
   }
 
-  adopt(session: string, { title, turn }: Released): void {
-    if (turn !== undefined) this.#turns.set(session, turn);
-    this.#describe(session, { title });
+  adopt(session: string, { turn, ...listed }: Released): void {
+    this.#describe(session, listed);
+    if (turn) this.turns.adopt(session, turn);
     this.shim.tell(session, "start");
   }
 
@@ -138,15 +136,24 @@ export class Sessions {
     }
   }
 
-  #describe(session: string, info?: SessionInfo): void {
+  #attend(session: string): void {
+    const listed = this.#listed.get(session);
+    if (!listed || listed.attended) return;
+    listed.attended = true;
+    this.shim.describe(session, { attended: true });
+  }
+
+  #describe(session: string, info: SessionInfo = {}): void {
     if (this.#listed.has(session)) return;
-    this.#listed.set(session, undefined);
     const { cwd, inTerminal, oneTurn } = this.place;
+    const { title, startFolder = cwd, attended } = info;
+    this.#listed.set(session, { startFolder, attended });
     const tmux = inTerminal ? tmuxPane() : undefined;
-    this.shim.describe(session, { cwd, steers: !oneTurn, tmux });
-    this.renamed(session, info?.title);
+    this.shim.describe(session, { cwd: startFolder, attended, steers: !oneTurn, tmux });
+    this.shim.move(session, cwd);
+    this.renamed(session, title);
     for (const lacks of this.#lacks) this.shim.describe(session, { lacks });
     // The shim passes over the turns of a session that it has not listed.
-    if (this.#turns.has(session)) this.shim.tell(session, "busy");
+    if (this.turns.isBusy(session)) this.shim.tell(session, "busy");
   }
 }

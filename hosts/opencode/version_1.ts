@@ -3,7 +3,7 @@ import process from "node:process";
 import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
-import { type SessionInfo, Sessions } from "./sessions.ts";
+import { Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
   type Http,
@@ -12,11 +12,24 @@ import {
   type QuestionAsked,
   questionOffer,
 } from "./version_1_dialogs.ts";
+import { type Failure, type MessageInfo, Runs } from "./version_1_turns.ts";
+
+interface Session {
+  parentID?: string;
+  title?: string;
+  directory?: string;
+  permission?: { permission: string; action: string }[];
+}
 
 interface Part {
+  id: string;
+  messageID: string;
   sessionID: string;
   type: string;
   text?: string;
+  /** OpenCode or a plugin wrote it. */
+  synthetic?: boolean;
+  ignored?: boolean;
   /** Only the model's text has an end time, which tells it from the person's. */
   time?: { end?: number };
   callID?: string;
@@ -31,7 +44,7 @@ interface Stored {
 type Call<T> = (request: { path: { id: string }; body?: object }) => Promise<{ data?: T; error?: unknown }>;
 
 interface Client {
-  session: { get: Call<SessionInfo>; messages: Call<Stored[]>; promptAsync: Call<unknown> };
+  session: { get: Call<Session>; messages: Call<Stored[]>; promptAsync: Call<unknown> };
   _client?: Partial<Http>;
 }
 
@@ -41,9 +54,9 @@ interface Event {
     sessionID?: string;
     status?: { type: string };
     part?: Part;
-    info?: { id: string; title?: string };
+    info?: MessageInfo & Session;
     requestID?: string;
-    error?: { name: string; data?: { message?: string } };
+    error?: Failure;
   };
 }
 
@@ -58,6 +71,21 @@ interface Definition {
  * `run`.
  */
 const LASTING = process.argv[2] === "serve" ? undefined : process.argv[2] !== "run";
+
+/** The terminal interface runs its server in a worker. */
+const IS_TERMINAL = /\bworker\.js$/.test(process.argv[1] ?? "");
+
+/** `opencode run` forbids questions in the sessions that it makes, also on another process's server. */
+function isAttended({ permission = [] }: Session): boolean {
+  return IS_TERMINAL ||
+    (LASTING !== false &&
+      !permission.some((rule) => rule.permission === "question" && rule.action === "deny"));
+}
+
+function typedIn(parts: Part[]): string | undefined {
+  const own = parts.filter(({ synthetic, ignored }) => !synthetic && !ignored);
+  return own.length ? own.flatMap(({ text }) => text ?? []).join("\n") : undefined;
+}
 
 export async function server({ client, directory }: { client: Client; directory: string }): Promise<object> {
   const at = (id: string): { path: { id: string } } => ({ path: { id } });
@@ -81,11 +109,24 @@ export async function server({ client, directory }: { client: Client; directory:
   });
   const sessions = new Sessions(shim, {
     cwd: directory,
-    // The terminal interface runs its server in a worker.
-    inTerminal: LASTING === false || /\bworker\.js$/.test(process.argv[1] ?? ""),
+    inTerminal: LASTING === false || IS_TERMINAL,
     oneTurn: LASTING === false,
-    lookUp: async (id) => (await client.session.get(at(id))).data,
+    async lookUp(id) {
+      const { data } = await client.session.get(at(id));
+      return data &&
+        {
+          parentID: data.parentID,
+          title: data.title,
+          startFolder: data.directory,
+          attended: isAttended(data),
+        };
+    },
   });
+  const runs = new Runs(sessions.turns);
+  /** The slash command that each session is about to run. Its message has only the command's template. */
+  const commands = new Map<string, string>();
+  /** The session that the person typed in last. */
+  let current: string | undefined;
   const dialogs = new Dialogs(sessions);
   const calls = new ToolCalls();
   /** The arguments that each of OpenCode's own tools takes. It ignores any other that the model writes. */
@@ -97,9 +138,23 @@ export async function server({ client, directory }: { client: Client; directory:
   const http = client._client?.post ? client._client as Http : undefined;
   if (!http) sessions.lack("answer prompts");
 
-  function hearPart({ sessionID, type, text = "", time, callID, state }: Part): void {
+  async function hearPrompt(session: string, id: string, parts: Part[]): Promise<void> {
+    const typed = commands.get(session) ?? typedIn(parts);
+    commands.delete(session);
+    if (parts.some(({ text = "" }) => shim.isWake(session, text))) {
+      return sessions.turns.start(session, { id });
+    }
+    if (typed === undefined) return runs.synthetic(session, id);
+    await sessions.typed(session, { id, typed });
+    if (!IS_TERMINAL || !sessions.has(session)) return;
+    // No event tells of `/new` or of a switch, so the first sign is a prompt in another session.
+    if (current && current !== session) sessions.switchedFrom(current);
+    current = session;
+  }
+
+  function hearPart({ id, messageID, sessionID, type, text = "", time, callID, state }: Part): void {
     if (type === "text") shim.saw(sessionID, text);
-    if (type === "text" && time?.end) sessions.said(sessionID, text);
+    if (type === "text" && time?.end) runs.text(sessionID, messageID, id, text);
     if (state?.status === "completed" || state?.status === "error") calls.ended(sessionID, callID);
   }
 
@@ -125,20 +180,21 @@ export async function server({ client, directory }: { client: Client; directory:
         return dialogs.close(requestID);
       case "message.part.updated":
         return part && hearPart(part);
+      case "message.updated":
+        return info && runs.message(sessionID, info);
       case "session.created":
-        return info && sessions.created(info.id);
+        return info && sessions.opened(info.id);
       case "session.updated":
         return info && sessions.renamed(info.id, info.title);
       case "session.deleted":
-        return info && sessions.ended(info.id);
+        return info && sessions.quit(info.id);
       case "session.error":
-        if (error?.name === "MessageAbortedError") return sessions.cutShort(sessionID);
-        return error && sessions.cutShort(sessionID, error.data?.message ?? error.name);
+        return error && runs.failed(sessionID, error);
       case "session.status":
-        if (status?.type !== "idle") return sessions.busy(sessionID);
+        if (status?.type !== "idle") return runs.busy(sessionID);
         dialogs.closeAllOf(sessionID);
         calls.turnEnded(sessionID);
-        return sessions.idle(sessionID);
+        return runs.idle(sessionID);
     }
   }
 
@@ -187,16 +243,20 @@ export async function server({ client, directory }: { client: Client; directory:
         "show a permission whole",
         () => calls.began(sessionID, callID, () => ({ tool, input: takenBy(tool, args) })),
       ),
-    "chat.message": (input: { sessionID: string }, output: { parts: Part[] }) =>
-      sessions.attempt("tell when you type", async () => {
-        const { sessionID } = input;
-        if (!output.parts.some(({ text = "" }) => shim.isWake(sessionID, text))) {
-          await sessions.prompted(sessionID);
-        }
-      }),
+    "command.execute.before"(input: { sessionID: string; command: string; arguments: string }): void {
+      commands.set(input.sessionID, `/${input.command} ${input.arguments}`.trim());
+    },
+    "chat.message": (input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }) =>
+      sessions.attempt(
+        "tell when you type",
+        () => hearPrompt(input.sessionID, output.message.id, output.parts),
+      ),
     event({ event }: { event: Event }): void {
       void sessions.attempt("follow all of a session's events", () => hear(event));
     },
-    dispose: () => shim.close(),
+    dispose(): void {
+      if (IS_TERMINAL) sessions.quitAll();
+      shim.close();
+    },
   };
 }

@@ -7,6 +7,7 @@ import { Dialogs } from "./dialogs.ts";
 import { handOver, moved, receiveMoves } from "./moves.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
+import { type Ending, timeAfter } from "./turns.ts";
 import {
   type CallId,
   callKey,
@@ -29,6 +30,8 @@ interface Tool {
 interface Prompt {
   sessionID: string;
   messageID: string;
+  /** The terminal always lists the agents that a prompt mentions. `opencode run`, a schedule and a wake give no list. */
+  prompt: { text: string; agents?: unknown[] };
 }
 
 interface ModelRequest {
@@ -44,6 +47,7 @@ interface Execution extends CallId {
 }
 
 interface Event {
+  id: string;
   type: string;
   location?: { directory: string };
   data?: {
@@ -54,7 +58,12 @@ interface Event {
     text?: string;
     form?: Form;
     location?: { directory: string };
-    error?: { message: string };
+    assistantMessageID?: string;
+    ordinal?: number;
+    inboxID?: string;
+    item?: { type: string };
+    error?: { message: string; retryAfterMs?: number };
+    reason?: string;
   };
 }
 
@@ -84,6 +93,12 @@ interface Context {
 /** OpenCode drops a second message with the same id, even from another server. */
 function messageId({ reply_id, attempt }: SessionWake): string {
   return `${reply_id}_${attempt}`;
+}
+
+function endingOf({ id, type, data: { error } = {} }: Event): Ending {
+  if (type === "session.execution.succeeded") return { id, outcome: "finished" };
+  if (type === "session.execution.interrupted") return { id, outcome: "interrupted" };
+  return { id, outcome: "failed", error: error?.message, resetsAt: timeAfter(error?.retryAfterMs) };
 }
 
 export async function setup(context: Context): Promise<(() => void) | undefined> {
@@ -122,6 +137,9 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
       return { parentID, title, elsewhere: location?.directory !== cwd };
     },
   });
+  const { turns } = sessions;
+  /** The items in sessions' queues that ask nothing of the agent, such as a compaction. */
+  const chores = new Set<string>();
   const dialogs = new Dialogs(sessions);
   const calls = new ToolCalls();
   const permissions = context.permission?.reply ? context.permission as Permissions : undefined;
@@ -163,7 +181,12 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   await hook<Prompt>(
     "tell when you type",
     (run) => api.hook("prompt", run),
-    ({ sessionID, messageID }) => shim.isWake(sessionID, messageID) || sessions.prompted(sessionID),
+    ({ sessionID, messageID, prompt }) => {
+      if (prompt.agents) {
+        return sessions.typed(sessionID, { id: messageID, typed: prompt.text }, { attended: true });
+      }
+      return shim.isWake(sessionID, messageID) || sessions.opened(sessionID);
+    },
   );
   await hook<ModelRequest>(
     "give the model its instructions",
@@ -185,10 +208,9 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     (call) => calls.ended(call.sessionID, callKey(call), call.input),
   );
 
-  function hear(
-    { type, data, location: { directory: folder } = context.location }: Event,
-  ): Promise<unknown> | void {
-    const { sessionID = "", id, requestID, title, text, form, location, error } = data ?? {};
+  function hear(event: Event): Promise<unknown> | void {
+    const { type, data = {}, location: { directory: folder } = context.location } = event;
+    const { sessionID = "", id, requestID, inboxID = "", title, form, location } = data;
     switch (type) {
       case "form.created": {
         const asker = form && sessionAskedBy(form, calls, folder !== cwd);
@@ -205,27 +227,39 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return dialogs.close(id);
       case "permission.replied":
         return dialogs.close(requestID);
+      case "session.inbox.enqueued":
+        if (data.item?.type !== "user" && data.item?.type !== "synthetic") chores.add(inboxID);
+        return;
+      case "session.inbox.cancelled":
+        return void chores.delete(inboxID);
       case "session.inbox.delivered":
+        if (!chores.delete(inboxID)) turns.start(sessionID, { id: inboxID });
         return shim.saw(sessionID, JSON.stringify(data));
       case "session.created":
-        return sessions.created(sessionID);
+      case "session.forked":
+        return sessions.opened(sessionID);
+      case "session.viewed":
+        return sessions.opened(sessionID, { attended: true });
       case "session.renamed":
         return sessions.renamed(sessionID, title);
       case "session.moved":
         return location && moved(sessions, sessionID, location.directory);
       case "session.deleted":
-        return sessions.ended(sessionID);
-      case "session.text.ended":
-        return sessions.said(sessionID, text);
+        return sessions.quit(sessionID);
+      case "session.text.ended": {
+        const { assistantMessageID: message = "", ordinal, text = "" } = data;
+        return turns.said(sessionID, { message, part: `${ordinal}`, text });
+      }
       case "session.execution.started":
-        return sessions.busy(sessionID);
+        return turns.busy(sessionID);
       case "session.execution.succeeded":
       case "session.execution.failed":
       case "session.execution.interrupted":
-        if (type !== "session.execution.succeeded") sessions.cutShort(sessionID, error?.message);
         dialogs.closeAllOf(sessionID);
         calls.turnEnded(sessionID);
-        sessions.idle(sessionID);
+        // The person did not stop this turn, so it is left open, to count as cut off.
+        if (data.reason === "shutdown") return void sessions.release(sessionID);
+        turns.end(sessionID, endingOf(event));
         return handOver(sessionID);
     }
   }

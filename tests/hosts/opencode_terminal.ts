@@ -1,7 +1,7 @@
 /** Both OpenCodes in their terminal interfaces. */
 import { join } from "node:path";
 import { read, write } from "../support/files.ts";
-import { httpServer } from "../support/net.ts";
+import { httpServer, listener } from "../support/net.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
@@ -40,13 +40,23 @@ export async function raise(box, host, words, onScreen = "Allow once") {
   return shown(box);
 }
 
+/** Test files run at the same time on one network, where two services would both want the default port. */
+function ownService(box) {
+  const file = join(box.home, ".config", "opencode", "service.json");
+  if (read(file)) return;
+  const { port, close } = listener(box, (connection) => connection.close());
+  close();
+  write(file, JSON.stringify({ port }));
+  box.defer(() => box.exec([PROGRAMS.opencode2, "service", "stop"]).finish());
+}
+
 function driver(title, argv, more) {
   return {
     title,
     host: "opencode",
     prepare,
     async open(box) {
-      if (more.service) box.defer(() => box.exec([argv[0], "service", "stop"]).finish());
+      if (more.service) ownService(box);
       const tty = await terminal(box, argv);
       await tty.shows("Ask anything");
       return {
