@@ -64,6 +64,7 @@ interface Event {
     item?: { type: string };
     error?: { message: string; retryAfterMs?: number };
     reason?: string;
+    reply?: string;
   };
 }
 
@@ -140,6 +141,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   const { turns } = sessions;
   /** The items in sessions' queues that ask nothing of the agent, such as a compaction. */
   const chores = new Set<string>();
+  /** The sessions whose running turn has had a dialog refused. OpenCode ends such a turn as it does at a shutdown. */
+  const refused = new Set<string>();
   const dialogs = new Dialogs(sessions);
   const calls = new ToolCalls();
   const permissions = context.permission?.reply ? context.permission as Permissions : undefined;
@@ -223,9 +226,12 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return dialogs.open(asked, "permission", () => permissionOffer(asked, place));
       }
       case "form.replied":
+        return dialogs.close(id);
       case "form.cancelled":
+        refused.add(sessionID);
         return dialogs.close(id);
       case "permission.replied":
+        if (data.reply === "reject") refused.add(sessionID);
         return dialogs.close(requestID);
       case "session.inbox.enqueued":
         if (data.item?.type !== "user" && data.item?.type !== "synthetic") chores.add(inboxID);
@@ -251,6 +257,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return turns.said(sessionID, { message, part: `${ordinal}`, text });
       }
       case "session.execution.started":
+        refused.delete(sessionID);
         return turns.busy(sessionID);
       case "session.execution.succeeded":
       case "session.execution.failed":
@@ -258,7 +265,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         dialogs.closeAllOf(sessionID);
         calls.turnEnded(sessionID);
         // The person did not stop this turn, so it is left open, to count as cut off.
-        if (data.reason === "shutdown") return void sessions.release(sessionID);
+        if (!refused.delete(sessionID) && data.reason === "shutdown") return void sessions.release(sessionID);
         turns.end(sessionID, endingOf(event));
         return handOver(sessionID);
     }

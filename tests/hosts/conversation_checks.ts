@@ -96,6 +96,7 @@ export async function checkConversation({ box, model }, host) {
   assert.equal(before.length, 1);
   await box.killServer();
   await box.start();
+  await until(async () => (await listOf(box))[0].agent_status === "gone", "the grace after a start to end");
   assert.deepEqual(await listOf(box), before);
   assert.deepEqual(await postsOf(box, id), posts);
   return { id, posts, session };

@@ -6,9 +6,10 @@ import { read } from "../support/files.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
 import { httpServer } from "../support/net.ts";
 import { until } from "../support/waiting.ts";
+import { postsOf, untilSection } from "./conversation_checks.ts";
 import { PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
-import { inFrontOfModel, raise, terminal1, terminal2 } from "./opencode_terminal.ts";
+import { inFrontOfModel, raise, terminal2 } from "./opencode_terminal.ts";
 import { ALLOW, deny, idle, listed, runs, shown, writeFirst } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
@@ -60,7 +61,7 @@ hostScenario(terminal2, "a turn with no terminal is seen from its start to any e
   refuseOnRequest(box, model);
   const host = await stage.open();
   await host.prompt("Hello");
-  const { session } = await endsWith(box, /Done/);
+  const { session, conversation_id: id } = await endsWith(box, /Done/);
   await host.tty.keys("C-c");
   await host.tty.shows("[exit 0]");
 
@@ -78,17 +79,17 @@ hostScenario(terminal2, "a turn with no terminal is seen from its start to any e
   await idle(box);
 
   await writeFirst(box, "REFUSE");
-  await endsWith(box, /^The turn failed: .*The account is closed/);
+  assert.match((await untilSection(box, id, "stopped")).turn.error, /The account is closed/);
 
   await writeFirst(box, RUN);
   await answerPrompt(box, await shown(box), deny());
-  await endsWith(box, /^The turn was interrupted\.$/);
+  assert.equal((await untilSection(box, id, "quiet")).turn.outcome, "interrupted");
 
   await writeFirst(box, "HOLD");
   await model.held();
   await listed(box, ({ state }) => state === "working");
   await api(box, `/api/session/${session}/interrupt`);
-  await endsWith(box, /^The turn was interrupted\.$/);
+  assert.equal((await untilSection(box, id, "quiet")).turn.outcome, "interrupted");
   model.release();
 
   await writeFirst(box, "HOLD");
@@ -96,24 +97,7 @@ hostScenario(terminal2, "a turn with no terminal is seen from its start to any e
   await box.exec([PROGRAMS.opencode2, "service", "stop"]).finish();
   model.release();
   await until(async () => !(await sessionsOf(box)).length, "the session to leave the list");
-});
-
-hostScenario(terminal1, "a turn's last words say that it failed or was interrupted", async (stage) => {
-  const { box, model } = stage;
-  refuseOnRequest(box, model);
-  const host = await stage.open();
-  await host.prompt("Hello");
-  await endsWith(box, /Done/);
-  await writeFirst(box, "REFUSE");
-  await endsWith(box, /^The turn failed: .*The account is closed/);
-  await writeFirst(box, "HOLD");
-  await model.held();
-  await host.tty.shows("interrupt");
-  await host.tty.keys("Escape");
-  await host.tty.shows("again to interrupt");
-  await host.tty.keys("Escape");
-  await endsWith(box, /^The turn was interrupted\.$/);
-  model.release();
+  assert.equal((await untilSection(box, id, "stopped")).turn.outcome, "cut_off");
 });
 
 hostScenario(
@@ -137,14 +121,25 @@ hostScenario(
     await runsIn(other);
 
     // Both to a folder whose plugin has yet to start, and back to one whose plugin runs.
-    const { session } = await listed(box);
+    const { session, conversation_id: id } = await listed(box);
+    const delivered = [];
     for (const directory of [third, box.project]) {
       await api(box, `/api/session/${session}/move`, "-d", JSON.stringify({ directory }));
       await listed(box, ({ worktree, state, wakes }) => worktree === directory && state === "idle" && wakes);
       const reply = await writeFirst(box, RUN);
       await runsIn(directory);
-      await box.untilDeliveries(reply.thread_id, "delivered");
+      delivered.push("delivered");
+      await box.untilDeliveries(id, ...delivered);
       assert.deepEqual([model.wakes(reply), (await listed(box)).title], [["A"], "Done."]);
     }
+    await untilSection(box, id, "finished");
+    assert.deepEqual((await postsOf(box, id)).map(([kind]) => kind), [
+      "typed",
+      "finished",
+      "reply",
+      "finished",
+      "reply",
+      "finished",
+    ]);
   },
 );

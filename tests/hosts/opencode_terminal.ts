@@ -55,12 +55,33 @@ function driver(title, argv, more) {
     title,
     host: "opencode",
     prepare,
-    async open(box) {
+    async open(box, model, _name, earlier) {
       if (more.service) ownService(box);
-      const tty = await terminal(box, argv);
-      await tty.shows("Ask anything");
+      const tty = await terminal(box, [...argv, ...earlier ? ["-s", earlier.session] : []]);
+      await tty.shows(earlier?.onScreen ?? "Ask anything");
       return {
         tty,
+        /** Types one line just as it is, which a paste is not, and waits for its request to the model. */
+        async type(line) {
+          const before = model.requests.length;
+          await tty.keys("-l", line);
+          await tty.shows(line.slice(0, 30));
+          await until(async () => {
+            await tty.keys("Enter");
+            return until(() => model.requests.length > before, "a request", 1_000).catch(() => false);
+          }, "the line to go in");
+        },
+        async command(name, description) {
+          await tty.keys("-l", name);
+          await tty.shows(description);
+          await tty.keys("Enter");
+        },
+        async interrupt() {
+          await tty.shows("interrupt");
+          await tty.keys("Escape");
+          await tty.shows("again to interrupt");
+          await tty.keys("Escape");
+        },
         async prompt(text) {
           await tty.paste(`${text}\n.\n.`);
           await tty.shows("[Pasted");
