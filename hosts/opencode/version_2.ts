@@ -78,7 +78,9 @@ interface Context {
   permission?: Partial<Permissions>;
   /** Version 1 calls `setup` too, without this. */
   session?: {
-    get(request: { sessionID: string }): Promise<SessionInfo & { location?: { directory: string } }>;
+    get(
+      request: { sessionID: string },
+    ): Promise<SessionInfo & { location?: { directory: string }; time?: { viewed?: number } }>;
     context(request: { sessionID: string }): Promise<{ id: string; type: string; text?: string }[]>;
     prompt(
       request: { sessionID: string; id: string; text: string; delivery: "queue" | "steer" },
@@ -134,8 +136,13 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     inTerminal: process.argv.includes("--stdio"),
     // The plugin runs once for each folder, and each copy hears of the others' sessions too.
     async lookUp(sessionID) {
-      const { parentID, title, location } = await api.get({ sessionID });
-      return { parentID, title, elsewhere: location?.directory !== cwd };
+      const { parentID, title, location, time } = await api.get({ sessionID });
+      return {
+        parentID,
+        title,
+        attended: time?.viewed !== undefined,
+        elsewhere: location?.directory !== cwd,
+      };
     },
   });
   const { turns } = sessions;
@@ -211,6 +218,15 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     (call) => calls.ended(call.sessionID, callKey(call), call.input),
   );
 
+  /** A service that has been started again takes up its cut-off turns, with no prompt and maybe before this plugin runs. */
+  async function beginWork(session: string, id: string): Promise<void> {
+    refused.delete(session);
+    turns.busy(session);
+    if (sessions.has(session)) return;
+    await sessions.opened(session);
+    if (turns.isBusy(session)) turns.start(session, { id });
+  }
+
   function hear(event: Event): Promise<unknown> | void {
     const { type, data = {}, location: { directory: folder } = context.location } = event;
     const { sessionID = "", id, requestID, inboxID = "", title, form, location } = data;
@@ -257,8 +273,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return turns.said(sessionID, { message, part: `${ordinal}`, text });
       }
       case "session.execution.started":
-        refused.delete(sessionID);
-        return turns.busy(sessionID);
+      case "session.step.started":
+        return turns.isBusy(sessionID) ? undefined : beginWork(sessionID, event.id);
       case "session.execution.succeeded":
       case "session.execution.failed":
       case "session.execution.interrupted":

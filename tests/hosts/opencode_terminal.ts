@@ -64,8 +64,12 @@ function driver(title, argv, more) {
         /** Types one line just as it is, which a paste is not, and waits for its request to the model. */
         async type(line) {
           const before = model.requests.length;
-          await tty.keys("-l", line);
-          await tty.shows(line.slice(0, 30));
+          // Keys are lost for a moment after a dialog has closed.
+          await until(async () => {
+            await tty.keys("C-u");
+            await tty.keys("-l", line);
+            return until(async () => (await tty.screen()).includes(line), line, 3_000).catch(() => false);
+          }, `"${line}" to be typed`);
           await until(async () => {
             await tty.keys("Enter");
             return until(() => model.requests.length > before, "a request", 1_000).catch(() => false);
