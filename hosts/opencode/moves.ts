@@ -26,7 +26,7 @@ export function handOver(session: string, { beforeRequest = false } = {}): void 
   const to = move && copies.get(move.folder);
   if (!move || !to || (move.from.turns.isBusy(session) && !beforeRequest)) return;
   moving.delete(session);
-  if (to !== move.from && move.from.has(session)) to.adopt(session, move.from.release(session));
+  if (to !== move.from && move.from.has(session)) move.from.passOn(session, to);
 }
 
 export function moved(from: Sessions, session: string, folder: string): void {

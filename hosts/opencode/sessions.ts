@@ -25,16 +25,14 @@ interface Place {
 
 type Listed = Pick<SessionInfo, "title" | "startFolder" | "attended">;
 
-interface Released extends Listed {
-  turn?: Turn;
-}
-
 /** What OpenCode calls a session until a model has named it. */
 const PLACEHOLDER = /^New session - \d{4}-/;
 
 export class Sessions {
   readonly turns: Turns;
   readonly #listed = new Map<string, Listed>();
+  /** The sessions that another copy of the plugin took over in the middle of a turn. */
+  readonly #passedOn = new Set<string>();
   readonly #lacks = new Set<string>();
 
   constructor(readonly shim: ShimClient, readonly place: Place) {
@@ -89,7 +87,7 @@ export class Sessions {
     if (this.turns.isBusy(session)) {
       this.turns.end(session, { id: `quit_${Date.now()}`, outcome: "interrupted" });
     }
-    this.release(session, "quit");
+    this.leave(session, "quit");
   }
 
   quitAll(): void {
@@ -98,23 +96,41 @@ export class Sessions {
 
   /** The person has gone on to another session. OpenCode keeps this one, so a reply can still wake it. */
   switchedFrom(session: string): void {
-    if (this.has(session) && !this.turns.isBusy(session)) this.adopt(session, this.release(session, "quit"));
+    const listed = this.#listed.get(session);
+    if (!listed || this.turns.isBusy(session)) return;
+    this.leave(session, "quit");
+    this.adopt(session, listed);
   }
 
   has(session: string): boolean {
     return this.#listed.has(session);
   }
 
-  /** Gives up a session, and returns what it takes to adopt it. */
-  release(session: string, event: "end" | "quit" = "end"): Released {
-    const released = { ...this.#listed.get(session), turn: this.turns.release(session) };
+  leave(session: string, event: "end" | "quit"): void {
     this.#listed.delete(session);
+    this.turns.release(session);
     this.shim.tell(session, event);
-    return released;
   }
 
-  adopt(session: string, { turn, ...listed }: Released): void {
+  /**
+   * Gives a session to another copy of the plugin. A running turn counts as cut off once no shim has it, and the other
+   * shim may be slow to report. So this one leaves a working session only at `turnEnded`.
+   */
+  passOn(session: string, to: Sessions): void {
+    const turn = this.turns.release(session);
+    to.adopt(session, this.#listed.get(session), turn);
+    this.#listed.delete(session);
+    if (turn) this.#passedOn.add(session);
+    else this.leave(session, "end");
+  }
+
+  turnEnded(session: string): void {
+    if (this.#passedOn.delete(session) && !this.has(session)) this.leave(session, "end");
+  }
+
+  adopt(session: string, listed?: Listed, turn?: Turn): void {
     this.#describe(session, listed);
+    if (listed?.attended) this.#attend(session);
     if (turn) this.turns.adopt(session, turn);
     this.shim.tell(session, "start");
   }

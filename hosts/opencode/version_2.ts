@@ -219,10 +219,8 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   );
 
   /** A service that has been started again takes up its cut-off turns, with no prompt and maybe before this plugin runs. */
-  async function beginWork(session: string, id: string): Promise<void> {
-    refused.delete(session);
+  async function findResumed(session: string, id: string): Promise<void> {
     turns.busy(session);
-    if (sessions.has(session)) return;
     await sessions.opened(session);
     if (turns.isBusy(session)) turns.start(session, { id });
   }
@@ -273,16 +271,19 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return turns.said(sessionID, { message, part: `${ordinal}`, text });
       }
       case "session.execution.started":
+        refused.delete(sessionID);
+        return turns.busy(sessionID);
       case "session.step.started":
-        return turns.isBusy(sessionID) ? undefined : beginWork(sessionID, event.id);
+        return sessions.has(sessionID) ? undefined : findResumed(sessionID, event.id);
       case "session.execution.succeeded":
       case "session.execution.failed":
       case "session.execution.interrupted":
         dialogs.closeAllOf(sessionID);
         calls.turnEnded(sessionID);
         // The person did not stop this turn, so it is left open, to count as cut off.
-        if (!refused.delete(sessionID) && data.reason === "shutdown") return void sessions.release(sessionID);
+        if (!refused.delete(sessionID) && data.reason === "shutdown") return sessions.leave(sessionID, "end");
         turns.end(sessionID, endingOf(event));
+        sessions.turnEnded(sessionID);
         return handOver(sessionID);
     }
   }
