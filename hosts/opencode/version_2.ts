@@ -7,6 +7,7 @@ import { Dialogs } from "./dialogs.ts";
 import { handOver, moved, receiveMoves } from "./moves.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
+import { type Ending, timeAfter } from "./turns.ts";
 import {
   type CallId,
   callKey,
@@ -29,6 +30,8 @@ interface Tool {
 interface Prompt {
   sessionID: string;
   messageID: string;
+  /** The terminal always lists the agents that a prompt mentions. `opencode run`, a schedule and a wake give no list. */
+  prompt: { text: string; agents?: unknown[] };
 }
 
 interface ModelRequest {
@@ -44,6 +47,7 @@ interface Execution extends CallId {
 }
 
 interface Event {
+  id: string;
   type: string;
   location?: { directory: string };
   data?: {
@@ -54,7 +58,13 @@ interface Event {
     text?: string;
     form?: Form;
     location?: { directory: string };
-    error?: { message: string };
+    assistantMessageID?: string;
+    ordinal?: number;
+    inboxID?: string;
+    item?: { type: string };
+    error?: { message: string; retryAfterMs?: number };
+    reason?: string;
+    reply?: string;
   };
 }
 
@@ -68,7 +78,9 @@ interface Context {
   permission?: Partial<Permissions>;
   /** Version 1 calls `setup` too, without this. */
   session?: {
-    get(request: { sessionID: string }): Promise<SessionInfo & { location?: { directory: string } }>;
+    get(
+      request: { sessionID: string },
+    ): Promise<SessionInfo & { location?: { directory: string }; time?: { viewed?: number } }>;
     context(request: { sessionID: string }): Promise<{ id: string; type: string; text?: string }[]>;
     prompt(
       request: { sessionID: string; id: string; text: string; delivery: "queue" | "steer" },
@@ -84,6 +96,12 @@ interface Context {
 /** OpenCode drops a second message with the same id, even from another server. */
 function messageId({ reply_id, attempt }: SessionWake): string {
   return `${reply_id}_${attempt}`;
+}
+
+function endingOf({ id, type, data: { error } = {} }: Event): Ending {
+  if (type === "session.execution.succeeded") return { id, outcome: "finished" };
+  if (type === "session.execution.interrupted") return { id, outcome: "interrupted" };
+  return { id, outcome: "failed", error: error?.message, resetsAt: timeAfter(error?.retryAfterMs) };
 }
 
 export async function setup(context: Context): Promise<(() => void) | undefined> {
@@ -118,10 +136,20 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     inTerminal: process.argv.includes("--stdio"),
     // The plugin runs once for each folder, and each copy hears of the others' sessions too.
     async lookUp(sessionID) {
-      const { parentID, title, location } = await api.get({ sessionID });
-      return { parentID, title, elsewhere: location?.directory !== cwd };
+      const { parentID, title, location, time } = await api.get({ sessionID });
+      return {
+        parentID,
+        title,
+        attended: time?.viewed !== undefined,
+        elsewhere: location?.directory !== cwd,
+      };
     },
   });
+  const { turns } = sessions;
+  /** The items in sessions' queues that ask nothing of the agent, such as a compaction. */
+  const chores = new Set<string>();
+  /** The sessions whose running turn has had a dialog refused. OpenCode ends such a turn as it does at a shutdown. */
+  const refused = new Set<string>();
   const dialogs = new Dialogs(sessions);
   const calls = new ToolCalls();
   const permissions = context.permission?.reply ? context.permission as Permissions : undefined;
@@ -163,7 +191,12 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   await hook<Prompt>(
     "tell when you type",
     (run) => api.hook("prompt", run),
-    ({ sessionID, messageID }) => shim.isWake(sessionID, messageID) || sessions.prompted(sessionID),
+    ({ sessionID, messageID, prompt }) => {
+      if (prompt.agents) {
+        return sessions.typed(sessionID, { id: messageID, typed: prompt.text }, { attended: true });
+      }
+      return shim.isWake(sessionID, messageID) || sessions.opened(sessionID);
+    },
   );
   await hook<ModelRequest>(
     "give the model its instructions",
@@ -185,10 +218,16 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
     (call) => calls.ended(call.sessionID, callKey(call), call.input),
   );
 
-  function hear(
-    { type, data, location: { directory: folder } = context.location }: Event,
-  ): Promise<unknown> | void {
-    const { sessionID = "", id, requestID, title, text, form, location, error } = data ?? {};
+  /** A service that has been started again takes up its cut-off turns, with no prompt and maybe before this plugin runs. */
+  async function findResumed(session: string, id: string): Promise<void> {
+    turns.busy(session);
+    await sessions.opened(session);
+    if (turns.isBusy(session)) turns.start(session, { id });
+  }
+
+  function hear(event: Event): Promise<unknown> | void {
+    const { type, data = {}, location: { directory: folder } = context.location } = event;
+    const { sessionID = "", id, requestID, inboxID = "", title, form, location } = data;
     switch (type) {
       case "form.created": {
         const asker = form && sessionAskedBy(form, calls, folder !== cwd);
@@ -201,31 +240,50 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return dialogs.open(asked, "permission", () => permissionOffer(asked, place));
       }
       case "form.replied":
+        return dialogs.close(id);
       case "form.cancelled":
+        refused.add(sessionID);
         return dialogs.close(id);
       case "permission.replied":
+        if (data.reply === "reject") refused.add(sessionID);
         return dialogs.close(requestID);
+      case "session.inbox.enqueued":
+        if (data.item?.type !== "user" && data.item?.type !== "synthetic") chores.add(inboxID);
+        return;
+      case "session.inbox.cancelled":
+        return void chores.delete(inboxID);
       case "session.inbox.delivered":
+        if (!chores.delete(inboxID)) turns.start(sessionID, { id: inboxID });
         return shim.saw(sessionID, JSON.stringify(data));
       case "session.created":
-        return sessions.created(sessionID);
+      case "session.forked":
+        return sessions.opened(sessionID);
+      case "session.viewed":
+        return sessions.opened(sessionID, { attended: true });
       case "session.renamed":
         return sessions.renamed(sessionID, title);
       case "session.moved":
         return location && moved(sessions, sessionID, location.directory);
       case "session.deleted":
-        return sessions.ended(sessionID);
-      case "session.text.ended":
-        return sessions.said(sessionID, text);
+        return sessions.quit(sessionID);
+      case "session.text.ended": {
+        const { assistantMessageID: message = "", ordinal, text = "" } = data;
+        return turns.said(sessionID, { message, part: `${ordinal}`, text });
+      }
       case "session.execution.started":
-        return sessions.busy(sessionID);
+        refused.delete(sessionID);
+        return turns.busy(sessionID);
+      case "session.step.started":
+        return sessions.has(sessionID) ? undefined : findResumed(sessionID, event.id);
       case "session.execution.succeeded":
       case "session.execution.failed":
       case "session.execution.interrupted":
-        if (type !== "session.execution.succeeded") sessions.cutShort(sessionID, error?.message);
         dialogs.closeAllOf(sessionID);
         calls.turnEnded(sessionID);
-        sessions.idle(sessionID);
+        // The person did not stop this turn, so it is left open, to count as cut off.
+        if (!refused.delete(sessionID) && data.reason === "shutdown") return sessions.leave(sessionID, "end");
+        turns.end(sessionID, endingOf(event));
+        sessions.turnEnded(sessionID);
         return handOver(sessionID);
     }
   }

@@ -1,7 +1,7 @@
 /** Both OpenCodes in their terminal interfaces. */
 import { join } from "node:path";
 import { read, write } from "../support/files.ts";
-import { httpServer } from "../support/net.ts";
+import { httpServer, listener } from "../support/net.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
@@ -40,17 +40,52 @@ export async function raise(box, host, words, onScreen = "Allow once") {
   return shown(box);
 }
 
+/** Test files run at the same time on one network, where two services would both want the default port. */
+function ownService(box) {
+  const file = join(box.home, ".config", "opencode", "service.json");
+  if (read(file)) return;
+  const { port, close } = listener(box, (connection) => connection.close());
+  close();
+  write(file, JSON.stringify({ port }));
+  box.defer(() => box.exec([PROGRAMS.opencode2, "service", "stop"]).finish());
+}
+
 function driver(title, argv, more) {
   return {
     title,
     host: "opencode",
     prepare,
-    async open(box) {
-      if (more.service) box.defer(() => box.exec([argv[0], "service", "stop"]).finish());
-      const tty = await terminal(box, argv);
-      await tty.shows("Ask anything");
+    async open(box, model, _name, earlier) {
+      if (more.service) ownService(box);
+      const tty = await terminal(box, [...argv, ...earlier ? ["-s", earlier.session] : []]);
+      await tty.shows(earlier?.onScreen ?? "Ask anything");
       return {
         tty,
+        /** Types one line just as it is, which a paste is not, and waits for its request to the model. */
+        async type(line) {
+          const before = model.requests.length;
+          // Keys are lost for a moment after a dialog has closed.
+          await until(async () => {
+            await tty.keys("C-u");
+            await tty.keys("-l", line);
+            return until(async () => (await tty.screen()).includes(line), line, 3_000).catch(() => false);
+          }, `"${line}" to be typed`);
+          await until(async () => {
+            await tty.keys("Enter");
+            return until(() => model.requests.length > before, "a request", 1_000).catch(() => false);
+          }, "the line to go in");
+        },
+        async command(name, description) {
+          await tty.keys("-l", name);
+          await tty.shows(description);
+          await tty.keys("Enter");
+        },
+        async interrupt() {
+          await tty.shows("interrupt");
+          await tty.keys("Escape");
+          await tty.shows("again to interrupt");
+          await tty.keys("Escape");
+        },
         async prompt(text) {
           await tty.paste(`${text}\n.\n.`);
           await tty.shows("[Pasted");
