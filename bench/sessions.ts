@@ -77,7 +77,7 @@ async function turningIdle(
   await page.evaluate("performance.setResourceTimingBufferSize(10_000)");
   async function turn(event: string, state: string): Promise<void> {
     await host.tell(event);
-    await page.locator(`.agents [title$="Measured"] .presence.${state}`).waitFor();
+    await page.locator(".agents button", { hasText: "Measured" }).locator(`.presence.${state}`).waitFor();
     await sleep(REST);
   }
   return async () => {
