@@ -12,6 +12,8 @@ export type Fields = Record<string, unknown>;
 
 /** In milliseconds. */
 const REQUEST_TIMEOUT = 5_000;
+/** The same while a shim finds its thread. It does that only once, and while a starting host loads the machine. */
+export const START_TIMEOUT = 60_000;
 /** These come many times a second, and say nothing that Inbox shows. */
 const UNWANTED = [
   "item/agentMessage/delta",
@@ -72,14 +74,14 @@ export class Daemon implements Disposable {
 
   async initialize(): Promise<void> {
     await this.#watch.until(() => this.#socket.readyState !== WebSocket.CONNECTING, {
-      timeout: REQUEST_TIMEOUT,
+      timeout: START_TIMEOUT,
     });
-    await initialize(this.#peer, { optOutNotificationMethods: UNWANTED }, REQUEST_TIMEOUT);
+    await initialize(this.#peer, { optOutNotificationMethods: UNWANTED }, START_TIMEOUT);
   }
 
   /** If it fails with Refused, the daemon certainly did not do what was asked. */
-  request(method: string, params: object): Promise<Fields> {
-    return ask(this.#peer, method, params, REQUEST_TIMEOUT);
+  request(method: string, params: object, timeout: number = REQUEST_TIMEOUT): Promise<Fields> {
+    return ask(this.#peer, method, params, timeout);
   }
 
   send(message: object): void {

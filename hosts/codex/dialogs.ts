@@ -7,7 +7,7 @@ import type { AnswerOutcome, Dialog, DialogAnswer } from "../../core/sessions/re
 import { Watch } from "../../core/watch.ts";
 import { isSameCard } from "../card.ts";
 import { type Daemon, type Fields } from "./daemon.ts";
-import { inputOf } from "./protocol.ts";
+import { answerMessage } from "./protocol.ts";
 import { dialogOf, ELICITATION, resultOf } from "./requests.ts";
 
 /** How long the daemon may take to say that a request is settled, in milliseconds. */
@@ -109,7 +109,7 @@ export class Dialogs {
   async #giveReason(expectedTurnId: unknown, reason: string): Promise<void> {
     const { daemon, feed, threadId } = this;
     try {
-      await daemon.request("turn/steer", { threadId, expectedTurnId, input: inputOf(reason) });
+      await daemon.request("turn/steer", { threadId, expectedTurnId, ...answerMessage(reason) });
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       feed.about(threadId, {

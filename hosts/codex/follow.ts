@@ -14,6 +14,20 @@ const WITHOUT_DAEMON = {
   lacks: "Inbox cannot reach it through Codex's daemon, so it sees no prompts or turns.",
 };
 
+/** In milliseconds. Codex kills a shim two seconds after it has asked it to end. */
+const CLOSING_TIME = 1_500;
+
+/** Codex ends a shim before it says that it has unloaded the thread, which is the only sign that its terminal has quit. */
+function outlastSignal(thread: Thread, ended: AbortSignal): void {
+  if (Deno.build.os === "windows") return;
+  const linger = (): void => {
+    thread.closing();
+    setTimeout(() => Deno.exit(), CLOSING_TIME);
+  };
+  Deno.addSignalListener("SIGTERM", linger);
+  ended.addEventListener("abort", () => Deno.removeSignalListener("SIGTERM", linger));
+}
+
 export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Promise<Following> {
   const codex = commandOnPath("codex");
   const socket = join(codexFolder(), "app-server-control", "app-server-control.sock");
@@ -24,7 +38,9 @@ export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Pr
     feed.log(`failed to follow Codex's daemon: ${messageOf(error)}`);
   });
   if (thread && isSession(thread)) {
-    return { host: new Thread(daemon, feed, queue, thread) };
+    const host = new Thread(daemon, feed, queue, thread);
+    outlastSignal(host, feed.ended);
+    return { host };
   }
   daemon[Symbol.dispose]();
   return thread ? { elsewhere: true } : WITHOUT_DAEMON;

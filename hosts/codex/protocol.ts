@@ -24,11 +24,16 @@ export async function initialize(peer: Peer, capabilities: object, timeout?: num
   peer.notify("initialized", {});
 }
 
-/** Starts the client id of each reply, which tells it from what the person typed. */
+/** Starts the client id of each message that Inbox sends, which tells it from what the person typed. */
 export const OURS = "inbox-";
 
 export function clientIdOf({ reply_id, attempt }: SessionWake): string {
   return `${OURS}${reply_id}-${attempt}`;
+}
+
+/** The words of an answer to a prompt, as a message. */
+export function answerMessage(text: string): object {
+  return { clientUserMessageId: OURS + crypto.randomUUID(), input: inputOf(text) };
 }
 
 export function inputOf(text: string): object[] {

@@ -6,20 +6,21 @@ import { fieldsOf, textOf } from "../../core/input.ts";
 import { Refused } from "../../core/rpc/peer.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
-import { failedWith, INTERRUPTED } from "../cut_short.ts";
 import { type Daemon, type Fields, isSession, listOf } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
-import { clientIdOf, inputOf, OURS } from "./protocol.ts";
-import { isRead, Subscription } from "./subscription.ts";
+import { clientIdOf, inputOf } from "./protocol.ts";
 import { TurnDialog } from "./turn_dialog.ts";
+import { Turns } from "./turns.ts";
 
 /** Codex tells of a change of status before it has stored the turn. These are the pauses between looks, in milliseconds. */
 const STORING_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
-const RECENT_ITEMS = 20;
 
-function lastWordsOf({ status, error }: Fields, said = ""): string {
-  if (status === "failed") return `${said}\n\n${failedWith(textOf(fieldsOf(error).message))}`;
-  return status === "interrupted" ? `${said}\n\n${INTERRUPTED}` : said;
+function isActive(status: unknown): boolean {
+  return fieldsOf(status).type === "active";
+}
+
+function isRead({ readState }: Fields): boolean {
+  return Boolean(readState) && !fieldsOf(readState).firstUnread;
 }
 
 export class Thread implements WakeHost {
@@ -27,28 +28,32 @@ export class Thread implements WakeHost {
   readonly #watch = new Watch();
   readonly #dialogs: Dialogs;
   readonly #turnDialog: TurnDialog;
-  readonly #subscription: Subscription;
+  readonly #turns: Turns;
   /** Whether each other thread that was heard of is a subagent of this one. */
   readonly #isSubagent = new Map<unknown, Promise<boolean>>();
   /** The client ids of the user messages that are in the thread. */
   readonly #messages = new Set<unknown>();
-  /** The steps that follow changes of status run one after another. */
+  /** The steps that tell of turns run one after another, which keeps the turns in order. */
   #steps: Promise<void> = Promise.resolve();
   #cwd?: string;
   #active?: boolean;
   #endedTurns = 0;
   #wasInterrupted = false;
+  /** A terminal has shown the end of the last turn. */
+  #isRead = false;
+  #isClosing = false;
 
   /** `queue` takes over the wakes when the daemon cannot. */
   constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly queue: WakeHost, thread: Fields) {
     const id = this.id = `${thread.id}`;
     this.#dialogs = new Dialogs(daemon, feed, id);
     this.#turnDialog = new TurnDialog(daemon, feed, id);
-    this.#subscription = new Subscription(daemon, id, () => this.#leaveIfIdle());
+    this.#turns = new Turns(daemon, feed, id, Boolean(thread.forkedFromId));
     this.#setPlace(thread);
-    feed.about(id, { title: textOf(thread.name), steers: true });
+    feed.about(id, { title: textOf(thread.name), attended: true, steers: true });
     feed.hear(id, "start");
     daemon.onMessage = (method, params, id) => this.#hear(method, params, id);
+    this.#step(() => this.#catchUp());
     this.#setStatus(thread.status);
     void daemon.ended.then(() => {
       feed.hear(id, "end");
@@ -56,18 +61,22 @@ export class Thread implements WakeHost {
     });
   }
 
+  /** Codex has begun to close the thread, so it takes no more wakes. */
+  closing(): void {
+    this.#isClosing = true;
+  }
+
   answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
-    this.#subscription.personActed();
     return key === this.#turnDialog.key ? this.#turnDialog.answer(answer) : this.#dialogs.answer(key, answer);
   }
 
   async put(wake: SessionWake): Promise<PutOutcome | undefined> {
+    if (this.#isClosing) return "busy";
     if (!this.daemon.isOpen) return await this.queue.put(wake);
     // The last turn's end is read first, so that it is not taken for the end of this one.
     await this.#steps;
     if (this.#active && !wake.now) return "busy";
     const [clientUserMessageId, endedTurns] = [clientIdOf(wake), this.#endedTurns];
-    this.#subscription.personActed();
     try {
       await this.daemon.request("turn/start", {
         threadId: this.id,
@@ -88,7 +97,7 @@ export class Thread implements WakeHost {
 
   /** Only the end of the thread is read, so a miss proves nothing. */
   async find(wake: SessionWake): Promise<true | undefined> {
-    return (await this.#items()).some(({ clientId }) => clientId === clientIdOf(wake)) || undefined;
+    return (await this.#turns.items()).some(({ clientId }) => clientId === clientIdOf(wake)) || undefined;
   }
 
   #hear(method: string, params: Fields, id: unknown): void {
@@ -98,6 +107,7 @@ export class Thread implements WakeHost {
         this.#turnDialog.neighbourStarted();
       }
     }
+    if (method === "account/rateLimits/updated") this.#turns.limits = fieldsOf(params.rateLimits);
     if (params.threadId !== this.id) {
       if (params.threadId) {
         this.#hearOther(method, params, id).catch((error) => this.feed.log(messageOf(error)));
@@ -110,35 +120,47 @@ export class Thread implements WakeHost {
       this.feed.about(this.id, { title: textOf(params.threadName) ?? "" });
     }
     if (method === "thread/settings/updated") this.#setPlace(fieldsOf(params.threadSettings));
-    if (method === "thread/readState/changed" && isRead(params.readState)) this.#leaveIfIdle();
-    if (method === "thread/closed") this.daemon[Symbol.dispose]();
-    if (method === "item/completed") this.#note(fieldsOf(params.item));
+    if (method === "thread/readState/changed") this.#isRead = isRead(params);
+    if (method === "thread/closed") this.#close();
+    if (method === "item/completed") this.#note(`${params.turnId}`, fieldsOf(params.item));
+  }
+
+  /** The daemon unloads a thread that no terminal is on. A turn that ended after the last one left has yet to be read. */
+  #close(): void {
+    if (this.#isRead) this.feed.hear(this.id, "quit");
+    this.daemon[Symbol.dispose]();
   }
 
   /** The daemon subscribes its clients to subagents unasked, also to those of other sessions. */
   async #hearOther(method: string, params: Fields, id: unknown): Promise<void> {
     const { threadId } = params;
     if (method === "thread/closed") this.#isSubagent.delete(threadId);
-    if (id === undefined && !/^(turn|item|serverRequest)\//.test(method)) return;
+    if (id === undefined && !/^(turn|item|serverRequest|thread\/status)\//.test(method)) return;
     const isSubagent = await this.#isSubagent.getOrInsertComputed(threadId, async () => {
       const { thread } = await this.daemon.request("thread/read", { threadId });
       return fieldsOf(thread).sessionId === this.id;
     });
     if (isSubagent) this.#dialogs.hear(method, params, id);
+    if (isSubagent && method === "thread/status/changed") {
+      this.#turns.subagentChanged(threadId, isActive(params.status));
+      this.#step(() => this.#active || this.#turns.endIfSettled());
+    }
     if (method !== "turn/completed") return;
     this.#dialogs.turnEnded(threadId);
     await this.daemon.request("thread/unsubscribe", { threadId });
   }
 
-  #note(item: Fields): void {
+  #note(turnId: string, item: Fields): void {
     this.#turnDialog.note(item);
-    const { type, clientId } = item;
-    if (type !== "userMessage" || !clientId || this.#messages.has(clientId)) return;
-    this.#messages.add(clientId);
+    if (item.type === "userMessage") this.#messages.add(item.clientId);
     this.#watch.changed();
-    if (`${clientId}`.startsWith(OURS) || !this.#active) return;
-    this.feed.startTurn(this.id, { id: `${clientId}`, typed: "" });
-    this.feed.hear(this.id, "busy");
+    this.#step(() => this.#tellOf(turnId, [item]));
+  }
+
+  #tellOf(turnId: string, items: Fields[]): void {
+    for (const item of items) this.#turns.note(turnId, item);
+    // What is typed holds wakes back until the shim hears whether its turn runs.
+    if (this.#active && items.some(({ type }) => type === "userMessage")) this.feed.hear(this.id, "busy");
   }
 
   /** Takes a thread, or its settings. */
@@ -148,13 +170,13 @@ export class Thread implements WakeHost {
     this.feed.about(this.id, { cwd: this.#cwd });
   }
 
-  #leaveIfIdle(): void {
-    this.#steps = this.#steps.then(() => this.#active ? undefined : this.#subscription.leave())
-      .catch((error) => this.feed.log(`failed to let go of a thread: ${messageOf(error)}`));
+  #step(step: () => unknown): void {
+    this.#steps = this.#steps.then(async () => void await step())
+      .catch((error) => this.feed.log(`failed to follow a turn: ${messageOf(error)}`));
   }
 
   #setStatus(status: unknown): void {
-    const [wasActive, active] = [this.#active, fieldsOf(status).type === "active"];
+    const [wasActive, active] = [this.#active, isActive(status)];
     if (active === wasActive) return;
     this.#active = active;
     if (active) {
@@ -162,20 +184,43 @@ export class Thread implements WakeHost {
       this.feed.hear(this.id, "busy");
     } else this.#dialogs.turnEnded(this.id);
     if (!active && wasActive === undefined) return;
-    this.#steps = this.#steps.then(() => active ? this.#subscribe() : this.#endTurn());
+    this.#step(() => active ? this.#subscribe() : this.#endTurn());
   }
 
+  /** Tells of the turns that ended before this shim was there. */
+  async #catchUp(): Promise<void> {
+    try {
+      await this.#turns.tellEnded(await this.#turns.recent());
+      this.#isRead = isRead(await this.daemon.request("thread/read", { threadId: this.id }));
+    } catch (error) {
+      // The daemon refuses to list the turns of a thread that has had none.
+      if (!(error instanceof Refused)) throw error;
+    } finally {
+      this.#turns.isCatchingUp = false;
+    }
+  }
+
+  /** A subscriber keeps a thread loaded after its terminal has quit, so Inbox is one only during a turn. */
   async #subscribe(): Promise<void> {
     let failure: unknown;
     for (const timeout of STORING_PAUSES) {
       if (!this.#active) return;
       try {
-        const { thread, items } = await this.#subscription.join();
-        this.#setPlace(thread);
+        // Only this answer has the items that have not ended.
+        const { thread, initialTurnsPage } = await this.daemon.request("thread/resume", {
+          threadId: this.id,
+          excludeTurns: true,
+          initialTurnsPage: { limit: 1, itemsView: "full" },
+        });
+        const [turn] = listOf(fieldsOf(initialTurnsPage).data);
+        const items = listOf(turn?.items);
+        this.#setPlace(fieldsOf(thread));
         this.#dialogs.catchUp(items);
         // The message that began the turn may have come before the subscription.
-        const message = (await this.#items()).find(({ type }) => type === "userMessage");
-        return this.#note(message ?? {});
+        for (const { type, clientId } of items) if (type === "userMessage") this.#messages.add(clientId);
+        this.#watch.changed();
+        if (turn?.status === "inProgress") this.#tellOf(`${turn.id}`, items);
+        return;
       } catch (error) {
         failure = error;
         await this.#watch.until(() => !this.#active, { timeout });
@@ -187,51 +232,35 @@ export class Thread implements WakeHost {
   async #endTurn(): Promise<void> {
     const { feed, id: threadId } = this;
     try {
-      const turn = await this.#endedTurn();
-      await this.#subscription.turnEnded(turn).catch((error) => {
-        feed.log(`failed to keep a thread for its unread turn: ${messageOf(error)}`);
-        this.#leaveIfIdle();
-      });
-      this.#wasInterrupted = turn.status === "interrupted";
-      const items = await this.#items(turn.id);
-      const last = (wanted: string): string | undefined =>
-        textOf(items.find(({ type }) => type === wanted)?.text);
+      const recent = await this.#storedTurns();
+      const items = await this.#turns.tellEnded(recent);
+      this.#wasInterrupted = recent[0]?.status === "interrupted";
       // A short turn can end before it is subscribed to.
       for (const item of items.toReversed()) this.#turnDialog.note(item);
-      if (!this.#active) {
-        feed.endTurn(threadId, {
-          id: `${turn.id}`,
-          outcome: "finished",
-          words: lastWordsOf(turn, last("agentMessage")),
-        });
+      if (!this.#active && !this.#wasInterrupted && items.length) {
+        this.#turnDialog.open(textOf(items.find(({ type }) => type === "plan")?.text));
       }
-      if (!this.#active && !this.#wasInterrupted) this.#turnDialog.open(last("plan"));
     } catch (error) {
-      this.#leaveIfIdle();
       this.#lacks("Its daemon did not tell how a turn ended, so last words and plans may not show.", error);
     }
-    if (!this.#active) feed.hear(threadId, "idle");
+    if (!this.#active) {
+      this.#turns.endIfSettled();
+      feed.hear(threadId, "idle");
+    }
     this.#endedTurns++;
     this.#watch.changed();
+    if (!this.#active) await this.daemon.request("thread/unsubscribe", { threadId });
   }
 
-  /** The last turn, once its end is stored. Until then, one that failed reads as interrupted. */
-  async #endedTurn(): Promise<Fields> {
-    let turn: Fields = {};
+  /** The recent turns, once the last one's end is stored. Until then, one that failed reads as interrupted. */
+  async #storedTurns(): Promise<Fields[]> {
+    let recent: Fields[] = [];
     for (const timeout of STORING_PAUSES) {
-      const { data } = await this.daemon.request("thread/turns/list", { threadId: this.id, limit: 1 });
-      turn = listOf(data)[0] ?? {};
-      if (turn.completedAt || await this.#watch.until(() => this.#active, { timeout })) break;
+      recent = await this.#turns.recent();
+      if (recent[0]?.completedAt || recent[0]?.status === "inProgress" && this.#active) break;
+      await new Promise((done) => setTimeout(done, timeout));
     }
-    return turn;
-  }
-
-  /** The newest first. */
-  async #items(turnId?: unknown): Promise<Fields[]> {
-    const query = { threadId: this.id, turnId, sortDirection: "desc", limit: RECENT_ITEMS };
-    return listOf((await this.daemon.request("thread/items/list", query)).data).map(({ item }) =>
-      fieldsOf(item)
-    );
+    return recent;
   }
 
   #lacks(lacks: string, error: unknown): void {

@@ -7,7 +7,7 @@ import { fieldsOf } from "../../core/input.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer, DialogQuestion } from "../../core/sessions/report.ts";
 import { answerStrings } from "../answer_strings.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
-import { inputOf } from "./protocol.ts";
+import { answerMessage } from "./protocol.ts";
 
 const LEAVES_PLAN_MODE =
   "Allow leaves Plan mode, and starts the work in this session with the rights that it has.";
@@ -64,7 +64,7 @@ export class TurnDialog {
     // Leaving Plan mode changes neither the approval policy nor the sandbox.
     const settings = { model, reasoning_effort: reasoningEffort, developer_instructions: null };
     const collaborationMode = "allow" in answer && answer.allow ? { mode: "default", settings } : undefined;
-    if (text) await daemon.request("turn/start", { threadId, input: inputOf(text), collaborationMode });
+    if (text) await daemon.request("turn/start", { threadId, ...answerMessage(text), collaborationMode });
     this.feed.close(key!);
     return "taken";
   }

@@ -5,6 +5,8 @@ import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { tmuxPane } from "../tmux_pane.ts";
 import type { Sdk, Session, Tool } from "./api.ts";
 import { followDialogs } from "./dialogs.ts";
+import { followQuit } from "./quit.ts";
+import { Turns } from "./turns.ts";
 
 /** Copilot supplies this module. As a variable, its name is left alone by the bundler. */
 const SDK = "@github/copilot-sdk/extension";
@@ -22,7 +24,7 @@ const shim: ShimClient = new ShimClient({
   },
   find: async ({ reply_id }) =>
     (await session.getEvents()).some(({ type, data }) =>
-      type === "user.message" && data.content?.includes(reply_id)
+      type === "user.message" && data.content.includes(reply_id)
     ),
 });
 
@@ -53,32 +55,22 @@ const session: Session = await joinSession({
 });
 const { sessionId } = session;
 
-session.on("user.message", ({ agentId, data: { content, source, isAutopilotContinuation } }) => {
-  if (agentId) return;
-  const isTyped = !shim.isWake(sessionId, content) && !isAutopilotContinuation &&
-    (source ?? "user") === "user";
-  if (isTyped) shim.startTurn(sessionId, { id: `${Date.now()}`, typed: "" });
-  shim.tell(sessionId, "busy");
-  shim.saw(sessionId, content);
-});
-session.on("assistant.turn_start", ({ agentId }) => agentId || shim.tell(sessionId, "busy"));
-session.on(
-  "assistant.message",
-  ({ agentId, data }) =>
-    agentId || shim.endTurn(sessionId, { id: `${Date.now()}`, outcome: "finished", words: data.content }),
-);
-session.on("session.idle", ({ agentId }) => agentId || shim.tell(sessionId, "idle"));
+const turns = new Turns(session, shim);
 session.on("session.title_changed", ({ data: { title } }) => shim.describe(sessionId, { title }));
 session.on("session.context_changed", ({ agentId, data }) => agentId || shim.move(sessionId, cwd = data.cwd));
 followDialogs(session, shim, () => cwd);
+followQuit(session, shim);
 
 const { workingDirectory, summary } = await session.rpc.metadata.snapshot();
 cwd = workingDirectory;
 shim.describe(sessionId, {
   cwd,
   title: summary,
+  // Only the terminal interface draws canvases. Nothing else that an extension is told differs under `copilot -p`.
+  attended: session.capabilities.ui?.canvases === true,
   steers: true,
   lacks,
   tmux: tmuxPane(),
 });
 shim.tell(sessionId, "start");
+await turns.catchUp();

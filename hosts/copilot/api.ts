@@ -29,13 +29,28 @@ export type OtherDialog = "sampling" | "session_limits_exhausted" | "auto_mode_s
 
 /** The data of each event. */
 export interface Events extends Record<`${OtherDialog}.${"requested" | "completed"}`, { requestId: string }> {
-  "user.message": { content: string; source?: string; isAutopilotContinuation?: boolean };
+  "user.message": {
+    content: string;
+    messageId?: string;
+    source?: string;
+    delivery?: "idle" | "steering" | "queued";
+    isAutopilotContinuation?: boolean;
+  };
+  /** One request to the model begins. */
   "assistant.turn_start": object;
-  "assistant.message": { content: string };
-  "session.idle": object;
+  /** A long answer can come in chunks. */
+  "assistant.message": { content: string; chunkIndex?: number };
+  /** The agent has stopped. Its background work may not have. */
+  "assistant.idle": { aborted?: boolean };
+  "session.idle": { aborted?: boolean };
+  "session.error": { message: string; originatingMessageId?: string };
+  "session.task_complete": { summary?: string };
+  "session.compaction_start": object;
+  "session.compaction_complete": object;
+  "auto_mode_switch.requested": { requestId: string; retryAfterSeconds?: number };
   "session.title_changed": { title: string };
   "session.context_changed": { cwd: string };
-  "tool.execution_start": { toolCallId: string; arguments?: Fields };
+  "tool.execution_start": { toolCallId: string; toolName: string; arguments?: Fields };
   "tool.execution_complete": { toolCallId: string };
   "permission.requested": {
     requestId: string;
@@ -58,17 +73,22 @@ export interface Events extends Record<`${OtherDialog}.${"requested" | "complete
   "exit_plan_mode.completed": { requestId: string };
 }
 
+export interface HostEvent<Name extends keyof Events> {
+  id: string;
+  /** Set for a subagent's event. */
+  agentId?: string;
+  data: Events[Name];
+}
+
 type Settle = (params: { requestId: string } & Record<string, unknown>) => Promise<{ success: boolean }>;
 
 export interface Session {
   sessionId: string;
-  /** A subagent's event has its `agentId`. */
-  on<Name extends keyof Events>(
-    name: Name,
-    handler: (event: { data: Events[Name]; agentId?: string }) => void,
-  ): void;
+  capabilities: { ui?: { canvases?: boolean } };
+  on<Name extends keyof Events>(name: Name, handler: (event: HostEvent<Name>) => void): void;
   send(message: { prompt: string; mode: "enqueue" | "immediate" }): Promise<string>;
-  getEvents(): Promise<{ type: string; data: { content?: string } }[]>;
+  /** It has events of every type. Inbox reads only the user's messages. */
+  getEvents(): Promise<(HostEvent<"user.message"> & { type: string })[]>;
   rpc: {
     metadata: {
       isProcessing(): Promise<{ processing: boolean }>;

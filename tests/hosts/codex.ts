@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Daemon } from "../../hosts/codex/daemon.ts";
 import { read, write } from "../support/files.ts";
 import { ROOT } from "../support/sandbox.ts";
+import { size } from "../support/stress.ts";
 import { PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
 import { idle } from "./person.ts";
@@ -43,6 +44,19 @@ export const toolWords = (tool, input) =>
 export function configure(box, change) {
   const config = join(box.home, ".codex", "config.toml");
   write(config, change(read(config)));
+}
+
+/** The daemon unloads an idle thread this long after its last subscriber has left. Its own default is a minute. */
+const UNLOAD_SECONDS = size(3, 60);
+
+export function unloadSoon(box) {
+  configure(box, (text) => `thread_unload_delay_secs = ${UNLOAD_SECONDS}\n${text}`);
+}
+
+export function daemonPid(box) {
+  const folder = join(box.home, ".codex", "app-server-daemon");
+  const { name } = Deno.readDirSync(folder).find(({ name }) => /^(app-server|daemon)\.pid$/.test(name));
+  return JSON.parse(read(join(folder, name))).pid;
 }
 
 /** Another client of the daemon, as an editor is. */

@@ -46,6 +46,7 @@ export const copilot = {
       pid: tty.pid,
       prompt,
       idle,
+      consent,
       /** Presses a key at a dialog, once that is drawn. */
       press: (key) => tty.shows("esc to cancel").then(() => tty.keys(key)),
       clear: () => prompt("/clear").then(consent),

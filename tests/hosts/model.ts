@@ -115,7 +115,7 @@ export class Model {
   /** Words that stand for the prompt in the next requests, one for each, which makes a turn of many calls. */
   script: string[] = [];
   /**
-   * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `status` and
+   * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `type`, `status` and
    * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
    */
   answer = {};
@@ -150,11 +150,11 @@ export class Model {
     if (tools.length && !text.includes("Do not answer the request.")) {
       this.requests.push({ by: path[1], text, body, tools, at: performance.now() });
       calls = callsIn(this.script.shift() ?? text, tools);
-      const { error, status = 400, headers, hold } = this.answer;
+      const { error, status = 400, headers, hold, type: givenType } = this.answer;
       words = this.answer.words ?? words;
       if (hold || text.includes("HOLD")) await (this.#hold = Promise.withResolvers()).promise;
       if (error) {
-        const type = status === 429 ? "rate_limit_error" : "invalid_request_error";
+        const type = givenType ?? (status === 429 ? "rate_limit_error" : "invalid_request_error");
         return Response.json({ type: "error", error: { type, message: error } }, { status, headers });
       }
     }
