@@ -45,9 +45,9 @@ hostScenario(
       "x-codex-primary-reset-at": `${resetsAt / 1_000}`,
     };
     model.answer = { hold: true, error: "Spent", type: "usage_limit_reached", status: 429, headers };
-    await host.prompt("Two\nlines");
+    await host.prompt("Two\nshort lines");
     await model.held();
-    await gains(["typed", "Two\nlines"]);
+    await gains(["typed", "Two\nshort lines"]);
     model.release();
     await gains(["failed", ""]);
     const { turn } = await untilSection(box, id, "stopped");
@@ -59,8 +59,9 @@ hostScenario(
     await model.held();
     model.answer = {};
     await host.prompt("Steer left");
-    await gains(["typed", "Begin"], ["typed", "Steer left"], DONE);
+    await host.tty.shows("Messages to be submitted");
     model.release();
+    await gains(["typed", "Begin"], ["typed", "Steer left"], DONE);
 
     await host.prompt("/compact");
     await host.tty.shows("Context compacted");

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { sessionsOf } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
 import { until } from "../support/waiting.ts";
+import { listed } from "./person.ts";
 
 /** Longer than what a session's summary holds of its last words. */
 const LONG_ANSWER = `# Stores\n\n${"Each store has its price. ".repeat(200)}\n\n- Redis\n- Postgres`;
@@ -40,6 +41,7 @@ export async function untilSection(box, id, section) {
 /**
  * Takes one started host through every way in which a turn ends. It ends with the host killed and the Inbox started again.
  * `host.prompt(text)` types into it, `host.interrupt()` presses Esc, and `host.kill()` kills whatever runs the turn.
+ * With `host.needsInputAfterEsc`, it takes no reply after Esc until the person has typed.
  * Returns the conversation's `id`, its `posts` for `untilPosts`, and the `session` as it was listed.
  */
 export async function checkConversation({ box, model }, host) {
@@ -78,6 +80,12 @@ export async function checkConversation({ box, model }, host) {
   assert.equal(interrupted.waiting_on_person, false);
   model.release();
 
+  if (host.needsInputAfterEsc) {
+    model.answer = {};
+    await host.prompt("Go on");
+    await gains("finished", ["typed", "Go on"], ["finished", "Done."]);
+  }
+
   for (const round of [1, 2, 3]) {
     model.answer = { words: `Answer ${round}` };
     await box.reply(id, `Round ${round}`);
@@ -96,9 +104,16 @@ export async function checkConversation({ box, model }, host) {
   assert.equal(before.length, 1);
   await box.killServer();
   await box.start();
+  // After a start, every session has its grace in which to come back.
+  await box.untilAgent(id, "gone");
   assert.deepEqual(await listOf(box), before);
   assert.deepEqual(await postsOf(box, id), posts);
   return { id, posts, session };
+}
+
+/** Waits until the only live session is one that is not in `known`, and returns it. */
+export async function nextSession(box, ...known) {
+  return await listed(box, ({ session }) => !known.some((each) => each.session === session));
 }
 
 /** Kills a process and all below it at once. Start the Inbox before the host, or it is among them. */

@@ -47,6 +47,11 @@ export const copilot = {
       prompt,
       idle,
       consent,
+      async interrupt() {
+        await tty.keys("Escape");
+        await tty.shows("esc again");
+        await tty.keys("Escape");
+      },
       /** Presses a key at a dialog, once that is drawn. */
       press: (key) => tty.shows("esc to cancel").then(() => tty.keys(key)),
       clear: () => prompt("/clear").then(consent),

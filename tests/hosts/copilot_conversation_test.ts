@@ -50,10 +50,6 @@ hostScenario(copilot, "queued prompts, background work, new sessions and one-sho
   await gains(DONE);
   await untilSection(box, id, "finished");
 
-  const before = await idle(box);
-  await host.prompt("/compact");
-  await listed(box, ({ state, since }) => state === "idle" && since !== before.since);
-
   /** Returns the id of the conversation that the command begins. */
   async function begin(command, words) {
     const known = (await sessionsOf(box)).map(({ id }) => id);
@@ -65,9 +61,17 @@ hostScenario(copilot, "queued prompts, background work, new sessions and one-sho
     return next.conversation_id;
   }
   const fork = await begin("/fork", "In the fork");
-  await begin("/clear", "Afresh");
+  const fresh = await begin("/clear", "Afresh");
   await untilSection(box, fork, "quiet");
   await gains();
+
+  const freshSession = async () => (await sessionsOf(box)).find(({ thread_id }) => thread_id === fresh);
+  const { since } = await until(async () => (await freshSession()).state === "idle" && freshSession());
+  await host.prompt("/compact");
+  await until(async () => {
+    const session = await freshSession();
+    return session.state === "idle" && session.since !== since;
+  }, "the session to have worked");
 
   const once = [PROGRAMS.copilot, "--allow-all", "-p", "HOLD Zanzibar"];
   const known = (await sessionsOf(box)).map(({ id }) => id);
