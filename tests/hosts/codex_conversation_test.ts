@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { sessionsOf } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
 import { until } from "../support/waiting.ts";
-import { daemonPid, opened, otherClient, unloadSoon } from "./codex.ts";
+import { configure, daemonPid, opened, otherClient, unloadSoon } from "./codex.ts";
 import { checkConversation, killTree, listOf, untilPosts, untilSection } from "./conversation_checks.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
@@ -83,6 +83,8 @@ hostScenario(
       await model.sees(words);
       await until(async () => (await client.request("thread/turns/list", { threadId })).data[0].completedAt);
     }
+    // Codex starts a server again only if its entry has changed.
+    configure(box, (text) => text.replace(/\[mcp_servers\.inbox\].*\n/, `$&cwd = "${box.project}"\n`));
     await client.request("config/mcpServer/reload", undefined);
     await host.prompt("Back again");
     await gains(...["Missed one", "Missed two", "Back again"].flatMap((words) => [["typed", words], DONE]));

@@ -51,6 +51,9 @@ export const copilot = {
         await tty.keys("Escape");
         await tty.shows("esc again");
         await tty.keys("Escape");
+        // Copilot puts the stopped prompt back into its box.
+        await until(() => shows(/─\n❯ \S/), "the text in the box");
+        await tty.keys("C-u");
       },
       /** Presses a key at a dialog, once that is drawn. */
       press: (key) => tty.shows("esc to cancel").then(() => tty.keys(key)),
