@@ -135,13 +135,15 @@ export class Thread implements WakeHost {
   async #hearOther(method: string, params: Fields, id: unknown): Promise<void> {
     const { threadId } = params;
     if (method === "thread/closed") this.#isSubagent.delete(threadId);
-    if (id === undefined && !/^(turn|item|serverRequest|thread\/status)\//.test(method)) return;
+    const isStatus = method === "thread/status/changed" &&
+      (isActive(params.status) || this.#isSubagent.has(threadId));
+    if (id === undefined && !isStatus && !/^(turn|item|serverRequest)\//.test(method)) return;
     const isSubagent = await this.#isSubagent.getOrInsertComputed(threadId, async () => {
       const { thread } = await this.daemon.request("thread/read", { threadId });
       return fieldsOf(thread).sessionId === this.id;
     });
     if (isSubagent) this.#dialogs.hear(method, params, id);
-    if (isSubagent && method === "thread/status/changed") {
+    if (isSubagent && isStatus) {
       this.#turns.subagentChanged(threadId, isActive(params.status));
       this.#step(() => this.#active || this.#turns.endIfSettled());
     }
