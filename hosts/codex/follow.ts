@@ -1,4 +1,4 @@
-/** Follows this shim's thread through Codex's daemon, where it has one. */
+/** Follows this shim's threads through Codex's daemon, where it has one. */
 import { join } from "node:path";
 import type { WakeHost } from "../../agent/delivery/protocol.ts";
 import type { Following, SessionFeed } from "../../agent/sessions/feed.ts";
@@ -8,7 +8,7 @@ import { commandOnPath } from "../../system/on_path.ts";
 import { Daemon, isSession } from "./daemon.ts";
 import { codexFolder } from "./folder.ts";
 import { ownThread } from "./own_thread.ts";
-import { Thread } from "./thread.ts";
+import { Threads } from "./threads.ts";
 
 const WITHOUT_DAEMON = {
   lacks: "Inbox cannot reach it through Codex's daemon, so it sees no prompts or turns.",
@@ -17,11 +17,11 @@ const WITHOUT_DAEMON = {
 /** In milliseconds. Codex kills a shim two seconds after it has asked it to end. */
 const CLOSING_TIME = 1_500;
 
-/** Codex ends a shim before it says that it has unloaded the thread, which is the only sign that its terminal has quit. */
-function outlastSignal(thread: Thread, ended: AbortSignal): void {
+/** Codex ends a shim before it says that it has unloaded its last thread, which is the only sign that its terminal has quit. */
+function outlastSignal(threads: Threads, ended: AbortSignal): void {
   if (Deno.build.os === "windows") return;
   const linger = (): void => {
-    thread.closing();
+    threads.isClosing = true;
     setTimeout(() => Deno.exit(), CLOSING_TIME);
   };
   Deno.addSignalListener("SIGTERM", linger);
@@ -38,7 +38,7 @@ export async function follow(feed: SessionFeed, queue: WakeHost | undefined): Pr
     feed.log(`failed to follow Codex's daemon: ${messageOf(error)}`);
   });
   if (thread && isSession(thread)) {
-    const host = new Thread(daemon, feed, queue, thread);
+    const host = new Threads(daemon, feed, queue, thread);
     outlastSignal(host, feed.ended);
     return { host };
   }

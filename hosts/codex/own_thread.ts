@@ -1,4 +1,4 @@
-/** The daemon starts one shim for each thread, and does not tell it which. */
+/** The daemon does not tell a shim which threads it serves. */
 import { PROCESS_RESOURCE } from "../../agent/sessions/feed.ts";
 import { fieldsOf } from "../../core/input.ts";
 import { type Daemon, type Fields, isSession, listOf, START_TIMEOUT } from "./daemon.ts";
@@ -6,25 +6,38 @@ import { type Daemon, type Fields, isSession, listOf, START_TIMEOUT } from "./da
 /** A shim can start before its thread is listed. These are the pauses before each look, in milliseconds. */
 const PAUSES = [0, 100, 300, 800, 2_000];
 
-/** Asks each thread's shim, through the daemon, which process it is. Undefined when this one is not the daemon's. */
+/** The newest first, since ids sort by age. */
+export async function loadedThreads(daemon: Daemon): Promise<string[]> {
+  const { data } = await daemon.request("thread/loaded/list", {}, START_TIMEOUT);
+  return [data].flat().map(String).sort().reverse();
+}
+
+export async function readThread(daemon: Daemon, threadId: string): Promise<Fields> {
+  return fieldsOf((await daemon.request("thread/read", { threadId }, START_TIMEOUT)).thread);
+}
+
+/**
+ * Asks a thread's shim, through the daemon, which process it is. Undefined with no answer: the thread may have no shim, or
+ * one that is still starting and may be this one.
+ */
+export async function isOwn(daemon: Daemon, threadId: string): Promise<boolean | undefined> {
+  const query = { threadId, server: "inbox", uri: PROCESS_RESOURCE };
+  const { contents } = await daemon.request("mcpServer/resource/read", query).catch((): Fields => ({}));
+  const pid = listOf(contents)[0]?.text;
+  return pid ? pid === `${Deno.pid}` : undefined;
+}
+
+/** A thread that this shim serves, and a session if it serves any. Undefined when the shim is not the daemon's. */
 export async function ownThread(daemon: Daemon): Promise<Fields | undefined> {
   const others = new Set<string>();
   for (const pause of PAUSES) {
     await new Promise((done) => setTimeout(done, pause));
-    const { data } = await daemon.request("thread/loaded/list", {}, START_TIMEOUT);
-    let own: Fields | undefined;
-    // Ids sort by age, and the newest thread is the likeliest.
-    for (const threadId of [data].flat().map(String).filter((id) => !others.has(id)).sort().reverse()) {
-      const query = { threadId, server: "inbox", uri: PROCESS_RESOURCE };
-      // A thread may have no shim, or one that is still starting and may be this one. So only an answer rules it out.
-      const { contents } = await daemon.request("mcpServer/resource/read", query).catch((): Fields => ({}));
-      const pid = listOf(contents)[0]?.text;
-      if (pid && pid !== `${Deno.pid}`) others.add(threadId);
-      if (pid !== `${Deno.pid}`) continue;
-      own = fieldsOf((await daemon.request("thread/read", { threadId }, START_TIMEOUT)).thread);
-      // A subagent can share its session's shim.
-      if (isSession(own)) break;
+    let thread: Fields | undefined;
+    for (const threadId of (await loadedThreads(daemon)).filter((id) => !others.has(id))) {
+      const own = await isOwn(daemon, threadId);
+      if (own === false) others.add(threadId);
+      if (own && isSession(thread = await readThread(daemon, threadId))) break;
     }
-    if (own) return own;
+    if (thread) return thread;
   }
 }

@@ -41,9 +41,9 @@ export class Thread implements WakeHost {
   #wasInterrupted = false;
   /** A terminal has shown the end of the last turn. */
   #isRead = false;
-  #isClosing = false;
+  #hasEnded = false;
 
-  /** `queue` takes over the wakes when the daemon cannot. */
+  /** `queue` takes over the wakes that the daemon refuses. */
   constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly queue: WakeHost, thread: Fields) {
     const id = this.id = `${thread.id}`;
     this.#dialogs = new Dialogs(daemon, feed, id);
@@ -52,18 +52,14 @@ export class Thread implements WakeHost {
     this.#setPlace(thread);
     feed.about(id, { title: textOf(thread.name), attended: true, steers: true });
     feed.hear(id, "start");
-    daemon.onMessage = (method, params, id) => this.#hear(method, params, id);
     this.#step(() => this.#catchUp());
     this.#setStatus(thread.status);
-    void daemon.ended.then(() => {
-      feed.hear(id, "end");
-      this.#watch.changed();
-    });
   }
 
-  /** Codex has begun to close the thread, so it takes no more wakes. */
-  closing(): void {
-    this.#isClosing = true;
+  end(event: "end" | "quit"): void {
+    this.#hasEnded = true;
+    this.feed.hear(this.id, event);
+    this.#watch.changed();
   }
 
   answer(key: string, answer: DialogAnswer): Promise<AnswerOutcome> {
@@ -71,8 +67,6 @@ export class Thread implements WakeHost {
   }
 
   async put(wake: SessionWake): Promise<PutOutcome | undefined> {
-    if (this.#isClosing) return "busy";
-    if (!this.daemon.isOpen) return await this.queue.put(wake);
     // The last turn's end is read first, so that it is not taken for the end of this one.
     await this.#steps;
     if (this.#active && !wake.now) return "busy";
@@ -89,7 +83,7 @@ export class Thread implements WakeHost {
       return await this.queue.put(wake);
     }
     const isIn = (): boolean => this.#messages.has(clientUserMessageId);
-    await this.#watch.until(() => isIn() || this.#endedTurns > endedTurns || !this.daemon.isOpen);
+    await this.#watch.until(() => isIn() || this.#endedTurns > endedTurns || this.#hasEnded);
     if (isIn() || await this.find(wake)) return "delivered";
     // Esc drops a message that was waiting to join the turn.
     return wake.now && this.#wasInterrupted ? "busy" : undefined;
@@ -100,7 +94,7 @@ export class Thread implements WakeHost {
     return (await this.#turns.items()).some(({ clientId }) => clientId === clientIdOf(wake)) || undefined;
   }
 
-  #hear(method: string, params: Fields, id: unknown): void {
+  hear(method: string, params: Fields, id: unknown): void {
     if (method === "thread/started") {
       const thread = fieldsOf(params.thread);
       if (isSession(thread) && thread.id !== this.id && thread.cwd === this.#cwd) {
@@ -121,14 +115,9 @@ export class Thread implements WakeHost {
     }
     if (method === "thread/settings/updated") this.#setPlace(fieldsOf(params.threadSettings));
     if (method === "thread/readState/changed") this.#isRead = isRead(params);
-    if (method === "thread/closed") this.#close();
+    // The daemon unloads a thread that no terminal is on. A turn that ended after the last one left has yet to be read.
+    if (method === "thread/closed") this.end(this.#isRead ? "quit" : "end");
     if (method === "item/completed") this.#note(`${params.turnId}`, fieldsOf(params.item));
-  }
-
-  /** The daemon unloads a thread that no terminal is on. A turn that ended after the last one left has yet to be read. */
-  #close(): void {
-    if (this.#isRead) this.feed.hear(this.id, "quit");
-    this.daemon[Symbol.dispose]();
   }
 
   /** The daemon subscribes its clients to subagents unasked, also to those of other sessions. */
@@ -173,7 +162,7 @@ export class Thread implements WakeHost {
   }
 
   #step(step: () => unknown): void {
-    this.#steps = this.#steps.then(async () => void await step())
+    this.#steps = this.#steps.then(async () => void (this.#hasEnded || await step()))
       .catch((error) => this.feed.log(`failed to follow a turn: ${messageOf(error)}`));
   }
 
@@ -267,6 +256,6 @@ export class Thread implements WakeHost {
 
   #lacks(lacks: string, error: unknown): void {
     this.feed.log(`${lacks} ${messageOf(error)}`);
-    if (this.daemon.isOpen) this.feed.about(this.id, { lacks });
+    if (this.daemon.isOpen && !this.#hasEnded) this.feed.about(this.id, { lacks });
   }
 }
