@@ -17,11 +17,11 @@ const WITHOUT_DAEMON = {
 /** In milliseconds. Codex kills a shim two seconds after it has asked it to end. */
 const CLOSING_TIME = 1_500;
 
-/** Codex ends a shim before it says that it has unloaded its last thread, which is the only sign that its terminal has quit. */
+/** Stays for long enough to learn whether the person has quit, and to have that stored. */
 function outlastSignal(threads: Threads, ended: AbortSignal): void {
   if (Deno.build.os === "windows") return;
   const linger = (): void => {
-    threads.isClosing = true;
+    threads.close();
     setTimeout(() => Deno.exit(), CLOSING_TIME);
   };
   Deno.addSignalListener("SIGTERM", linger);

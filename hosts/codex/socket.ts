@@ -12,7 +12,7 @@ export function openSocket([program, ...args]: Command): WebSocket {
     stdin: "piped",
     stdout: "piped",
     stderr: "null",
-    // Codex signals the shim's whole group when it closes a thread, and tells why only afterwards. The proxy ends with its input.
+    // Codex signals the shim's whole group to end, and the shim has yet to ask why. The proxy ends with its input.
     detached: true,
   }).spawn();
   const pipe = Duplex.fromWeb({ readable: proxy.stdout, writable: proxy.stdin } as never);

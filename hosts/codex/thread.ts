@@ -56,7 +56,13 @@ export class Thread implements WakeHost {
     this.#setStatus(thread.status);
   }
 
+  /** The daemon unloads a thread that no terminal is on. A turn that ended after the last one left has yet to be read. */
+  unloaded(): void {
+    this.end(this.#isRead ? "quit" : "end");
+  }
+
   end(event: "end" | "quit"): void {
+    if (this.#hasEnded) return;
     this.#hasEnded = true;
     this.feed.hear(this.id, event);
     this.#watch.changed();
@@ -115,8 +121,7 @@ export class Thread implements WakeHost {
     }
     if (method === "thread/settings/updated") this.#setPlace(fieldsOf(params.threadSettings));
     if (method === "thread/readState/changed") this.#isRead = isRead(params);
-    // The daemon unloads a thread that no terminal is on. A turn that ended after the last one left has yet to be read.
-    if (method === "thread/closed") this.end(this.#isRead ? "quit" : "end");
+    if (method === "thread/closed") this.unloaded();
     if (method === "item/completed") this.#note(`${params.turnId}`, fieldsOf(params.item));
   }
 

@@ -3,14 +3,14 @@ import type { PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/pro
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
+import { Refused } from "../../core/rpc/peer.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { type Daemon, type Fields, isSession } from "./daemon.ts";
 import { isOwn, loadedThreads, readThread } from "./own_thread.ts";
 import { Thread } from "./thread.ts";
 
 export class Threads implements WakeHost {
-  /** Codex has begun to end this shim, so it takes no more wakes. */
-  isClosing = false;
+  #isClosing = false;
   readonly #followed = new Map<string, Thread>();
   /** The loaded threads that have been looked at, or are just now. */
   readonly #known = new Set<string>();
@@ -26,8 +26,20 @@ export class Threads implements WakeHost {
     );
   }
 
+  /**
+   * Codex has asked this shim to end. It reports the unloading of a shim's last thread only after that, but refuses to
+   * resume the thread from now on.
+   */
+  close(): void {
+    this.#isClosing = true;
+    for (const [threadId, thread] of this.#followed) {
+      this.daemon.request("thread/resume", { threadId, excludeTurns: true })
+        .catch((error) => error instanceof Refused && thread.unloaded());
+    }
+  }
+
   async put(wake: SessionWake): Promise<PutOutcome | undefined> {
-    return this.isClosing ? "busy" : await this.#hostOf(wake).put(wake);
+    return this.#isClosing ? "busy" : await this.#hostOf(wake).put(wake);
   }
 
   find(wake: SessionWake): ReturnType<WakeHost["find"]> {

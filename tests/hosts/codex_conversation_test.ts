@@ -35,9 +35,27 @@ hostScenario(
   async (stage) => {
     const { box, model } = stage;
     const host = await opened(stage);
-    const { conversation_id: id, session: threadId } = await listed(box);
-    const posts = [];
+    /** Returns the session that the command begins. */
+    async function begin(command, words) {
+      const known = (await sessionsOf(box)).map(({ id }) => id);
+      await host.prompt(command);
+      await host.tty.shows("Use current Git worktree");
+      await host.tty.keys("Enter");
+      const next = await until(async () => (await sessionsOf(box)).find(({ id }) => !known.includes(id)));
+      await host.prompt(words);
+      await untilPosts(box, next.conversation_id, [["typed", words], DONE]);
+      return next;
+    }
+    const first = await listed(box);
+    await host.prompt("Hello");
+    await untilSection(box, first.conversation_id, "finished");
+    const fork = await begin("/fork", "In the fork");
+    const { conversation_id: id, session: threadId } = await begin("/new", "Afresh");
+    const posts = [["typed", "Afresh"], DONE];
     const gains = (...more) => (posts.push(...more), untilPosts(box, id, posts));
+
+    // The terminal has left the fork, so the daemon unloads it.
+    await untilSection(box, fork.conversation_id, "quiet");
 
     const resetsAt = new Date("2099-01-01");
     const headers = {
@@ -89,20 +107,8 @@ hostScenario(
     await host.prompt("Back again");
     await gains(...["Missed one", "Missed two", "Back again"].flatMap((words) => [["typed", words], DONE]));
 
-    /** Returns the id of the conversation that the command begins. */
-    async function begin(command, words) {
-      const known = (await sessionsOf(box)).map(({ id }) => id);
-      await host.prompt(command);
-      await host.tty.shows("Use current Git worktree");
-      await host.tty.keys("Enter");
-      const next = await until(async () => (await sessionsOf(box)).find(({ id }) => !known.includes(id)));
-      await host.prompt(words);
-      await untilPosts(box, next.conversation_id, [["typed", words], DONE]);
-      return next.conversation_id;
-    }
-    const ids = [id, await begin("/fork", "In the fork"), await begin("/new", "Afresh")];
     await host.prompt("/quit");
-    for (const each of ids) await untilSection(box, each, "quiet");
+    await untilSection(box, id, "quiet");
     await gains();
 
     await codexDaemon.once(box, model, "Zanzibar").finish();
