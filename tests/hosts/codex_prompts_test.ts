@@ -153,7 +153,7 @@ hostScenario(
     assert.ok(own.includes(INSTRUCTIONS) && Buffer.byteLength(JSON.stringify(own)) < 7_000, own);
     const second = await writeFirst(box, "Change course", { now: true });
     model.release();
-    await box.untilDeliveries(second.thread_id, "delivered");
+    await box.untilDeliveries(second.thread_id, "delivered", "delivered");
     await model.sees("Change course");
     await idle(box);
 
