@@ -144,8 +144,10 @@ hostScenario(
     const { box, model } = stage;
     await box.ok(["connect", "codex", "--watch-only"]);
     const host = await opened(stage);
-    const first = await writeFirst(box, "HOLD on");
+    model.answer = { hold: true };
+    const first = await writeFirst(box, "Hold on");
     await model.held();
+    model.answer = {};
     await box.untilDeliveries(first.thread_id, "delivered");
     // Its tools and instructions are the last section in the description of the script tool.
     const { description } = model.requests[0].tools.find(({ name }) => name === "exec");
@@ -165,8 +167,10 @@ hostScenario(
     await idle(box);
     await writeFirst(box, "After Esc");
     await model.sees("After Esc");
-    for (const words of ["HOLD on", "Change course", "After Esc"]) {
-      assert.equal(model.requests.filter(({ text }) => text.includes(words)).length, 1, words);
+    // Codex repeats a request that a message overtook, so only the last one is counted in.
+    const history = JSON.stringify(model.requests.at(-1).body.input);
+    for (const words of ["Hold on", "Change course", "After Esc"]) {
+      assert.equal(history.split(words).length, 2, words);
     }
     assert.equal(runs(box), 0);
 

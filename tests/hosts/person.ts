@@ -60,10 +60,10 @@ export async function assertWritesArrive(box, model, { tty }) {
   await model.held();
   await listed(box, ({ state }) => state === "working");
   const now = await writeFirst(box, "Stop that", { now: true });
-  await tty.shows("Stop that");
+  await tty.shows(now.message_id);
   model.release();
   assert.match((await model.sees("Stop that")).text, /tool_call_id/, "it comes with the tool's result");
-  await box.untilDeliveries(now.thread_id, "delivered");
+  await box.untilDeliveries(now.thread_id, "delivered", "delivered");
   await idle(box);
   assert.deepEqual([model.wakes(first), model.wakes(now)], [["A"], ["A"]]);
 }
