@@ -110,6 +110,10 @@ export function wakeText(
   return `Inbox: ${JSON.stringify(oneLine(reply.subject, 80))} (${reply.id})\n${advice}\n\n${reply.body}`;
 }
 
+export function startsAsWake(text: string): boolean {
+  return text.startsWith('Inbox: "');
+}
+
 /** A wake's text, with a warning at the end of its first paragraph. */
 export function asRepeat(wake: string): string {
   return wake.replace(

@@ -94,7 +94,8 @@ export class LiveSessions implements Disposable {
         steers: steers ?? record.steers,
         tmux: tmux ?? record.tmux,
       });
-      if (title !== undefined) record.title = oneLine(title, 120) || null;
+      // A host may name a session after its first message, and the heading of a wake is no name.
+      if (title !== undefined && !startsAsWake(title)) record.title = oneLine(title, 120) || null;
       if (lacks) record.lacks = [...new Set([...record.lacks, oneLine(lacks, 300)])].slice(0, LIMITS.lacks);
     });
     if (record.heldStart) this.#storeStart(session, record, record.heldStart);

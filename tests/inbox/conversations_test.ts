@@ -339,3 +339,16 @@ scenario("a reply that is sent elsewhere brings its question, and later replies 
   assert.equal((await box.reply(thread_id, "Or 8081")).deliveries[0].to.session, "second");
   assert.match((await second.next("wake/put", "delivered")).text, /Or 8081$/);
 });
+
+scenario(
+  "a title that a host makes from the heading of a wake does not name the conversation",
+  async (box) => {
+    const host = await liveSession(box);
+    await box.reply(host.conversationId, "Check the links");
+    await host.notify("session/about", {
+      title: (await host.next("wake/put", "delivered")).text.slice(0, 30),
+    });
+    await host.finishTurn("Done.");
+    assert.equal((await box.thread(host.conversationId)).subject, "Check the links");
+  },
+);
