@@ -2,6 +2,7 @@
 import type { TurnNews } from "../../core/connection.ts";
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { startsAsWake } from "../../core/reply_text.ts";
 import type {
   Dialog,
   OpenDialog,

@@ -42,7 +42,7 @@ Deno.test("every field that has a value gets a note", () => {
 
 Deno.test("OpenCode's card that is too long for a line to the shim is shortened, and only shown", async () => {
   const shown = Promise.withResolvers();
-  const shim = { describe() {}, showDialog: (_session, dialog) => shown.resolve(dialog) };
+  const shim = { describe() {}, move() {}, showDialog: (_session, dialog) => shown.resolve(dialog) };
   const dialogs = new Dialogs(new Sessions(shim, { cwd: "/", lookUp: () => Promise.resolve({}) }));
   const read = () => ({ kind: "permission", detail: "x".repeat(LIMITS.requestBytes) });
   await dialogs.open({ id: "1", sessionID: "s" }, "permission", () => ({ read, answer() {} }));

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { basename, dirname, join } from "node:path";
 import { localImages } from "../../core/attachments.ts";
 import { listDir } from "../../system/files.ts";
-import { browse, button, checkAccessible, press, radio, saved, sees } from "../support/browser.ts";
+import { browse, button, checkAccessible, press, radio, replyBox, saved, sees } from "../support/browser.ts";
 import { read, write } from "../support/files.ts";
 import { rawRequest } from "../support/net.ts";
 import { memoryOf } from "../support/processes.ts";
