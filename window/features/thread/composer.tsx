@@ -74,6 +74,8 @@ export function Composer({ reading }: { reading: Reading }): VNode {
   const { typed_at, answerable } = editor.thread.value;
   const isSending = answering ? answering.state.value === "sending" : sending.value;
   const failure = answering ? answering.problem.value : problem?.message;
+  const steers = !answering && canSteer(editor.machine, outgoing.to);
+  const retry = !answering && problem?.canRetry ? () => send(reading) : undefined;
   const [isHeld, folded] = [reading.refusal !== null, answerable - reading.asked.value.length];
   const readers = editor.readersOf(...editor.targets.value).map((agent) => editor.nameOf(agent));
   const orQuestion = reading.undecided.length && !isTouch() ? ", or press Enter for the question" : "";
@@ -94,12 +96,7 @@ export function Composer({ reading }: { reading: Reading }): VNode {
         </p>
       )}
       <Stops guard={reading.guard} />
-      {failure && (
-        <Failure
-          text={failure}
-          retry={!answering && problem?.canRetry ? () => send(reading) : undefined}
-        />
-      )}
+      {failure && <Failure text={failure} retry={retry} />}
       <FieldNotes field={draft} describe={describeDraft} />
       <div class="box">
         {answering
@@ -129,13 +126,7 @@ export function Composer({ reading }: { reading: Reading }): VNode {
             />
           )}
           <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
-          {!answering && canSteer(editor.machine, outgoing.to) && (
-            <Button
-              label="Send now"
-              isHeld={isHeld}
-              run={() => send(reading, true)}
-            />
-          )}
+          {steers && <Button label="Send now" isHeld={isHeld} run={() => send(reading, true)} />}
           <Button look="primary" label="Send" chord="send" isHeld={isHeld} run={() => send(reading)} />
         </div>
       </div>

@@ -71,13 +71,7 @@ function Present({ reading }: { reading: Reading }): VNode {
         )}
         {resume && <Snippet text={resume} />}
       </div>
-      {reading.prompts.value.map((prompt) => (
-        <PromptView
-          key={prompt.id}
-          reading={reading}
-          prompt={prompt}
-        />
-      ))}
+      {reading.prompts.value.map((prompt) => <PromptView key={prompt.id} {...{ reading, prompt }} />)}
     </>
   );
 }

@@ -5,20 +5,14 @@ import { Guard } from "../../state/unsent/guard.ts";
 
 /** The changes that hold Send, and the action that accepts them. */
 export function Stops({ guard }: { guard: Guard }): VNode {
+  const isHeld = guard.isFresh.value;
   return (
     <div class="warnings" aria-live="assertive">
       {guard.stops.value.map(({ id, text, instead }, i) => (
         <div key={id} class="warning">
           <span>{text}</span>
           {instead && <Button label="Show it" run={() => showQuestion(instead)} />}
-          {i === 0 && (
-            <Button
-              label="Accept"
-              chord="accept"
-              isHeld={guard.isFresh.value}
-              run={() => guard.accept()}
-            />
-          )}
+          {i === 0 && <Button label="Accept" chord="accept" isHeld={isHeld} run={() => guard.accept()} />}
         </div>
       ))}
     </div>

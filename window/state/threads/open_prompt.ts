@@ -19,7 +19,7 @@ export class OpenPrompt extends Picks {
   );
   readonly state: Signal<"open" | "sending" | "answered"> = signal("open");
   readonly problem: Signal<string | null> = signal(null);
-  readonly #picks = new Map<Question, Held>();
+  readonly #picks = new Map<Question, Signal<AnswerInput>>();
   readonly #comments = signal<Written[]>([]);
   /** On the lines of a plan. They go as the reason of a Deny. */
   readonly comments: Comments = new Comments(this.#comments, (all) => this.#comments.value = all);
@@ -52,13 +52,9 @@ export class OpenPrompt extends Picks {
   }
 
   pick(question: Question): Held {
-    const value = this.#picks.get(question)?.value ?? signal({});
-    const held = {
-      value,
-      edit: (answer: AnswerInput): void => void ([value.value, this.problem.value] = [answer, null]),
-    };
-    this.#picks.set(question, held);
-    return held;
+    const value = this.#picks.get(question) ?? signal({});
+    this.#picks.set(question, value);
+    return { value, edit: (answer) => void ([value.value, this.problem.value] = [answer, null]) };
   }
 
   clear(): void {
