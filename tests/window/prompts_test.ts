@@ -168,3 +168,17 @@ scenario("a card that covers the end of a long command says so", async (box) => 
   await page.locator(".messages").evaluate((each) => each.scrollTo(0, each.scrollHeight));
   await gone(page, "It goes on under this card");
 });
+
+scenario("the step to the next permission shows its command, and not only its choices", async (box) => {
+  const host = await liveSession(box);
+  await host.startTurn("Clean the build");
+  await host.raise();
+  await host.raise({ ...PERMISSION, detail: "git push\n".repeat(3) });
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await page.locator(".question").nth(1).waitFor();
+  await page.locator(".typed").first().focus();
+  await page.locator(".messages").evaluate((each) => each.scrollTo(0, 0));
+  await sees(page, "It goes on under this card");
+  await press(page, "Alt+N");
+  await gone(page, "It goes on under this card");
+});

@@ -50,6 +50,11 @@ export function followScroll(): void {
   if (card.contains(field) ? !isOnScreen(card, 1) : field.id === "reply" && !isTouch()) focusForTyping();
 }
 
+/** A permission's card floats over its command, so it is the two together that have to show. */
+export function reveal(card: Element | undefined): void {
+  (card?.closest(".open-prompt:has(.verdict)") ?? card)?.scrollIntoView({ block: "nearest" });
+}
+
 /** Goes to a question, also to one in the part of a long message that is not drawn yet. */
 export function showQuestion(question: Question): void {
   // On a phone an open file takes the messages' place.
@@ -58,7 +63,7 @@ export function showQuestion(question: Question): void {
   currentReading()?.highlight(question);
   // Those changes are drawn in a microtask.
   queueMicrotask(() => {
-    cardWith(questionId(question))?.scrollIntoView({ block: "nearest" });
+    reveal(cardWith(questionId(question)));
     restFocus();
   });
 }
