@@ -16,6 +16,7 @@ import {
   showsThread,
 } from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
+import { QUEUE } from "../support/questions.ts";
 import { scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 
@@ -176,3 +177,19 @@ scenario("a reply that an idle session does not take says so", async (box) => {
     "The session is idle, and has not taken this",
   );
 });
+
+for (const place of ["question", "prompt"]) {
+  scenario(`a long post that arrives does not split a sentence that is typed at a ${place}`, async (box) => {
+    const host = await liveSession(box);
+    await host.startTurn("Fix the importer");
+    const reply_to = (await box.reply(host.conversationId, "Ask me first")).message_id;
+    await (place === "prompt" ? host.raise() : host.call("send_message", { body: QUEUE, reply_to }));
+    const page = await (await browse(box)).tab({ thread: host.conversationId });
+    await page.locator(".typed:focus").waitFor();
+    await page.keyboard.type("no, use ");
+    await host.call("send_message", { body: `${"More.\n\n".repeat(60)}That is all.`, reply_to });
+    await sees(page.locator(".messages"), "That is all.");
+    await page.keyboard.type("the old one", { delay: 20 });
+    assert.equal(await page.locator(".typed").inputValue(), "no, use the old one");
+  });
+}

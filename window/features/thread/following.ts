@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { focusedField, reveal } from "../../parts/focus/focus.ts";
 
 export const LAST_POST = ".post:not(:has(~ .post))";
 
@@ -19,7 +20,10 @@ export function useFollowing(
   const follows = isConversation && scroller.current &&
     isAtEnd(scroller.current, scroller.current.clientHeight);
   useLayoutEffect(() => {
-    if (follows) scroller.current?.querySelector(LAST_POST)?.scrollIntoView({ block: "start" });
+    // A question that left the screen would lose the keys in mid-sentence.
+    const answering = focusedField()?.value && focusedField()?.closest(".question");
+    if (answering) reveal(answering);
+    else if (follows) scroller.current?.querySelector(LAST_POST)?.scrollIntoView({ block: "start" });
   }, [lastId]);
   useLayoutEffect(() => {
     const frame = scroller.current!;
