@@ -182,3 +182,44 @@ scenario("the step to the next permission shows its command, and not only its ch
   await press(page, "Alt+N");
   await gone(page, "It goes on under this card");
 });
+
+scenario("a Send that was meant for a prompt which has just closed does not send the draft", async (box) => {
+  const host = await liveSession(box);
+  await host.startTurn("Clean the build");
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await page.keyboard.type("Afterwards, drop the");
+  const { key } = await host.raise();
+  await radio(page, "Deny").check();
+  // A Deny is never dimmed, so nothing shows the end of the moment that the prompt began.
+  await page.waitForTimeout(600);
+  await onceDrawn(
+    page,
+    ".open-prompt [role=status]",
+    "This prompt has closed.",
+    (key) => key({ key: "Enter", ctrlKey: true }),
+  );
+  await host.notify("dialog/close", { key });
+  await sees(page, "Not sent: this had only just appeared");
+  await holds(page, "Afterwards, drop the");
+});
+
+scenario(
+  "of two open prompts the first keeps its reason, and the second then takes the keys",
+  async (box) => {
+    const host = await liveSession(box);
+    const { key } = await host.raise();
+    await host.raise({ ...PERMISSION, detail: "git push" });
+    const page = await (await browse(box)).tab({ thread: host.conversationId });
+    await page.locator(".question").nth(1).waitFor();
+    await page.locator(".typed").first().focus();
+    await press(page, "2", "Enter");
+    await page.keyboard.type("too risky");
+    await press(page, SEND);
+    const asked = await host.next("dialog/answer", "taken");
+    assert.deepEqual([asked.key, asked.answer], [key, { allow: false, reason: "too risky" }]);
+    await host.notify("dialog/close", { key });
+    await gone(page.locator(".messages"), "rm -rf build");
+    await press(page, "1");
+    assert.deepEqual(await outgoing(page), ["Allow | to Pi's prompt | Clear"]);
+  },
+);

@@ -36,7 +36,7 @@ function enter(field: HTMLInputElement | null): (() => unknown) | undefined {
     return () => {
       reading.picksOf(question).change(question, {});
       // After a number at a permission, the reason can follow in the same field.
-      return next ? showQuestion(next) : reading.picksOf(question).isPermission || focusReply();
+      return reading.picksOf(question).isPermission || (next ? showQuestion(next) : focusReply());
     };
   }
   const first = reading?.current ?? reading?.undecided[0];

@@ -45,16 +45,16 @@ export function PromptView({ reading, prompt }: { reading: Reading; prompt: Open
   useLayoutEffect(() => void refresh(), [reading.session.value?.away]);
   const isFree = (): boolean => !reading.hasTyped() && !reading.hit;
   const reveal = (): void => void (isFree() && element.current?.scrollIntoView({ block: "start" }));
-  // It takes the keys unless the person is at work on something else. Its coming and its going both change what Send does.
+  // It takes the keys unless the person is at work on something else. Its coming and its closing both change what Send does.
   useLayoutEffect(() => {
     reading.guard.holdBack();
-    if (questions[0] && isFree() && !reading.current) {
+    if (questions[0] && prompt.state.peek() === "open" && isFree() && !reading.current) {
       reading.highlight(questions[0]);
       reveal();
       restFocus();
     }
     return () => reading.guard.holdBack();
-  }, [card]);
+  }, [card, whyNot, reading.prompts.value.length]);
   const isCovering = useSignal(false);
   useLayoutEffect(() => {
     const look = (): void => {
