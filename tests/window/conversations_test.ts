@@ -193,3 +193,16 @@ for (const place of ["question", "prompt"]) {
     assert.equal(await page.locator(".typed").inputValue(), "no, use the old one");
   });
 }
+
+scenario("a draft is saved again after its conversation was deleted elsewhere", async (box) => {
+  const host = await liveSession(box);
+  await host.finishTurn("Shall I push?");
+  const page = await (await browse(box, { failures: /409/ })).tab({ thread: host.conversationId });
+  await page.keyboard.type("Not yet");
+  await saved(page);
+  await box.api(`threads/${host.conversationId}/delete`, {});
+  await gone(page.locator(".messages"), "Shall I push?");
+  await replyBox(page).fill("Start again");
+  await page.getByRole("button", { name: /mine/i }).click();
+  await until(async () => (await box.thread(host.conversationId)).draft.text === "Start again");
+});

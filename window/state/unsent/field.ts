@@ -129,6 +129,8 @@ export class Field<T> {
     this.#note();
     try {
       const newer = await this.saver.save(value, over);
+      // A delete sets a conversation's revision back.
+      if (newer && newer.revision < over.revision) this.#saved = { ...over, revision: -1 };
       if (newer) this.adopt(newer);
       else if (this.#saved === over) this.#agreeOn({ value, revision: over.revision + 1 });
     } catch (error) {
