@@ -40,6 +40,7 @@ function command<Subject>(
 
 const always = (): true => true;
 const editor = (): Editor | undefined => currentReading()?.editor;
+const resolvable = (): Editor | false | undefined => currentReading()?.canResolve && editor();
 function threadQuestion(): Question | undefined {
   return currentReading()?.asked.peek().find((question) => question === questionOnScreen());
 }
@@ -103,7 +104,7 @@ export const COMMANDS: Command[] = [
   command("Previous hunk", "previousHunk", lines, (each) => each.stepHunk(-1)),
   command("Comment on the marked or selected lines", "comment", () => selection.peek() ?? lines(), comment),
   command("Tick the file as viewed", "viewed", lines, (each) => each.toggleViewed?.()),
-  command("Resolve the thread, or be done with the turn", "resolve", editor, resolve),
+  command("Resolve the thread, or be done with the turn", "resolve", resolvable, resolve),
   command("Undo the last resolve", "undo", always, undoResolve),
   command("Delete the thread", "delete", editor, deleteThread),
   command("Close the file, the thread or the search", "back", always, back),

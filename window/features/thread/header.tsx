@@ -8,9 +8,8 @@ import { reopen, resolve } from "../../state/actions/on_threads.ts";
 import { call } from "../../state/connection/api.ts";
 import { Reading } from "../../state/threads/reading.ts";
 
-export function Header(
-  { reading: { editor, guard, prompts, session: { value: session } } }: { reading: Reading },
-): VNode {
+export function Header({ reading }: { reading: Reading }): VNode {
+  const { editor, guard, session: { value: session } } = reading;
   const { isConversation, thread: { value: thread } } = editor;
   const { subject, author, messages, resolved_by, agent_status } = thread;
   const hasClosed = messages.some(({ questions }) => questions.some(({ state }) => state === "closed"));
@@ -42,7 +41,7 @@ export function Header(
           run={() => reopen(editor.id)}
         />
       )}
-      {resolved_by !== "person" && !prompts.value.length && session?.state !== "working" && (
+      {reading.canResolve && (
         <Button
           icon={Check}
           label={isConversation ? "Done" : "Resolve"}

@@ -91,7 +91,7 @@ async function tellAndResolve(editor: Editor, knownSeq: number, stopped: Questio
 }
 
 export async function resolve(editor: Editor): Promise<void> {
-  if (senderOf(editor).guard.isFresh.peek() || editor.thread.peek().resolved_by === "person") return;
+  if (senderOf(editor).guard.isFresh.peek()) return;
   const knownSeq = editor.knownSeq.peek();
   const stopped = editor.questions.peek().filter(({ stopped, state }) => stopped && state !== "closed");
   if (!stopped.length) return await resolveOnly(editor, knownSeq);

@@ -102,6 +102,11 @@ export class Reading {
     return !answering ? guard.refusal : !answering.isDeny && guard.isFresh.value ? TOO_SOON : null;
   }
 
+  get canResolve(): boolean {
+    return this.editor.thread.value.resolved_by !== "person" && !this.prompts.value.length &&
+      this.session.value?.state !== "working";
+  }
+
   picksOf(question: Question): Picks {
     return this.prompts.value.find(({ questions }) => questions.includes(question)) ?? this.editor.unsent;
   }
