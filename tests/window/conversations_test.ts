@@ -194,6 +194,16 @@ for (const place of ["question", "prompt"]) {
   });
 }
 
+scenario("the chord for Done does nothing where there is no such button", async (box) => {
+  const host = await liveSession(box);
+  await host.startTurn("Fix the importer");
+  await host.raise();
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await page.locator(".question").waitFor();
+  await press(page, "Control+K");
+  await page.getByRole("option", { name: /^Resolve the thread/, disabled: true }).waitFor();
+});
+
 scenario("a draft is saved again after its conversation was deleted elsewhere", async (box) => {
   const host = await liveSession(box);
   await host.finishTurn("Shall I push?");
@@ -205,14 +215,4 @@ scenario("a draft is saved again after its conversation was deleted elsewhere", 
   await replyBox(page).fill("Start again");
   await page.getByRole("button", { name: /mine/i }).click();
   await until(async () => (await box.thread(host.conversationId)).draft.text === "Start again");
-});
-
-scenario("the chord for Done does nothing where there is no such button", async (box) => {
-  const host = await liveSession(box);
-  await host.startTurn("Fix the importer");
-  await host.raise();
-  const page = await (await browse(box)).tab({ thread: host.conversationId });
-  await page.locator(".question").waitFor();
-  await press(page, "Control+K");
-  await page.getByRole("option", { name: /^Resolve the thread/, disabled: true }).waitFor();
 });

@@ -1,6 +1,7 @@
 /** A host's prompts in the window, at the end of their conversation. */
 import assert from "node:assert/strict";
 import {
+  ACCEPT,
   browse,
   button,
   checkAccessible,
@@ -169,20 +170,6 @@ scenario("a card that covers the end of a long command says so", async (box) => 
   await gone(page, "It goes on under this card");
 });
 
-scenario("the step to the next permission shows its command, and not only its choices", async (box) => {
-  const host = await liveSession(box);
-  await host.startTurn("Clean the build");
-  await host.raise();
-  await host.raise({ ...PERMISSION, detail: "git push\n".repeat(3) });
-  const page = await (await browse(box)).tab({ thread: host.conversationId });
-  await page.locator(".question").nth(1).waitFor();
-  await page.locator(".typed").first().focus();
-  await page.locator(".messages").evaluate((each) => each.scrollTo(0, 0));
-  await sees(page, "It goes on under this card");
-  await press(page, "Alt+N");
-  await gone(page, "It goes on under this card");
-});
-
 scenario("a Send that was meant for a prompt which has just closed does not send the draft", async (box) => {
   const host = await liveSession(box);
   await host.startTurn("Clean the build");
@@ -223,3 +210,35 @@ scenario(
     assert.deepEqual(await outgoing(page), ["Allow | to Pi's prompt | Clear"]);
   },
 );
+
+scenario("the step to the next permission shows its command, and not only its choices", async (box) => {
+  const host = await liveSession(box);
+  await host.startTurn("Clean the build");
+  await host.raise();
+  await host.raise({ ...PERMISSION, detail: "git push\n".repeat(3) });
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await page.locator(".question").nth(1).waitFor();
+  await page.locator(".typed").first().focus();
+  await page.locator(".messages").evaluate((each) => each.scrollTo(0, 0));
+  await sees(page, "It goes on under this card");
+  await press(page, "Alt+N");
+  await gone(page, "It goes on under this card");
+});
+
+scenario("an Allow that was picked earlier is held when the window moves on to it", async (box) => {
+  const host = await liveSession(box);
+  await host.raise();
+  await (await liveSession(box, "s/2")).ask("Queue");
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await radio(page, "Allow").check();
+  await page.locator(".row", { hasText: "Queue" }).click();
+  await radio(page, "SQS").check();
+  await press(page, SEND);
+  await radio(page, "Allow").waitFor();
+  await page.waitForTimeout(600);
+  await press(page, SEND);
+  await until(async () => host.requests().length || await page.getByText("Read the warning").count());
+  assert.deepEqual(host.requests(), []);
+  await press(page, ACCEPT, SEND);
+  assert.equal((await host.next("dialog/answer", "taken")).answer.allow, true);
+});

@@ -18,7 +18,7 @@ export function movingOnFrom(from: string, mayStay = false): () => Promise<void>
     await openRow(next ?? null);
     // With nothing left, Enter is for the next thread to arrive.
     if (!next) selectedId.value = null;
-    const editor = currentReading()?.editor;
-    if (editor) senderOf(editor).arrive(true);
+    const reading = currentReading();
+    if (reading) senderOf(reading.editor).arrive(true, reading.answering);
   };
 }

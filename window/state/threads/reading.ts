@@ -99,7 +99,9 @@ export class Reading {
   /** Why Send is held. A Deny is always taken, so that nothing keeps the person from stopping an agent. */
   get refusal(): string | null {
     const { answering, guard } = this;
-    return !answering ? guard.refusal : !answering.isDeny && guard.isFresh.value ? TOO_SOON : null;
+    if (answering?.isDeny) return null;
+    const isStopped = !answering || guard.stops.value.some(({ holdsAllow }) => holdsAllow);
+    return isStopped ? guard.refusal : guard.isFresh.value ? TOO_SOON : null;
   }
 
   get canResolve(): boolean {

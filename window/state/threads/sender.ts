@@ -8,6 +8,7 @@ import { call } from "../connection/api.ts";
 import { Guard, type Stop } from "../unsent/guard.ts";
 import type { Editor } from "./editor.ts";
 import { readThread } from "./editors.ts";
+import type { OpenPrompt } from "./open_prompt.ts";
 import { isEmpty, isSame, isStoredAs, type Outgoing, outgoingOf, replyToOf, requestOf } from "./outgoing.ts";
 import { setResolved } from "./resolved.ts";
 import { stopsIn } from "./stops.ts";
@@ -46,11 +47,11 @@ class Sender {
   /** The tries that got no answer, each with the newest seq before it. Any of them may have landed. */
   #unanswered: { outgoing: Outgoing; after: number }[] = [];
   /** What was unsent here when the window moved on to this thread by itself. */
-  readonly #found = signal<(Stop & { outgoing: Outgoing }) | null>(null);
+  readonly #found = signal<(Stop & { holds(): boolean }) | null>(null);
 
   readonly guard: Guard = new Guard(() => {
     const found = this.#found.value;
-    return [...stopsIn(this.editor), ...found && isSame(found.outgoing, this.outgoing.value) ? [found] : []];
+    return [...stopsIn(this.editor), ...found?.holds() ? [found] : []];
   });
 
   constructor(readonly editor: Editor) {
@@ -70,10 +71,15 @@ class Sender {
   }
 
   /** The thread has come on screen. With `isUnasked` the window went on to it, and a press may be meant for the last. */
-  arrive(isUnasked: boolean): void {
+  arrive(isUnasked: boolean, prompt?: OpenPrompt): void {
     const [outgoing, text] = [this.outgoing.peek(), "You began this reply earlier. Check it before it goes."];
     if (isUnasked || this.#hasContent()) this.guard.holdBack();
-    this.#found.value = isUnasked && this.#hasContent() ? { id: crypto.randomUUID(), text, outgoing } : null;
+    const holds = (): boolean =>
+      (prompt?.hasUnsent && !prompt.whyNot.value) ||
+      (this.#hasContent() && isSame(outgoing, this.outgoing.value));
+    this.#found.value = isUnasked
+      ? { id: crypto.randomUUID(), text, holds, holdsAllow: Boolean(prompt) }
+      : null;
   }
 
   /** With `now`, into the running turn. Resolves with whether all that was shown is on the server's disk. */

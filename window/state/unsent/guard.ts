@@ -13,6 +13,7 @@ export interface Stop {
   text: string;
   /** The question that is asked now. */
   instead?: Question;
+  holdsAllow?: boolean;
 }
 
 export class Guard {
