@@ -16,6 +16,7 @@ import {
   showsThread,
 } from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
+import { QUEUE } from "../support/questions.ts";
 import { scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 
@@ -175,4 +176,43 @@ scenario("a reply that an idle session does not take says so", async (box) => {
     await (await browse(box)).tab({ thread: host.conversationId }),
     "The session is idle, and has not taken this",
   );
+});
+
+for (const place of ["question", "prompt"]) {
+  scenario(`a long post that arrives does not split a sentence that is typed at a ${place}`, async (box) => {
+    const host = await liveSession(box);
+    await host.startTurn("Fix the importer");
+    const reply_to = (await box.reply(host.conversationId, "Ask me first")).message_id;
+    await (place === "prompt" ? host.raise() : host.call("send_message", { body: QUEUE, reply_to }));
+    const page = await (await browse(box)).tab({ thread: host.conversationId });
+    await page.locator(".typed:focus").waitFor();
+    await page.keyboard.type("no, use ");
+    await host.call("send_message", { body: `${"More.\n\n".repeat(60)}That is all.`, reply_to });
+    await sees(page.locator(".messages"), "That is all.");
+    await page.keyboard.type("the old one", { delay: 20 });
+    assert.equal(await page.locator(".typed").inputValue(), "no, use the old one");
+  });
+}
+
+scenario("the chord for Done does nothing where there is no such button", async (box) => {
+  const host = await liveSession(box);
+  await host.startTurn("Fix the importer");
+  await host.raise();
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await page.locator(".question").waitFor();
+  await press(page, "Control+K");
+  await page.getByRole("option", { name: /^Resolve the thread/, disabled: true }).waitFor();
+});
+
+scenario("a draft is saved again after its conversation was deleted elsewhere", async (box) => {
+  const host = await liveSession(box);
+  await host.finishTurn("Shall I push?");
+  const page = await (await browse(box, { failures: /409/ })).tab({ thread: host.conversationId });
+  await page.keyboard.type("Not yet");
+  await saved(page);
+  await box.api(`threads/${host.conversationId}/delete`, {});
+  await gone(page.locator(".messages"), "Shall I push?");
+  await replyBox(page).fill("Start again");
+  await page.getByRole("button", { name: /mine/i }).click();
+  await until(async () => (await box.thread(host.conversationId)).draft.text === "Start again");
 });

@@ -99,7 +99,14 @@ export class Reading {
   /** Why Send is held. A Deny is always taken, so that nothing keeps the person from stopping an agent. */
   get refusal(): string | null {
     const { answering, guard } = this;
-    return !answering ? guard.refusal : !answering.isDeny && guard.isFresh.value ? TOO_SOON : null;
+    if (answering?.isDeny) return null;
+    const isStopped = !answering || guard.stops.value.some(({ holdsAllow }) => holdsAllow);
+    return isStopped ? guard.refusal : guard.isFresh.value ? TOO_SOON : null;
+  }
+
+  get canResolve(): boolean {
+    return this.editor.thread.value.resolved_by !== "person" && !this.prompts.value.length &&
+      this.session.value?.state !== "working";
   }
 
   picksOf(question: Question): Picks {
