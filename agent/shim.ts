@@ -51,6 +51,7 @@ export class Shim {
     await this.#stdio.serve((message) => this.#take(message));
     clearTimeout(this.#startTimer);
     await (await this.#calls)?.end();
+    await this.#stdio.flush();
   }
 
   async #take(message: Incoming): Promise<void> {

@@ -3,13 +3,24 @@ import { LIMITS } from "../core/limits.ts";
 import { streamChannel } from "../core/rpc/channel.ts";
 import { type Incoming, Peer } from "../core/rpc/peer.ts";
 
+/** In milliseconds. A client that has closed its end may never read what is left. */
+const FLUSH_TIMEOUT = 2_000;
+
 export class Stdio {
   readonly #channel = streamChannel(
     { readable: Deno.stdin.readable, writable: Deno.stdout.writable },
     LIMITS.requestBytes,
   );
   readonly #untaken: Incoming[] = [];
-  readonly peer: Peer = new Peer(this.#channel.send, { incoming: (message) => this.#untaken.push(message) });
+  #lastWrite: Promise<boolean> = Promise.resolve(true);
+  readonly peer: Peer = new Peer((line) => this.#lastWrite = this.#channel.send(line), {
+    incoming: (message) => this.#untaken.push(message),
+  });
+
+  /** Resolves once all answers so far are written. An exit before that would cut them off. */
+  async flush(): Promise<void> {
+    await Promise.race([this.#lastWrite, new Promise((late) => setTimeout(late, FLUSH_TIMEOUT))]);
+  }
 
   /**
    * Resolves at the end of input. A line is read only once `take` has finished with those before it, which may have had

@@ -279,3 +279,12 @@ scenario("the shims' port closes on anything but a shim's proof", async (box) =>
     assert.equal(await connection.read(new Uint8Array(1)).catch(() => null), null);
   }
 });
+
+scenario("a client that ends its input at once still gets every answer", async (box) => {
+  const requests = Array.from(
+    { length: 50 },
+    (_, id) => `${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/list" })}\n`,
+  );
+  const { stdout } = await box.run(["mcp"], { input: requests.join("") });
+  assert.equal(stdout.trim().split("\n").length, requests.length);
+});

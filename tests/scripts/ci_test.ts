@@ -11,7 +11,7 @@ scenario("without the history, the tests of upgrades fail in CI and are ignored 
       .finish();
   const [inCi, atHome] = [await run({ CI: "true", NO_COLOR: "1" }), await run({ NO_COLOR: "1" })];
   assert.match(inCi.stdout, /lacks the repository's whole history/);
-  assert.match(atHome.stdout, /0 passed \| 0 failed \| \d+ ignored/);
+  assert.match(atHome.stdout, /0 failed \| 3 ignored/);
   assert.deepEqual([inCi.code, atHome.code], [1, 0]);
 }, { ignore: !POSIX });
 
