@@ -27,10 +27,11 @@ const WATCH_ONLY =
 const ANSWERED = "Your answer was handed over, and is not confirmed. Look at its terminal.";
 
 /**
- * How often each session's branch is read again, in milliseconds. No host tells of a switch that is made in another
- * terminal, and a file watcher for each shim would use up the 128 that Linux gives a user.
+ * How soon a session's branch is read again, in milliseconds. No host tells of a switch that is made in another terminal, and a
+ * file watcher for each shim would use up the 128 that Linux gives a user. The wait doubles while nothing happens, so that idle
+ * sessions cost little.
  */
-const BRANCH_INTERVAL = 5_000;
+const BRANCH_WAIT = { first: 2_000, longest: 60_000 };
 
 type OwnFacts = Omit<SessionReport, Exclude<keyof SessionFacts, "title"> | "folder" | "hasPane" | "dialogs">;
 
@@ -70,7 +71,7 @@ export class LiveSessions implements Disposable {
   readonly #sessions = new Map<string, SessionRecord>();
   readonly #mayAnswer = Deno.env.get(PROMPTS_VARIABLE) === "answer";
   readonly #sender: ReportSender;
-  readonly #branchTimer = setInterval(() => this.#sender.checkAll(), BRANCH_INTERVAL);
+  #branchTimer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly options: LiveSessionsOptions) {
     this.#sender = new ReportSender(options.connection, (session) => this.#reportOf(session));
@@ -168,7 +169,15 @@ export class LiveSessions implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    clearInterval(this.#branchTimer);
+    clearTimeout(this.#branchTimer);
+  }
+
+  #checkBranchesIn(wait: number): void {
+    clearTimeout(this.#branchTimer);
+    this.#branchTimer = setTimeout(() => {
+      this.#sender.checkAll();
+      this.#checkBranchesIn(Math.min(wait * 2, BRANCH_WAIT.longest));
+    }, wait);
   }
 
   /** Finds a dialog by its id, and gives it with the host's key for it. */
@@ -215,6 +224,7 @@ export class LiveSessions implements Disposable {
     change(record);
     connection.joinWithoutWakes(session);
     this.#sender.check(session);
+    this.#checkBranchesIn(BRANCH_WAIT.first);
     return record;
   }
 
