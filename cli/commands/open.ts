@@ -3,7 +3,6 @@ import { HOST_ABILITIES } from "../../hosts/hosts.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, print, say } from "../command.ts";
 import { chosenPort } from "../port.ts";
-import { openWindow, printLink } from "../sign_in.ts";
 
 export async function run(args: Args): Promise<Ending> {
   const dir = dataDir();
@@ -25,6 +24,8 @@ export async function run(args: Args): Promise<Ending> {
     if (Deno.stderr.isTerminal()) say('To sign in, run "inbox", or open the link that "inbox url" prints.');
     return EXIT.ok;
   }
+  // Making a key loads node:crypto, which a start in the background need not wait for.
+  const { openWindow, printLink } = await import("../sign_in.ts");
   const here = registry.pid === Deno.pid;
   printLink(
     dir,

@@ -8,7 +8,9 @@ import { format2 } from "../../core/thread/formats/format_2.ts";
 import { format3 } from "../../core/thread/formats/format_3.ts";
 
 /** One schema for each `v`, oldest first. */
-const FORMATS: readonly z.ZodType<Line>[] = [z.compile(format1), z.compile(format2), z.compile(format3)];
+const FORMATS: readonly z.ZodType<Line>[] = [format1, format2, format3];
+/** Each is compiled at its first line, so that a start does not wait for that. */
+const compiled = new Map<z.ZodType<Line>, z.ZodType<Line>>();
 
 /** Why a text cannot be read as a line. `cut_off` is what a crash leaves at the end of a file: only the start of a line. */
 export type Unreadable = "cut_off" | "invalid" | "newer";
@@ -23,7 +25,9 @@ export function decodeLine(text: string): Line | Unreadable {
   }
   const { v } = fieldsOf(json);
   if (typeof v !== "number") return "invalid";
-  return v > FORMATS.length ? "newer" : FORMATS[v - 1]?.safeParse(json).data ?? "invalid";
+  const format = FORMATS[v - 1];
+  if (!format) return v > FORMATS.length ? "newer" : "invalid";
+  return compiled.getOrInsertComputed(format, (each) => z.compile(each)).safeParse(json).data ?? "invalid";
 }
 
 /** A copy of a schema, or of a part of one, in which every object refuses the fields that it does not know. */
