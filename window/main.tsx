@@ -11,6 +11,7 @@ import { showAddress } from "./state/actions/navigation.ts";
 import { key } from "./state/connection/api.ts";
 import { forgetList } from "./state/lists/list.ts";
 import { editors, saveUnsaved } from "./state/threads/editors.ts";
+import { earlyWords } from "./state/threads/open_thread.ts";
 import { noteTyping } from "./state/unsent/typing.ts";
 
 await followAddressBar();
@@ -37,5 +38,7 @@ for (const type of ["pointerdown", "pointerup", "pointercancel"] as const) {
 document.addEventListener("selectionchange", noteSelection);
 addEventListener("beforeunload", (event) => {
   saveUnsaved();
-  if ([...editors.values()].some(({ unsent }) => unsent.needsTab)) event.preventDefault();
+  if (earlyWords.values().some(Boolean) || editors.values().some(({ unsent }) => unsent.needsTab)) {
+    event.preventDefault();
+  }
 });

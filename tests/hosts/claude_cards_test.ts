@@ -235,9 +235,9 @@ hostScenario(claude, "the card and the session follow cd and a worktree", async 
   await assertRunsIn(join(blog, "src"), { worktree: blog, branch: "draft" });
 
   const { session, resume } = await listed(box);
-  assert.equal(resume, `cd ${blog} && claude --resume ${session}`);
+  assert.equal(resume, `cd ${box.project} && claude --resume ${session}`);
   await host.tty.close();
   const argv = [PROGRAMS.claude, "--resume", session, "-p", "Back again"];
-  await box.exec(argv, { cwd: blog, env: claudeEnv(box, model, "A") }).finish();
+  await box.exec(argv, { env: claudeEnv(box, model, "A") }).finish();
   assert.match(JSON.stringify((await model.sees("Back again")).body), /touch here/, "it resumes from there");
 });

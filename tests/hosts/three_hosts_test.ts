@@ -1,7 +1,7 @@
 /** Three real hosts at once, through a task of several turns, from the window alone. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { browse, button, press, ready, replyBox, sees, SEND } from "../support/browser.ts";
+import { browse, button, press, replyBox, sees, SEND } from "../support/browser.ts";
 import { sessionsOf } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
@@ -49,35 +49,45 @@ scenario("Claude Code, Codex and Pi are run through a task from the window alone
   }
   const shows = (text) => sees(page.locator(".list"), text);
 
-  await write("Claude Code", "Add retries to the webhook worker", claude, { words: PLAN });
+  await write("Codex", "Add retries to the webhook worker", codex, { words: PLAN });
   await shows("Shall I go ahead?");
-  await write("Codex", "Check the links in the manual", codex, {
-    words: "Two links were dead. Both are fixed, and ready for review.",
+  await write("Claude Code", "Check the links in the manual", claude, {
+    words: "Two links are dead. Shall I fix them?",
   });
-  await shows("ready for review");
+  await shows("Two links are dead");
   await write("Pi", "Move the orders to the new table", pi, { error: "The context is full" });
   await shows("The context is full");
+  await write("Codex", "Yes, and log each try", codex, {
+    words: "The retries are in, and the tests pass. Ready for review.",
+  });
+  await shows("Ready for review");
 
   claude.script = [callWords("Bash", { command: "echo ran >> runs", description: "Note the run" })];
-  await write("Claude Code", "Yes, and note each run", claude, { words: "The retries are in." });
+  await write("Claude Code", "Yes, please", claude, { words: "Both links are fixed." });
+  await shows("At a permission prompt");
+  await until(async () => await page.title() === "(3) Inbox");
+  if (PICTURES) {
+    await open("Codex");
+    await page.locator(".toast").waitFor({ state: "detached" });
+    await page.screenshot({ path: join(PICTURES, "window.png") });
+    const phone = await browse(box, {
+      viewport: { width: 375, height: 667 },
+      hasTouch: true,
+      isMobile: true,
+    });
+    const tab = await phone.tab({ thread: new URL(page.url()).hash.slice("#thread=".length) });
+    await tab.screenshot({ path: join(PICTURES, "phone.png") });
+  }
   await page.locator(".row", { hasText: "At a permission prompt" }).click();
   await page.locator(".question.current").waitFor();
-  await until(async () => await page.title() === "(3) Inbox");
-  for (const [name, width] of PICTURES ? [["phone", 375], ["window", 1280]] : []) {
-    await page.setViewportSize({ width, height: 760 });
-    await ready(page);
-    await page.screenshot({ path: join(PICTURES, `${name}.png`) });
-  }
   await press(page, "1", SEND);
-  await sees(page.locator(".messages"), "The retries are in.");
+  await sees(page.locator(".messages"), "Both links are fixed.");
   assert.equal(runs(box), 1);
 
   pi.answer = { words: "All orders are moved." };
   await open("Pi");
   await button(page, "Carry on").click();
   await shows("All orders are moved.");
-  await write("Codex", "Commit that", codex, { words: "Committed." });
-  await shows("Committed.");
   for (const name of ["Claude Code", "Codex", "Pi"]) {
     await open(name);
     await button(page, "Done").click();

@@ -64,7 +64,9 @@ export function PromptView({ reading, prompt }: { reading: Reading; prompt: Open
       isCovering.value = shown !== undefined && shown.bottom > verdict!.top;
     };
     const stop = new AbortController();
-    addEventListener("scroll", look, { capture: true, signal: stop.signal });
+    for (const type of ["scroll", "resize"]) {
+      addEventListener(type, look, { capture: true, signal: stop.signal });
+    }
     look();
     return () => stop.abort();
   });
