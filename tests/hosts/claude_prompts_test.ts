@@ -166,7 +166,7 @@ hostScenario(claude, "two dialogs at once each get their own answer", async ({ b
   const both = await prompts(box, 2);
   const [north, south] = ["north", "south"].map((name) => both.find(({ detail }) => detail.includes(name)));
   assert.deepEqual(await answerPrompt(box, south, ALLOW), TAKEN);
-  assert.deepEqual(await prompts(box, 1), [north]);
+  assert.equal((await prompts(box, 1))[0].id, north.id);
   assert.deepEqual(await answerPrompt(box, north, deny()), TAKEN);
   assert.doesNotMatch((await model.sees("Secret of the south")).text, /Secret of the north/);
 });

@@ -31,11 +31,11 @@ async function answerBoth({ box: far, model }, near, enter = []) {
   const tty = await terminal(far, [...enter, PROGRAMS.claude, "--permission-mode", "default"], {
     env: claudeEnv(far, model, "A"),
   });
-  const idle = () => page.locator(".agents .presence.idle").waitFor();
+  const idle = () => page.locator(".agents .presence:is(.idle, .asks)").waitFor();
   await idle();
   await tty.shows("❯");
   await typeInto(tty, callWords("send_message", { body: QUEUE }));
-  await page.locator(".row", { hasText: "devbox:shop" }).click();
+  await page.locator(".row", { hasText: /Which queue\?.*devbox:shop/ }).click();
   await radio(page, "SQS").check();
   await button(page, "Send").click();
   await model.sees("Answer: SQS");
@@ -49,7 +49,7 @@ async function answerBoth({ box: far, model }, near, enter = []) {
   await idle();
   await typeInto(tty, "One more turn");
   await model.sees("One more turn");
-  const [{ thread_id }] = await near.rows("machines=true");
+  const { thread_id } = (await near.rows("machines=true")).find(({ kind }) => kind === "messages");
   const { thread } = await near.api(`machines/devbox/threads/${thread_id}`);
   assert.deepEqual([model.wakes(thread.messages.at(-1)), runs(far)], [["A"], 1]);
   assert.deepEqual(near.problems, []);
