@@ -98,12 +98,24 @@ export function replaceFile(
     }
     // The umask may have narrowed the mode.
     if (mode !== FILE_MODE && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode);
-    Deno.renameSync(temporary, path);
+    renameOver(temporary, path);
   } catch (error) {
     remove(temporary);
     throw error;
   }
   if (sync === "all") syncDir(dirname(path));
+}
+
+/** Windows refuses to replace a file in the moment that another process reads it, so there this tries for half a second. */
+function renameOver(from: string, to: string): void {
+  for (let tries = Deno.build.os === "windows" ? 50 : 1;;) {
+    try {
+      return Deno.renameSync(from, to);
+    } catch (error) {
+      if (!--tries || !(error instanceof Deno.errors.PermissionDenied)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
 }
 
 export function isDiskFull(error: unknown): boolean {

@@ -119,8 +119,14 @@ scenario("whatever took the port never gets the token or a message", async (box)
     seen.push([request.method, request.headers.get("authorization"), await request.text()]);
     return Response.json({ ok: true, app: "inbox", serverSession, pid, proof: "0" });
   }, port);
+  // Under Wine, the port of a process that was killed goes on taking connections for a moment.
+  const options = () => ({ signal: AbortSignal.timeout(1_000) });
+  await until(() =>
+    fetch(`http://127.0.0.1:${port}`, options()).then((response) => response.text(), () => false)
+  );
+  const before = seen.length;
   await agent.send("A secret");
-  assert.ok(seen.length > 0);
+  assert.ok(seen.length > before);
   for (const request of seen) assert.deepEqual(request, ["GET", null, ""]);
 });
 

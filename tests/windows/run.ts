@@ -12,6 +12,7 @@ const INSTALLED = join(SYSTEM, "installed");
 const DENO = join(CACHE, "node_modules", "@deno", "win32-x64", "deno.exe");
 
 const FILES = [
+  "windows/files",
   "windows/programs",
   "agent/shim",
   "cli/connect",
