@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { listener } from "../support/net.ts";
+import { freePort } from "../support/net.ts";
 import { until } from "../support/waiting.ts";
 import { startDesktop } from "./session.ts";
 
@@ -125,8 +125,7 @@ class Tab {
 /** The window, signed in, in a browser on a desktop of the sandbox's own. */
 export async function openIn(box, { driver, capabilities }) {
   await startDesktop(box);
-  const { port, close } = listener(box, () => {});
-  close();
+  const port = freePort();
   const base = `http://127.0.0.1:${port}`;
   box.exec([driver, `--port=${port}`]);
   await until(

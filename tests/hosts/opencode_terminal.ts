@@ -1,7 +1,7 @@
 /** Both OpenCodes in their terminal interfaces. */
 import { join } from "node:path";
 import { read, write } from "../support/files.ts";
-import { httpServer, listener } from "../support/net.ts";
+import { freePort, httpServer } from "../support/net.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
@@ -44,9 +44,7 @@ export async function raise(box, host, words, onScreen = "Allow once") {
 function ownService(box) {
   const file = join(box.home, ".config", "opencode", "service.json");
   if (read(file)) return;
-  const { port, close } = listener(box, (connection) => connection.close());
-  close();
-  write(file, JSON.stringify({ port }));
+  write(file, JSON.stringify({ port: freePort() }));
   box.defer(() => box.exec([PROGRAMS.opencode2, "service", "stop"]).finish());
 }
 

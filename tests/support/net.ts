@@ -35,6 +35,12 @@ export function listener(box, handle, port = 0) {
   return { port: server.addr.port, close };
 }
 
+/** For a program that has to be told its port. Nothing accepts here, since that would keep the port for a moment after the close. */
+export function freePort() {
+  using probe = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  return probe.addr.port;
+}
+
 /** A loopback HTTP server. */
 export function httpServer(box, handle, port = 0) {
   const stop = new AbortController();
