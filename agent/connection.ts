@@ -25,6 +25,7 @@ export class Connection {
   onDue?: (due: Due) => void;
   /** Told of each new connection, once the sessions have been joined on it. */
   onOpen?: () => void;
+  /** Set before the first connection by a process that describes sessions. No other is asked any of this. */
   served?: Handlers<ShimMethods>;
   readonly #watch = new Watch();
   readonly #members = new Map<string, Membership>();
@@ -134,10 +135,8 @@ export class Connection {
     if (this.#open || this.#ended) return channel.close();
     const peer = new Peer<ServerMethods>(channel.send, {
       incoming: serving<ConnectedShim>({
+        ...this.served!,
         due: (due) => this.onDue?.(due),
-        dialog: (params, call) => this.served?.dialog(params, call) ?? null,
-        answer: (params, call) => this.served?.answer(params, call) ?? "gone",
-        jump: (params, call) => this.served?.jump(params, call),
       }, (error, method) => this.log(`failed at the Inbox's ${method}: ${messageOf(error)}`)),
       closed: () => {
         this.#open = undefined;

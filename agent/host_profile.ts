@@ -1,4 +1,5 @@
 /** What a shim needs to know of the host that started it. hosts/ has one for each. */
+import type { Abilities } from "../core/sessions/abilities.ts";
 import type { ResultLimit } from "../core/tools/call.ts";
 import type { WakeHost } from "./delivery/protocol.ts";
 import type { Following, SessionFeed } from "./sessions/feed.ts";
@@ -20,6 +21,7 @@ export interface SessionHints {
 export interface HostProfile {
   id: string;
   title: string;
+  abilities: Abilities;
   /** The start of the name that its MCP client gives, where that is not the id. */
   clientName?: string;
   limits?: HostLimits;
@@ -47,6 +49,6 @@ export function profileOf(hosts: readonly HostProfile[], given: string): HostPro
   return hosts.find(({ id, clientName = id }) => new RegExp(`^${clientName}(?![a-z])`, "i").test(given));
 }
 
-/** `inbox connect` sets this variable for a host's shim. With any other value than "answer", prompts are only shown. */
+/** `inbox connect` sets this variable for a host's shim. With any other value than "answer", Inbox only watches the host. */
 export const PROMPTS_VARIABLE = "INBOX_PROMPTS";
 export type PromptsMode = "answer" | "watch";

@@ -25,6 +25,7 @@ const STATUS = {
   idempotency_key_reused: 409,
   prompt_gone: 409,
   prompt_not_answerable: 409,
+  not_supported: 409,
   too_large: 413,
   validation_error: 422,
   internal_error: 500,

@@ -25,6 +25,12 @@ export const LIMITS = {
   dialogs: 20,
   lacks: 10,
   lastWords: 4_000,
+  /** The steps that are kept of a turn, and the characters that are kept of each one's input and of its output. */
+  steps: 200,
+  stepText: 2_000,
+  /** Of one session: its commands, and its usage limits. */
+  commands: 500,
+  usageLimits: 10,
   /** Characters of a host's error. */
   turnError: 4_000,
   /** Sessions in one page of changes. */

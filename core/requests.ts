@@ -79,7 +79,7 @@ export const sendRequest = z.object({
 });
 export type SendRequest = z.infer<typeof sendRequest>;
 
-/** `known_since` is the `since` of the finished turn that is meant. The request is refused if the session has gone on. */
+/** `known_since` is the `since` of the session in the turn that is meant. The request is refused if the session has gone on. */
 export const turnRequest = z.object({ known_since: name.optional() });
 
 export const writeFirstRequest = sendRequest.pick({
@@ -89,6 +89,9 @@ export const writeFirstRequest = sendRequest.pick({
   now: true,
 }).extend(turnRequest.shape);
 export type WriteFirstRequest = z.infer<typeof writeFirstRequest>;
+
+/** `name` is one of the session's commands, without its slash. */
+export const commandRequest = z.object({ name, arguments: z.string().max(LIMITS.textBytes).optional() });
 
 export const resendRequest = z.object({ now: z.boolean().optional(), to: name.optional() });
 export type ResendRequest = z.infer<typeof resendRequest>;

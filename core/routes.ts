@@ -5,6 +5,7 @@
 import * as z from "zod";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";
 import * as asked from "./requests.ts";
+import { commandList, stepChanges } from "./sessions/report.ts";
 import { promptCard, session, sessionChanges } from "./sessions/wire.ts";
 import { flag, id, listOf, whole } from "./values.ts";
 import * as wire from "./wire.ts";
@@ -138,6 +139,14 @@ export const ROUTES = {
   },
   "POST /sessions/:id/dismiss": { who: "person", body: asked.turnRequest, answer: ok },
   "POST /sessions/:id/jump": { who: "person", answer: ok },
+  "GET /sessions/:id/steps": {
+    who: "person",
+    query: z.object({ after: name.optional() }),
+    answer: z.object(stepChanges.shape),
+  },
+  "POST /sessions/:id/interrupt": { who: "person", body: asked.turnRequest, answer: ok },
+  "GET /sessions/:id/commands": { who: "person", answer: z.object(commandList.shape) },
+  "POST /sessions/:id/commands": { who: "person", body: asked.commandRequest, answer: ok },
   "GET /prompts/:id": { who: "person", answer: promptCard },
   "GET /prompts/:id/deadline": { who: "person", answer: z.object({ expires: whole }) },
   "POST /prompts/:id/answer": {

@@ -105,6 +105,8 @@ const delivery = z.object({
   at: time,
   /** What keeps the session from being woken, if that is a fault. */
   fault: sentence.optional(),
+  /** It is on its way into the running turn, and does not wait for that turn's end. */
+  now: flag.optional(),
   /** The turn that it waits for is stuck at a prompt. */
   blocked: flag.optional(),
   /** Only when the session has gone: the command that reopens it. */

@@ -4,7 +4,6 @@ import type { Setup } from "./setup.ts";
 
 /** A host's descriptor: all that code outside the host's own folder knows of it. */
 export interface Host extends HostProfile {
-  abilities: Abilities;
   /** The name of its program. */
   program: string;
   /** The oldest version that Inbox was tested with, and the oldest that can work. A host that was never run has neither. */
@@ -14,4 +13,4 @@ export interface Host extends HostProfile {
 }
 
 /** The abilities of a host that is never woken, and whose dialogs Inbox cannot see. */
-export const TOOLS_ONLY: Abilities = { prompts: {} };
+export const TOOLS_ONLY: Abilities = { prompts: {}, controls: [] };

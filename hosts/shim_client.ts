@@ -4,17 +4,26 @@ import type {
   AdapterNews,
   DialogOpened,
   SessionEvent,
+  StepNews,
   TurnEnd,
   TurnStart,
+  UsageNews,
 } from "../agent/sessions/protocol.ts";
 import { LIMITS } from "../core/limits.ts";
 import { lineSplitter } from "../core/rpc/channel.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
+import { inputStart, outputEnd } from "../core/sessions/step_text.ts";
 import { withinBody } from "../core/sessions/within_body.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
-import type { AdapterMethods, PutOutcome, SessionWake, WakeHost } from "../agent/delivery/protocol.ts";
+import type {
+  AdapterMethods,
+  HostControls,
+  PutOutcome,
+  SessionWake,
+  WakeHost,
+} from "../agent/delivery/protocol.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {
@@ -34,7 +43,7 @@ export interface Pipe {
   close(): void;
 }
 
-export interface Platform extends Pick<WakeHost, "put" | "find"> {
+export interface Platform extends WakeHost, Partial<HostControls> {
   /** The shim finds the host's descriptor by this. */
   hostId: string;
   open(handlers: { data(text: string): void; closed(): void }): Pipe;
@@ -93,6 +102,8 @@ export class ShimClient {
   readonly #startFolders = new Map<string, string>();
   /** The starts and the end of each session's last turn. A shim that died may not have had them stored. */
   readonly #lastTurns = new Map<string, (TurnStart | TurnEnd)[]>();
+  /** The id of the last start of each session's running turn. */
+  readonly #running = new Map<string, string>();
   readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
   #lastDialog = 0;
 
@@ -153,9 +164,15 @@ export class ShimClient {
     // Without a shim to pass it on, the session's turn would go on waiting.
     if (event === "quit" && this.#about.get(session)?.attended) this.#connect();
     if (event === "end" || event === "quit") {
-      for (const each of [this.#busy, this.#about, this.#instructions, this.#startFolders, this.#lastTurns]) {
-        each.delete(session);
-      }
+      const kept = [
+        this.#busy,
+        this.#about,
+        this.#instructions,
+        this.#startFolders,
+        this.#lastTurns,
+        this.#running,
+      ];
+      for (const each of kept) each.delete(session);
     }
     // Only use starts a shim again, so that a broken one is not started at every event.
     if (event === "start") this.#connect();
@@ -165,13 +182,29 @@ export class ShimClient {
   /** A turn has begun, or the person has typed into a running one. */
   startTurn(session: string, { id, typed }: TurnStart): void {
     if (typed !== undefined) this.#connect();
+    this.#running.set(session, id);
     this.#tellOfTurn(session, { id, typed: typed && withinBody(typed) });
   }
 
   endTurn(session: string, end: TurnEnd): void {
     if (this.#about.get(session)?.attended) this.#connect();
+    this.#running.delete(session);
     const error = end.error?.slice(0, LIMITS.turnError);
     this.#tellOfTurn(session, { ...end, words: withinBody(end.words), error });
+  }
+
+  step(session: string, { title, input, output, ...step }: StepNews): void {
+    this.#connection?.peer.notify("turn/step", {
+      ...step,
+      session,
+      title: title && inputStart(title),
+      input: input && inputStart(input),
+      output: output && outputEnd(output),
+    });
+  }
+
+  usage(session: string, usage: UsageNews): void {
+    this.#connection?.peer.notify("session/usage", { session, ...usage });
   }
 
   /** Lists the session for the person, or changes what is said of it. */
@@ -248,6 +281,16 @@ export class ShimClient {
       incoming: serving<AdapterMethods>({
         "wake/put": async (wake) => ({ value: await platform.put(wake) }),
         "wake/find": async (wake) => ({ value: await platform.find(wake) }),
+        // The request may have waited in the pipe while that turn ended and the next began.
+        "turn/interrupt": async ({ session, turn }) => ({
+          value: this.#running.get(session) === turn && await platform.interrupt!(session, turn),
+        }),
+        "commands/list": async ({ session }) => ({ value: await platform.commands!(session) }),
+        async "commands/run"({ session, name, arguments: args, expires }) {
+          if (Date.now() > expires) throw new Error("The request took too long to arrive.");
+          await platform.runCommand!(session, name, args);
+          return {};
+        },
         "dialog/answer": async ({ key, answer, expires }) => {
           // The host was paused, and the person has been told to look at its terminal. The dialog is still open there.
           if (Date.now() > expires) return { value: "unconfirmed" };

@@ -24,8 +24,6 @@ export class Inbox implements Disposable {
   readonly watch: Watch = new Watch();
   readonly presence: Presence = new Presence(this.watch, () => this.history.lastSeq);
   readonly live: ReportedSessions;
-  /** The ids of the replies that were sent with "Send now". A restart forgets them, so they wait for the turn's end. */
-  readonly urgent: QuickLRU<string, true> = new QuickLRU({ maxSize: 1_000 });
   readonly holds: Holds = new Holds(this.watch);
   /** The steps of deliveries that a full disk kept from being written, by the id of their line. */
   readonly unsavedDeliveries: Map<string, { reply: ReplyState; facts: DeliveryFacts }> = new Map();

@@ -23,19 +23,42 @@ export const STATE_AFTER = {
 } as const satisfies Record<string, StoredState>;
 export type PutOutcome = keyof typeof STATE_AFTER;
 
+/** One of a host's own commands, named without its slash. */
+export interface HostCommand {
+  name: string;
+  description?: string;
+}
+
 /** The requests that a shim makes of its adapter. */
 export interface AdapterMethods {
   "wake/put": [SessionWake, { value?: PutOutcome }];
   "wake/find": [SessionWake, { value?: boolean }];
   "dialog/answer": [{ key: string; answer: DialogAnswer; expires: number }, { value: AnswerOutcome }];
+  "turn/interrupt": [{ session: string; turn: string }, { value: boolean }];
+  "commands/list": [{ session: string }, { value: HostCommand[] }];
+  "commands/run": [{ session: string; name: string; arguments: string; expires: number }, object];
 }
 
-/** What a shim needs of a host. Undefined, or an error, means that the host cannot tell. */
+/** What a shim needs of a host to wake it. Undefined, or an error, means that the host cannot tell. */
 export interface WakeHost {
   /** Puts the text in as a user message, and resolves on the host's own word. */
   put(wake: SessionWake): Promise<PutOutcome | undefined>;
   /** Whether the session's transcript holds the reply as a user message. */
   find(wake: SessionWake): Promise<boolean | undefined>;
+}
+
+/** The calls behind a host's controls. Each throws with a sentence for the person if the host does not do it. */
+export interface HostControls {
+  /** Stops a turn, named by the id of its last start. False if that turn is over. */
+  interrupt(session: string, turn: string): Promise<boolean>;
+  /** Only those that work with nobody at the terminal, and that change no lasting setting. */
+  commands(session: string): Promise<HostCommand[]>;
+  /** Resolves once the host has begun it. A command that starts a turn tells of that as typed. */
+  runCommand(session: string, name: string, args: string): Promise<void>;
+}
+
+/** A host whose sessions the shim follows. */
+export interface ControlledHost extends WakeHost, HostControls {
   /** Answers a dialog. After `expires`, in milliseconds since 1970, the host must not take the answer. */
-  answer?(key: string, answer: DialogAnswer, expires: number): Promise<AnswerOutcome>;
+  answer(key: string, answer: DialogAnswer, expires: number): Promise<AnswerOutcome>;
 }

@@ -10,8 +10,10 @@ export function adapterNews(feed: SessionFeed): (message: Incoming) => Promise<v
   const handlers = checked<AdapterNews>(ADAPTER_NEWS, {
     "session/event": ({ session, event }) => feed.hear(session, event),
     "session/about": ({ session, ...about }) => feed.about(session, about),
+    "session/usage": ({ session, ...usage }) => feed.usage(session, usage),
     "turn/start": ({ session, ...start }) => feed.startTurn(session, start),
     "turn/end": ({ session, ...end }) => feed.endTurn(session, end),
+    "turn/step": ({ session, ...step }) => feed.step(session, step),
     "dialog/open": (dialog) => feed.open(dialog),
     "dialog/close": ({ key }) => feed.close(key),
   });

@@ -1,6 +1,7 @@
 /** What a host's side tells its shim of a session. Only a shim that has an adapter loads these schemas. */
 import * as z from "zod/mini";
 import type { MethodsOf } from "../../core/rpc/checked.ts";
+import { CONTROLS } from "../../core/sessions/abilities.ts";
 import { dialog, HOST_OUTCOMES, name, optional, path } from "../../core/sessions/report.ts";
 
 /** Texts have no limits here, because the shim shortens them to what the server takes. */
@@ -14,6 +15,19 @@ const session = name.check(z.minLength(1));
 const event = z.enum(["start", "busy", "idle", "end", "quit"]);
 export type SessionEvent = z.infer<typeof event>;
 
+const amount = optional(z.number());
+
+/** What is left out stays as it was. */
+const usage = z.object({
+  model: optional(text),
+  contextTokens: amount,
+  contextLimit: amount,
+  costUsd: amount,
+  /** `name` reads well before the word "limit", and `resetsAt` is an ISO time. */
+  limits: optional(z.array(z.object({ name: text, usedPercent: z.number(), resetsAt: optional(text) }))),
+});
+export type UsageNews = z.infer<typeof usage>;
+
 /** What is left out stays as it was. */
 const about = z.object({
   /** The folder that it works in. A new one moves the session to that folder's project, worktree and branch. The first is where it was started. */
@@ -23,6 +37,8 @@ const about = z.object({
   attended: optional(z.boolean()),
   /** A put with `now` goes into its running turn. */
   steers: optional(z.boolean()),
+  /** The controls of its host's descriptor that this session does not have. */
+  without: optional(z.array(z.enum(CONTROLS))),
   /** The values of TMUX and TMUX_PANE in its terminal. */
   tmux: optional(z.object({ server: text, pane: text })),
   /** A sentence on an ability that this version of the host lacks. Each adds to those before. */
@@ -56,12 +72,25 @@ const turnEnd = z.object({
 });
 export type TurnEnd = z.infer<typeof turnEnd>;
 
+/** A step begins or changes. What is left out stays as it was, so the end of a tool call needs only `output` and `state`. */
+const step = z.object({
+  id: turnId,
+  /** Without a title, it is what the agent said between two tool calls, and `output` has the words. */
+  title: optional(text),
+  input: optional(text),
+  output: optional(text),
+  state: z.enum(["running", "done", "failed"]),
+});
+export type StepNews = z.infer<typeof step>;
+
 /** The notifications that an adapter sends its shim. */
 export const ADAPTER_NEWS = {
   "session/event": z.object({ session, event }),
   "session/about": z.extend(about, { session }),
+  "session/usage": z.extend(usage, { session }),
   "turn/start": z.extend(turnStart, { session }),
   "turn/end": z.extend(turnEnd, { session }),
+  "turn/step": z.extend(step, { session }),
   /** `key` names this one opening of the dialog, and is never used again. */
   "dialog/open": z.extend(dialog, { session, key: text }),
   "dialog/close": z.object({ key: text }),

@@ -4,11 +4,12 @@ import type { Incoming } from "../../core/rpc/peer.ts";
 import type { Connection } from "../connection.ts";
 import type { Courier } from "../delivery/courier.ts";
 import { Couriers } from "../delivery/couriers.ts";
-import type { WakeHost } from "../delivery/protocol.ts";
+import type { ControlledHost, WakeHost } from "../delivery/protocol.ts";
 import type { Client } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
 import type { Following, SessionFeed } from "./feed.ts";
 import { LiveSessions } from "./live_sessions.ts";
+import { personsRequests } from "./persons_requests.ts";
 import type { SessionEvent } from "./protocol.ts";
 
 interface ShimSessionsOptions {
@@ -16,7 +17,7 @@ interface ShimSessionsOptions {
   connection: Connection;
   workspaces: Workspaces;
   client: Client;
-  wakeHost?: WakeHost;
+  wakeHost?: WakeHost | ControlledHost;
   onEnd(session: string): void;
 }
 
@@ -27,11 +28,13 @@ export class ShimSessions implements Disposable {
   readonly #feed: SessionFeed = {
     hear: (session, event) => this.#hear(session, event),
     about: (session, about) => this.#live.about(session, about),
+    usage: (session, usage) => this.#live.usage(session, usage),
     startTurn: (session, start) => {
       if (start.typed !== undefined && !start.isRepeat) this.#couriers?.of(session).input();
       this.#live.startTurn(session, start);
     },
     endTurn: (session, end) => this.#live.endTurn(session, end),
+    step: (session, step) => this.#live.step(session, step),
     open: (dialog) => this.#live.open(dialog),
     close: (key) => this.#live.close(key),
     log: (text) => this.options.connection.log(text),
@@ -48,12 +51,13 @@ export class ShimSessions implements Disposable {
     const host: WakeHost | undefined = wakeHost && {
       put: (wake) => (this.#following.host ?? wakeHost).put(wake),
       find: (wake) => (this.#following.host ?? wakeHost).find(wake),
-      answer: async (...given) => await (this.#following.host ?? wakeHost).answer?.(...given) ?? "gone",
     };
-    const hostId = client.host?.id ?? null;
-    this.#couriers = host && new Couriers({ dir, connection, host, hostId: hostId ?? "agent" });
+    this.#couriers = host && new Couriers({ dir, connection, host, hostId: client.host?.id ?? "agent" });
     const name = client.host?.title ?? client.name;
-    this.#live = new LiveSessions({ connection, workspaces, host, hostId, name });
+    const adapter = wakeHost && "answer" in wakeHost ? wakeHost : undefined;
+    const controlled = (): ControlledHost | undefined => this.#following.host ?? adapter;
+    this.#live = new LiveSessions({ connection, workspaces, name, host: client.host, controlled });
+    connection.served = personsRequests(this.#live);
   }
 
   /** Whether this is a subagent's shim, whose session another process lists and wakes. */

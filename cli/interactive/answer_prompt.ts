@@ -3,7 +3,7 @@ import { asPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
 import { answerInTime } from "../../core/machines/answer_in_time.ts";
 import type { AnswerInput } from "../../core/requests.ts";
-import { ALLOW, DENY } from "../../core/sessions/prompt.ts";
+import { ALLOW, DENY } from "../../core/sessions/allow.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
 import type { PromptSummary, SessionSummary } from "../../core/sessions/wire.ts";
 import { spelledOut } from "../../core/text.ts";

@@ -15,10 +15,13 @@ export function deliveryStatus(state: DeliveryState, reach: Reach): DeliveryStat
 /** The statuses whose text is followed by the line that the person can paste to hand the thread to an agent. */
 export const NEEDS_TAKE_OVER: readonly DeliveryStatus[] = ["gone", "no_wake"];
 
-export function deliveryText({ status, to: { name }, fault, blocked }: ShownDelivery): string {
+export function deliveryText({ status, to: { name }, fault, now, blocked }: ShownDelivery): string {
+  const waiting = now
+    ? `Sent into ${name}'s running turn, which takes it after its current step`
+    : `Waiting for ${name}'s turn to end`;
   return {
     delivered: `Delivered to ${name}`,
-    turn: `Waiting for ${name}'s turn to end${blocked ? ". It is stuck at a prompt" : ""}`,
+    turn: `${waiting}${blocked ? ". It is stuck at a prompt" : ""}`,
     queued: `Queued in ${name}, which runs it when the session is idle`,
     no_wake: `${name} cannot be woken. ${fault ? `${fault} ` : ""}` +
       "It gets this when it next checks the Inbox, or when you paste this into it:",

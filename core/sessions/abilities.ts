@@ -2,9 +2,14 @@
 import { printable, shellLine } from "../text.ts";
 import type { PromptKind } from "./report.ts";
 
+/** The ways of running a session from Inbox. They are the names in a session's `can`. */
+export const CONTROLS = ["interrupt", "steps", "commands", "allow_session"] as const;
+export type Control = (typeof CONTROLS)[number];
+
 export interface Abilities {
   /** The kinds of dialog that it has, and whether each can be answered from Inbox or is only shown. */
   prompts: Partial<Record<PromptKind, "answer" | "show">>;
+  controls: Control[];
   /** The condition under which the host has these abilities, such as "with its daemon". */
   condition?: string;
   /** The command that reopens a session, without the session's id at its end. */

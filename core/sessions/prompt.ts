@@ -5,11 +5,9 @@ import { questionFromParts } from "../questions/from_parts.ts";
 import type { PromptAnswerRequest } from "../requests.ts";
 import { oneLine, spelledOut } from "../text.ts";
 import type { Question } from "../wire.ts";
+import { ALLOW, DENY } from "./allow.ts";
 import type { Dialog, DialogAnswer, DialogQuestion, OpenDialog } from "./report.ts";
 import type { Prompt, PromptCard, PromptSummary } from "./wire.ts";
-
-export const ALLOW = "Allow";
-export const DENY = "Deny";
 
 const TITLES = { question: "A dialog is open", permission: "Allow this?", plan: "Go ahead with this plan?" };
 
@@ -28,8 +26,9 @@ function questionOf(id: string, asked: DialogQuestion, i: number): Question {
   };
 }
 
-export function cardOf(id: string, { kind, title, detail = "", notes = [], questions }: Dialog): PromptCard {
-  const choices = kind === "question" ? [] : [{ label: ALLOW }, { label: DENY }];
+export function cardOf(id: string, dialog: Dialog): PromptCard {
+  const { kind, title, detail = "", notes = [], otherAllows = [], questions } = dialog;
+  const choices = kind === "question" ? [] : [{ label: ALLOW }, { label: DENY }, ...otherAllows];
   const asked = kind === "question" && questions?.length
     ? questions
     : [{ prompt: title || TITLES[kind], choices }];
@@ -66,10 +65,12 @@ export function dialogAnswerOf(
     return { selected, typed, note };
   });
   if (kind === "question") return { answers };
-  const allow = answers[0]?.selected[0] === ALLOW;
+  const [chosen] = answers[0]!.selected;
+  const allow = chosen !== DENY;
   // No host passes on words with an Allow, and a condition that is dropped would change what was meant.
   if (allow && answers[0]?.note) {
     throw invalid("questions.0.answer.note", `A note goes only with ${DENY}, as its reason.`);
   }
-  return { allow, reason: answers[0]?.note?.trim() ?? "" };
+  const otherAllow = allow && chosen !== ALLOW ? chosen : undefined;
+  return { allow, reason: answers[0]?.note?.trim() ?? "", otherAllow };
 }

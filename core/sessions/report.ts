@@ -5,6 +5,7 @@
 import * as z from "zod/mini";
 import type { Schema } from "../input.ts";
 import { LIMITS } from "../limits.ts";
+import { CONTROLS } from "./abilities.ts";
 
 /** Adapters pass on their hosts' values, and many a host has `null` for what it leaves out. */
 export function optional<T>(schema: Schema<T>): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
@@ -21,10 +22,12 @@ export type PromptKind = (typeof PROMPT_KINDS)[number];
 /** How a host can say that a turn ended. */
 export const HOST_OUTCOMES = ["finished", "failed", "interrupted"] as const;
 
+const choice = z.object({ label: text, description: optional(text) });
+
 const question = z.object({
   prompt: text,
   /** With none, it is answered in text. */
-  choices: z.array(z.object({ label: text, description: optional(text) })),
+  choices: z.array(choice),
   multi: optional(z.boolean()),
 });
 export type DialogQuestion = z.infer<typeof question>;
@@ -41,6 +44,8 @@ export const dialog = z.object({
    * widening of rights. They are drawn apart from `detail`, so that no command can imitate or bury one.
    */
   notes: optional(z.array(text)),
+  /** The ways to allow it that follow Allow and Deny. Each one's `description` is all that it does beyond an Allow. */
+  otherAllows: optional(z.array(choice)),
   /** Only of the kind `question`. */
   questions: optional(z.array(question)),
   /** Why it can only be answered in the terminal, as a sentence. */
@@ -72,6 +77,44 @@ export const sessionFacts = z.object({
 });
 export type SessionFacts = z.infer<typeof sessionFacts>;
 
+/** What its host tells of what a session has used. */
+export const usage = z.object({
+  model: z.nullable(name),
+  context_tokens: z.nullable(z.number()),
+  context_limit: z.nullable(z.number()),
+  cost_usd: z.nullable(z.number()),
+  limits: z.array(z.object({ name, used_percent: z.number(), resets_at: z.nullable(z.iso.datetime()) }))
+    .check(z.maxLength(LIMITS.usageLimits)),
+});
+export type Usage = z.infer<typeof usage>;
+
+/** One thing that an agent did in a turn: it called a tool, or said something. */
+export const step = z.object({
+  id: name,
+  at: z.iso.datetime(),
+  kind: z.enum(["text", "tool"]),
+  title: name,
+  /** The start of its input and the end of its output. */
+  detail: text.check(z.maxLength(3 * LIMITS.stepText)),
+  state: z.enum(["running", "done", "failed"]),
+});
+export type Step = z.infer<typeof step>;
+
+/** The steps that have come or changed since a cursor. With `fresh` they are all that the turn has. */
+export const stepChanges = z.object({
+  steps: z.array(step).check(z.maxLength(LIMITS.steps)),
+  cursor: name,
+  fresh: z.boolean(),
+  /** How many of the turn's first steps are no longer kept. */
+  left_out: z.int(),
+});
+export type StepChanges = z.infer<typeof stepChanges>;
+
+/** One of a host's own commands, named without its slash. */
+const command = z.object({ name, description: name });
+export type SessionCommand = z.infer<typeof command>;
+export const commandList = z.object({ commands: z.array(command).check(z.maxLength(LIMITS.commands)) });
+
 export const sessionReport = z.extend(sessionFacts, {
   /** Where it works now. */
   folder: path,
@@ -92,6 +135,15 @@ export const sessionReport = z.extend(sessionFacts, {
   typedAt: z.nullable(z.iso.datetime()),
   /** A reply can go into its running turn. */
   steers: z.boolean(),
+  /** A turn runs that Stop would end. Background work after a turn's end is not one. */
+  isTurnRunning: z.boolean(),
+  can: z.array(z.enum(CONTROLS)),
+  isWatchOnly: z.boolean(),
+  usage,
+  /** What it is doing, and since when. */
+  step: z.nullable(z.object({ title: name, at: z.iso.datetime() })),
+  /** It changes whenever a step does. */
+  stepsCursor: name,
   /** It is in a known tmux pane. */
   hasPane: z.boolean(),
   /** What this version of the host cannot do, a sentence for each. */
@@ -106,20 +158,27 @@ export interface QuestionAnswer {
   note?: string;
 }
 
-/** For a permission or a plan, or for a question with one entry for each of its questions. */
+/**
+ * For a permission or a plan, or for a question with one entry for each of its questions. `otherAllow` is the label of the one
+ * of the dialog's `otherAllows` that the person chose.
+ */
 export type DialogAnswer =
-  | { allow: boolean; reason: string }
+  | { allow: boolean; reason: string; otherAllow?: string }
   | { answers: QuestionAnswer[] };
 
 /** What became of an answer: the host said that it took it, the host did not say, or the dialog had closed. */
 export type AnswerOutcome = "taken" | "unconfirmed" | "gone";
 
-/** The methods that the server calls on a shim. */
+/** The methods that the server calls on a shim. After `expires`, in milliseconds since 1970, the person has been told that it failed. */
 export interface ShimMethods {
   /** Null once it has closed. */
   dialog: [{ id: string }, Dialog | null];
-  /** After `expires`, in milliseconds since 1970, the person has been told that it did not arrive. */
   answer: [{ id: string; answer: DialogAnswer; expires: number }, AnswerOutcome | "not_answerable"];
+  steps: [{ session: string; after?: string }, StepChanges];
+  /** False if that turn is over. */
+  interrupt: [{ session: string; knownSince?: string; expires: number }, boolean];
+  commands: [{ session: string }, { commands: SessionCommand[] }];
+  command: [{ session: string; name: string; arguments: string; expires: number }, void];
   /** Brings the session's tmux pane to the front. */
   jump: [{ session: string }, void];
 }

@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { flag, id, listOf, ours, sentence, short, text, time, whole } from "../values.ts";
+import { CONTROLS } from "./abilities.ts";
+import { usage } from "./report.ts";
 import { agent, began, far, project, promptSummary, questions } from "../wire.ts";
 
 export type PromptSummary = z.infer<typeof promptSummary>;
@@ -43,6 +45,17 @@ const sessionSummary = agent.extend({
   /** "Send now" reaches its running turn. */
   steers: flag,
   has_pane: flag,
+  can: listOf(z.enum(CONTROLS), CONTROLS.length),
+  /** Its host is connected with --watch-only. */
+  watch_only: flag,
+  /** A turn runs that Stop would end. */
+  turn_running: flag,
+  usage,
+  /** What it is doing, and since when. */
+  step: sentence.nullable(),
+  step_since: time.nullable(),
+  /** It changes whenever one of its steps does. */
+  steps_cursor: short,
   /** The command that reopens it once it has closed. */
   resume: ours<string | null>(null),
   lacks: listOf(sentence, LIMITS.lacks),

@@ -6,9 +6,9 @@ import { cut, oneLine } from "../text.ts";
 const MOST_NOTES = 20;
 
 export function fitsLimits(dialog: Dialog): boolean {
-  const { questions = [] } = dialog;
+  const { questions = [], otherAllows = [] } = dialog;
   return JSON.stringify(dialog).length <= LIMITS.textBytes && questions.length <= LIMITS.questions &&
-    questions.every(({ choices }) => choices.length <= LIMITS.choices);
+    [otherAllows, ...questions.map(({ choices }) => choices)].every(({ length }) => length <= LIMITS.choices);
 }
 
 /** Nothing is cut from what the person can allow, so a dialog that is too large to pass whole is only shown. */

@@ -123,7 +123,16 @@ function deliveriesOf(
   const parts = Map.groupBy(answered.toSorted((a, b) => a.seq - b.seq), addresseeOf);
   return record.to.map((to) => {
     const answers = (parts.get(to.session) ?? []).map(({ id }) => id);
-    return { addressee: to.session, to, answers, state: "pending", attempt: 0, at, chosen: false };
+    return {
+      addressee: to.session,
+      to,
+      answers,
+      state: "pending",
+      attempt: 0,
+      at,
+      chosen: false,
+      now: record.now,
+    };
   });
 }
 
@@ -199,10 +208,10 @@ function setResolution(thread: ThreadState, { at, record: { by } }: Line<"resolu
 }
 
 function setDelivery(thread: ThreadState, { at, record }: Line<"delivery">, postOf: PostLookup): Change {
-  const { reply_id, addressee, to, state, attempt, chosen = false } = record;
+  const { reply_id, addressee, to, state, attempt, chosen = false, now } = record;
   const reply = postOf(reply_id);
   if (reply?.kind !== "reply") return { thread, posts: [] };
-  const changed = { to, state, attempt, at, chosen };
+  const changed = { to, state, attempt, at, chosen, now };
   const from = reply.deliveries.find((each) => each.addressee === addressee)?.to.session ?? to.session;
   const deliveries = reply.deliveries.map((each) =>
     each.addressee === addressee ? { ...each, ...changed } : each

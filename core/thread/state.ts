@@ -32,6 +32,8 @@ export interface DeliveryFacts {
   at: string;
   /** The person chose `to`, since the addressee had gone. */
   chosen: boolean;
+  /** The person wants it in the running turn. */
+  now?: boolean;
 }
 
 interface PostBase {

@@ -11,6 +11,7 @@ export const claudeCode: Host = {
   version: { tested: "2.1.358", least: "2.1.350" },
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
+    controls: ["interrupt", "steps", "commands", "allow_session"],
     resume: ["claude", "--resume"],
   },
   loadSetup: () => import("./setup.ts"),

@@ -18,6 +18,7 @@ export const codex: Host = {
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
     condition: "with its daemon",
+    controls: ["interrupt", "steps", "commands", "allow_session"],
     resume: ["codex", "resume"],
   },
   loadSetup: () => import("./setup.ts"),

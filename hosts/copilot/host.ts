@@ -11,6 +11,7 @@ export const copilot: Host = {
   abilities: {
     prompts: { question: "answer", permission: "answer", plan: "answer" },
     condition: "with its extension",
+    controls: ["interrupt", "steps", "commands", "allow_session"],
     resume: ["copilot", "--resume"],
   },
   loadSetup: () => import("./setup.ts"),

@@ -9,6 +9,7 @@ export const openCode: Host = {
   version: { tested: "1.19.5" },
   abilities: {
     prompts: { question: "answer", permission: "answer" },
+    controls: ["interrupt", "steps", "commands"],
     resume: ["opencode", "-s"],
   },
   loadSetup: () => import("./setup.ts"),

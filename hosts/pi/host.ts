@@ -9,6 +9,7 @@ export const pi: Host = {
   version: { tested: "1.10.0" },
   abilities: {
     prompts: { question: "show" },
+    controls: ["interrupt", "steps", "commands"],
     resume: ["pi", "--session"],
   },
   loadSetup: () => import("./setup.ts"),

@@ -9,7 +9,7 @@ import { attemptOf, deliveriesOf, type Delivery, deliveryId, findDeliveries } fr
 import type { Hold } from "./holds.ts";
 
 function save(inbox: Inbox, reply: ReplyState, facts: DeliveryFacts): void {
-  const { addressee, to, state, attempt, chosen } = facts;
+  const { addressee, to, state, attempt, chosen, now } = facts;
   const id = deliveryId(reply.id, facts);
   const record = {
     thread_id: reply.threadId,
@@ -19,6 +19,7 @@ function save(inbox: Inbox, reply: ReplyState, facts: DeliveryFacts): void {
     state,
     attempt,
     chosen: chosen || undefined,
+    now,
   };
   inbox.history.append({ kind: "delivery", id, record });
   if (inbox.unsavedDeliveries.delete(id)) inbox.watch.changed([to.session]);
@@ -113,6 +114,13 @@ export function resend(inbox: Inbox, reply: ReplyState): void {
     if (!facts) continue;
     begin(inbox, delivery, facts, { isNew: true });
     save(inbox, reply, facts);
+  }
+}
+
+/** Marks a reply's pending deliveries for the running turn. */
+export function hurry(inbox: Inbox, reply: ReplyState): void {
+  for (const { facts } of deliveriesOf(inbox, reply)) {
+    if (facts.state === "pending" && !facts.now) save(inbox, reply, { ...facts, now: true });
   }
 }
 

@@ -22,10 +22,9 @@ function dueDeliveries(inbox: Inbox, session: string): Delivery[] {
 
 export function dueTo(inbox: Inbox, session: string): Due {
   const couriers = inbox.presence.members(session).filter(({ wakes }) => wakes);
-  const attempts = dueDeliveries(inbox, session).map(attemptOf);
-  const now = attempts.some(({ reply_id }) => inbox.urgent.has(reply_id)) &&
-    inbox.live.latest(session)?.steers;
-  return { session, attempts, shared: couriers.length > 1, now: now || undefined };
+  const due = dueDeliveries(inbox, session);
+  const now = due.some(({ facts }) => facts.now) && inbox.live.latest(session)?.steers;
+  return { session, attempts: due.map(attemptOf), shared: couriers.length > 1, now: now || undefined };
 }
 
 function wakeOf(inbox: Inbox, delivery: Delivery): Wake {

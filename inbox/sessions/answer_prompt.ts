@@ -4,13 +4,8 @@ import { ANSWER_LIFETIME, type Deadline, sleepUntil } from "../../core/machines/
 import type { PromptAnswerRequest } from "../../core/requests.ts";
 import { dialogAnswerOf } from "../../core/sessions/prompt.ts";
 import type { Inbox } from "../inbox.ts";
+import { FRESH } from "./find_session.ts";
 import type { OpenPrompt } from "./reported_sessions.ts";
-
-/**
- * A process that reads the answer later than this many milliseconds, since it was paused, drops it. This has to be less
- * than the server waits for a shim, and than a shim waits for its host.
- */
-const FRESH = 5_000;
 
 function gone(): InboxError {
   return new InboxError("prompt_gone", "That prompt has closed, so your answer was not used.");

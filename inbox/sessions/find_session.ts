@@ -2,6 +2,12 @@ import { InboxError } from "../../core/errors.ts";
 import type { Inbox } from "../inbox.ts";
 import type { Reported } from "./reported_sessions.ts";
 
+/**
+ * A process that reads the person's answer or request later than this many milliseconds, since it was paused, drops it. This has to be less
+ * than the server waits for a shim, and than a shim waits for its host.
+ */
+export const FRESH = 5_000;
+
 /** The live session with that `id`. */
 export function findSession({ live }: Inbox, id: string): Reported {
   const report = live.latest(live.list.get(id)?.session ?? "");

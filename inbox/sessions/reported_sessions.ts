@@ -140,9 +140,9 @@ export class ReportedSessions {
   }
 
   #shownInThreads(session: string): string {
-    const { title, typedAt } = this.latest(session) ?? {};
+    const { title, typedAt, steers } = this.latest(session) ?? {};
     const prompts = this.promptsOf(session).map(({ summary }) => [summary.id, summary.only_shown]);
-    return JSON.stringify([title, typedAt, prompts, this.#listedRoot(session)]);
+    return JSON.stringify([title, typedAt, steers, prompts, this.#listedRoot(session)]);
   }
 
   #summaryOf(id: string, report: Reported): SessionSummary {
@@ -170,6 +170,13 @@ export class ReportedSessions {
       wakes,
       steers: steers && wakes,
       has_pane: hasPane,
+      can: report.can,
+      watch_only: report.isWatchOnly,
+      turn_running: report.isTurnRunning,
+      usage: report.usage,
+      step: report.step?.title ?? null,
+      step_since: report.step?.at ?? null,
+      steps_cursor: report.stepsCursor,
       resume: resumeCommand(this.hosts.get(host), session, standing.start_folder),
       lacks,
       prompts,

@@ -162,7 +162,6 @@ export function sendReply(
   ]);
   storeConversation(inbox, thread, words);
   const id = newId("msg");
-  if (request.now) inbox.urgent.set(id, true);
   keepingAnswers(
     inbox,
     { id, threadId: thread.id, forgets: new Set(request.forgets) },
@@ -186,6 +185,7 @@ export function sendReply(
           comments_to: request.words_to && commented.size
             ? Object.fromEntries([...commented].map(([id, { session }]) => [id, session]))
             : undefined,
+          now: request.now || undefined,
           body,
         },
       }),

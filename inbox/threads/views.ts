@@ -82,13 +82,14 @@ function resumeOf(
 
 function deliveryView(inbox: Inbox, delivery: Delivery): wire.ShownDelivery {
   const { presence, live } = inbox;
-  const { reply, session, state, facts: { to, at } } = delivery;
+  const { reply, session, state, facts: { to, at, now } } = delivery;
   const status = deliveryStatus(state, presence.reach(session, reply.threadId));
   return {
     to,
     status,
     at,
     fault: status === "no_wake" ? presence.faultOf(session) : undefined,
+    now: status === "turn" && now && live.latest(session)?.steers || undefined,
     blocked: status === "turn" && live.isBlocked(session) || undefined,
     ...status === "gone" && resumeOf(inbox, delivery),
   };

@@ -2,6 +2,7 @@
 import { withOwnIds } from "../../core/machines/ids.ts";
 import { dismissTurn, writeToSession } from "../../inbox/conversations/by_session.ts";
 import { answerPrompt, findPrompt, promptDeadline } from "../../inbox/sessions/answer_prompt.ts";
+import { commandsOf, interrupt, runCommand, stepsOf } from "../../inbox/sessions/control.ts";
 import { jumpTo } from "../../inbox/sessions/jump.ts";
 import { listSessions } from "../../inbox/sessions/list_sessions.ts";
 import { coversMachines } from "../guards.ts";
@@ -25,6 +26,12 @@ export const sessionOperations = {
     return OK;
   },
   "POST /sessions/:id/jump": ({ inbox, params }) => jumpTo(inbox, params.id).then(() => OK),
+  "GET /sessions/:id/steps": ({ inbox, params, query }) => stepsOf(inbox, params.id, query.after),
+  "POST /sessions/:id/interrupt": ({ inbox, params, body }) =>
+    interrupt(inbox, params.id, body.known_since).then(() => OK),
+  "GET /sessions/:id/commands": ({ inbox, params }) => commandsOf(inbox, params.id),
+  "POST /sessions/:id/commands": ({ inbox, params, body }) =>
+    runCommand(inbox, params.id, body).then(() => OK),
   "GET /prompts/:id": ({ inbox, params }) => findPrompt(inbox, params.id).card,
   "GET /prompts/:id/deadline": ({ inbox, params }) => promptDeadline(inbox, params.id),
   "POST /prompts/:id/answer": async ({ inbox, params, body }) => ({

@@ -21,6 +21,8 @@ export const format3 = z.discriminatedUnion("kind", [
       words_to: z.array(text).optional(),
       /** The session of `to` that gets the comments on each message, by that message's id. Without it, they all do. */
       comments_to: z.record(text, text).optional(),
+      /** It is to go into the running turn. */
+      now: z.boolean().optional(),
       body: text,
     }),
   }),
@@ -35,6 +37,7 @@ export const format3 = z.discriminatedUnion("kind", [
     record: delivery1.shape.record.extend({
       /** The person chose to send the reply to `to`, since its addressee had gone. */
       chosen: z.boolean().optional(),
+      now: z.boolean().optional(),
     }),
   }),
 

@@ -5,7 +5,7 @@ import { answerInTime } from "../../../core/machines/answer_in_time.ts";
 import type { AnswerInput } from "../../../core/requests.ts";
 import { commentsText } from "../../../core/review/comments.ts";
 import { linesOfText, textsIn } from "../../../core/review/lines.ts";
-import { DENY } from "../../../core/sessions/prompt.ts";
+import { DENY } from "../../../core/sessions/allow.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../../core/sessions/text.ts";
 import { showToast } from "../../basics/overlays.ts";
 import { call } from "../connection/api.ts";

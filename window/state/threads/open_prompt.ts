@@ -1,7 +1,7 @@
 /** A host's own dialog, with what the person has picked at it. That stays in this page, since a prompt often holds secrets. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { AnswerInput } from "../../../core/requests.ts";
-import { DENY } from "../../../core/sessions/prompt.ts";
+import { DENY } from "../../../core/sessions/allow.ts";
 import type { PromptKind } from "../../../core/sessions/report.ts";
 import type { PromptCard, SessionSummary } from "../../../core/sessions/wire.ts";
 import type { Question } from "../../../core/wire.ts";

@@ -1,6 +1,6 @@
 /** What is typed at a question is its answer, as at a terminal's menu: numbers pick, and anything else is words. */
 import type { AnswerInput } from "../../../core/requests.ts";
-import { DENY } from "../../../core/sessions/prompt.ts";
+import { DENY } from "../../../core/sessions/allow.ts";
 import type { Question } from "../../../core/wire.ts";
 
 /** The one field of a question that takes typing. */
