@@ -93,6 +93,12 @@ export const COMMANDS: Record<string, CommandSpec> = {
     startsInbox: true,
     load: () => import("./commands/agents.ts"),
   },
+  interrupt: {
+    summary: "Stop a session's running turn",
+    positionals: ["ID", 1, 1],
+    startsInbox: true,
+    load: () => import("./commands/interrupt.ts"),
+  },
   show: {
     summary: "Print a thread",
     positionals: ["ID", 1, 1],

@@ -84,6 +84,13 @@ export function ageText(at: Date, now: number): string {
   return at.toLocaleDateString(undefined, { month: "short", day: "numeric", year });
 }
 
+/** How long something has lasted, such as 45s or 3m 20s. */
+export function elapsedText(since: string, now: number): string {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return hours ? `${hours}h ${minutes}m` : `${minutes ? `${minutes}m ` : ""}${seconds % 60}s`;
+}
+
 /** Ten at most, and a count of the rest. */
 export function firstWarnings(warnings: string[]): string[] {
   return warnings.length > 10 ? [...warnings.slice(0, 10), `And ${warnings.length - 10} more.`] : warnings;

@@ -239,7 +239,7 @@ export class LiveSessions implements Disposable {
     return {
       ...this.#factsOf(session),
       ...told,
-      isTurnRunning: turn !== undefined,
+      turnSince: turn?.since ?? null,
       can: this.controlsOf(record),
       isWatchOnly: this.#isWatchOnly && this.options.controlled() !== undefined,
       step: steps.current,

@@ -34,8 +34,8 @@ export interface SessionRecord {
   isBusy: boolean;
   /** Its last turn left background work running. */
   continues: boolean;
-  /** The running turn: the host's id for its last start, and each `since` that the person can have seen during it. */
-  turn?: { id: string; times: Set<string> };
+  /** The running turn: the host's id for its last start, when it began, and each `since` that the person can have seen during it. */
+  turn?: { id: string; since: string; times: Set<string> };
   steps: TurnSteps;
   /** Whether the start of the running turn was stored. Its end then is too, also if the person has left its terminal. */
   isStartStored: boolean;
@@ -85,5 +85,5 @@ export function updateState({ told, turn, isBusy, continues }: SessionRecord): v
 /** A turn that follows another with no pause gets a `since` of its own, so that a Stop for the first cannot hit it. */
 export function beginTurn(record: SessionRecord, id: string): void {
   if (!record.turn) Object.assign(record, { steps: new TurnSteps(), told: { ...record.told, ...now() } });
-  record.turn = { id, times: record.turn?.times ?? new Set() };
+  record.turn = { since: record.told.since, times: new Set([record.told.since]), ...record.turn, id };
 }

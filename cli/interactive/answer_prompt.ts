@@ -3,7 +3,7 @@ import { asPerson } from "../../client/person.ts";
 import { hasCode } from "../../core/errors.ts";
 import { answerInTime } from "../../core/machines/answer_in_time.ts";
 import type { AnswerInput } from "../../core/requests.ts";
-import { ALLOW, DENY } from "../../core/sessions/allow.ts";
+import { DENY } from "../../core/sessions/allow.ts";
 import { MAYBE_UNANSWERED, outcomeText } from "../../core/sessions/text.ts";
 import type { PromptSummary, SessionSummary } from "../../core/sessions/wire.ts";
 import { spelledOut } from "../../core/text.ts";
@@ -15,12 +15,17 @@ import { sayTyped } from "./send_answer.ts";
 import { sessionHead } from "../print/session_text.ts";
 
 /** Leaving it comes first, so that an Enter which was meant for something else allows nothing. */
-async function askVerdict({ prompt }: Question): Promise<AnswerInput | null> {
-  const verdict = await menu(spelledOut(prompt), { later: "Leave it for later", deny: DENY, allow: ALLOW });
+async function askVerdict({ prompt, choices }: Question): Promise<AnswerInput | null> {
+  const allows = choices.filter(({ label }) => label !== DENY);
+  // A menu's hint shows only on the marked line, and a grant's scope has to be seen before it is chosen.
+  for (const { label, description } of allows) if (description) console.log(spelledOut(`${label}: ${description}\n`));
+  const verdict = await menu<string>(spelledOut(prompt), {
+    later: "Leave it for later",
+    [DENY]: DENY,
+    ...Object.fromEntries(allows.map(({ label }) => [label, spelledOut(label)])),
+  });
   if (verdict === "later") return null;
-  return verdict === "allow"
-    ? { selected: [ALLOW] }
-    : { selected: [DENY], note: await line("Why? The model reads this") };
+  return { selected: [verdict], note: verdict === DENY ? await line("Why? The model reads this") : undefined };
 }
 
 async function askAndSend(dir: string, session: SessionSummary, summary: PromptSummary): Promise<void> {

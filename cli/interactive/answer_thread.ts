@@ -11,6 +11,7 @@ import { askQuestion, Cancelled, line, menu } from "./ask_person.ts";
 import { say } from "../command.ts";
 import { type FoundThread, lastSeqOf, readThread, sinceLastAsked } from "../find_thread.ts";
 import { sayTyped, sendAnswer } from "./send_answer.ts";
+import { runIfCommand } from "./slash_command.ts";
 import { threadText } from "../print/thread_text.ts";
 
 /** The person's reply in words, which outlasts a change of the thread. */
@@ -80,8 +81,10 @@ async function showAndAsk(dir: string, found: FoundThread, shownSeq: number, typ
       quit: "Quit",
     });
     if (choice === "next" || choice === "quit") return choice === "next";
-    if (choice === "words") typed.words = await line("Your reply", words);
-    else if (choice === "answer" || choice === "change") {
+    if (choice === "words") {
+      typed.words = await line("Your reply", words);
+      if (await runIfCommand(dir, thread, typed.words)) return true;
+    } else if (choice === "answer" || choice === "change") {
       for (const [i, question] of questions.entries()) questions[i] = await pick(dir, machine, question);
       asked = true;
     } else if (choice === "resolve") {

@@ -14,13 +14,18 @@ export function readSessions(dir: string): Promise<SessionSummary[]> {
   );
 }
 
+/** The session that a thread is with, if that is live. */
+export async function liveSessionOf(dir: string, { author, machine }: Thread): Promise<SessionSummary | undefined> {
+  return (await readSessions(dir)).find((each) => each.session === author.session && each.machine === machine);
+}
+
 /** The live session of a conversation, while it has an open prompt. */
 export async function blockedSessionOf(
   dir: string,
-  { kind, thread_id }: Thread,
+  thread: Thread,
 ): Promise<SessionSummary | undefined> {
-  const sessions = kind === "conversation" ? await readSessions(dir) : [];
-  return sessions.find(({ conversation_id, prompts }) => conversation_id === thread_id && prompts.length);
+  const session = thread.kind === "conversation" ? await liveSessionOf(dir, thread) : undefined;
+  return session?.prompts.length ? session : undefined;
 }
 
 /** With every prompt's card, for `--json`. */

@@ -44,6 +44,14 @@ export function commandIn(words: string, commands: SessionCommand[]): TypedComma
   return name ? { name, arguments: typed!.arguments } : undefined;
 }
 
+/** For words that have the form of a command, and run none. `failure` says why the session's commands could not be read. */
+export function asTextWarning(session: SessionSummary | undefined, failure?: string | null): string {
+  const why = !session
+    ? "Only a live session takes commands."
+    : whyNot(session, "commands") ?? failure ?? `${session.name} has no such command that Inbox can run.`;
+  return `${why} A Send gives this to the model as text.`;
+}
+
 export interface UsageFact {
   text: string;
   isNearlySpent: boolean;

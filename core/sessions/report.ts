@@ -135,8 +135,8 @@ export const sessionReport = z.extend(sessionFacts, {
   typedAt: z.nullable(z.iso.datetime()),
   /** A reply can go into its running turn. */
   steers: z.boolean(),
-  /** A turn runs that Stop would end. Background work after a turn's end is not one. */
-  isTurnRunning: z.boolean(),
+  /** When the turn began that Stop would end. Background work after a turn's end is no such turn. */
+  turnSince: z.nullable(z.iso.datetime()),
   can: z.array(z.enum(CONTROLS)),
   isWatchOnly: z.boolean(),
   usage,

@@ -48,8 +48,8 @@ const sessionSummary = agent.extend({
   can: listOf(z.enum(CONTROLS), CONTROLS.length),
   /** Its host is connected with --watch-only. */
   watch_only: flag,
-  /** A turn runs that Stop would end. */
-  turn_running: flag,
+  /** When the turn began that Stop would end. Unlike `since`, a prompt does not change it. */
+  turn_since: time.nullable(),
   usage,
   /** What it is doing, and since when. */
   step: sentence.nullable(),

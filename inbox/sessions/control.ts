@@ -59,7 +59,7 @@ export async function runCommand(
     throw invalid("name", `That session has no command /${oneLine(request.name, 60)} that Inbox can run.`);
   }
   // A host would keep the command until the turn's end, by when the person may no longer want it.
-  if (inbox.live.list.get(id)?.turn_running) {
+  if (inbox.live.list.get(id)?.turn_since) {
     throw new InboxError(
       "session_changed",
       "A command runs only between turns. Stop this turn, or wait for its end.",

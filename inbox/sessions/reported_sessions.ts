@@ -59,9 +59,9 @@ export class ReportedSessions {
     presence.onMembersChanged = (session) => this.#change(session);
   }
 
-  /** One for each process that has the session open. The one whose state changed last is at the end. */
+  /** One for each process that has the session open. The one that is in a turn is at the end, or else the one whose state changed last. */
   reportsOf(session: string): Reported[] {
-    return [...this.#reports.get(session)?.values() ?? []].sort(oldestFirst);
+    return [...this.#reports.get(session)?.values() ?? []].sort((a, b) => Number(a.inTurn) - Number(b.inTurn) || oldestFirst(a, b));
   }
 
   latest(session: string): Reported | undefined {
@@ -172,7 +172,7 @@ export class ReportedSessions {
       has_pane: hasPane,
       can: report.can,
       watch_only: report.isWatchOnly,
-      turn_running: report.isTurnRunning,
+      turn_since: report.turnSince,
       usage: report.usage,
       step: report.step?.title ?? null,
       step_since: report.step?.at ?? null,

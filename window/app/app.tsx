@@ -11,6 +11,8 @@ import { Sidebar } from "../features/list/sidebar.tsx";
 import { Banners } from "../features/notices/banners.tsx";
 import { Viewer } from "../features/review/viewer.tsx";
 import { SettingsForm } from "../features/settings/settings_form.tsx";
+import { NewSession } from "../features/starts/new_session.tsx";
+import { StoppedStarts, StoppedStartsBanner } from "../features/starts/stopped_starts.tsx";
 import { ThreadView } from "../features/thread/thread_view.tsx";
 import { restFocus } from "../parts/focus/focus.ts";
 import { Unshown } from "../parts/pane/empty.tsx";
@@ -36,6 +38,8 @@ function Dialog(): VNode | null {
   const shown = dialog.value;
   if (!shown) return null;
   if (shown === "palette") return <Palette />;
+  if (shown === "new_session") return <NewSession />;
+  if (shown === "starts") return <StoppedStarts />;
   if (shown === "settings") {
     return (
       <Modal title="Settings">
@@ -60,6 +64,7 @@ export function App(): VNode {
   return (
     <div class="app">
       <Banners />
+      <StoppedStartsBanner />
       {firstRun
         ? (
           <main class="alone">

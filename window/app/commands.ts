@@ -9,7 +9,8 @@ import { type ReviewKeys, reviewKeys } from "../parts/lines/review_keys.ts";
 import { commentOnSelection, quoteSelection, selection } from "../parts/quoting/quote.ts";
 import { deleteThread } from "../state/actions/delete.ts";
 import { openRow, select } from "../state/actions/navigation.ts";
-import { resolve, send, undoResolve } from "../state/actions/on_threads.ts";
+import { stopTurn } from "../state/actions/on_sessions.ts";
+import { resolve, resumeAndSend, send, undoResolve } from "../state/actions/on_threads.ts";
 import { go, openId, showDecisions } from "../state/place/address.ts";
 import { viewed } from "../state/place/viewed.ts";
 import { Editor } from "../state/threads/editor.ts";
@@ -87,6 +88,9 @@ export const COMMANDS: Command[] = [
   command("Previous thread", "previousRow", always, () => step(-1)),
   command("Send, and go to the next waiting thread", "send", currentReading, (reading) => send(reading)),
   command("Send now, into the running turn", "sendNow", currentReading, (reading) => send(reading, true)),
+  command("Resume the closed session, and send", undefined, () => currentReading()?.canResume && currentReading(), resumeAndSend),
+  command("Stop the running turn", "stop", () => currentReading()?.canStop && currentReading(), stopTurn),
+  command("New session", "newSession", always, () => dialog.value = "new_session"),
   command("Accept the warning above Send", "accept", currentReading, ({ guard }) => guard.accept()),
   command("Next question", "nextQuestion", () => questionBeside(1), showQuestion),
   command("Previous question", "previousQuestion", () => questionBeside(-1), showQuestion),

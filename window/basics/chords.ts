@@ -33,6 +33,8 @@ export const CHORDS = {
   undo: "Alt+Z",
   delete: "Alt+Shift+D",
   search: "Alt+G",
+  stop: "Alt+Shift+X",
+  newSession: "Alt+Shift+N",
 } as const;
 
 export type ChordName = keyof typeof CHORDS;

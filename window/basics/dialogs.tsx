@@ -10,8 +10,10 @@ export function closeDialog(): void {
 }
 
 export function Modal(
-  { title, actions = [], children }: Partial<Pick<Confirmation, "actions">> & {
+  { title, actions = [], main, children }: Partial<Pick<Confirmation, "actions">> & {
     title: string;
+    /** A button that leaves it to its own action to close the dialog. */
+    main?: VNode;
     children: ComponentChildren;
   },
 ): VNode {
@@ -26,6 +28,7 @@ export function Modal(
       <h2 id="dialog-title">{title}</h2>
       {children}
       <div class="actions">
+        {main}
         {actions.map(({ label, tone, run }) => (
           <Button
             key={label}

@@ -1,9 +1,10 @@
 /** Small pieces that several views use. */
-import { type Signal, signal } from "@preact/signals";
+import { type Signal, signal, useSignal } from "@preact/signals";
 import { Copy, type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
-import { ageText } from "../../core/text.ts";
+import { ageText, elapsedText } from "../../core/text.ts";
 import { type ChordName, chordText } from "./chords.ts";
 import { attempt, copy } from "./overlays.ts";
 
@@ -19,6 +20,16 @@ export function Time({ at, clock }: { at: string; clock?: boolean }): VNode {
   const today = date.toDateString() === new Date(now.value).toDateString();
   const text = clock ? (today ? TIME : DATE_AND_TIME).format(date) : ageText(date, now.value);
   return <time dateTime={at} title={DATE_AND_TIME.format(date)}>{text}</time>;
+}
+
+/** How long something has lasted, to the second. */
+export function Elapsed({ since }: { since: string }): VNode {
+  const clock = useSignal(Date.now());
+  useEffect(() => {
+    const ticks = setInterval(() => clock.value = Date.now(), 1_000);
+    return () => clearInterval(ticks);
+  }, []);
+  return <time dateTime={since}>{elapsedText(since, clock.value)}</time>;
 }
 
 export function Key({ children }: { children: ComponentChildren }): VNode {

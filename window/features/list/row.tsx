@@ -2,15 +2,17 @@ import { useComputed } from "@preact/signals";
 import { Check, Hourglass } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { usageFacts } from "../../../core/sessions/control.ts";
 import { sessionLabel } from "../../../core/sessions/text.ts";
 import type { TurnOutcome } from "../../../core/states.ts";
 import { count } from "../../../core/text.ts";
 import type { Row } from "../../../core/wire.ts";
 import { Marked } from "../../basics/marks.tsx";
-import { Time } from "../../basics/parts.tsx";
+import { Elapsed, Time } from "../../basics/parts.tsx";
 import { About, Standing } from "../../parts/pane/about.tsx";
 import { openRow, selectedId } from "../../state/actions/navigation.ts";
 import { listedProject, listedQuery } from "../../state/lists/list.ts";
+import { sessionIn } from "../../state/lists/sessions.ts";
 import { linkTo } from "../../state/place/address.ts";
 
 const FAILURES: Partial<Record<TurnOutcome, string>> = {
@@ -41,6 +43,24 @@ function Tags({ row }: { row: Row }): VNode | null {
       )}
       {tags.map((tag) => <span class="tag" key={tag}>{tag}</span>)}
     </span>
+  );
+}
+
+/** What a row's live session is doing, and what it is about to run out of. */
+function Live({ threadId }: { threadId: string }): VNode | null {
+  const session = useComputed(() => sessionIn(threadId)).value;
+  if (!session || session.away) return null;
+  const { state, step, step_since, usage } = session;
+  return (
+    <>
+      {state === "working" && step_since && (
+        <span class="line step">
+          <bdi class="clip">{step}</bdi>
+          <Elapsed since={step_since} />
+        </span>
+      )}
+      {usageFacts(usage).map(({ text, isNearlySpent }) => isNearlySpent && <span key={text} class="spent">{text}</span>)}
+    </>
   );
 }
 
@@ -87,6 +107,7 @@ export function ThreadRow({ row }: { row: Row }): VNode {
             <Marked text={excerpt} />
           </bdi>
         )}
+        <Live threadId={thread} />
         <Tags row={row} />
       </a>
     </li>

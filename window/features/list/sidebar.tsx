@@ -1,4 +1,4 @@
-import { BookMarked, Folder, Inbox, Keyboard, Layers, Settings } from "lucide-preact";
+import { BookMarked, Folder, Inbox, Keyboard, Layers, Plus, Settings } from "lucide-preact";
 import type { VNode } from "preact";
 import { onMachine } from "../../../core/machines/names.ts";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
@@ -98,6 +98,7 @@ export function Sidebar(): VNode {
         ))}
       </ul>
       <div class="tools">
+        <Button look="icon" icon={Plus} label="New session" run={() => dialog.value = "new_session"} />
         <Button
           look="icon"
           icon={BookMarked}

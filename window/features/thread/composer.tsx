@@ -9,7 +9,7 @@ import { Attachments } from "../../parts/files/attachments.tsx";
 import { focusFoldedQuestions, restFocus } from "../../parts/focus/focus.ts";
 import { FieldNotes } from "../../parts/questions/field_notes.tsx";
 import { linesText } from "../../parts/quoting/passages.ts";
-import { send } from "../../state/actions/on_threads.ts";
+import { resumeAndSend, send } from "../../state/actions/on_threads.ts";
 import { canSteer } from "../../state/lists/sessions.ts";
 import type { Editor } from "../../state/threads/editor.ts";
 import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
@@ -18,6 +18,7 @@ import { senderOf } from "../../state/threads/sender.ts";
 import { type Safety, TYPING_DELAY } from "../../state/unsent/field.ts";
 import type { DraftValue } from "../../state/unsent/savers.ts";
 import { chooseFiles, useDroppedFiles } from "./attaching.ts";
+import { CommandMenu } from "./command_menu.tsx";
 import { OutgoingAnswer, OutgoingList } from "./outgoing_list.tsx";
 import { ReplyField } from "./reply_field.tsx";
 import { Stops } from "./stops.tsx";
@@ -74,7 +75,8 @@ export function Composer({ reading }: { reading: Reading }): VNode {
   const { typed_at, answerable } = editor.thread.value;
   const isSending = answering ? answering.state.value === "sending" : sending.value;
   const failure = answering ? answering.problem.value : problem?.message;
-  const steers = !answering && canSteer(editor.machine, outgoing.to);
+  const command = answering ? undefined : reading.commands.chosen;
+  const steers = !answering && !command && canSteer(editor.machine, outgoing.to);
   const retry = !answering && problem?.canRetry ? () => send(reading) : undefined;
   const [isHeld, folded] = [reading.refusal !== null, answerable - reading.asked.value.length];
   const readers = editor.readersOf(...editor.targets.value).map((agent) => editor.nameOf(agent));
@@ -98,10 +100,11 @@ export function Composer({ reading }: { reading: Reading }): VNode {
       <Stops guard={reading.guard} />
       {failure && <Failure text={failure} retry={retry} />}
       <FieldNotes field={draft} describe={describeDraft} />
+      <CommandMenu reading={reading} />
       <div class="box">
         {answering
           ? <OutgoingAnswer prompt={answering} keepsDraft={!isEmpty(outgoing)} />
-          : <OutgoingList editor={editor} outgoing={outgoing} />}
+          : !command && <OutgoingList editor={editor} outgoing={outgoing} />}
         <Readers editor={editor} />
         <ReplyField
           placeholder={`Reply to ${readers.join(", ")}${orQuestion}…`}
@@ -127,7 +130,8 @@ export function Composer({ reading }: { reading: Reading }): VNode {
           )}
           <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
           {steers && <Button label="Send now" isHeld={isHeld} run={() => send(reading, true)} />}
-          <Button look="primary" label="Send" chord="send" isHeld={isHeld} run={() => send(reading)} />
+          {reading.canResume && <Button label="Resume and send" isHeld={isHeld} run={() => resumeAndSend(reading)} />}
+          <Button look="primary" label={command ? `Run /${command.name}` : "Send"} chord="send" isHeld={isHeld} run={() => send(reading)} />
         </div>
       </div>
     </div>

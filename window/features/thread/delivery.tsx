@@ -11,6 +11,8 @@ import { copy } from "../../basics/overlays.ts";
 import { Button, Snippet, Time } from "../../basics/parts.tsx";
 import { call } from "../../state/connection/api.ts";
 import { canSteer, sessionsOn } from "../../state/lists/sessions.ts";
+import type { Editor } from "../../state/threads/editor.ts";
+import { ResumeButton } from "./present.tsx";
 
 const ICONS: Record<DeliveryStatus, LucideIcon> = {
   delivered: CheckCheck,
@@ -28,9 +30,9 @@ function describe({ name, subject, project, branch, session }: SessionSummary): 
 }
 
 export function DeliveryView(
-  { machine, reply, delivery }: { machine?: string; reply: Reply; delivery: ShownDelivery },
+  { editor, reply, delivery }: { editor: Editor; reply: Reply; delivery: ShownDelivery },
 ): VNode {
-  const { to, status, at, resume } = delivery;
+  const [{ machine }, { to, status, at, resume }] = [editor, delivery];
   const resend = (body: ResendRequest = {}): Promise<unknown> =>
     call("POST /messages/:id/resend", { id: reply.message_id, machine, body });
   const isIdle = sessionsOn(machine).some(({ session, state }) => session === to.session && state === "idle");
@@ -47,7 +49,7 @@ export function DeliveryView(
             </>
           )}
         </span>
-        {status === "turn" && canSteer(machine, [to]) && (
+        {status === "turn" && !delivery.now && canSteer(machine, [to]) && (
           <Button
             look="quiet"
             label="Send now"
@@ -72,6 +74,7 @@ export function DeliveryView(
       {resume && <Snippet text={resume} />}
       {status === "gone" && (
         <p>
+          {resume && editor.thread.value.author.session === to.session && !editor.isConversation && <ResumeButton threadId={editor.id} />}
           {sessionsOn(machine).filter(({ wakes }) => wakes).map((session) => (
             <Button
               key={session.id}

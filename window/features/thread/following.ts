@@ -36,3 +36,9 @@ export function useFollowing(
     return () => resizes.disconnect();
   }, []);
 }
+
+/** Keeps a frame at its end when something is added there, unless the person has scrolled away. */
+export function useStayingAtEnd(frame: HTMLElement | null | undefined, lastId?: string): void {
+  const follows = frame && isAtEnd(frame, frame.clientHeight) && !frame.querySelector(".open-prompt");
+  useLayoutEffect(() => void (follows && frame.scrollTo(0, frame.scrollHeight)), [lastId]);
+}

@@ -1,9 +1,12 @@
-import { ArrowLeft, Check, RotateCcw, SquareTerminal, Trash2 } from "lucide-preact";
+import { ArrowLeft, Check, RotateCcw, Square, SquareTerminal, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { usageFacts } from "../../../core/sessions/control.ts";
 import { Button } from "../../basics/parts.tsx";
 import { About, Standing } from "../../parts/pane/about.tsx";
 import { deleteThread } from "../../state/actions/delete.ts";
 import { openRow } from "../../state/actions/navigation.ts";
+import { stopTurn } from "../../state/actions/on_sessions.ts";
 import { reopen, resolve } from "../../state/actions/on_threads.ts";
 import { call } from "../../state/connection/api.ts";
 import { Reading } from "../../state/threads/reading.ts";
@@ -14,6 +17,8 @@ export function Header({ reading }: { reading: Reading }): VNode {
   const { subject, author, messages, resolved_by, agent_status } = thread;
   const hasClosed = messages.some(({ questions }) => questions.some(({ state }) => state === "closed"));
   const resolved = isConversation ? "Done" : `Resolved by ${resolved_by === "agent" ? "the agent" : "you"}`;
+  const usage = session ? usageFacts(session.usage) : [];
+  useLayoutEffect(() => reading.stopGuard.holdBack(), [session?.turn_since]);
   return (
     <header class="line head">
       <span class="back">
@@ -26,9 +31,18 @@ export function Header({ reading }: { reading: Reading }): VNode {
           <Standing session={session} status={resolved_by ? undefined : agent_status} />
           {resolved_by && <span class="tag">{resolved}</span>}
         </p>
+        {usage.length > 0 && (
+          <p class="line about usage">
+            {usage.map(({ text, isNearlySpent }) => <span key={text} class={isNearlySpent ? "spent" : ""}>{text}</span>)}
+          </p>
+        )}
       </div>
+      {reading.canStop && (
+        <Button icon={Square} label="Stop" chord="stop" isHeld={reading.stopGuard.isFresh.value} run={() => stopTurn(reading)} />
+      )}
       {session?.has_pane && (
         <Button
+          look="icon"
           icon={SquareTerminal}
           label="Go to its pane"
           run={() => call("POST /sessions/:id/jump", { id: session.id })}

@@ -7,14 +7,14 @@ import { isOpening, isReply, isTyped } from "../../../core/posts.ts";
 import { count } from "../../../core/text.ts";
 import type { Fold } from "../../../core/wire.ts";
 import { Found } from "../../basics/marks.tsx";
-import { Button, Snippet, Time } from "../../basics/parts.tsx";
+import { Button } from "../../basics/parts.tsx";
 import { focusedField, followScroll, restFocus } from "../../parts/focus/focus.ts";
 import { readThread } from "../../state/threads/editors.ts";
 import type { Reading } from "../../state/threads/reading.ts";
 import { LAST_POST, useFollowing } from "./following.ts";
 import { MessageView } from "./message.tsx";
 import { useOnScreen } from "./on_screen.ts";
-import { PromptView } from "./prompt_view.tsx";
+import { Present } from "./present.tsx";
 import { ReplyView, TypedView } from "./reply.tsx";
 
 /** Where a thread opens: at the first of these that it has. */
@@ -42,37 +42,6 @@ function FoldMarker({ reading, fold }: { reading: Reading; fold: Fold }): VNode 
       />
       {asking > 0 && <span class="tag accent">{asking} with a question</span>}
     </p>
-  );
-}
-
-/** What a conversation ends with: how its session stands, and the prompts that it is stopped at. */
-function Present({ reading }: { reading: Reading }): VNode {
-  const { session: { value: session }, editor: { machine, thread: { value: { resume, agent_status } } } } =
-    reading;
-  const notes = [
-    ...session?.lacks ?? [],
-    ...session?.wakes === false
-      ? ["It cannot be woken, and gets your words when it next checks the Inbox."]
-      : [],
-  ];
-  return (
-    <>
-      <div class="message present">
-        {notes.map((note) => <p key={note} class="warning">{note}</p>)}
-        {session?.state === "working" && (
-          <p class="count" role="status">
-            Working since <Time at={session.since} clock />…
-          </p>
-        )}
-        {agent_status === "gone" && (
-          <p class="warning" role="status">
-            This session has closed.{resume && ` This resumes it${machine ? ` on ${machine}` : ""}:`}
-          </p>
-        )}
-        {resume && <Snippet text={resume} />}
-      </div>
-      {reading.prompts.value.map((prompt) => <PromptView key={prompt.id} {...{ reading, prompt }} />)}
-    </>
   );
 }
 

@@ -107,7 +107,7 @@ export function ReplyView({ editor, reply }: { editor: Editor; reply: Reply }): 
         </dl>
       )}
       {reply.deliveries.map((delivery, i) => (
-        <DeliveryView key={i} machine={editor.machine} reply={reply} delivery={delivery} />
+        <DeliveryView key={i} editor={editor} reply={reply} delivery={delivery} />
       ))}
     </article>
   );

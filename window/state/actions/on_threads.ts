@@ -1,6 +1,7 @@
 /** Send, resolve and undo, by key or by button, and the step to the next thread that follows them. */
 import { hasCode } from "../../../core/errors.ts";
 import { CARRY_ON, CLOSING_WORDS } from "../../../core/reply_text.ts";
+import { commandForm } from "../../../core/sessions/control.ts";
 import type { AgentMessage, Question } from "../../../core/wire.ts";
 import { dialog, showToast, toast } from "../../basics/overlays.ts";
 import { call } from "../connection/api.ts";
@@ -15,6 +16,8 @@ import { watchTyping } from "../unsent/typing.ts";
 import { sendAnswer } from "./answer_prompt.ts";
 import { movingOnFrom } from "./move_on.ts";
 import { openRow } from "./navigation.ts";
+import { runCommand } from "./on_sessions.ts";
+import { resume } from "./start.ts";
 
 /** The threads that this tab resolved, newest last. */
 const undoable = new Set<string>();
@@ -24,11 +27,20 @@ export async function send(reading: Reading, now = false): Promise<void> {
   const { editor, answering } = reading;
   reading.hasTyped = watchTyping();
   if (answering) return await sendAnswer(reading, answering);
+  const { commands } = reading;
+  if (commandForm(commands.text) && !commands.list.last.peek()) await commands.list.refresh();
+  if (commands.chosen) return await runCommand(reading, commands.chosen);
+  if (commands.offered.length) return showToast("Not sent. Choose a command, or add a space to send this as text.");
   const [sender, moveOn] = [senderOf(editor), movingOnFrom(editor.id, editor.isConversation)];
   if (await sender.send(now)) return await moveOn();
   const problem = sender.problem.peek();
   // The composer that says why is not on screen if the person has gone elsewhere.
   if (problem && currentReading()?.editor !== editor) showToast(`${editor.title}: ${problem.message}`);
+}
+
+/** The words are stored first, so that they are kept if the session does not come back. */
+export async function resumeAndSend({ editor }: Reading): Promise<void> {
+  if (await senderOf(editor).send()) await resume(editor.id);
 }
 
 /** Tells an agent whose turn failed to go on. However often it is pressed, it goes once for that turn. */

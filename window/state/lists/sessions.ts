@@ -17,6 +17,13 @@ export const fetchedSessions: Fetched<SessionSummary[]> = new Fetched(async () =
 });
 export const sessions: ReadonlySignal<SessionSummary[]> = computed(() => fetchedSessions.last.value ?? []);
 
+const byConversation = computed(() => new Map(sessions.value.map((each) => [each.conversation_id, each])));
+
+/** The live session of a conversation. */
+export function sessionIn(threadId: string): SessionSummary | undefined {
+  return byConversation.value.get(threadId);
+}
+
 export function forgetSessions(): void {
   [copy, fetchedSessions.last.value] = [new SessionCopy(), undefined];
 }

@@ -5,7 +5,7 @@ import { sameQuestionKey } from "../../../core/decisions.ts";
 import { splitMessage } from "../../../core/prose.ts";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
 import type { AgentMessage, Decision, Question } from "../../../core/wire.ts";
-import { sessions } from "../lists/sessions.ts";
+import { sessionIn } from "../lists/sessions.ts";
 import { Guard, TOO_SOON } from "../unsent/guard.ts";
 import { Picks } from "../unsent/picks.ts";
 import { questionId } from "../unsent/savers.ts";
@@ -14,6 +14,7 @@ import type { Editor } from "./editor.ts";
 import { OpenPrompt, openPrompts } from "./open_prompt.ts";
 import { Seen } from "./seen.ts";
 import { senderOf } from "./sender.ts";
+import { SlashCommands } from "./slash_commands.ts";
 
 /** The message that a search found, and what it found there. */
 export interface Hit {
@@ -40,6 +41,9 @@ export class Reading {
   /** Messages up to this seq had been seen when the thread was opened. */
   readonly readSeq: number;
   readonly seen: Seen;
+  readonly commands: SlashCommands;
+  /** It holds Stop for a moment when a turn has begun, since a press may have been meant for the turn before. */
+  readonly stopGuard: Guard = new Guard(() => []);
   /** The long messages that are drawn whole. */
   readonly #wholeIds: Signal<ReadonlySet<string>>;
 
@@ -47,7 +51,7 @@ export class Reading {
 
   /** A conversation's session, while that is live. */
   readonly session: ReadonlySignal<SessionSummary | undefined> = computed(() =>
-    sessions.value.find(({ conversation_id }) => conversation_id === this.editor.id)
+    sessionIn(this.editor.id)
   );
 
   /** A prompt that closes stays while it has unsent words, so that no sentence is cut off. */
@@ -77,6 +81,7 @@ export class Reading {
     this.guard = senderOf(editor).guard;
     this.readSeq = editor.thread.peek().seen_seq;
     this.seen = new Seen(editor);
+    this.commands = new SlashCommands(editor);
     this.#wholeIds = signal(new Set(hit ? [hit.messageId] : []));
     const first = this.prompts.peek().length ? undefined : this.neighbour(1);
     this.currentId.value = first ? questionId(first) : null;
@@ -107,6 +112,16 @@ export class Reading {
   get canResolve(): boolean {
     return this.editor.thread.value.resolved_by !== "person" && !this.prompts.value.length &&
       this.session.value?.state !== "working";
+  }
+
+  get canStop(): boolean {
+    const { can, turn_since, away } = this.session.value ?? {};
+    return Boolean(turn_since && !away && can?.includes("interrupt"));
+  }
+
+  /** The conversation's session has closed, and its host can reopen it. */
+  get canResume(): boolean {
+    return Boolean(this.editor.thread.value.resume);
   }
 
   picksOf(question: Question): Picks {
