@@ -26,6 +26,7 @@ const STATUS = {
   prompt_gone: 409,
   prompt_not_answerable: 409,
   not_supported: 409,
+  start_failed: 409,
   too_large: 413,
   validation_error: 422,
   internal_error: 500,

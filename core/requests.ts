@@ -90,6 +90,15 @@ export const writeFirstRequest = sendRequest.pick({
 }).extend(turnRequest.shape);
 export type WriteFirstRequest = z.infer<typeof writeFirstRequest>;
 
+/** `folder` is one that Inbox knows. `worktree` names the branch of a new git worktree of it. */
+export const startRequest = sendRequest.pick({ idempotency_key: true, attachments: true }).extend({
+  host: name,
+  folder: path,
+  words: z.string(),
+  worktree: name.optional(),
+});
+export type StartRequest = z.infer<typeof startRequest>;
+
 /** `name` is one of the session's commands, without its slash. */
 export const commandRequest = z.object({ name, arguments: z.string().max(LIMITS.textBytes).optional() });
 

@@ -6,6 +6,7 @@ import * as z from "zod";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";
 import * as asked from "./requests.ts";
 import { commandList, stepChanges } from "./sessions/report.ts";
+import { startList } from "./sessions/starts.ts";
 import { promptCard, session, sessionChanges } from "./sessions/wire.ts";
 import { flag, id, listOf, whole } from "./values.ts";
 import * as wire from "./wire.ts";
@@ -147,6 +148,15 @@ export const ROUTES = {
   "POST /sessions/:id/interrupt": { who: "person", body: asked.turnRequest, answer: ok },
   "GET /sessions/:id/commands": { who: "person", answer: z.object(commandList.shape) },
   "POST /sessions/:id/commands": { who: "person", body: asked.commandRequest, answer: ok },
+  "GET /starts": { who: "person", answer: startList },
+  "POST /starts/:id/cancel": { who: "person", answer: ok },
+  "POST /sessions": {
+    who: "person",
+    body: asked.startRequest,
+    answer: z.object({ thread_id: id }),
+    isRepeatable: true,
+  },
+  "POST /threads/:id/resume": { who: "person", answer: ok },
   "GET /prompts/:id": { who: "person", answer: promptCard },
   "GET /prompts/:id/deadline": { who: "person", answer: z.object({ expires: whole }) },
   "POST /prompts/:id/answer": {

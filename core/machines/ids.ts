@@ -18,6 +18,8 @@ const HOLDERS = [
   "prompts",
   "decision",
   "decisions",
+  "start",
+  "starts",
 ];
 /** What lies within a thread keeps the ids that its machine gave it. */
 const WITHIN_A_THREAD = ["messages", "turns", "decided"];

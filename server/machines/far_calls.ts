@@ -11,6 +11,7 @@ import { LIMITS, mebibytes } from "../../core/limits.ts";
 import { PART } from "../../core/machines/frames.ts";
 import type { NearEnd } from "../../core/machines/near_end.ts";
 import { type RouteName, ROUTES } from "../../core/routes.ts";
+import { start } from "../../core/sessions/starts.ts";
 import { oneLine } from "../../core/text.ts";
 import { id, sentence, short, whole } from "../../core/values.ts";
 import { answer, draft } from "../../core/wire.ts";
@@ -33,6 +34,7 @@ const refusal = z.object({
   current_revision: whole.optional(),
   current_answer: answer.nullish(),
   current_draft: draft.optional(),
+  start: start.optional(),
 }).refine(({ code, current_draft }) => code !== "draft_revision_conflict" || current_draft);
 
 export interface FarCall {
