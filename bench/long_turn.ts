@@ -1,8 +1,11 @@
-/** What watching for prompts costs each real host, in a turn of many tool calls. */
+/** What being connected, and being watched, costs each real host, in a turn of many tool calls. */
 import { join } from "node:path";
+import type { Page } from "playwright-core";
 import { claude, codexDaemon, opencode1, opencode2, pi } from "../tests/hosts/drivers.ts";
 import { callWords, Model } from "../tests/hosts/model.ts";
+import { browse } from "../tests/support/browser.ts";
 import { write } from "../tests/support/files.ts";
+import { sessionsOf } from "../tests/support/live_session.ts";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { until } from "../tests/support/waiting.ts";
 import { interleaved, type Probe, report } from "./measure.ts";
@@ -52,15 +55,30 @@ async function turns(box: Sandbox, [driver, read]: (typeof READS)[number], conne
   };
 }
 
+/** The same probe with a window open on the session's conversation. */
+async function watched(box: Sandbox, probe: Probe): Promise<Probe> {
+  const { tab } = await browse(box);
+  return async (round) => {
+    const { conversation_id } = (await sessionsOf(box)).at(-1);
+    await using page: Page = await tab({ thread: conversation_id });
+    await page.locator(".steps").waitFor();
+    return await probe(round);
+  };
+}
+
 export async function longTurns(): Promise<void> {
   for (const each of READS) {
     await using connected = new Sandbox();
     await using alone = new Sandbox();
+    const probe = await turns(connected, each, true);
     // The turns of the two quickest vary by more than the target allows, so their medians take more of them.
-    const [own, theirs] = await interleaved([claude, pi].some((quick) => quick === each[0]) ? 31 : 7, [
-      await turns(connected, each, true),
+    const [own, seen, theirs] = await interleaved([claude, pi].some((quick) => quick === each[0]) ? 15 : 5, [
+      probe,
+      await watched(connected, probe),
       await turns(alone, each, false),
     ]);
-    report(`A turn of ${CALLS} tool calls in ${each[0].title}`, own, "the same, not connected", theirs);
+    const turn = `A turn of ${CALLS} tool calls in ${each[0].title}`;
+    report(turn, own, "the same, not connected", theirs);
+    report(`${turn}, watched`, seen, "the same, not connected", theirs);
   }
 }

@@ -9,7 +9,7 @@ import { overSsh, tenMachines } from "./machines.ts";
 import { HEAD } from "./measure.ts";
 import { commenting, largeDiff } from "./review.ts";
 import { idling, starting, startingWithDecisions, wakingPi, writing } from "./small.ts";
-import { changingSessions, showingDialogs } from "./sessions.ts";
+import { changingSessions, showingDialogs, showingSteps } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
 
 const PARTS = {
@@ -23,6 +23,7 @@ const PARTS = {
   idling,
   longThread,
   showingDialogs,
+  showingSteps,
   changingSessions,
   endingTurns,
   manyTurns,

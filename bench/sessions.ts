@@ -7,24 +7,52 @@ import { Sandbox } from "../tests/support/sandbox.ts";
 import { sleep } from "../tests/support/waiting.ts";
 import { interleaved, type Probe, report } from "./measure.ts";
 
-/** Longer than the window rests between two reads, so that no round waits for the one before. */
-const REST = 200;
+/** Longer than the window rests between two reads and a shim between two steps, so that no round waits for the one before. */
+const REST = 450;
 
-/** The milliseconds from the start of `action` until the list has a row with that text. */
-export async function untilListed(page: Page, text: string, action: () => Promise<unknown>): Promise<number> {
+/** The milliseconds from the start of `action` until the list, or another part of the window, has that text. */
+export async function untilListed(
+  page: Page,
+  text: string,
+  action: () => Promise<unknown>,
+  part = ".list",
+): Promise<number> {
   await sleep(REST);
-  const watcher = await page.evaluateHandle((text) => ({
+  const watcher = await page.evaluateHandle(({ text, part }) => ({
     listed: new Promise<number>((done) =>
       new MutationObserver((_, observer) => {
-        if (!document.querySelector(".list")?.textContent.includes(text)) return;
+        if (!document.querySelector(part)?.textContent.includes(text)) return;
         observer.disconnect();
         done(Date.now());
-      }).observe(document.body, { subtree: true, childList: true })
+      }).observe(document.body, { subtree: true, childList: true, characterData: true })
     ),
-  }), text);
+  }), { text, part });
   const started = Date.now();
   await action();
   return await watcher.evaluate(({ listed }) => listed) - started;
+}
+
+export async function showingSteps(): Promise<void> {
+  await using box = new Sandbox();
+  const [agent, host] = [await box.agent(), await liveSession(box)];
+  await host.startTurn("Go on");
+  const page: Page = await (await browse(box)).tab({ thread: host.conversationId });
+  const [step, message] = await interleaved(30, [
+    () => {
+      const id = crypto.randomUUID();
+      return untilListed(
+        page,
+        id,
+        () => host.notify("turn/step", { id, title: id, state: "running" }),
+        ".steps",
+      );
+    },
+    () => {
+      const body = crypto.randomUUID();
+      return untilListed(page, body, () => agent.send(body));
+    },
+  ]);
+  report("A step to its line in the conversation", step, "a `send_message` to its row", message);
 }
 
 export async function showingDialogs(): Promise<void> {

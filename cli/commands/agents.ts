@@ -12,7 +12,9 @@ import { readSessions, readWholeSessions, sessionHead } from "../print/session_t
 function sessionText(session: SessionSummary): string {
   const { state, since, last_words, asks, prompts, lacks, title, subject, name, conversation_id } = session;
   const { step, step_since } = session;
-  const usage = usageFacts(session.usage).map(({ text, isNearlySpent }) => paint(isNearlySpent ? "yellow" : "dim", text));
+  const usage = usageFacts(session.usage).map(({ text, isNearlySpent }) =>
+    paint(isNearlySpent ? "yellow" : "dim", text)
+  );
   const standing = `${asks ? "waits on you" : state}, ${ageText(new Date(since), Date.now())}`;
   return [
     `${sessionHead(session)}  ${paint(prompts.length ? "red" : asks ? "yellow" : null, standing)}  ${
@@ -20,7 +22,9 @@ function sessionText(session: SessionSummary): string {
     }`,
     ...title || subject === name ? [] : [`  ${paint(null, subject)}`],
     ...prompts.map((prompt) => `  ${prompt.title}`),
-    ...state === "working" && step_since ? [paint(null, `  ${step}, ${elapsedText(step_since, Date.now())}`)] : [],
+    ...state === "working" && step_since
+      ? [paint(null, `  ${step}, ${elapsedText(step_since, Date.now())}`)]
+      : [],
     ...last_words ? [paint("dim", `  ${lastLine(session)}`)] : [],
     ...usage.length ? [`  ${usage.join(", ")}`] : [],
     ...lacks.map((lack) => paint("yellow", `  ${lack}`)),

@@ -18,14 +18,19 @@ import { sessionHead } from "../print/session_text.ts";
 async function askVerdict({ prompt, choices }: Question): Promise<AnswerInput | null> {
   const allows = choices.filter(({ label }) => label !== DENY);
   // A menu's hint shows only on the marked line, and a grant's scope has to be seen before it is chosen.
-  for (const { label, description } of allows) if (description) console.log(spelledOut(`${label}: ${description}\n`));
+  for (const { label, description } of allows) {
+    if (description) console.log(spelledOut(`${label}: ${description}\n`));
+  }
   const verdict = await menu<string>(spelledOut(prompt), {
     later: "Leave it for later",
     [DENY]: DENY,
     ...Object.fromEntries(allows.map(({ label }) => [label, spelledOut(label)])),
   });
   if (verdict === "later") return null;
-  return { selected: [verdict], note: verdict === DENY ? await line("Why? The model reads this") : undefined };
+  return {
+    selected: [verdict],
+    note: verdict === DENY ? await line("Why? The model reads this") : undefined,
+  };
 }
 
 async function askAndSend(dir: string, session: SessionSummary, summary: PromptSummary): Promise<void> {

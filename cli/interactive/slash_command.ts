@@ -10,13 +10,18 @@ import { menu } from "./ask_person.ts";
 export async function runIfCommand(dir: string, thread: Thread, words: string): Promise<boolean> {
   if (!commandForm(words)) return false;
   const [call, session] = [asPerson(dir), await liveSessionOf(dir, thread)];
-  const { commands = [] } = session?.can.includes("commands") ? await call("GET /sessions/:id/commands", { id: session.id }) : {};
+  const { commands = [] } = session?.can.includes("commands")
+    ? await call("GET /sessions/:id/commands", { id: session.id })
+    : {};
   const command = commandIn(words, commands);
   if (!session || !command) {
     say(asTextWarning(session));
     return false;
   }
-  if (await menu("That is one of its commands.", { run: `Run /${command.name}`, keep: "Keep it as text" }) === "keep") return false;
+  if (
+    await menu("That is one of its commands.", { run: `Run /${command.name}`, keep: "Keep it as text" }) ===
+      "keep"
+  ) return false;
   await call("POST /sessions/:id/commands", { id: session.id, body: command });
   say(`Ran /${command.name}.`);
   return true;

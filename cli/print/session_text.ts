@@ -15,8 +15,13 @@ export function readSessions(dir: string): Promise<SessionSummary[]> {
 }
 
 /** The session that a thread is with, if that is live. */
-export async function liveSessionOf(dir: string, { author, machine }: Thread): Promise<SessionSummary | undefined> {
-  return (await readSessions(dir)).find((each) => each.session === author.session && each.machine === machine);
+export async function liveSessionOf(
+  dir: string,
+  { author, machine }: Thread,
+): Promise<SessionSummary | undefined> {
+  return (await readSessions(dir)).find((each) =>
+    each.session === author.session && each.machine === machine
+  );
 }
 
 /** The live session of a conversation, while it has an open prompt. */

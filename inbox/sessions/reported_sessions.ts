@@ -61,7 +61,9 @@ export class ReportedSessions {
 
   /** One for each process that has the session open. The one that is in a turn is at the end, or else the one whose state changed last. */
   reportsOf(session: string): Reported[] {
-    return [...this.#reports.get(session)?.values() ?? []].sort((a, b) => Number(a.inTurn) - Number(b.inTurn) || oldestFirst(a, b));
+    return [...this.#reports.get(session)?.values() ?? []].sort((a, b) =>
+      Number(a.inTurn) - Number(b.inTurn) || oldestFirst(a, b)
+    );
   }
 
   latest(session: string): Reported | undefined {

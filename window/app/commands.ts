@@ -88,7 +88,12 @@ export const COMMANDS: Command[] = [
   command("Previous thread", "previousRow", always, () => step(-1)),
   command("Send, and go to the next waiting thread", "send", currentReading, (reading) => send(reading)),
   command("Send now, into the running turn", "sendNow", currentReading, (reading) => send(reading, true)),
-  command("Resume the closed session, and send", undefined, () => currentReading()?.canResume && currentReading(), resumeAndSend),
+  command(
+    "Resume the closed session, and send",
+    undefined,
+    () => currentReading()?.canResume && currentReading(),
+    resumeAndSend,
+  ),
   command("Stop the running turn", "stop", () => currentReading()?.canStop && currentReading(), stopTurn),
   command("New session", "newSession", always, () => dialog.value = "new_session"),
   command("Accept the warning above Send", "accept", currentReading, ({ guard }) => guard.accept()),

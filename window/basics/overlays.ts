@@ -11,7 +11,9 @@ export interface Confirmation {
   actions: { label: string; tone?: "primary" | "danger"; run(): Promise<unknown> }[];
 }
 
-export const dialog: Signal<"palette" | "settings" | "new_session" | "starts" | Confirmation | null> = signal(null);
+export const dialog: Signal<"palette" | "settings" | "new_session" | "starts" | Confirmation | null> = signal(
+  null,
+);
 export const toast: Signal<{ text: string; undo?: () => Promise<void> } | null> = signal(null);
 
 export function showToast(text: string, undo?: () => Promise<void>): void {

@@ -59,7 +59,9 @@ function Live({ threadId }: { threadId: string }): VNode | null {
           <Elapsed since={step_since} />
         </span>
       )}
-      {usageFacts(usage).map(({ text, isNearlySpent }) => isNearlySpent && <span key={text} class="spent">{text}</span>)}
+      {usageFacts(usage).map(({ text, isNearlySpent }) =>
+        isNearlySpent && <span key={text} class="spent">{text}</span>
+      )}
     </>
   );
 }

@@ -27,7 +27,12 @@ function obstacleOn({ unavailable, hosts, folders }: MachineStarts): string | un
 }
 
 function Picker(
-  { label, field, value, children }: { label: string; field: keyof Task; value: string; children: ComponentChildren },
+  { label, field, value, children }: {
+    label: string;
+    field: keyof Task;
+    value: string;
+    children: ComponentChildren;
+  },
 ): VNode {
   return (
     <label>
@@ -57,19 +62,31 @@ export function NewSession(): VNode {
   return (
     <Modal
       title="New session"
-      main={<Button look="primary" label={label} chord="send" isHeld={!shown || Boolean(obstacle) || isStarting.value} run={start} />}
+      main={
+        <Button
+          look="primary"
+          label={label}
+          chord="send"
+          isHeld={!shown || Boolean(obstacle) || isStarting.value}
+          run={start}
+        />
+      }
     >
       <div class="form" onKeyDown={(event) => chordOf(event) === CHORDS.send && start()}>
         {shown && machines.length > 1 && (
           <Picker label="Machine" field="machine" value={shown.machine}>
-            {machines.map(({ machine = "" }) => <option key={machine} value={machine}>{machine || "This machine"}</option>)}
+            {machines.map(({ machine = "" }) => (
+              <option key={machine} value={machine}>{machine || "This machine"}</option>
+            ))}
           </Picker>
         )}
         {obstacle && <p class="warning" role="status">{obstacle}</p>}
-        {shown && !obstacle && (
+        {offer && shown && !obstacle && (
           <>
             <Picker label="Project" field="folder" value={shown.folder}>
-              {offer.folders.map(({ path, project }) => <option key={path} value={path}>{project}: {path}</option>)}
+              {offer.folders.map(({ path, project }) => (
+                <option key={path} value={path}>{project}: {path}</option>
+              ))}
             </Picker>
             <Picker label="Agent" field="host" value={shown.host}>
               {offer.hosts.map(({ id, title }) => <option key={id} value={id}>{title}</option>)}

@@ -3,12 +3,13 @@ import type { VNode } from "preact";
 import { onMachine } from "../../../core/machines/names.ts";
 import { count } from "../../../core/text.ts";
 import { Modal } from "../../basics/dialogs.tsx";
+import type { Start } from "../../../core/sessions/starts.ts";
 import { dialog } from "../../basics/overlays.ts";
 import { Button } from "../../basics/parts.tsx";
 import { cancelStart } from "../../state/actions/start.ts";
-import { pendingStarts, type PlacedStart } from "../../state/lists/starts.ts";
+import { pendingStarts } from "../../state/lists/starts.ts";
 
-function stopped(): PlacedStart[] {
+function stopped(): Start[] {
   return pendingStarts.value.filter(({ state }) => state !== "starting");
 }
 
@@ -32,7 +33,10 @@ export function StoppedStarts(): VNode {
           <p class="warning">{start.machine && `On ${start.machine}: `}{start.advice}</p>
           {start.screen && <pre class="screen" tabIndex={0} aria-label="Its terminal">{start.screen}</pre>}
           {start.words && <p class="excerpt" dir="auto">Its task is kept: {start.words}</p>}
-          <Button label={start.words ? "Cancel it, and edit the task" : "Cancel it"} run={() => cancelStart(start)} />
+          <Button
+            label={start.words ? "Cancel it, and edit the task" : "Cancel it"}
+            run={() => cancelStart(start)}
+          />
         </section>
       ))}
     </Modal>

@@ -34,7 +34,14 @@ export function CommandMenu({ reading: { commands, guard, editor } }: { reading:
   return (
     <ul class="palette offered" role="listbox" aria-label="The session's commands" tabIndex={0}>
       {offered.map((command, i) => (
-        <li key={command.name} id={`offered-${i}`} class="line" role="option" aria-selected={i === at.value} onClick={() => choose(command)}>
+        <li
+          key={command.name}
+          id={`offered-${i}`}
+          class="line"
+          role="option"
+          aria-selected={i === at.value}
+          onClick={() => choose(command)}
+        >
           <b>/{command.name}</b>
           <span class="clip count">{command.description}</span>
         </li>

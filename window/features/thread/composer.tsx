@@ -130,8 +130,20 @@ export function Composer({ reading }: { reading: Reading }): VNode {
           )}
           <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
           {steers && <Button label="Send now" isHeld={isHeld} run={() => send(reading, true)} />}
-          {reading.canResume && <Button label="Resume and send" isHeld={isHeld} run={() => resumeAndSend(reading)} />}
-          <Button look="primary" label={command ? `Run /${command.name}` : "Send"} chord="send" isHeld={isHeld} run={() => send(reading)} />
+          {reading.canResume && (
+            <Button
+              label="Resume and send"
+              isHeld={isHeld}
+              run={() => resumeAndSend(reading)}
+            />
+          )}
+          <Button
+            look="primary"
+            label={command ? `Run /${command.name}` : "Send"}
+            chord="send"
+            isHeld={isHeld}
+            run={() => send(reading)}
+          />
         </div>
       </div>
     </div>

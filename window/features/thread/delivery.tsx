@@ -74,7 +74,9 @@ export function DeliveryView(
       {resume && <Snippet text={resume} />}
       {status === "gone" && (
         <p>
-          {resume && editor.thread.value.author.session === to.session && !editor.isConversation && <ResumeButton threadId={editor.id} />}
+          {resume && editor.thread.value.author.session === to.session && !editor.isConversation && (
+            <ResumeButton threadId={editor.id} />
+          )}
           {sessionsOn(machine).filter(({ wakes }) => wakes).map((session) => (
             <Button
               key={session.id}

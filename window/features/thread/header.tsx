@@ -33,12 +33,20 @@ export function Header({ reading }: { reading: Reading }): VNode {
         </p>
         {usage.length > 0 && (
           <p class="line about usage">
-            {usage.map(({ text, isNearlySpent }) => <span key={text} class={isNearlySpent ? "spent" : ""}>{text}</span>)}
+            {usage.map(({ text, isNearlySpent }) => (
+              <span key={text} class={isNearlySpent ? "spent" : ""}>{text}</span>
+            ))}
           </p>
         )}
       </div>
       {reading.canStop && (
-        <Button icon={Square} label="Stop" chord="stop" isHeld={reading.stopGuard.isFresh.value} run={() => stopTurn(reading)} />
+        <Button
+          icon={Square}
+          label="Stop"
+          chord="stop"
+          isHeld={reading.stopGuard.isFresh.value}
+          run={() => stopTurn(reading)}
+        />
       )}
       {session?.has_pane && (
         <Button

@@ -10,12 +10,21 @@ import { Steps } from "./steps.tsx";
 
 export function ResumeButton({ threadId }: { threadId: string }): VNode {
   const isHeld = resuming.value.has(threadId);
-  return <Button icon={Play} label={isHeld ? "Resuming…" : "Resume"} isHeld={isHeld} run={() => resume(threadId)} />;
+  return (
+    <Button
+      icon={Play}
+      label={isHeld ? "Resuming…" : "Resume"}
+      isHeld={isHeld}
+      run={() => resume(threadId)}
+    />
+  );
 }
 
 export function Present({ reading }: { reading: Reading }): VNode {
-  const { session: { value: session }, editor: { id, machine, thread: { value: { resume, agent_status } } } } =
-    reading;
+  const {
+    session: { value: session },
+    editor: { id, machine, thread: { value: { resume, agent_status } } },
+  } = reading;
   const notes = [
     ...session?.lacks ?? [],
     ...session?.wakes === false
@@ -29,12 +38,16 @@ export function Present({ reading }: { reading: Reading }): VNode {
         {session?.can.includes("steps") && !session.away && <Steps key={session.id} session={session} />}
         {session?.state === "working" && (
           <p class="count">
-            Working for <Elapsed since={session.turn_since ?? session.since} />… {whyNot(session, "interrupt")}
+            Working for <Elapsed since={session.turn_since ?? session.since} />…{" "}
+            {whyNot(session, "interrupt")}
           </p>
         )}
         {agent_status === "gone" && (
           <div class="warning" role="status">
-            <span>This session has closed.{resume && ` Resume it here, or in a terminal${machine ? ` on ${machine}` : ""}:`}</span>
+            <span>
+              This session has closed.{resume &&
+                ` Resume it here, or in a terminal${machine ? ` on ${machine}` : ""}:`}
+            </span>
             {resume && <ResumeButton threadId={id} />}
           </div>
         )}

@@ -25,7 +25,9 @@ function StepView({ step: { kind, state, title, detail } }: { step: Step }): VNo
   );
 }
 
-export function Steps({ session: { id, steps_cursor, turn_since } }: { session: SessionSummary }): VNode | null {
+export function Steps(
+  { session: { id, steps_cursor, turn_since } }: { session: SessionSummary },
+): VNode | null {
   const { last, failure, refresh } = useMemo(() => stepsOf(id), []);
   const list = useRef<HTMLDetailsElement>(null);
   useLayoutEffect(() => void refresh(), [steps_cursor]);

@@ -21,7 +21,11 @@ export async function stopTurn({ session, stopGuard }: Reading): Promise<void> {
 
 /** A command such as /clear leaves the session for a new one, and the window goes along. */
 function followSuccessor({ id, host, folder, machine }: SessionSummary): void {
-  const [known, from, hasTyped] = [new Set(sessions.peek().map(({ id }) => id)), openId.peek(), watchTyping()];
+  const [known, from, hasTyped] = [
+    new Set(sessions.peek().map(({ id }) => id)),
+    openId.peek(),
+    watchTyping(),
+  ];
   const stop = sessions.subscribe((all) => {
     const next = all.find((each) =>
       !known.has(each.id) && each.host === host && each.folder === folder && each.machine === machine
@@ -32,7 +36,10 @@ function followSuccessor({ id, host, folder, machine }: SessionSummary): void {
   setTimeout(stop, SUCCESSION_TIME);
 }
 
-export async function runCommand({ commands, refusal, editor: { unsent } }: Reading, command: TypedCommand): Promise<void> {
+export async function runCommand(
+  { commands, refusal, editor: { unsent } }: Reading,
+  command: TypedCommand,
+): Promise<void> {
   if (refusal) return showToast(refusal);
   if (commands.isRunning.peek()) return;
   const [session, { text }] = [commands.session.peek()!, commands];

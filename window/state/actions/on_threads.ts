@@ -30,7 +30,9 @@ export async function send(reading: Reading, now = false): Promise<void> {
   const { commands } = reading;
   if (commandForm(commands.text) && !commands.list.last.peek()) await commands.list.refresh();
   if (commands.chosen) return await runCommand(reading, commands.chosen);
-  if (commands.offered.length) return showToast("Not sent. Choose a command, or add a space to send this as text.");
+  if (commands.offered.length) {
+    return showToast("Not sent. Choose a command, or add a space to send this as text.");
+  }
   const [sender, moveOn] = [senderOf(editor), movingOnFrom(editor.id, editor.isConversation)];
   if (await sender.send(now)) return await moveOn();
   const problem = sender.problem.peek();

@@ -1,9 +1,10 @@
 /** Starts a session, or reopens one that has closed. */
 import { type Signal, signal } from "@preact/signals";
 import { hasCode } from "../../../core/errors.ts";
+import type { Start } from "../../../core/sessions/starts.ts";
 import { dialog, showToast } from "../../basics/overlays.ts";
 import { call } from "../connection/api.ts";
-import { type PlacedStart, startsByMachine } from "../lists/starts.ts";
+import { startsByMachine } from "../lists/starts.ts";
 import { editTask, type Task, task } from "../unsent/task.ts";
 import { openRow } from "./navigation.ts";
 
@@ -44,14 +45,16 @@ export async function resume(id: string): Promise<void> {
   if (resuming.peek().has(id)) return;
   resuming.value = resuming.peek().union(new Set([id]));
   try {
-    if (await unlessStopped(call("POST /threads/:id/resume", { id }))) showToast("The session is open again.");
+    if (await unlessStopped(call("POST /threads/:id/resume", { id }))) {
+      showToast("The session is open again.");
+    }
   } finally {
     resuming.value = resuming.peek().difference(new Set([id]));
   }
 }
 
 /** Its task goes back into the form for a new session, so that nothing typed is lost. */
-export async function cancelStart({ id, machine = "", host, folder, words }: PlacedStart): Promise<void> {
+export async function cancelStart({ id, machine = "", host, folder, words }: Start): Promise<void> {
   const both = [...new Set([task.peek().words, words])].filter(Boolean).join("\n\n");
   if (words) editTask({ machine, host, folder, words: both });
   await call("POST /starts/:id/cancel", { id, machine: machine || undefined });

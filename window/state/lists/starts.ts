@@ -8,7 +8,6 @@ import { Fetched } from "../connection/fetched.ts";
 import { connectedNames } from "./machines.ts";
 
 export type MachineStarts = AnswerTo<"GET /starts"> & { machine?: string };
-export type PlacedStart = Start & { machine?: string };
 
 async function startsOn(machine?: string): Promise<MachineStarts> {
   const answer = await call("GET /starts", { machine })
@@ -21,6 +20,8 @@ export const startsByMachine: Fetched<MachineStarts[]> = new Fetched(() =>
   Promise.all([undefined, ...connectedNames.peek().split(",").filter(Boolean)].map(startsOn))
 );
 
-export const pendingStarts: ReadonlySignal<PlacedStart[]> = computed(() =>
-  startsByMachine.last.value?.flatMap(({ machine, starts }) => starts.map((start) => ({ ...start, machine }))) ?? []
+export const pendingStarts: ReadonlySignal<Start[]> = computed(() =>
+  startsByMachine.last.value?.flatMap(({ machine, starts }) =>
+    starts.map((start) => ({ ...start, machine }))
+  ) ?? []
 );

@@ -50,9 +50,7 @@ export class Reading {
   #prompts: OpenPrompt[] = [];
 
   /** A conversation's session, while that is live. */
-  readonly session: ReadonlySignal<SessionSummary | undefined> = computed(() =>
-    sessionIn(this.editor.id)
-  );
+  readonly session: ReadonlySignal<SessionSummary | undefined> = computed(() => sessionIn(this.editor.id));
 
   /** A prompt that closes stays while it has unsent words, so that no sentence is cut off. */
   readonly prompts: ReadonlySignal<OpenPrompt[]> = computed(() => {

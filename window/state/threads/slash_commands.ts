@@ -12,7 +12,9 @@ export class SlashCommands {
   /** The live session that gets the words, if there is just one. */
   readonly session: ReadonlySignal<SessionSummary | undefined> = computed(() => {
     const [reader, other] = this.editor.readersOf(...this.editor.targets.value);
-    return other ? undefined : sessionsOn(this.editor.machine).find(({ session }) => session === reader?.session);
+    return other
+      ? undefined
+      : sessionsOn(this.editor.machine).find(({ session }) => session === reader?.session);
   });
   readonly list: Fetched<SessionCommand[]> = new Fetched(async () => {
     const { id, can } = this.session.peek() ?? {};
@@ -26,18 +28,22 @@ export class SlashCommands {
     return this.editor.unsent.draft.value.value.text;
   }
 
+  get #known(): SessionCommand[] {
+    return this.session.value?.can.includes("commands") && this.list.last.value || [];
+  }
+
   /** The commands that fit while a name is being typed. Those that start with it come first. */
   get offered(): SessionCommand[] {
     const [, typed] = /^\/(\S*)$/.exec(this.text.toLowerCase()) ?? [];
     if (typed === undefined) return [];
     const placeIn = ({ name }: SessionCommand): number => name.toLowerCase().indexOf(typed);
-    return (this.list.last.value ?? []).filter((each) => placeIn(each) >= 0)
+    return this.#known.filter((each) => placeIn(each) >= 0)
       .sort((a, b) => Math.sign(placeIn(a)) - Math.sign(placeIn(b)) || a.name.localeCompare(b.name));
   }
 
   /** The command that Send would run in place of sending the words. */
   get chosen(): TypedCommand | undefined {
-    return this.session.value && commandIn(this.text, this.list.last.value ?? []);
+    return commandIn(this.text, this.#known);
   }
 
   /** Why words that look like a command would go as text. */

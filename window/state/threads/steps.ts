@@ -9,7 +9,10 @@ export function stepsOf(id: string): Fetched<StepChanges> {
     const before = fetched.last.peek();
     const changes = await call("GET /sessions/:id/steps", { id, query: { after: before?.cursor } });
     const all = [...changes.fresh ? [] : before?.steps ?? [], ...changes.steps];
-    return { ...changes, steps: [...new Map(all.map((step) => [step.id, step])).values()].slice(-LIMITS.steps) };
+    return {
+      ...changes,
+      steps: [...new Map(all.map((step) => [step.id, step])).values()].slice(-LIMITS.steps),
+    };
   });
   return fetched;
 }

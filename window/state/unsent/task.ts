@@ -15,7 +15,14 @@ export interface Task {
   key: string;
 }
 
-const EMPTY: Task = { machine: "", host: "", folder: "", worktree: null, words: "", key: crypto.randomUUID() };
+const EMPTY: Task = {
+  machine: "",
+  host: "",
+  folder: "",
+  worktree: null,
+  words: "",
+  key: crypto.randomUUID(),
+};
 
 export const task: Signal<Task> = signal({ ...EMPTY, ...JSON.parse(localStorage.getItem(STORED) ?? "{}") });
 
