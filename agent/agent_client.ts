@@ -88,12 +88,9 @@ export class AgentClient {
       // Most messages name no file, and need none of this loaded.
       if (input.attachments || input.diff || textOf(input.body)?.includes("![")) {
         const { uploadFiles } = await import("./upload.ts");
-        facts.attachments = await uploadFiles(
-          this.dir,
-          input,
-          { folder: caller.filesFrom, worktree },
-          cancel,
-        );
+        const uploaded = await uploadFiles(this, input, { folder: caller.filesFrom, worktree }, cancel);
+        facts.attachments = uploaded.attachments;
+        facts.warnings = [...warnings ?? [], ...uploaded.warnings];
       }
     }
     const started = performance.now();

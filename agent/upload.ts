@@ -7,9 +7,12 @@ import { InboxError, invalid } from "../core/errors.ts";
 import { textOf } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Upload } from "../core/requests.ts";
+import { oneLine } from "../core/text.ts";
 import type { Blob } from "../core/wire.ts";
 import { filesOf } from "./attachments.ts";
-import { gitDiff } from "./git/diff.ts";
+import type { Connection } from "./connection.ts";
+import { refuse } from "./git/run.ts";
+import { storeGitDiff } from "./git/store_diff.ts";
 
 const MOST_TRIES = 5;
 
@@ -38,10 +41,11 @@ function pathFrom(worktree: string, path: string): string {
 }
 
 async function diffOf(
+  connection: Connection,
   { diff }: Record<string, unknown>,
   worktree: string,
   signal: AbortSignal,
-): Promise<Uint8Array | null> {
+): Promise<{ sha256: string; warnings: string[] } | null> {
   if (!diff) return null;
   const revision = textOf(diff)?.trim();
   if (!revision) {
@@ -53,25 +57,29 @@ async function diffOf(
       "diff names a git revision, such as HEAD, and holds no patch. Inbox asks git for that.",
     );
   }
-  return await gitDiff(worktree, revision, signal);
+  const { sha256, warnings } = await storeGitDiff(connection, worktree, revision, signal);
+  if (sha256) return { sha256, warnings };
+  const named = oneLine(revision, 100);
+  return refuse(
+    revision.includes("..")
+      ? `The diff is empty: nothing changed in ${named}. For work that is not committed, name HEAD.`
+      : `The diff is empty: the working tree is the same as ${named}. For committed work, name the revision before it.`,
+  );
 }
 
 /** Relative paths start in `folder`. */
 export async function uploadFiles(
-  dir: string,
+  { dir, connection }: { dir: string; connection: Connection },
   input: Record<string, unknown>,
   { folder, worktree }: { folder: string; worktree: string },
   signal: AbortSignal,
-): Promise<Upload[]> {
-  const [files, diff] = [filesOf(input, folder), await diffOf(input, worktree, signal)];
+): Promise<{ attachments: Upload[]; warnings: string[] }> {
+  const [files, diff] = [filesOf(input, folder), await diffOf(connection, input, worktree, signal)];
   const uploaded: Upload[] = [];
   for (const { path, ...named } of files) {
     const { sha256 } = await upload(dir, () => Deno.openSync(path).readable, signal);
     uploaded.push({ ...named, path: pathFrom(worktree, path), sha256 });
   }
-  if (diff) {
-    const { sha256 } = await upload(dir, () => ReadableStream.from([diff]), signal);
-    uploaded.push({ name: DIFF_NAME, sha256 });
-  }
-  return uploaded;
+  if (diff) uploaded.push({ name: DIFF_NAME, sha256: diff.sha256 });
+  return { attachments: uploaded, warnings: diff?.warnings ?? [] };
 }

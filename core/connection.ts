@@ -6,7 +6,7 @@ import { name, path, scriptQuestion, uploads } from "./requests.ts";
 import type { MethodsOf } from "./rpc/checked.ts";
 import { HOST_OUTCOMES, sessionFacts, sessionReport, type ShimMethods } from "./sessions/report.ts";
 import type { ToolResult } from "./tools/call.ts";
-import type { Answer, Share } from "./wire.ts";
+import type { Answer, Blob, Share } from "./wire.ts";
 
 /** What only a process on the agent's side can know of a call. */
 const shimFacts = z.object({
@@ -102,6 +102,14 @@ export const SERVER_PARAMS = {
   describe: z.object({ report: sessionReport, clock: z.number() }),
   /** It is answered once it is stored, which on a full disk may be much later. A repeat is stored once. */
   turn: turnNews,
+  /** Stores a diff that git has made. The bytes are in Base64. */
+  diff: z.object({
+    patch: z.base64(),
+    /** The commit that it starts from. */
+    base: name,
+    /** Changed files as they were before, by their paths in the diff. */
+    before: z.array(z.tuple([path, z.base64()])),
+  }),
   leave: z.object({ session: name }),
   /** The courier holds these claims. It gets the wakes that are still due. */
   take: z.object({ attempts: z.array(attempt) }),
@@ -116,7 +124,7 @@ export const SERVER_PARAMS = {
 
 export type ServerMethods = MethodsOf<
   typeof SERVER_PARAMS,
-  { call: Called; take: Wake[]; spend: boolean; report: { saved: boolean }; sent: SentInThread }
+  { call: Called; diff: Blob; take: Wake[]; spend: boolean; report: { saved: boolean }; sent: SentInThread }
 >;
 
 /** The methods that the server calls on a shim. */

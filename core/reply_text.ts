@@ -1,5 +1,6 @@
 /** The text that an agent reads as the person's reply. */
 import { commentsText } from "./review/comments.ts";
+import { isReview } from "./review/verdict.ts";
 import { blockQuote, count, cut, oneLine } from "./text.ts";
 import type { Records } from "./thread/records.ts";
 import type { Answer, Question, SentComment } from "./wire.ts";
@@ -9,6 +10,8 @@ export interface Answered {
   messageId: string;
   questions: Question[];
   answers: Map<string, Answer>;
+  /** A sentence that names the file which a verdict on the message is about. */
+  scope?: string;
 }
 
 /** What a stopped agent is told when the person resolves its thread without an answer. */
@@ -38,7 +41,7 @@ function answerLines(question: Question, { selected, other, text, skipped }: Ans
   return question.kind === "multi" ? ["Answer:", ...picks].join("\n- ") : `Answer: ${picks[0]}`;
 }
 
-function section({ messageId, questions, answers }: Answered, named: boolean): string[] {
+function section({ messageId, questions, answers, scope }: Answered, named: boolean): string[] {
   const asked = questions.filter(({ state }) => state !== "superseded");
   const unanswered = asked.filter(({ key, state }) => state !== "sent" && !answers.has(key));
   const parts = [
@@ -50,7 +53,8 @@ function section({ messageId, questions, answers }: Answered, named: boolean): s
     if (!answer) continue;
     const note = answer.note ? `\n${labelled("Note", answer.note)}` : "";
     const kept = answer.remember ? "\nThe person kept this as a decision for the project." : "";
-    parts.push(`### ${title(question)}\n${answerLines(question, answer)}${note}${kept}`);
+    const about = scope && isReview(question) && !answer.skipped ? `\n${scope}` : "";
+    parts.push(`### ${title(question)}\n${answerLines(question, answer)}${about}${note}${kept}`);
   }
   if (unanswered.length) parts.push(["### Unanswered", ...unanswered.map(title)].join("\n- "));
   return parts;

@@ -1,6 +1,7 @@
 /** What the routes take. Each type is inferred from the schema that checks it. */
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
+import { BASES } from "./review/snapshot.ts";
 
 /** A subject, a name, an id, a key or a search. */
 export const name = z.string().max(LIMITS.name);
@@ -101,6 +102,8 @@ export type StartRequest = z.infer<typeof startRequest>;
 
 /** `name` is one of the session's commands, without its slash. */
 export const commandRequest = z.object({ name, arguments: z.string().max(LIMITS.textBytes).optional() });
+
+export const changesRequest = z.object({ base: z.enum(BASES).default("branch") });
 
 export const resendRequest = z.object({ now: z.boolean().optional(), to: name.optional() });
 export type ResendRequest = z.infer<typeof resendRequest>;

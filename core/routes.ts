@@ -5,10 +5,11 @@
 import * as z from "zod";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";
 import * as asked from "./requests.ts";
+import { BASES } from "./review/snapshot.ts";
 import { commandList, stepChanges } from "./sessions/report.ts";
 import { startList } from "./sessions/starts.ts";
 import { promptCard, session, sessionChanges } from "./sessions/wire.ts";
-import { flag, id, listOf, whole } from "./values.ts";
+import { flag, id, listOf, sentence, text, whole } from "./values.ts";
 import * as wire from "./wire.ts";
 
 /**
@@ -95,6 +96,12 @@ export const ROUTES = {
     folded: z.object({ cursor: whole, thread: foldedThread }),
   },
   "GET /threads/:id/files/:file": { who: "person", answer: wire.fileHistory },
+  "GET /threads/:id/files/:file/since": { who: "person", answer: z.object({ diff: text }) },
+  "GET /threads/:id/files/:file/text": {
+    who: "person",
+    query: z.object({ path: asked.path }),
+    answer: z.object({ text }),
+  },
   "POST /threads/:id/seen": {
     who: "person",
     body: z.object({ seq: z.int() }),
@@ -148,6 +155,15 @@ export const ROUTES = {
   "POST /sessions/:id/interrupt": { who: "person", body: asked.turnRequest, answer: ok },
   "GET /sessions/:id/commands": { who: "person", answer: z.object(commandList.shape) },
   "POST /sessions/:id/commands": { who: "person", body: asked.commandRequest, answer: ok },
+  "POST /sessions/:id/changes": {
+    who: "person",
+    body: asked.changesRequest,
+    answer: z.object({
+      attachment: wire.attachment.nullable(),
+      base: z.enum(BASES),
+      warnings: listOf(sentence),
+    }),
+  },
   "GET /starts": { who: "person", answer: startList },
   "POST /starts/:id/cancel": { who: "person", answer: ok },
   "POST /sessions": {

@@ -125,7 +125,7 @@ export const blob = z.object({
 });
 export type Blob = z.infer<typeof blob>;
 
-const attachment = blob.extend({
+export const attachment = blob.extend({
   id,
   name: short,
   /** The address of the Markdown image that it came from. */
@@ -148,12 +148,32 @@ const sentComment = comment.extend({
 });
 export type SentComment = z.infer<typeof sentComment>;
 
-/** What a thread knows of one of its attachments. */
+/** `message_id` is that of the message which has it, or for a snapshot that of the conversation. */
+const threadFile = attachment.extend({ message_id: id });
+export type ThreadFile = z.infer<typeof threadFile>;
+
+/** A comment that was sent on an earlier version of a file. */
+const carriedComment = sentComment.extend({
+  /** Where it stands in this version. It is null if its file or its side has no line here. */
+  now: comment.pick({ path: true, side: true, from: true, to: true }).nullable(),
+  /** Its lines are no longer as they were. */
+  is_changed: flag,
+});
+export type CarriedComment = z.infer<typeof carriedComment>;
+
+/** What a thread knows of one of its files. */
 export const fileHistory = z.object({
+  file: threadFile,
   /** The last version of the same path that had other content. */
-  earlier: attachment.extend({ message_id: id }).nullable(),
+  earlier: threadFile.nullable(),
   /** Those that were sent, on either version. */
   comments: listOf(sentComment),
+  /** The last earlier version that the person sent comments or a verdict on. */
+  reviewed: threadFile.nullable(),
+  /** The comments on that version, and older ones whose lines have still not changed. An Approve ends those before it. */
+  carried: listOf(carriedComment),
+  /** The paths of a diff whose whole text can be read. */
+  whole_paths: listOf(short),
 });
 export type FileHistory = z.infer<typeof fileHistory>;
 

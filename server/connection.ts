@@ -13,6 +13,7 @@ import { followFacts, followLeaving } from "../inbox/conversations/follow.ts";
 import { storeTurn } from "../inbox/conversations/store_turn.ts";
 import { report } from "../inbox/delivery/steps.ts";
 import { dueTo, takeWakes } from "../inbox/delivery/wakes.ts";
+import { storeDiff } from "../inbox/reviews/snapshots.ts";
 import type { Reporter } from "../inbox/sessions/reported_sessions.ts";
 import { GRACE } from "../inbox/sessions/presence.ts";
 import { sentIn } from "../inbox/threads/sent_in.ts";
@@ -31,7 +32,7 @@ export function serveConnection(service: Service, channel: Channel): void {
     hasJoined: (session) => sessions.has(session),
     fetchDialog: (id) =>
       reporter.request("dialog", { id }).then((given) => given && parseInput(boundedDialog, given)),
-    request: (method, params) => peer.request(method, params, { timeout: REQUEST_TIMEOUT }),
+    request: (method, params, timeout = REQUEST_TIMEOUT) => peer.request(method, params, { timeout }),
   };
   /** The sessions that this process has joined, each with what ends the watch on its wakes. */
   const sessions = new Map<string, AbortController>();
@@ -76,6 +77,7 @@ export function serveConnection(service: Service, channel: Channel): void {
       followFacts(inbox, report.session);
     },
     turn: (news) => inbox.pendingWrites.add(news.facts.session, () => storeTurn(inbox, news, reporter)),
+    diff: (params) => storeDiff(inbox, params),
     leave: ({ session }) => part(session, 0),
     take: ({ attempts }) => takeWakes(inbox, attempts, channel),
     spend: ({ attempts }) => attempts.every((each) => inbox.claims.spend(each) === "pending"),

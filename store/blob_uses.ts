@@ -6,7 +6,7 @@
 import { ifExists, remove } from "../system/files.ts";
 import { threadOfCopy } from "./copies.ts";
 import { fileWord, pathIn } from "./data_dir.ts";
-import { makeEmptyFile, markUnwanted, namesByKey, unmark } from "./set_aside.ts";
+import { makeEmptyFile, markForADay, markUnwanted, namesByKey, unmark } from "./set_aside.ts";
 
 export interface BlobUse {
   sha256: string;
@@ -36,6 +36,12 @@ function noteOf({ sha256, folder, threadId }: BlobUse): string {
 export function noteUse(dir: string, use: BlobUse): void {
   ifExists(() => makeEmptyFile(pathIn(dir, "blobs", noteOf(use))));
   unmark(dir, "blobs", use.sha256);
+}
+
+/** For a snapshot that no line names. It goes with its thread, or in a day if nobody comments on it. */
+export function notePassingUse(dir: string, use: BlobUse): void {
+  noteUse(dir, use);
+  markForADay(dir, "blobs", use.sha256);
 }
 
 /** Adds the notes that are missing, as after a crash or in a data folder of an earlier release. */

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { mediaTypeOf } from "../core/attachments.ts";
 import { InboxError } from "../core/errors.ts";
 import { checkAttachmentSize } from "../core/limits.ts";
+import { reviewText } from "../core/review/review_text.ts";
 import { oneLine } from "../core/text.ts";
 import type { Blob } from "../core/wire.ts";
 import { ownedIn, pathIn } from "./data_dir.ts";
@@ -15,6 +16,7 @@ import {
   TEMPORARY_SUFFIX,
   writeAll,
 } from "../system/files.ts";
+import { piecesOf, readPieces } from "./pieces.ts";
 import { unmark } from "./set_aside.ts";
 import type { Writer } from "./writer.ts";
 
@@ -28,19 +30,32 @@ function missing(sha256: string): never {
   throw new InboxError("not_found", `The file ${oneLine(sha256, 12)} is missing from the data folder.`);
 }
 
-export function openBlob(dir: string, sha256: string): Deno.FsFile {
-  return /^[0-9a-f]{64}$/.test(sha256) && ifExists(() => Deno.openSync(pathIn(dir, "blobs", sha256))) ||
-    missing(sha256);
+function wholePath(dir: string, sha256: string): string {
+  return /^[0-9a-f]{64}$/.test(sha256) ? pathIn(dir, "blobs", sha256) : missing(sha256);
+}
+
+function fromPieces(dir: string, sha256: string): Uint8Array<ArrayBuffer> {
+  const list = piecesOf(dir, sha256);
+  return list && readPieces(dir, list.since ? [list.since] : list.patch) || missing(sha256);
+}
+
+export function readBlob(dir: string, sha256: string): Uint8Array {
+  return ifExists(() => Deno.readFileSync(wholePath(dir, sha256))) ?? fromPieces(dir, sha256);
+}
+
+export function streamBlob(dir: string, sha256: string): ReadableStream<Uint8Array> {
+  return ifExists(() => Deno.openSync(wholePath(dir, sha256)))?.readable ??
+    ReadableStream.from([fromPieces(dir, sha256)]);
 }
 
 export function readBlobText(dir: string, sha256: string): string {
-  const bytes = ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256))) ?? missing(sha256);
-  return new TextDecoder().decode(bytes);
+  return reviewText(readBlob(dir, sha256));
 }
 
 /** Reads a blob's size and media type. The type comes from its bytes, never from its name or its sender. */
 export function describeBlob(dir: string, sha256: string): Blob {
-  using file = openBlob(dir, sha256);
+  using file = ifExists(() => Deno.openSync(wholePath(dir, sha256)));
+  if (!file) return { sha256, size: fromPieces(dir, sha256).length, media_type: "text/plain" };
   const head = new Uint8Array(HEAD_BYTES);
   const media_type = mediaTypeOf(head.subarray(0, file.readSync(head) ?? 0));
   return { sha256, size: file.statSync().size, media_type };

@@ -2,6 +2,7 @@
 import { isImage } from "../core/attachments.ts";
 import type { Attachment } from "../core/wire.ts";
 import { makeDir, replaceFile, syncDir } from "../system/files.ts";
+import { readBlob } from "./blobs.ts";
 import { fileWord, ownedIn, pathIn } from "./data_dir.ts";
 import type { Writer } from "./writer.ts";
 
@@ -17,7 +18,7 @@ export function copyForAgent(writer: Writer, threadId: string, attachment: Attac
   );
   writer.write(() => {
     makeDir(pathIn(dir, "copies"), { parents: false });
-    replaceFile(path, [Deno.readFileSync(pathIn(dir, "blobs", sha256))]);
+    replaceFile(path, [readBlob(dir, sha256)]);
     syncDir(dir);
   });
   return path;

@@ -24,7 +24,8 @@ export const ENTRIES = {
 /** Its folders, and the names of what it puts in each. Anything else there is somebody else's. */
 export const FOLDERS = {
   projects: /^[0-9a-f]{24}$/,
-  blobs: /^([0-9a-f]{64}(\.\w+)?|[0-9a-f-]{36}\.tmp)$/,
+  blobs: /^([0-9a-f]{64}(\.\w+|\.pieces\..+\.tmp)?|[0-9a-f-]{36}\.tmp)$/,
+  pieces: /^[0-9a-f]{64}(\..+\.tmp)?$/,
   keys: /^[0-9a-f]{64}\.(command|browser|device)(\.(revoked|lapsed|raced))?$/,
   copies: /^[\w~-]+\.att_\w+(\..+)?$/,
   leases: /^[\w~-]+-[\w~-]+\.json(\..+\.tmp)?$/,

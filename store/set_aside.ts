@@ -11,7 +11,8 @@ const KEYS = { blobs: /^[0-9a-f]{64}/, copies: /^[^.]+\.att_\w+/ };
 /** The ending of a mark's name. It is longer than any extension of a copy, so the two cannot be confused. */
 const MARK = ".unused_since";
 /** In milliseconds. */
-const KEPT_FOR = 30 * 24 * 3_600_000;
+const DAY = 24 * 3_600_000;
+const KEPT_FOR = 30 * DAY;
 
 type Folder = keyof typeof KEYS;
 
@@ -34,6 +35,13 @@ export function markUnwanted(dir: string, folder: Folder, key: string): void {
   const path = pathIn(dir, folder, key + MARK);
   makeEmptyFile(path);
   Deno.utimeSync(path, 0, 0);
+}
+
+/** Marks a file so that it is erased in a day, unless a thread uses it by then. */
+export function markForADay(dir: string, folder: Folder, key: string): void {
+  const [path, time] = [pathIn(dir, folder, key + MARK), new Date(Date.now() - KEPT_FOR + DAY)];
+  makeEmptyFile(path);
+  Deno.utimeSync(path, time, time);
 }
 
 export function unmark(dir: string, folder: Folder, key: string): void {

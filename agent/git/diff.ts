@@ -139,27 +139,27 @@ async function compare(folder: string, real: GitOptions, from: string, to?: stri
   return Buffer.concat([patch, Buffer.from(leftOut.map(headerOf).join(""))]);
 }
 
+export interface GitDiff {
+  /** It is empty if nothing differs. */
+  patch: Uint8Array;
+  /** The id of the commit that it starts from. */
+  base: string;
+  /** Changed text files as they were before, by their paths in the patch. They give the lines between its hunks. */
+  before: [path: string, content: Uint8Array][];
+  /** A sentence for each thing that the patch leaves out. */
+  warnings: string[];
+}
+
 /** The diff of a revision with the working tree, or of a range. It leaves the repository as it was. */
-export async function gitDiff(worktree: string, revision: string, cancel: AbortSignal): Promise<Uint8Array> {
+export async function gitDiff(worktree: string, revision: string, cancel: AbortSignal): Promise<GitDiff> {
   const signal = AbortSignal.any([cancel, AbortSignal.timeout(TIMEOUT)]);
   const real = { signal, cwd: await gitText(["rev-parse", "--show-toplevel"], { cwd: worktree, signal }) };
   const [from, to] = await endsOf(revision, real);
   const folder = Deno.makeTempDirSync({ prefix: "inbox-diff-" });
   try {
     const diff = await compare(folder, real, from, to);
-    if (!diff.length) {
-      refuse(
-        to
-          ? `The diff is empty: nothing changed in ${
-            oneLine(revision, 100)
-          }. For work that is not committed, name HEAD.`
-          : `The diff is empty: the working tree is the same as ${
-            oneLine(revision, 100)
-          }. For committed work, name the revision before it.`,
-      );
-    }
     checkLineCount("The diff", new TextDecoder().decode(diff));
-    return diff;
+    return { patch: diff, base: from, before: [], warnings: [] };
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }

@@ -3,7 +3,7 @@
  * which is plain text even where the repository holds it encrypted. Paths stay as git quotes them, which keeps any
  * name on one line and in ASCII.
  */
-import { FILTERED_NOTICE } from "../../core/review/filtered.ts";
+import { leftOutNotice } from "../../core/review/left_out.ts";
 import { git, type GitOptions, gitText } from "./run.ts";
 
 export interface Change {
@@ -79,7 +79,12 @@ export function headerOf({ status, oldMode, newMode, paths: [from = "", to = fro
       ...oldMode === newMode ? [] : [`old mode ${oldMode}`, `new mode ${newMode}`],
       ...from === to ? [] : [`rename from ${from}`, `rename to ${to}`],
     ];
-  return [`diff --git ${prefixed("a/", from)} ${prefixed("b/", to)}`, ...facts, FILTERED_NOTICE, ""].join(
+  return [
+    `diff --git ${prefixed("a/", from)} ${prefixed("b/", to)}`,
+    ...facts,
+    leftOutNotice("behind a git filter"),
+    "",
+  ].join(
     "\n",
   );
 }

@@ -67,6 +67,16 @@ export function personsRequests(live: LiveSessions): Handlers<ShimMethods> {
     },
     command: ({ session, name, arguments: args, expires }) =>
       hostFor(session, "commands", expires).runCommand(session, name, args),
+    async changes({ session, from }, { signal }) {
+      const { storeGitDiff } = await import("../git/store_diff.ts");
+      const { worktree } = live.options.workspaces.of(recordOf(session).cwd);
+      return await storeGitDiff(
+        connection,
+        worktree,
+        typeof from === "string" ? "HEAD" : from.commit,
+        signal,
+      );
+    },
     async jump({ session }) {
       const { tmux } = recordOf(session);
       if (!tmux) throw new Error("Its pane is not known.");

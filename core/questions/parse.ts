@@ -1,3 +1,4 @@
+import { VERDICTS } from "../review/verdict.ts";
 import { LIMITS } from "../limits.ts";
 import { type Block, findBlocks } from "./blocks.ts";
 import { namedChoices, readChoices } from "./choices.ts";
@@ -14,7 +15,7 @@ const KINDS = new Map<string, QuestionKind>([
   ["-text", "text"],
 ]);
 const BLOCK_LIKE = /(?<![\w:]):{2,} {0,3}[{[]?(?:question|review)/i;
-const VERDICTS = ["Approve", "Request changes"].map((text) => ({
+const VERDICT_ITEMS = VERDICTS.map((text) => ({
   text,
   more: [],
   code: [],
@@ -41,7 +42,7 @@ function readQuestion(block: Block, position: number, warn: (text: string) => vo
     ? {
       ...parts,
       prompt: parts.prompt ?? { text: "Do you approve this?", line: block.first },
-      items: VERDICTS,
+      items: VERDICT_ITEMS,
     }
     : parts;
   if (!prompt) {

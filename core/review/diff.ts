@@ -1,6 +1,6 @@
 /** Reads a unified diff into its files, with every line's own numbers. */
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
-import { FILTERED_NOTICE } from "./filtered.ts";
+import { leftOutReasonIn } from "./left_out.ts";
 import { checkLineCount, type CodeLine, withEnding } from "./lines.ts";
 
 export interface FileDiff {
@@ -12,14 +12,16 @@ export interface FileDiff {
   /** The old mode and the new one, if they differ. */
   modes?: [string, string];
   isBinary: boolean;
-  /** Whether its content was left out, because it is behind a git filter. */
-  isFiltered?: boolean;
+  /** The start of git's hash of a binary file after the change, where the diff has it. */
+  binaryId?: string;
+  /** Why its content was left out. */
+  leftOut?: string;
   added: number;
   removed: number;
   hunks: CodeLine[][];
 }
 
-type Patch = StructuredPatch & Pick<FileDiff, "isFiltered">;
+type Patch = StructuredPatch & Pick<FileDiff, "binaryId" | "leftOut">;
 
 const NO_FILE = "/dev/null";
 /** The library passes over these in silence: git's diff of a merge, and what `diff -r` says of a file without showing it. */
@@ -61,7 +63,8 @@ function pathsOf({ oldFileName = NO_FILE, newFileName = NO_FILE }: StructuredPat
 }
 
 export function fileDiffOf(patch: Patch): FileDiff {
-  const { isCreate, isDelete, isRename, isCopy, isBinary = false, isFiltered, oldMode, newMode } = patch;
+  const { isCreate, isDelete, isRename, isCopy, isBinary = false, binaryId, leftOut, oldMode, newMode } =
+    patch;
   const [oldPath = "", newPath = ""] = pathsOf(patch);
   const hunks = patch.hunks.map(numbered);
   const counted = (sign: string): number =>
@@ -73,7 +76,8 @@ export function fileDiffOf(patch: Patch): FileDiff {
     status: isCreate || !oldPath ? "added" : isDelete || !newPath ? "deleted" : moved ?? "changed",
     modes: oldMode && newMode ? [oldMode, newMode] : undefined,
     isBinary,
-    ...isFiltered && { isFiltered },
+    ...binaryId && { binaryId },
+    ...leftOut && { leftOut },
     added: counted("+"),
     removed: counted("-"),
     hunks,
@@ -90,7 +94,8 @@ function patchesIn(section: string): Patch[] {
   if (unread) throw new Error(`A view by file would leave out its lines that start with "${unread.trim()}".`);
   if (first?.isGit && !first.hunks.length) {
     first.isBinary ||= section.includes("\nGIT binary patch\n");
-    first.isFiltered = section.includes(`\n${FILTERED_NOTICE}\n`);
+    first.binaryId = first.isBinary ? /\nindex \w+\.\.(\w+)/.exec(section)?.[1] : undefined;
+    first.leftOut = leftOutReasonIn(section);
   }
   // The library trims the names on the `---` and `+++` lines, and a name can end in a space.
   if (first?.isGit && / \t\n(?:\+\+\+|@@) /.test(section)) {
@@ -128,11 +133,11 @@ export function parseDiff(text: string): FileDiff[] {
 }
 
 /** What happened to a file beside its lines, in a few words each. */
-export function factsOf({ status, oldPath, modes, isBinary, isFiltered }: FileDiff): string[] {
+export function factsOf({ status, oldPath, modes, isBinary, leftOut }: FileDiff): string[] {
   return [
     oldPath ? `${status} from ${oldPath}` : status !== "changed" && status,
     modes && `mode ${modes[0]} → ${modes[1]}`,
     isBinary && "binary",
-    isFiltered && "behind a git filter, not compared",
+    leftOut && `${leftOut}, not compared`,
   ].filter((fact) => typeof fact === "string");
 }

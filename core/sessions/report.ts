@@ -169,6 +169,10 @@ export type DialogAnswer =
 /** What became of an answer: the host said that it took it, the host did not say, or the dialog had closed. */
 export type AnswerOutcome = "taken" | "unconfirmed" | "gone";
 
+/** `sha256` is that of the diff, which the shim has had stored. It is null if nothing differs. */
+export const treeChanges = z.object({ sha256: z.nullable(name), warnings: z.array(text) });
+export type TreeChanges = z.infer<typeof treeChanges>;
+
 /** The methods that the server calls on a shim. After `expires`, in milliseconds since 1970, the person has been told that it failed. */
 export interface ShimMethods {
   /** Null once it has closed. */
@@ -179,6 +183,8 @@ export interface ShimMethods {
   interrupt: [{ session: string; knownSince?: string; expires: number }, boolean];
   commands: [{ session: string }, { commands: SessionCommand[] }];
   command: [{ session: string; name: string; arguments: string; expires: number }, void];
+  /** Compares its working tree with where its branch began, with HEAD, or with the commit of that id. */
+  changes: [{ session: string; from: "branch" | "HEAD" | { commit: string } }, TreeChanges];
   /** Brings the session's tmux pane to the front. */
   jump: [{ session: string }, void];
 }

@@ -4,6 +4,7 @@ import type { Records } from "../../core/thread/records.ts";
 import type { DeliveryFacts } from "../../core/thread/state.ts";
 import type { Question, Share } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
+import { verdictScope } from "../reviews/versions.ts";
 import { findMessage } from "../threads/find.ts";
 import { messageView } from "../threads/views.ts";
 import { type Delivery, hasWords } from "./delivery.ts";
@@ -16,7 +17,8 @@ function answeredBy(inbox: Inbox, messageId: string, seq: number, { answers }: R
     return (sentIn?.seq ?? supersededAt ?? seq) < seq ? question : { ...question, state: "open" };
   });
   const own = answers.filter(({ message_id }) => message_id === messageId);
-  return { messageId, questions, answers: new Map(own.map(({ answer }) => [answer.key, answer])) };
+  const scope = verdictScope(inbox, message.threadId, messageId, seq);
+  return { messageId, questions, scope, answers: new Map(own.map(({ answer }) => [answer.key, answer])) };
 }
 
 export function shareOf(record: Records["reply"], facts: DeliveryFacts): Share {

@@ -1,9 +1,11 @@
 /** Which lines an attached text holds. Comments are checked against this, so that the file is not read for each of them. */
-import { isText } from "../../core/attachments.ts";
-import { diffIn } from "../../core/review/content.ts";
-import { type CodeLine, type LineRange, linesOfText, type Side } from "../../core/review/lines.ts";
+import { parseDiff } from "../../core/review/diff.ts";
+import type { CodeLine, LineRange, Side } from "../../core/review/lines.ts";
+import { linesOn } from "../../core/review/whole_file.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { readBlobText } from "../../store/blobs.ts";
+import { piecesOf } from "../../store/pieces.ts";
+import { readVersion } from "./stored_version.ts";
 
 /** A diff has an entry for the path of each file. Any other text has one entry, with no path. */
 type ByPath<T> = Map<string | undefined, Record<Side, T>>;
@@ -22,21 +24,28 @@ function bySide<T>(valueOf: (side: Side) => T): Record<Side, T> {
   return { old: valueOf("old"), new: valueOf("new") };
 }
 
-function linesOn(side: Side, hunks: CodeLine[][]): CodeLine[] {
-  const lines: CodeLine[] = [];
-  for (const hunk of hunks) for (const line of hunk) if (line[side] !== undefined) lines.push(line);
-  return lines;
-}
-
-export function readContent(dir: string, attachment: Attachment): Content {
-  if (!isText(attachment)) return new Map();
-  const text = readBlobText(dir, attachment.sha256);
-  const files = diffIn(attachment, text).files ?? [{ path: undefined, hunks: [linesOfText(text)] }];
-  return new Map(files.map(({ path, hunks }) => [
+/** The lines that an attachment shows. With `wholePaths`, those files of a diff also have the lines between their hunks. */
+export function readContent(
+  dir: string,
+  attachment: Attachment,
+  wholePaths: ReadonlySet<string | undefined>,
+): Content {
+  const { files } = readVersion(dir, attachment);
+  const lines = new Map(files.map(({ diff: { path, hunks }, whole }) => {
+    const all = wholePaths.has(path) && whole() || hunks.flat();
     // A part of a string can keep the whole of it in memory, and an outline outlives the text. So it gets a copy.
-    structuredClone(path),
-    bySide((side) => linesOn(side, hunks)),
-  ]));
+    return [structuredClone(path) || undefined, bySide((side) => linesOn(side, all))];
+  }));
+  // The old side of what has changed since a review is the reviewed version, of which it has only its own lines.
+  const since = piecesOf(dir, attachment.sha256)?.since && parseDiff(readBlobText(dir, attachment.sha256));
+  for (const { path, hunks } of since || []) {
+    const own = bySide((side) => linesOn(side, hunks.flat()));
+    lines.set(structuredClone(path), {
+      ...own,
+      new: wholePaths.has(path) && lines.get(path)?.new || own.new,
+    });
+  }
+  return lines;
 }
 
 function runsOf(lines: CodeLine[], side: Side): Run[] {

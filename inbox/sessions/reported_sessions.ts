@@ -21,6 +21,7 @@ export interface Reporter {
   request<Method extends keyof ShimMethods>(
     method: Method,
     params: ShimMethods[Method][0],
+    timeout?: number,
   ): Promise<ShimMethods[Method][1]>;
 }
 

@@ -8,6 +8,7 @@ import { describeBlob, removeBrokenUploads } from "../../store/blobs.ts";
 import { threadOfCopy } from "../../store/copies.ts";
 import { ownedIn, pathIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
+import { eraseUnlistedPieces } from "../../store/pieces.ts";
 import { eraseMarked, markUnused } from "../../store/set_aside.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Inbox } from "../inbox.ts";
@@ -52,6 +53,7 @@ export function eraseUnwantedFiles(inbox: Inbox): void {
   for (const [folder, isUsed] of usesNow(inbox)) {
     eraseMarked(inbox.dir, folder, isUsed, { expiredToo: false });
   }
+  eraseUnlistedPieces(inbox.dir);
 }
 
 /** Sets aside the blobs and copies that no thread uses, and erases those whose time is up. */
@@ -62,6 +64,7 @@ export function sweepBlobs(inbox: Inbox): void {
   const expiredToo = !history.indexer.damaged.length;
   removeBrokenUploads(dir);
   for (const [folder, isUsed] of uses) eraseMarked(dir, folder, isUsed, { expiredToo });
+  eraseUnlistedPieces(dir);
   for (const [folder, isUsed] of uses) markUnused(dir, folder, isUsed);
   noteAllUses(dir, index.blobUses());
 }

@@ -7,7 +7,7 @@ import type { PostOutline } from "../../store/history/index/queries.ts";
 import { decidedOn } from "../decisions/find.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
-import { fileFinder } from "../reviews/comments.ts";
+import { fileFinder } from "../reviews/thread_files.ts";
 import { draftView, threadView } from "./views.ts";
 
 /** How many of the last posts always show, and how many of the last undelivered replies. */
@@ -51,7 +51,7 @@ function choose(inbox: Inbox, thread: ThreadState, outline: PostOutline[], wante
   for (const id of written_for ? [written_for.post, ...written_for.asking, ...written_for.also ?? []] : []) {
     show(id);
   }
-  for (const file of comments.map(fileFinder(inbox, thread.id))) show(file?.messageId);
+  for (const file of comments.map(fileFinder(inbox, thread.id))) show(file?.message_id);
   for (const { id } of firstOf(outline.filter((post) => isUnseen(thread, post)))) show(id, -1);
   const asked = places.get(thread.conversation?.lastAsked?.id ?? "");
   for (const { id } of asked === undefined ? [] : firstOf(outline.slice(asked))) show(id);

@@ -6,6 +6,7 @@ import type { Draft } from "../../core/wire.ts";
 import { storeConversation } from "../conversations/store_facts.ts";
 import type { Inbox } from "../inbox.ts";
 import { checkPlaces } from "../reviews/comments.ts";
+import { keepUncommented } from "../reviews/snapshots.ts";
 import { attach } from "./attachments.ts";
 import { findThread } from "./find.ts";
 import { draftView } from "./views.ts";
@@ -25,7 +26,8 @@ export function saveDraft(
     });
   }
   // Typing saves every second, so only a comment that is new is checked.
-  const checked = new Set(comments.length ? draftView(inbox, thread).comments?.map(placeKey) : []);
+  const before = draftView(inbox, thread).comments ?? [];
+  const checked = new Set(before.map(placeKey));
   checkPlaces(inbox, thread.id, comments.filter((each) => !checked.has(placeKey(each))));
   const draft = {
     text,
@@ -36,5 +38,6 @@ export function saveDraft(
   };
   storeConversation(inbox, thread);
   inbox.history.saveUnsent({ kind: "draft", id: thread.id, record: { thread_id: thread.id, ...draft } });
+  keepUncommented(inbox, thread.id, before, comments);
   return draft;
 }

@@ -16,6 +16,7 @@ import { hasWords } from "../delivery/delivery.ts";
 import { addresseeFor } from "../delivery/take_over.ts";
 import type { Inbox } from "../inbox.ts";
 import { withLines } from "../reviews/comments.ts";
+import { verdictScope } from "../reviews/versions.ts";
 import { answerable, checkKnown } from "./answerable.ts";
 import { attach } from "./attachments.ts";
 import { authorOf, findMessage, findTarget, justWritten, type Target, threadOf } from "./find.ts";
@@ -44,6 +45,7 @@ function collect(
         seq: message.seq,
         questions: messageView(inbox, message).questions,
         answers: new Map(),
+        scope: verdictScope(inbox, message.threadId, messageId),
       };
     });
     const question = answerable(answered.questions, entry);

@@ -2,7 +2,7 @@
 import { invalid } from "../../core/errors.ts";
 import { checkAttachmentSize } from "../../core/limits.ts";
 import type { Blob } from "../../core/wire.ts";
-import { openBlob, putBlob } from "../../store/blobs.ts";
+import { putBlob, streamBlob } from "../../store/blobs.ts";
 import { DOWNLOAD_HEADERS } from "../headers.ts";
 import type { Call, Operations } from "./operation.ts";
 
@@ -22,11 +22,11 @@ function upload({ inbox, http }: Pick<Call, "inbox" | "http">): Promise<Blob> {
 export const blobOperations = {
   "POST /blobs": upload,
   "POST /bridge/blobs": upload,
-  "GET /blobs/:sha256"({ inbox, params, http }) {
-    const file = openBlob(inbox.dir, params.sha256);
-    if (http.req.method !== "HEAD") return http.body(file.readable, 200, DOWNLOAD_HEADERS);
+  async "GET /blobs/:sha256"({ inbox, params, http }) {
+    const bytes = streamBlob(inbox.dir, params.sha256);
+    if (http.req.method !== "HEAD") return http.body(bytes, 200, DOWNLOAD_HEADERS);
     // Hono answers HEAD from this route too, and would never close the file.
-    file.close();
+    await bytes.cancel();
     return http.body(null);
   },
 } satisfies Partial<Operations>;

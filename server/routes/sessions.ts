@@ -1,6 +1,7 @@
 /** Live sessions and their prompts. */
 import { withOwnIds } from "../../core/machines/ids.ts";
 import { dismissTurn, writeToSession } from "../../inbox/conversations/by_session.ts";
+import { takeSnapshot } from "../../inbox/reviews/snapshots.ts";
 import { answerPrompt, findPrompt, promptDeadline } from "../../inbox/sessions/answer_prompt.ts";
 import { commandsOf, interrupt, runCommand, stepsOf } from "../../inbox/sessions/control.ts";
 import { jumpTo } from "../../inbox/sessions/jump.ts";
@@ -32,6 +33,7 @@ export const sessionOperations = {
   "GET /sessions/:id/commands": ({ inbox, params }) => commandsOf(inbox, params.id),
   "POST /sessions/:id/commands": ({ inbox, params, body }) =>
     runCommand(inbox, params.id, body).then(() => OK),
+  "POST /sessions/:id/changes": ({ inbox, params, body }) => takeSnapshot(inbox, params.id, body.base),
   "GET /prompts/:id": ({ inbox, params }) => findPrompt(inbox, params.id).card,
   "GET /prompts/:id/deadline": ({ inbox, params }) => promptDeadline(inbox, params.id),
   "POST /prompts/:id/answer": async ({ inbox, params, body }) => ({

@@ -4,7 +4,7 @@ import type { JoinedList } from "../../core/machines/wire.ts";
 import type { ThreadState } from "../../core/thread/state.ts";
 import type { Section, Thread, ThreadList } from "../../core/wire.ts";
 import { resendReply } from "../../inbox/delivery/resend.ts";
-import { fileHistory } from "../../inbox/reviews/thread_files.ts";
+import { diffSinceReview, fileHistory, wholeText } from "../../inbox/reviews/file_history.ts";
 import { deleteProject, deleteThread } from "../../inbox/threads/delete.ts";
 import { findReply, findTarget, findThread } from "../../inbox/threads/find.ts";
 import { foldedView } from "../../inbox/threads/folded.ts";
@@ -74,6 +74,12 @@ export const threadOperations = {
   }),
   "GET /threads/:id/files/:file": ({ inbox, params }) =>
     fileHistory(inbox, findThread(inbox, params.id).id, params.file),
+  "GET /threads/:id/files/:file/since": ({ inbox, params }) => ({
+    diff: diffSinceReview(inbox, findThread(inbox, params.id).id, params.file),
+  }),
+  "GET /threads/:id/files/:file/text": ({ inbox, params, query }) => ({
+    text: wholeText(inbox, findThread(inbox, params.id).id, params.file, query.path),
+  }),
   "POST /threads/:id/seen": ({ inbox, params, body }) => ({ seen_seq: setSeen(inbox, params.id, body.seq) }),
   "POST /threads/:id/draft": ({ inbox, params, body }) => ({
     draft: saveDraft(inbox, params.id, body),

@@ -17,7 +17,7 @@ export interface LineEntry {
   id: string;
   /** Null for a line in a file of unsent text, which is small and is read whole. */
   span: Span | null;
-  /** The hashes of the files that it attaches. */
+  /** The hashes of the files that it attaches or comments on. */
   blobs: string[];
   /** The hash of the thread name that a message was sent to. */
   nameHash: string | null;
@@ -28,12 +28,16 @@ export interface LineEntry {
 }
 
 export function entryOf({ seq, kind, id, record }: Line, span: Span | null): LineEntry {
+  const files = [
+    ..."attachments" in record ? record.attachments : [],
+    ..."comments" in record && record.comments || [],
+  ];
   return {
     seq,
     kind,
     id,
     span,
-    blobs: "attachments" in record ? record.attachments.map(({ sha256 }) => sha256) : [],
+    blobs: [...new Set(files.map(({ sha256 }) => sha256))],
     nameHash: "thread_name" in record && record.thread_name
       ? threadNameHash(record.author.worktree, record.thread_name)
       : null,

@@ -36,15 +36,16 @@ export class AttachedText {
   async #readHistory(): Promise<FileHistory | null> {
     const { editor, message, file } = this;
     if (!editor || !message || !file.id) return null;
-    const { earlier, comments } = await call("GET /threads/:id/files/:file", {
+    const history = await call("GET /threads/:id/files/:file", {
       id: editor.id,
       file: file.id,
     });
+    const { earlier } = history;
     // A comment on a line that was removed is on the earlier version, whose message the composer then needs.
     if (earlier && !editor.fileOf(targetOf(earlier))) {
       await readThread(editor.id, { only: [message.message_id, earlier.message_id] });
     }
-    return { earlier, comments };
+    return history;
   }
 
   comments(targets: FileComments["targets"] = { new: targetOf(this.file) }): FileComments | undefined {

@@ -1,4 +1,5 @@
 /** Attached files in the window: fetched with the key, and never given a type that a browser would run. */
+import { reviewText } from "../../../core/review/review_text.ts";
 import { type Signal, signal } from "@preact/signals";
 import { isImage, isSvg } from "../../../core/attachments.ts";
 import { messageOf } from "../../../core/errors.ts";
@@ -41,7 +42,7 @@ async function load(file: Shown, content: Signal<Content>): Promise<void> {
   try {
     const blob = await fetchBlob(file);
     if (contents.get(keyOf(file))?.content !== content) return;
-    const text = isImage(file) ? undefined : await blob.text();
+    const text = isImage(file) ? undefined : reviewText(new Uint8Array(await blob.arrayBuffer()));
     const picture = text === undefined
       ? URL.createObjectURL(blob)
       : isSvg(file)

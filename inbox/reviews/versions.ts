@@ -1,0 +1,78 @@
+/** The versions of one path in a thread, with what the person has sent on each. */
+import { pathOf } from "../../core/attachments.ts";
+import { APPROVE, isReview, reviewedFile } from "../../core/review/verdict.ts";
+import type { SentComment, ThreadFile } from "../../core/wire.ts";
+import type { Inbox } from "../inbox.ts";
+import { snapshotIn } from "./thread_files.ts";
+
+export interface ReviewedVersion {
+  file: ThreadFile;
+  /** The seq of the post with which it came into the thread. */
+  seq: number;
+  comments: SentComment[];
+  verdict?: string;
+}
+
+/** Oldest first. A snapshot counts from the first Send that comments on it. */
+export function versionsOf(inbox: Inbox, threadId: string, path: string): ReviewedVersion[] {
+  const versions = new Map<string, ReviewedVersion>();
+  /** The version that each review's verdict is about, by its message's id and its key. */
+  const underReview = new Map<string, ReviewedVersion | undefined>();
+  function add(file: ThreadFile | undefined, seq: number): void {
+    if (file && pathOf(file) === path) versions.set(file.id, { file, seq, comments: [] });
+  }
+  for (const { kind, id, seq } of inbox.index.outline(threadId)) {
+    if (kind === "message") {
+      const { attachments, questions } = inbox.history.read({ threadId, kind, id, seq }).record;
+      for (const attachment of attachments) add({ ...attachment, message_id: id }, seq);
+      const version = versions.get(reviewedFile(attachments)?.id ?? "");
+      for (const { key } of questions.filter(isReview)) underReview.set(`${id} ${key}`, version);
+    } else if (kind === "reply") {
+      const { comments = [], answers } = inbox.history.read({ threadId, kind, id, seq }).record;
+      for (const comment of comments) {
+        if (!versions.has(comment.attachment_id)) {
+          add(snapshotIn(inbox, threadId, comment.attachment_id), seq);
+        }
+        versions.get(comment.attachment_id)?.comments.push(comment);
+      }
+      for (const { message_id, answer: { key, selected } } of answers) {
+        const version = underReview.get(`${message_id} ${key}`);
+        if (version) version.verdict = selected[0];
+      }
+    }
+  }
+  return [...versions.values()];
+}
+
+/** The versions whose comments still count: those that were reviewed, from the last Approve on. */
+export function reviewedAmong(versions: ReviewedVersion[]): ReviewedVersion[] {
+  const reviewed = versions.filter(({ comments, verdict }) => comments.length || verdict);
+  return reviewed.slice(Math.max(0, reviewed.findLastIndex(({ verdict }) => verdict === APPROVE)));
+}
+
+/** The newest version of a file, if that has other content and came before the seq. */
+export function newerVersion(
+  inbox: Inbox,
+  threadId: string,
+  file: ThreadFile,
+  before = Infinity,
+): ThreadFile | undefined {
+  const versions = versionsOf(inbox, threadId, pathOf(file)).filter(({ seq }) => seq < before);
+  const newest = versions.some((each) => each.file.id === file.id) ? versions.at(-1)?.file : undefined;
+  return newest?.sha256 === file.sha256 ? undefined : newest;
+}
+
+/** Tells an agent which file a verdict in the reply with that seq is about. */
+export function verdictScope(
+  inbox: Inbox,
+  threadId: string,
+  messageId: string,
+  seq?: number,
+): string | undefined {
+  const { attachments, questions } = inbox.history.message(messageId).record;
+  const file = questions.some(isReview) && reviewedFile(attachments);
+  if (!file) return undefined;
+  const newer = newerVersion(inbox, threadId, { ...file, message_id: messageId }, seq);
+  const scope = `This is about ${pathOf(file)} as you sent it in ${messageId}.`;
+  return newer ? `${scope} It does not cover the newer version in ${newer.message_id}.` : scope;
+}
