@@ -1,11 +1,12 @@
 /** One thread of the daemon as a session. */
-import type { PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
+import type { HostCommand, PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import { Refused } from "../../core/rpc/peer.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { Watch } from "../../core/watch.ts";
+import { commandsIn } from "./commands.ts";
 import { type Daemon, type Fields, isSession, listOf } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
 import { clientIdOf, inputOf } from "./protocol.ts";
@@ -98,6 +99,23 @@ export class Thread implements WakeHost {
   /** Only the end of the thread is read, so a miss proves nothing. */
   async find(wake: SessionWake): Promise<true | undefined> {
     return (await this.#turns.items()).some(({ clientId }) => clientId === clientIdOf(wake)) || undefined;
+  }
+
+  interrupt(startId: string): Promise<boolean> {
+    return this.#turns.interrupt(startId);
+  }
+
+  commands(): Promise<HostCommand[]> {
+    return commandsIn(this.daemon, this.#cwd);
+  }
+
+  async runCommand(name: string, args: string): Promise<void> {
+    const command = (await commandsIn(this.daemon, this.#cwd)).find((each) => each.name === name);
+    if (!command) throw new Error(`It no longer has /${name}.`);
+    // A compaction or a review would take the place of whatever runs.
+    if (this.#active) throw new Error("It is at work, and a command runs only between turns.");
+    const [method, params] = command.request(args);
+    await this.daemon.request(method, { threadId: this.id, ...params });
   }
 
   hear(method: string, params: Fields, id: unknown): void {

@@ -1,5 +1,11 @@
 /** The threads that this shim serves. The daemon can give a later one, as after /new, a shim that runs already. */
-import type { PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
+import type {
+  ControlledHost,
+  HostCommand,
+  PutOutcome,
+  SessionWake,
+  WakeHost,
+} from "../../agent/delivery/protocol.ts";
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/input.ts";
@@ -9,7 +15,7 @@ import { type Daemon, type Fields, isSession } from "./daemon.ts";
 import { isOwn, loadedThreads, readThread } from "./own_thread.ts";
 import { Thread } from "./thread.ts";
 
-export class Threads implements WakeHost {
+export class Threads implements ControlledHost {
   #isClosing = false;
   readonly #followed = new Map<string, Thread>();
   /** The loaded threads that have been looked at, or are just now. */
@@ -52,6 +58,24 @@ export class Threads implements WakeHost {
       if (outcome !== "gone") return outcome;
     }
     return "gone";
+  }
+
+  interrupt(session: string, turn: string): Promise<boolean> {
+    return this.#threadOf(session).interrupt(turn);
+  }
+
+  commands(session: string): Promise<HostCommand[]> {
+    return this.#threadOf(session).commands();
+  }
+
+  runCommand(session: string, name: string, args: string): Promise<void> {
+    return this.#threadOf(session).runCommand(name, args);
+  }
+
+  #threadOf(session: string): Thread {
+    const thread = this.#followed.get(session);
+    if (thread && !this.#isClosing) return thread;
+    throw new Error("The session has closed.");
   }
 
   #hostOf({ session }: SessionWake): WakeHost {

@@ -2,6 +2,7 @@
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import type { TurnEnd } from "../../agent/sessions/protocol.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
+import { Refused } from "../../core/rpc/peer.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
 import { OURS } from "./protocol.ts";
 
@@ -61,6 +62,19 @@ export class Turns {
     this.#begun.set(turnId, (told ?? new Set<string>()).add(id));
     const start = item.type === "userMessage" ? { id, typed: typedIn(item) } : { id: turnId };
     feed.startTurn(threadId, { ...start, isRepeat });
+  }
+
+  /** Takes the id of one of a turn's starts. The daemon refuses to stop any turn but the one that is named. */
+  async interrupt(startId: string): Promise<boolean> {
+    const [turnId] = this.#begun.entries().find(([id, told]) => id === startId || told.has(startId)) ?? [];
+    if (!turnId) return false;
+    try {
+      await this.daemon.request("turn/interrupt", { threadId: this.threadId, turnId });
+      return true;
+    } catch (error) {
+      if (error instanceof Refused) return false;
+      throw error;
+    }
   }
 
   /** The newest first, each with its first message. */
