@@ -14,14 +14,26 @@ export type Fields = Record<string, unknown>;
 const REQUEST_TIMEOUT = 5_000;
 /** The same while a shim finds its thread. It does that only once, and while a starting host loads the machine. */
 export const START_TIMEOUT = 60_000;
-/** These come many times a second, and say nothing that Inbox shows. */
+/** These come with each call or many times a second, and say nothing that Inbox shows. */
 const UNWANTED = [
   "item/agentMessage/delta",
   "item/plan/delta",
   "item/commandExecution/outputDelta",
+  "item/commandExecution/terminalInteraction",
+  "item/fileChange/outputDelta",
+  "item/mcpToolCall/progress",
+  "item/autoApprovalReview/started",
+  "item/autoApprovalReview/completed",
+  "item/reasoning/summaryPartAdded",
   "item/reasoning/summaryTextDelta",
   "item/reasoning/textDelta",
   "turn/diff/updated",
+  "turn/plan/updated",
+  "turn/moderationMetadata",
+  "hook/started",
+  "hook/completed",
+  "thread/goal/updated",
+  "thread/goal/cleared",
 ];
 
 /** A subagent's thread is none, nor is one that only makes a title. */

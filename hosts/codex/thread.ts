@@ -11,7 +11,8 @@ import { type Daemon, type Fields, isSession, listOf } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
 import { clientIdOf, inputOf } from "./protocol.ts";
 import { TurnDialog } from "./turn_dialog.ts";
-import { Turns } from "./turns.ts";
+import { isMessage, Turns } from "./turns.ts";
+import { Usage } from "./usage.ts";
 
 /** Codex tells of a change of status before it has stored the turn. These are the pauses between looks, in milliseconds. */
 const STORING_PAUSES = [20, 50, 100, 200, 500, 1_000, 2_000];
@@ -30,12 +31,13 @@ export class Thread implements WakeHost {
   readonly #dialogs: Dialogs;
   readonly #turnDialog: TurnDialog;
   readonly #turns: Turns;
+  readonly #usage: Usage;
   /** Whether each other thread that was heard of is a subagent of this one. */
   readonly #isSubagent = new Map<unknown, Promise<boolean>>();
   /** The client ids of the user messages that are in the thread. */
   readonly #messages = new Set<unknown>();
-  /** The steps that tell of turns run one after another, which keeps the turns in order. */
-  #steps: Promise<void> = Promise.resolve();
+  /** The tasks that tell of turns run one after another, which keeps the turns in order. */
+  #tasks: Promise<void> = Promise.resolve();
   #cwd?: string;
   #active?: boolean;
   #endedTurns = 0;
@@ -49,11 +51,12 @@ export class Thread implements WakeHost {
     const id = this.id = `${thread.id}`;
     this.#dialogs = new Dialogs(daemon, feed, id);
     this.#turnDialog = new TurnDialog(daemon, feed, id);
-    this.#turns = new Turns(daemon, feed, id, Boolean(thread.forkedFromId));
-    this.#setPlace(thread);
+    this.#usage = new Usage(feed, id);
+    this.#turns = new Turns(daemon, feed, id, this.#usage, Boolean(thread.forkedFromId));
+    this.#takeSettings(thread);
     feed.about(id, { title: textOf(thread.name), attended: true, steers: true });
     feed.hear(id, "start");
-    this.#step(() => this.#catchUp());
+    this.#task(() => this.#catchUp());
     this.#setStatus(thread.status);
   }
 
@@ -75,7 +78,7 @@ export class Thread implements WakeHost {
 
   async put(wake: SessionWake): Promise<PutOutcome | undefined> {
     // The last turn's end is read first, so that it is not taken for the end of this one.
-    await this.#steps;
+    await this.#tasks;
     if (this.#active && !wake.now) return "busy";
     const [clientUserMessageId, endedTurns] = [clientIdOf(wake), this.#endedTurns];
     try {
@@ -125,7 +128,7 @@ export class Thread implements WakeHost {
         this.#turnDialog.neighbourStarted();
       }
     }
-    if (method === "account/rateLimits/updated") this.#turns.limits = fieldsOf(params.rateLimits);
+    if (method === "account/rateLimits/updated") this.#usage.limitsChanged(fieldsOf(params.rateLimits));
     if (params.threadId !== this.id) {
       if (params.threadId) {
         this.#hearOther(method, params, id).catch((error) => this.feed.log(messageOf(error)));
@@ -137,10 +140,13 @@ export class Thread implements WakeHost {
     if (method === "thread/name/updated") {
       this.feed.about(this.id, { title: textOf(params.threadName) ?? "" });
     }
-    if (method === "thread/settings/updated") this.#setPlace(fieldsOf(params.threadSettings));
+    if (method === "thread/settings/updated") this.#takeSettings(fieldsOf(params.threadSettings));
+    if (method === "thread/tokenUsage/updated") this.#usage.tokensChanged(fieldsOf(params.tokenUsage));
     if (method === "thread/readState/changed") this.#isRead = isRead(params);
     if (method === "thread/closed") this.unloaded();
-    if (method === "item/completed") this.#note(`${params.turnId}`, fieldsOf(params.item));
+    const [turnId, item] = [`${params.turnId}`, fieldsOf(params.item)];
+    if (method === "item/completed") this.#note(turnId, item);
+    if (method === "item/started" && !isMessage(item)) this.#task(() => this.#turns.note(turnId, item, true));
   }
 
   /** The daemon subscribes its clients to subagents unasked, also to those of other sessions. */
@@ -157,7 +163,7 @@ export class Thread implements WakeHost {
     if (isSubagent) this.#dialogs.hear(method, params, id);
     if (isSubagent && isStatus) {
       this.#turns.subagentChanged(threadId, isActive(params.status));
-      this.#step(() => this.#active || this.#turns.endIfSettled());
+      this.#task(() => this.#active || this.#turns.endIfSettled());
     }
     if (method !== "turn/completed") return;
     this.#dialogs.turnEnded(threadId);
@@ -168,24 +174,25 @@ export class Thread implements WakeHost {
     this.#turnDialog.note(item);
     if (item.type === "userMessage") this.#messages.add(item.clientId);
     this.#watch.changed();
-    this.#step(() => this.#tellOf(turnId, [item]));
+    this.#task(() => this.#tellOf(turnId, [item]));
   }
 
   #tellOf(turnId: string, items: Fields[]): void {
     for (const item of items) this.#turns.note(turnId, item);
     // What is typed holds wakes back until the shim hears whether its turn runs.
-    if (this.#active && items.some(({ type }) => type === "userMessage")) this.feed.hear(this.id, "busy");
+    if (this.#active && items.some(isMessage)) this.feed.hear(this.id, "busy");
   }
 
   /** Takes a thread, or its settings. */
-  #setPlace({ cwd, environments }: Fields): void {
+  #takeSettings({ cwd, environments, model }: Fields): void {
     this.#cwd = textOf(cwd) ?? this.#cwd;
     this.#dialogs.isRemote = listOf(environments).some(({ environmentId }) => environmentId !== "local");
     this.feed.about(this.id, { cwd: this.#cwd });
+    this.feed.usage(this.id, { model: textOf(model) });
   }
 
-  #step(step: () => unknown): void {
-    this.#steps = this.#steps.then(async () => void (this.#hasEnded || await step()))
+  #task(task: () => unknown): void {
+    this.#tasks = this.#tasks.then(async () => void (this.#hasEnded || await task()))
       .catch((error) => this.feed.log(`failed to follow a turn: ${messageOf(error)}`));
   }
 
@@ -198,7 +205,7 @@ export class Thread implements WakeHost {
       this.feed.hear(this.id, "busy");
     } else this.#dialogs.turnEnded(this.id);
     if (!active && wasActive === undefined) return;
-    this.#step(() => active ? this.#subscribe() : this.#endTurn());
+    this.#task(() => active ? this.#subscribe() : this.#endTurn());
   }
 
   /** Tells of the turns that ended before this shim was there. */
@@ -228,7 +235,7 @@ export class Thread implements WakeHost {
         });
         const [turn] = listOf(fieldsOf(initialTurnsPage).data);
         const items = listOf(turn?.items);
-        this.#setPlace(fieldsOf(thread));
+        this.#takeSettings(fieldsOf(thread));
         this.#dialogs.catchUp(items);
         // The message that began the turn may have come before the subscription.
         for (const { type, clientId } of items) if (type === "userMessage") this.#messages.add(clientId);

@@ -5,13 +5,21 @@ import { fieldsOf, textOf } from "../../core/input.ts";
 import { Refused } from "../../core/rpc/peer.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
 import { OURS } from "./protocol.ts";
+import { Steps } from "./steps.ts";
+import type { Usage } from "./usage.ts";
 
 /** How far back Inbox looks for turns that it has missed. */
 const RECENT_TURNS = 10;
 const RECENT_ITEMS = 20;
 const OUTCOMES: Record<string, TurnEnd["outcome"]> = { failed: "failed", interrupted: "interrupted" };
 
-function typedIn({ clientId, content }: Fields): string | undefined {
+/** Whether an item is what the person said, which begins a turn or joins one. */
+export function isMessage({ type }: Fields): boolean {
+  return type === "userMessage" || type === "enteredReviewMode";
+}
+
+function typedIn({ type, review, clientId, content }: Fields): string | undefined {
+  if (type === "enteredReviewMode") return `/review ${review}`;
   if (`${clientId}`.startsWith(OURS)) return undefined;
   return listOf(content).flatMap(({ text }) => textOf(text) ?? []).join("\n");
 }
@@ -21,20 +29,14 @@ function isAgents({ type, source }: Fields): boolean {
   return type !== "contextCompaction" && source !== "userShell";
 }
 
-/** When the last of the account's spent limits ends. */
-function resetOf({ primary, secondary }: Fields): string | undefined {
-  const spent = listOf([primary, secondary]).filter(({ usedPercent }) => Number(usedPercent) >= 100);
-  const seconds = Math.max(0, ...spent.map(({ resetsAt }) => Number(resetsAt)));
-  return seconds ? new Date(seconds * 1_000).toISOString() : undefined;
-}
-
 export class Turns {
-  /** The account's limits, as the daemon told them during this turn. */
-  limits: Fields = {};
   /** An earlier shim may have told of these turns, so the person is not typing them just now. */
   isCatchingUp = true;
   /** The turns that have begun and not ended, each with the ids of the messages that were told. */
   readonly #begun = new Map<string, Set<string>>();
+  readonly #steps: Steps;
+  /** The id of the last turn that is a review. */
+  #review?: string;
   /** The subagents that are at work. */
   readonly #working = new Set<unknown>();
   /** Ids sort by age. No turn up to this one is told again. */
@@ -46,22 +48,19 @@ export class Turns {
     readonly daemon: Daemon,
     readonly feed: SessionFeed,
     readonly threadId: string,
+    readonly usage: Usage,
     isFork: boolean,
   ) {
+    this.#steps = new Steps(daemon, feed, threadId);
     // A fork lists the turns of its origin, which are older than it.
     this.#toldThrough = isFork ? threadId : "";
   }
 
-  /** Takes an item of a turn. Taking it again changes nothing. */
-  note(turnId: string, item: Fields): void {
-    if (turnId <= this.#toldThrough || !isAgents(item)) return;
-    const { feed, threadId, isCatchingUp: isRepeat } = this;
-    const told = this.#begun.get(turnId);
-    const id = `${item.clientId ?? item.id}`;
-    if (item.type === "userMessage" ? told?.has(id) : told) return;
-    this.#begun.set(turnId, (told ?? new Set<string>()).add(id));
-    const start = item.type === "userMessage" ? { id, typed: typedIn(item) } : { id: turnId };
-    feed.startTurn(threadId, { ...start, isRepeat });
+  /** Takes an item of a turn, with `isStart` one that has only just started. Taking it again changes nothing. */
+  note(turnId: string, item: Fields, isStart = false): void {
+    if (turnId <= this.#toldThrough) return;
+    if (isAgents(item)) this.#tellStart(turnId, item);
+    if (this.#begun.has(turnId)) this.#steps.tell(item, isStart);
   }
 
   /** Takes the id of one of a turn's starts. The daemon refuses to stop any turn but the one that is named. */
@@ -102,6 +101,7 @@ export class Turns {
       items = await this.items(id);
       const summary = listOf(turn.items);
       for (const item of [...summary.slice(0, 1), ...items.toReversed()]) this.note(id, item);
+      await this.#steps.endTurn();
       this.#end(id, turn, [...items, ...summary]);
     }
     return items;
@@ -119,6 +119,19 @@ export class Turns {
     this.feed.endTurn(this.threadId, { id: `${this.#toldThrough}-settled`, outcome: "finished", words: "" });
   }
 
+  #tellStart(turnId: string, item: Fields): void {
+    const { feed, threadId, isCatchingUp: isRepeat } = this;
+    if (item.type === "enteredReviewMode") this.#review = turnId;
+    // The message in a review is Codex's own, and what the person asked for is in the item that begins it.
+    if (item.type === "userMessage" && turnId === this.#review) return;
+    const told = this.#begun.get(turnId);
+    const id = `${item.clientId ?? item.id}`;
+    if (isMessage(item) ? told?.has(id) : told) return;
+    this.#begun.set(turnId, (told ?? new Set<string>()).add(id));
+    const start = isMessage(item) ? { id, typed: typedIn(item) } : { id: turnId };
+    feed.startTurn(threadId, { ...start, isRepeat });
+  }
+
   #end(id: string, turn: Fields, items: Fields[]): void {
     this.#toldThrough = id;
     const outcome = OUTCOMES[`${turn.status}`] ?? "finished";
@@ -130,9 +143,8 @@ export class Turns {
       outcome,
       words: textOf(items.find(({ type, text }) => type === "agentMessage" && text)?.text) ?? "",
       error: [message, additionalDetails].filter(textOf).join("\n") || undefined,
-      resetsAt: codexErrorInfo === "usageLimitExceeded" ? resetOf(this.limits) : undefined,
+      resetsAt: codexErrorInfo === "usageLimitExceeded" ? this.usage.resetsAt : undefined,
       continues: this.#continues,
     });
-    this.limits = {};
   }
 }
