@@ -38,6 +38,7 @@ const STREAMS = {
   },
   responses(calls, words) {
     const response = { id: newId() };
+    const usage = { input_tokens: 1_200, output_tokens: 34, total_tokens: 1_234 };
     const items = calls.map(({ namespace, name, script, json }) => ({
       call_id: newId(),
       namespace,
@@ -49,7 +50,7 @@ const STREAMS = {
     return sse([
       { type: "response.created", response },
       ...items.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response },
+      { type: "response.completed", response: { ...response, usage } },
     ]);
   },
   streamGenerateContent(calls, words) {
@@ -115,8 +116,8 @@ export class Model {
   /** Words that stand for the prompt in the next requests, one for each, which makes a turn of many calls. */
   script: string[] = [];
   /**
-   * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `type`, `status` and
-   * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
+   * How every request of a turn is answered, until this is changed: with `words`, with `headers`, with an `error` (and its `type` and
+   * `status`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
    */
   answer = {};
   /** Whether a request with no tools is held, such as Pi's for a summary. */
@@ -162,7 +163,7 @@ export class Model {
       }
     }
     return new Response(stream(calls, words), {
-      headers: { "content-type": "text/event-stream" },
+      headers: { "content-type": "text/event-stream", ...this.answer.headers },
     });
   }
 
