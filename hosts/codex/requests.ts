@@ -1,5 +1,6 @@
 /** The daemon's requests as dialogs, and the person's answers as their results. */
 import { fieldsOf, textOf } from "../../core/input.ts";
+import { ALLOW_FOR_SESSION } from "../../core/sessions/allow.ts";
 import type { Dialog, DialogAnswer } from "../../core/sessions/report.ts";
 import { answerStrings } from "../answer_strings.ts";
 import { fieldNotes } from "../card.ts";
@@ -18,6 +19,13 @@ const MORE_THAN_ONCE = "It asks for more than one use.";
 const UNSANDBOXED =
   "Allow can run it outside the sandbox, with all your rights. Codex does not say which commands stay inside.";
 
+/** What each kind of grant covers. Codex keeps them in the memory of one loaded thread. */
+const SCOPES = {
+  command: "runs this same command again without asking, in this folder and with the same rights",
+  edit: "makes any further change to these files without asking, which includes deleting them",
+  tool: "calls this tool of this server again without asking, with any input",
+};
+
 /** What is known of a request beside its own fields. */
 export interface Context {
   /** The item that it is about, if its start was seen. */
@@ -28,6 +36,10 @@ export interface Context {
 
 function without(fields: Fields, ...names: string[]): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
+}
+
+function forSession(kind: keyof typeof SCOPES): Dialog["otherAllows"] {
+  return [{ label: ALLOW_FOR_SESSION, description: `Until this session closes, Codex ${SCOPES[kind]}.` }];
 }
 
 /** A note for each fact that is given. */
@@ -56,6 +68,8 @@ function commandDialog(params: Fields, { item }: Context): Dialog {
   const isInput = kind === "writeStdin";
   const isKnown = isInput || kind === "command";
   const isOffered = !Array.isArray(availableDecisions) || availableDecisions.includes("accept");
+  // Codex takes the grant for a plain command although it does not list it. What it would cover for the others is not known.
+  const isPlain = !isInput && !params.approvalId && !networkApprovalContext && !additionalPermissions;
   // `commandActions` only summarises the command. The amendments are lasting rules, which Inbox never accepts.
   const others = without(
     rest,
@@ -81,6 +95,7 @@ function commandDialog(params: Fields, { item }: Context): Dialog {
       }),
       ...notesOf(others),
     ],
+    otherAllows: isPlain ? forSession("command") : undefined,
     onlyShown: !textOf(command) || !isKnown ? NOT_WHOLE : isOffered ? undefined : MORE_THAN_ONCE,
   };
 }
@@ -99,12 +114,13 @@ function editDialog({ grantRoot, ...others }: Fields, { item, isRemote }: Contex
     title: "Make these edits?",
     detail: effect.detail,
     notes: [...effect.notes ?? [], ...labelled({ "Further writes under": grantRoot }), ...notesOf(others)],
+    otherAllows: forSession("edit"),
     onlyShown: grantRoot ? MORE_THAN_ONCE : effect.onlyShown,
   };
 }
 
 function elicitationDialog({ message, serverName, _meta, ...others }: Fields): Dialog {
-  const { codex_approval_kind, tool_params, ...meta } = fieldsOf(_meta);
+  const { codex_approval_kind, tool_params, persist, ...meta } = fieldsOf(_meta);
   // A server can mark its own form as an approval, but an approval has nothing to fill in.
   const isApproval = codex_approval_kind === "mcp_tool_call" && others.mode === "form" &&
     !Object.keys(fieldsOf(fieldsOf(others.requestedSchema).properties)).length;
@@ -114,10 +130,11 @@ function elicitationDialog({ message, serverName, _meta, ...others }: Fields): D
     detail: JSON.stringify(tool_params, null, 2),
     notes: [
       ...labelled({ Server: serverName }),
-      // `tool_params_display` repeats the input, and `persist` offers lasting grants, which Inbox never accepts.
-      ...fieldNotes(without(meta, "tool_params_display", "persist")),
+      // `tool_params_display` repeats the input.
+      ...fieldNotes(without(meta, "tool_params_display")),
       ...notesOf(isApproval ? without(others, "mode", "requestedSchema") : others),
     ],
+    otherAllows: [persist].flat().includes("session") ? forSession("tool") : undefined,
     onlyShown: isApproval ? undefined : "It is an MCP server's own form.",
   };
 }
@@ -171,5 +188,7 @@ export function resultOf(method: string, params: Fields, answer: DialogAnswer): 
     };
   }
   const decision = answer.allow ? "accept" : "decline";
-  return method === ELICITATION ? { action: decision, content: null, _meta: null } : { decision };
+  const isForSession = answer.otherAllow === ALLOW_FOR_SESSION;
+  if (method !== ELICITATION) return { decision: isForSession ? "acceptForSession" : decision };
+  return { action: decision, content: null, _meta: isForSession ? { persist: "session" } : null };
 }
