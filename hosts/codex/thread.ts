@@ -11,7 +11,7 @@ import { type Daemon, type Fields, isSession, listOf } from "./daemon.ts";
 import { Dialogs } from "./dialogs.ts";
 import { clientIdOf, inputOf } from "./protocol.ts";
 import { TurnDialog } from "./turn_dialog.ts";
-import { isMessage, Turns } from "./turns.ts";
+import { Turns } from "./turns.ts";
 import { Usage } from "./usage.ts";
 
 /** Codex tells of a change of status before it has stored the turn. These are the pauses between looks, in milliseconds. */
@@ -118,7 +118,9 @@ export class Thread implements WakeHost {
     // A compaction or a review would take the place of whatever runs.
     if (this.#active) throw new Error("It is at work, and a command runs only between turns.");
     const [method, params] = command.request(args);
-    await this.daemon.request(method, { threadId: this.id, ...params });
+    const { turn, reviewThreadId } = await this.daemon.request(method, { threadId: this.id, ...params });
+    if (!reviewThreadId) return;
+    this.#task(() => this.#turns.noteReview(`${fieldsOf(turn).id}`, `/${name} ${args}`.trim()));
   }
 
   hear(method: string, params: Fields, id: unknown): void {
@@ -146,7 +148,9 @@ export class Thread implements WakeHost {
     if (method === "thread/closed") this.unloaded();
     const [turnId, item] = [`${params.turnId}`, fieldsOf(params.item)];
     if (method === "item/completed") this.#note(turnId, item);
-    if (method === "item/started" && !isMessage(item)) this.#task(() => this.#turns.note(turnId, item, true));
+    if (method === "item/started" && item.type !== "userMessage") {
+      this.#task(() => this.#turns.note(turnId, item, true));
+    }
   }
 
   /** The daemon subscribes its clients to subagents unasked, also to those of other sessions. */
@@ -180,11 +184,13 @@ export class Thread implements WakeHost {
   #tellOf(turnId: string, items: Fields[]): void {
     for (const item of items) this.#turns.note(turnId, item);
     // What is typed holds wakes back until the shim hears whether its turn runs.
-    if (this.#active && items.some(isMessage)) this.feed.hear(this.id, "busy");
+    if (this.#active && items.some(({ type }) => type === "userMessage")) this.feed.hear(this.id, "busy");
   }
 
   /** Takes a thread, or its settings. */
-  #takeSettings({ cwd, environments, model }: Fields): void {
+  #takeSettings(settings: Fields): void {
+    const { cwd, environments, model } = settings;
+    this.#turnDialog.noteSettings(settings);
     this.#cwd = textOf(cwd) ?? this.#cwd;
     this.#dialogs.isRemote = listOf(environments).some(({ environmentId }) => environmentId !== "local");
     this.feed.about(this.id, { cwd: this.#cwd });
@@ -228,19 +234,19 @@ export class Thread implements WakeHost {
       if (!this.#active) return;
       try {
         // Only this answer has the items that have not ended.
-        const { thread, initialTurnsPage } = await this.daemon.request("thread/resume", {
+        const { thread, collaborationMode, initialTurnsPage } = await this.daemon.request("thread/resume", {
           threadId: this.id,
           excludeTurns: true,
           initialTurnsPage: { limit: 1, itemsView: "full" },
         });
         const [turn] = listOf(fieldsOf(initialTurnsPage).data);
         const items = listOf(turn?.items);
-        this.#takeSettings(fieldsOf(thread));
+        this.#takeSettings({ ...fieldsOf(thread), collaborationMode });
         this.#dialogs.catchUp(items);
         // The message that began the turn may have come before the subscription.
         for (const { type, clientId } of items) if (type === "userMessage") this.#messages.add(clientId);
         this.#watch.changed();
-        if (turn?.status === "inProgress") this.#tellOf(`${turn.id}`, items);
+        if (turn?.status === "inProgress") this.#tellOf(this.#turns.idOf(turn), items);
         return;
       } catch (error) {
         failure = error;

@@ -19,6 +19,8 @@ export class TurnDialog {
   /** The questions since the last user message, by the id of their item. */
   readonly #asked = new Map<unknown, DialogQuestion[]>();
   #shown?: Dialog;
+  /** The model and its effort as they last were outside Plan mode, which has an effort of its own. */
+  #beforePlanning: Fields = {};
 
   constructor(readonly daemon: Daemon, readonly feed: SessionFeed, readonly threadId: string) {}
 
@@ -33,6 +35,11 @@ export class TurnDialog {
         choices: [options ?? []].flat().map((label) => ({ label: `${label}` })),
       })),
     );
+  }
+
+  /** Takes a thread, or its settings, which name the effort differently. */
+  noteSettings({ collaborationMode, model, reasoningEffort, effort = reasoningEffort }: Fields): void {
+    if (fieldsOf(collaborationMode).mode !== "plan") this.#beforePlanning = { model, effort };
   }
 
   open(plan: string | undefined): void {
@@ -56,13 +63,14 @@ export class TurnDialog {
 
   async answer(answer: DialogAnswer): Promise<AnswerOutcome> {
     const { daemon, threadId, key } = this;
-    const { model, reasoningEffort = null } = fieldsOf(
+    const { model, reasoningEffort } = fieldsOf(
       (await daemon.request("thread/read", { threadId })).thread,
     );
     if (key !== this.key) return "gone";
     const text = this.#textOf(answer);
     // Leaving Plan mode changes neither the approval policy nor the sandbox.
-    const settings = { model, reasoning_effort: reasoningEffort, developer_instructions: null };
+    const effort = model === this.#beforePlanning.model ? this.#beforePlanning.effort : reasoningEffort;
+    const settings = { model, reasoning_effort: effort ?? null, developer_instructions: null };
     const collaborationMode = "allow" in answer && answer.allow ? { mode: "default", settings } : undefined;
     if (text) await daemon.request("turn/start", { threadId, ...answerMessage(text), collaborationMode });
     this.feed.close(key!);

@@ -4,7 +4,7 @@ import type { TurnEnd } from "../../agent/sessions/protocol.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
 import { Refused } from "../../core/rpc/peer.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
-import { OURS } from "./protocol.ts";
+import { inputOf, OURS } from "./protocol.ts";
 import { Steps } from "./steps.ts";
 import type { Usage } from "./usage.ts";
 
@@ -13,13 +13,7 @@ const RECENT_TURNS = 10;
 const RECENT_ITEMS = 20;
 const OUTCOMES: Record<string, TurnEnd["outcome"]> = { failed: "failed", interrupted: "interrupted" };
 
-/** Whether an item is what the person said, which begins a turn or joins one. */
-export function isMessage({ type }: Fields): boolean {
-  return type === "userMessage" || type === "enteredReviewMode";
-}
-
-function typedIn({ type, review, clientId, content }: Fields): string | undefined {
-  if (type === "enteredReviewMode") return `/review ${review}`;
+function typedIn({ clientId, content }: Fields): string | undefined {
   if (`${clientId}`.startsWith(OURS)) return undefined;
   return listOf(content).flatMap(({ text }) => textOf(text) ?? []).join("\n");
 }
@@ -35,7 +29,7 @@ export class Turns {
   /** The turns that have begun and not ended, each with the ids of the messages that were told. */
   readonly #begun = new Map<string, Set<string>>();
   readonly #steps: Steps;
-  /** The id of the last turn that is a review. */
+  /** The id of the last review that Inbox began. */
   #review?: string;
   /** The subagents that are at work. */
   readonly #working = new Set<unknown>();
@@ -63,17 +57,26 @@ export class Turns {
     if (this.#begun.has(turnId)) this.#steps.tell(item, isStart);
   }
 
+  /** The message in a review has Codex's own words, so the command that began it is told in its place. */
+  noteReview(turnId: string, command: string): void {
+    this.note(turnId, { type: "userMessage", id: `${turnId}-command`, content: inputOf(command) });
+    this.#review = turnId;
+  }
+
   /** Takes the id of one of a turn's starts. The daemon refuses to stop any turn but the one that is named. */
   async interrupt(startId: string): Promise<boolean> {
     const [turnId] = this.#begun.entries().find(([id, told]) => id === startId || told.has(startId)) ?? [];
     if (!turnId) return false;
-    try {
-      await this.daemon.request("turn/interrupt", { threadId: this.threadId, turnId });
-      return true;
-    } catch (error) {
-      if (error instanceof Refused) return false;
-      throw error;
-    }
+    if (await this.#stop(turnId)) return true;
+    const recent = await this.recent();
+    if (recent.some(({ id, completedAt }) => id === turnId && completedAt)) return false;
+    const inner = recent.find((turn) => turn.id !== turnId && this.idOf(turn) === turnId);
+    return inner !== undefined && await this.#stop(inner.id);
+  }
+
+  /** A review runs a second turn inside its own. That one is listed and stopped, while its items name the outer one. */
+  idOf({ id, rootTurnId }: Fields): string {
+    return `${rootTurnId && `${rootTurnId}` > this.#toldThrough ? rootTurnId : id}`;
   }
 
   /** The newest first, each with its first message. */
@@ -119,16 +122,25 @@ export class Turns {
     this.feed.endTurn(this.threadId, { id: `${this.#toldThrough}-settled`, outcome: "finished", words: "" });
   }
 
+  async #stop(turnId: unknown): Promise<boolean> {
+    try {
+      await this.daemon.request("turn/interrupt", { threadId: this.threadId, turnId });
+      return true;
+    } catch (error) {
+      if (error instanceof Refused) return false;
+      throw error;
+    }
+  }
+
   #tellStart(turnId: string, item: Fields): void {
     const { feed, threadId, isCatchingUp: isRepeat } = this;
-    if (item.type === "enteredReviewMode") this.#review = turnId;
-    // The message in a review is Codex's own, and what the person asked for is in the item that begins it.
-    if (item.type === "userMessage" && turnId === this.#review) return;
+    const isMessage = item.type === "userMessage";
+    if (isMessage && turnId === this.#review) return;
     const told = this.#begun.get(turnId);
     const id = `${item.clientId ?? item.id}`;
-    if (isMessage(item) ? told?.has(id) : told) return;
+    if (isMessage ? told?.has(id) : told) return;
     this.#begun.set(turnId, (told ?? new Set<string>()).add(id));
-    const start = isMessage(item) ? { id, typed: typedIn(item) } : { id: turnId };
+    const start = isMessage ? { id, typed: typedIn(item) } : { id: turnId };
     feed.startTurn(threadId, { ...start, isRepeat });
   }
 

@@ -4,6 +4,7 @@ import { Daemon } from "../../hosts/codex/daemon.ts";
 import { read, write } from "../support/files.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { size } from "../support/stress.ts";
+import { until } from "../support/waiting.ts";
 import { PROGRAMS } from "./install.ts";
 import { callWords } from "./model.ts";
 import { idle } from "./person.ts";
@@ -51,6 +52,11 @@ const UNLOAD_SECONDS = size(3, 60);
 
 export function unloadSoon(box) {
   configure(box, (text) => `thread_unload_delay_secs = ${UNLOAD_SECONDS}\n${text}`);
+}
+
+export function untilUnloaded(client, threadId) {
+  const isLoaded = async () => (await client.request("thread/loaded/list", {})).data.includes(threadId);
+  return until(async () => !await isLoaded(), "a thread to be unloaded", 120_000);
 }
 
 export function daemonPid(box) {

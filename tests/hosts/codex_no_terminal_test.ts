@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
 import { until } from "../support/waiting.ts";
-import { COMMAND, opened, otherClient, unloadSoon } from "./codex.ts";
+import { COMMAND, opened, otherClient, unloadSoon, untilUnloaded } from "./codex.ts";
 import { postsOf, untilSection } from "./conversation_checks.ts";
 import { codexDaemon } from "./drivers.ts";
 import { ALLOW, listed, runs, shown, writeFirst } from "./person.ts";
@@ -13,8 +13,7 @@ async function outlastUnloading(box) {
   const client = await otherClient(box);
   const { thread } = await client.request("thread/start", { ephemeral: true });
   await client.request("thread/unsubscribe", { threadId: thread.id });
-  const isLoaded = async () => (await client.request("thread/loaded/list", {})).data.includes(thread.id);
-  await until(async () => !await isLoaded(), "a thread to be unloaded", 120_000);
+  await untilUnloaded(client, thread.id);
 }
 
 hostScenario(

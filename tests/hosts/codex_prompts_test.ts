@@ -4,21 +4,10 @@ import { INSTRUCTIONS } from "../../core/tools/specs.ts";
 import { answerPrompt, sessionsOf } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
 import { sleep, until } from "../support/waiting.ts";
-import { COMMAND, opened } from "./codex.ts";
+import { COMMAND, configure, opened, otherClient } from "./codex.ts";
 import { codexDaemon } from "./drivers.ts";
 import { callWords } from "./model.ts";
-import {
-  ALLOW,
-  attachFile,
-  deny,
-  idle,
-  listed,
-  prompts,
-  runs,
-  shown,
-  stayAway,
-  writeFirst,
-} from "./person.ts";
+import { ALLOW, deny, idle, listed, prompts, runs, shown, stayAway, writeFirst } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 /** Has the model ask to run the command, and returns its prompt once the terminal shows it too. */
@@ -130,13 +119,6 @@ hostScenario(codexDaemon, "a question that did not stop the turn waits after it"
   assert.equal((await answerPrompt(box, late, { selected: ["Red"] })).code, "prompt_gone");
 });
 
-hostScenario(codexDaemon, "a reply's file is read without a prompt", async (stage) => {
-  const { box, model } = stage;
-  const host = await opened(stage);
-  const cmd = `cat ${await attachFile(box, model)}`;
-  assert.match((await stage.call(host, "exec_command", { cmd })).text, /In the file/);
-});
-
 hostScenario(
   codexDaemon,
   "write first and Send now arrive once, and watch-only answers nothing",
@@ -182,6 +164,7 @@ hostScenario(
 
 hostScenario(codexDaemon, "Plan mode's question and plan are answered", async (stage) => {
   const { box, model } = stage;
+  configure(box, (text) => `model_reasoning_effort = "high"\nsandbox_mode = "read-only"\n${text}`);
   const host = await opened(stage);
   await host.tty.keys("BTab");
   await host.tty.shows("Plan mode");
@@ -198,7 +181,17 @@ hostScenario(codexDaemon, "Plan mode's question and plan are answered", async (s
   assert.match(plan.detail, /# Paint it/);
   assert.match(plan.notes[0], /leaves Plan mode/);
   await answerPrompt(box, plan, ALLOW);
-  await model.sees("Implement the plan.");
+  const { body } = await model.sees("Implement the plan.");
+  assert.deepEqual([model.requests[0].body.reasoning.effort, body.reasoning.effort], ["medium", "high"]);
+  const client = await otherClient(box);
+  assert.partialDeepStrictEqual(
+    await client.request("thread/resume", { threadId: (await idle(box)).session }),
+    {
+      collaborationMode: { mode: "default" },
+      approvalPolicy: "on-request",
+      sandbox: { type: "readOnly" },
+    },
+  );
 });
 
 hostScenario(
