@@ -190,7 +190,8 @@ hostScenario(codexDaemon, "a grant for the session covers what its card says, an
   const fork = async () => (await sessionsOf(box)).find(({ id }) => id !== origin.id);
   await until(fork, "the fork");
   await host.prompt(escalated("sh count.sh"));
-  await until(async () => (await fork()).prompts.length, "the fork to ask");
+  // An open request would hold up the daemon's end for a minute.
+  await answerPrompt(box, await until(async () => (await fork()).prompts[0], "the fork to ask"), deny());
 }, {
   before(box) {
     addOtherServer(box);
