@@ -16,6 +16,17 @@ export interface Offer {
   /** The dialog as it stands at this moment. */
   read(): Dialog;
   answer?: Answerer;
+  /** Closes the dialog as Esc does. It is left out where an interruption does that by itself. */
+  dismiss?(): Promise<unknown>;
+  /** The file, if all that the dialog asks is to read one. */
+  readsFile?: string;
+}
+
+interface Entry {
+  session: string;
+  root?: string;
+  offer?: Offer;
+  hide?(): void;
 }
 
 const TAKES_NO_ANSWER = "This version of OpenCode takes no answer from a plugin.";
@@ -27,7 +38,7 @@ export function headingNotes(headings: (string | undefined)[]): string[] {
 }
 
 export class Dialogs {
-  readonly #open = new Map<string, { session: string; hide?: () => void }>();
+  readonly #open = new Map<string, Entry>();
 
   constructor(readonly sessions: Sessions) {}
 
@@ -37,11 +48,13 @@ export class Dialogs {
     make: () => Offer,
   ): Promise<void> {
     const { sessions } = this;
-    const entry: { session: string; hide?: () => void } = { session: sessionID };
+    const entry: Entry = { session: sessionID };
     this.#open.set(id, entry);
     const root = await sessions.list(sessionID);
     if (!root) return;
     const offer = await sessions.attempt(`read ${kind} prompts`, make);
+    Object.assign(entry, { root, offer });
+    if (offer && await this.#allowIfAttached(offer)) return;
     // The dialog may have closed while its session was looked up.
     if (this.#open.get(id) !== entry) return;
     async function draw(): Promise<Dialog> {
@@ -68,5 +81,20 @@ export class Dialogs {
   /** An interrupted turn leaves its dialogs unsettled, though nothing waits on them any more. */
   closeAllOf(session: string): void {
     for (const [id, entry] of this.#open) if (entry.session === session) this.close(id);
+  }
+
+  /** Dismisses the dialogs of a session and of its subagents. */
+  async dismissAllUnder(root: string): Promise<void> {
+    const offers = [...this.#open.values()].filter((entry) => entry.root === root).map(({ offer }) => offer);
+    for (const offer of offers) {
+      await this.sessions.attempt("close a stopped turn's prompts", () => offer?.dismiss?.());
+    }
+  }
+
+  /** A rule of OpenCode's for the folder of attached files would follow links, and also let commands and edits in. */
+  async #allowIfAttached({ readsFile, answer }: Offer): Promise<boolean> {
+    if (!readsFile || !answer || !await this.sessions.shim.mayRead(readsFile)) return false;
+    const allow = (): Promise<unknown> => answer({ allow: true, reason: "" });
+    return await this.sessions.attempt("answer permission prompts", allow) !== undefined;
   }
 }

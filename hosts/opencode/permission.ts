@@ -1,8 +1,19 @@
 /** A permission of either OpenCode as a dialog, and the person's answer to it. */
-import type { Dialog, DialogAnswer } from "../../core/sessions/report.ts";
+import { textOf } from "../../core/input.ts";
+import type { AnswerOutcome, Dialog, DialogAnswer } from "../../core/sessions/report.ts";
 import { diffOf, fieldNotes } from "../card.ts";
+import type { Offer } from "./dialogs.ts";
 import { type FileChange, watchChanges } from "./file_changes.ts";
 import type { ToolCall, ToolInput } from "./tool_calls.ts";
+
+/**
+ * After a rejection with a message the model goes on, and without one its turn ends. OpenCode's `always` is never given:
+ * version 1 applies it to every session of the process, and version 2 saves it for the project.
+ */
+interface Decision {
+  decision: "once" | "reject";
+  message?: string;
+}
 
 export interface Permission {
   /** Such as "edit", or the name of an MCP tool. */
@@ -125,7 +136,7 @@ function cardOf(permission: Permission): Card {
 }
 
 /** Returns a function that gives the dialog as it stands, since what an edit does depends on the files at that moment. */
-export function watchPermission(permission: Permission): () => Dialog {
+function watchPermission(permission: Permission): () => Dialog {
   const { action, fields, folder } = permission;
   const { title = `Allow ${action}?`, detail, notes = [], onlyShown, shown = {}, changes = [] } = cardOf(
     permission,
@@ -151,8 +162,28 @@ export function watchPermission(permission: Permission): () => Dialog {
   };
 }
 
-/** With a message the model goes on, and without one its turn ends. */
-export function decisionOf(answer: DialogAnswer): { decision: "once" | "reject"; message?: string } {
+/** The file, if the permission is only for OpenCode's own tool to read it. */
+function fileRead({ action, call, notes = [], onlyShown }: Permission): string | undefined {
+  if (call?.tool !== "read" || !["read", "external_directory"].includes(action)) return undefined;
+  const { filePath, path = filePath } = call.input;
+  const isPlain = !notes.length && !onlyShown && (filePath ?? path) === path;
+  return isPlain ? textOf(path) : undefined;
+}
+
+function decisionOf(answer: DialogAnswer): Decision {
   if (!("allow" in answer)) throw new Error("A permission is allowed or denied.");
   return answer.allow ? { decision: "once" } : { decision: "reject", message: answer.reason || undefined };
+}
+
+/** `decide` is left out where this version of OpenCode takes no answer. */
+export function offerOf(
+  permission: Permission,
+  decide?: (decision: Decision) => Promise<AnswerOutcome>,
+): Offer {
+  return {
+    read: watchPermission(permission),
+    answer: decide && ((given) => decide(decisionOf(given))),
+    dismiss: decide && (() => decide({ decision: "reject" })),
+    readsFile: fileRead(permission),
+  };
 }

@@ -1,5 +1,5 @@
 /** The sessions of one plugin, as the person sees them. A subagent's is part of the session at its root. */
-import type { TurnStart } from "../../agent/sessions/protocol.ts";
+import type { About, TurnStart, UsageNews } from "../../agent/sessions/protocol.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { tmuxPane } from "../tmux_pane.ts";
 import { type Turn, Turns } from "./turns.ts";
@@ -23,7 +23,7 @@ interface Place {
   lookUp(session: string): Promise<SessionInfo | undefined>;
 }
 
-type Listed = Pick<SessionInfo, "title" | "startFolder" | "attended">;
+type Listed = Pick<SessionInfo, "title" | "startFolder" | "attended"> & { usage?: UsageNews };
 
 /** What OpenCode calls a session until a model has named it. */
 const PLACEHOLDER = /^New session - \d{4}-/;
@@ -74,12 +74,25 @@ export class Sessions {
     if (!this.place.oneTurn) this.turns.start(session, start);
   }
 
+  /** Version 1 tells the title again after every request to its model. */
   renamed(session: string, title?: string): void {
     const listed = this.#listed.get(session);
-    if (listed && title && !PLACEHOLDER.test(title)) {
+    if (listed && title && title !== listed.title && !PLACEHOLDER.test(title)) {
       listed.title = title;
       this.shim.describe(session, { title });
     }
+  }
+
+  /** The shim gets the whole of a session's usage when any of it changes, since it may have been started again. */
+  used(session: string, news: UsageNews): void {
+    const listed = this.#listed.get(session);
+    const changes = Object.entries(news).filter(([name, value]) =>
+      // OpenCode gives 0 for what it does not know, such as the cost with a model that has no prices.
+      value && value !== listed?.usage?.[name as keyof UsageNews]
+    );
+    if (!listed || !changes.length) return;
+    listed.usage = { ...listed.usage, ...Object.fromEntries(changes) };
+    this.shim.usage(session, listed.usage);
   }
 
   /** The person has left the session for good, which interrupts its turn. */
@@ -131,6 +144,7 @@ export class Sessions {
   adopt(session: string, listed?: Listed, turn?: Turn): void {
     this.#describe(session, listed);
     if (listed?.attended) this.#attend(session);
+    if (listed?.usage) this.used(session, listed.usage);
     if (turn) this.turns.adopt(session, turn);
     this.shim.tell(session, "start");
   }
@@ -165,7 +179,8 @@ export class Sessions {
     const { title, startFolder = cwd, attended } = info;
     this.#listed.set(session, { startFolder, attended });
     const tmux = inTerminal ? tmuxPane() : undefined;
-    this.shim.describe(session, { cwd: startFolder, attended, steers: !oneTurn, tmux });
+    const without: About["without"] = oneTurn ? ["interrupt", "commands"] : undefined;
+    this.shim.describe(session, { cwd: startFolder, attended, steers: !oneTurn, without, tmux });
     this.shim.move(session, cwd);
     this.renamed(session, title);
     for (const lacks of this.#lacks) this.shim.describe(session, { lacks });

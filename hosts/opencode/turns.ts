@@ -1,12 +1,15 @@
 /** The running turns of one plugin's sessions. OpenCode's subagents are sessions too, which the shim is never told of. */
 import type { TurnEnd, TurnStart } from "../../agent/sessions/protocol.ts";
 import type { ShimClient } from "../shim_client.ts";
+import { toolStep } from "../step_title.ts";
 
 export interface Turn {
   /** Work that no prompt began, such as `/compact`, has none. */
   startId?: string;
   /** The latest message of the model that has text, and that text by its parts. */
   said?: { message: string; parts: Map<string, string> };
+  /** The ids of the tool calls that have begun and not ended. */
+  running: Set<string>;
 }
 
 /** One finished piece of a message of the model. */
@@ -29,6 +32,8 @@ export function timeAfter(milliseconds = NaN): string | undefined {
 export class Turns {
   readonly #open = new Map<string, Turn>();
   readonly #busy = new Set<string>();
+  /** What waits for each session to begin working. */
+  readonly #awaited = new Map<string, () => void>();
   readonly #parents = new Map<string, string>();
   /** The sessions whose turn has ended while a subagent of theirs works on, each with the id of that end. */
   readonly #continuing = new Map<string, string>();
@@ -48,9 +53,23 @@ export class Turns {
     this.shim.startTurn(session, start);
   }
 
+  /** Version 1 says this again around every request to its model, and each notice would wake the shim for nothing. */
   busy(session: string): void {
+    if (this.isBusy(session)) return;
     this.#busy.add(session);
     this.shim.tell(session, "busy");
+    this.#awaited.get(session)?.();
+    this.#awaited.delete(session);
+  }
+
+  /** Resolves when the session next begins to work. */
+  nextBusy(session: string): Promise<void> {
+    return new Promise((resolve) => this.#awaited.set(session, resolve));
+  }
+
+  /** The same object for as long as the turn runs. */
+  current(session: string): Turn | undefined {
+    return this.#open.get(session);
   }
 
   isBusy(session: string): boolean {
@@ -62,6 +81,22 @@ export class Turns {
     const turn = this.#turnOf(session);
     if (turn.said?.message !== message) turn.said = { message, parts: new Map() };
     turn.said.parts.set(part, text);
+    if (this.isListed(session)) {
+      this.shim.step(session, { id: `${message} ${part}`, output: text, state: "done" });
+    }
+  }
+
+  /** Version 1 tells of a running call again whenever its output grows. */
+  callBegan(session: string, id: string, tool: string, input: unknown): void {
+    if (!this.isBusy(session) || !this.isListed(session)) return;
+    const { running } = this.#turnOf(session);
+    if (running.has(id)) return;
+    running.add(id);
+    this.shim.step(session, toolStep(id, tool, input));
+  }
+
+  callEnded(session: string, id: string, state: "done" | "failed", output?: string): void {
+    if (this.current(session)?.running.delete(id)) this.shim.step(session, { id, output, state });
   }
 
   end(session: string, ending: Ending): void {
@@ -85,7 +120,7 @@ export class Turns {
   /** Forgets a session, and returns its turn if it is working. */
   release(session: string): Turn | undefined {
     const turn = this.#turnOf(session);
-    for (const each of [this.#open, this.#parents, this.#continuing]) each.delete(session);
+    for (const each of [this.#open, this.#awaited, this.#parents, this.#continuing]) each.delete(session);
     return this.#busy.delete(session) ? turn : undefined;
   }
 
@@ -96,7 +131,7 @@ export class Turns {
   }
 
   #turnOf(session: string): Turn {
-    const turn = this.#open.get(session) ?? {};
+    const turn = this.#open.get(session) ?? { running: new Set() };
     this.#open.set(session, turn);
     return turn;
   }

@@ -2,9 +2,20 @@
 import process from "node:process";
 import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
+import { commandLine, Controls, forwardTo } from "./controls.ts";
 import { Dialogs } from "./dialogs.ts";
 import { Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
+import {
+  type Client,
+  type Definition,
+  type Event,
+  type Model,
+  type Part,
+  promptsOf,
+  type Session,
+} from "./version_1_api.ts";
+import { controlCalls } from "./version_1_controls.ts";
 import {
   type Http,
   type PermissionAsked,
@@ -12,59 +23,8 @@ import {
   type QuestionAsked,
   questionOffer,
 } from "./version_1_dialogs.ts";
-import { type Failure, type MessageInfo, Runs } from "./version_1_turns.ts";
-
-interface Session {
-  parentID?: string;
-  title?: string;
-  directory?: string;
-  permission?: { permission: string; action: string }[];
-}
-
-interface Part {
-  id: string;
-  messageID: string;
-  sessionID: string;
-  type: string;
-  text?: string;
-  /** OpenCode or a plugin wrote it. */
-  synthetic?: boolean;
-  ignored?: boolean;
-  /** Only the model's text has an end time, which tells it from the person's. */
-  time?: { end?: number };
-  callID?: string;
-  state?: { status: string };
-}
-
-interface Stored {
-  info: { role: string; agent?: string; model?: { providerID: string; modelID: string; variant?: string } };
-  parts: Part[];
-}
-
-type Call<T> = (request: { path: { id: string }; body?: object }) => Promise<{ data?: T; error?: unknown }>;
-
-interface Client {
-  session: { get: Call<Session>; messages: Call<Stored[]>; promptAsync: Call<unknown> };
-  _client?: Partial<Http>;
-}
-
-interface Event {
-  type: string;
-  properties: {
-    sessionID?: string;
-    status?: { type: string };
-    part?: Part;
-    info?: MessageInfo & Session;
-    requestID?: string;
-    error?: Failure;
-  };
-}
-
-interface Definition {
-  /** Those of OpenCode's own tools have `fields`. */
-  parameters?: { fields?: object };
-  jsonSchema?: object;
-}
+import { Progress } from "./version_1_progress.ts";
+import { type MessageInfo, Runs } from "./version_1_turns.ts";
 
 /**
  * Whether a session outlasts its turn. `opencode run` does not. Under `serve` we cannot tell, since the client may be
@@ -89,15 +49,14 @@ function typedIn(parts: Part[]): string | undefined {
 
 export async function server({ client, directory }: { client: Client; directory: string }): Promise<object> {
   const at = (id: string): { path: { id: string } } => ({ path: { id } });
-  const prompts = async (id: string): Promise<Stored[] | undefined> =>
-    (await client.session.messages(at(id))).data?.filter(({ info }) => info.role === "user");
 
   const shim: ShimClient = new ShimClient({
     ...nodeChild,
+    ...forwardTo(() => controls),
     hostId: "opencode",
     async put(wake) {
       // Without `agent`, a session in plan mode would switch to build, and might edit files.
-      const { agent, model } = (await prompts(wake.session))?.at(-1)?.info ?? {};
+      const { agent, model } = (await promptsOf(client, wake.session))?.at(-1)?.info ?? {};
       if (!agent) return "dropped";
       const arrival = shim.expect(wake);
       const body = { agent, model, variant: model?.variant, parts: [{ type: "text", text: wake.text }] };
@@ -105,7 +64,9 @@ export async function server({ client, directory }: { client: Client; directory:
       return error ? "dropped" : arrival;
     },
     find: async ({ session, reply_id }) =>
-      (await prompts(session))?.some(({ parts }) => parts.some(({ text }) => text?.includes(reply_id))),
+      (await promptsOf(client, session))?.some(({ parts }) =>
+        parts.some(({ text }) => text?.includes(reply_id))
+      ),
   });
   const sessions = new Sessions(shim, {
     cwd: directory,
@@ -128,6 +89,8 @@ export async function server({ client, directory }: { client: Client; directory:
   /** The session that the person typed in last. */
   let current: string | undefined;
   const dialogs = new Dialogs(sessions);
+  const controls: Controls = new Controls(controlCalls(client, sessions.turns), dialogs);
+  const progress = new Progress(sessions);
   const calls = new ToolCalls();
   /** The arguments that each of OpenCode's own tools takes. It ignores any other that the model writes. */
   const parameters = new Map<string, object | undefined>();
@@ -146,13 +109,15 @@ export async function server({ client, directory }: { client: Client; directory:
     }
     if (typed === undefined) return runs.synthetic(session, id);
     await sessions.typed(session, { id, typed });
-    if (!IS_TERMINAL || !sessions.has(session)) return;
+    if (!IS_TERMINAL || !sessions.has(session) || controls.starting(session)) return;
     // No event tells of `/new` or of a switch, so the first sign is a prompt in another session.
     if (current && current !== session) sessions.switchedFrom(current);
     current = session;
   }
 
-  function hearPart({ id, messageID, sessionID, type, text = "", time, callID, state }: Part): void {
+  function hearPart(part: Part): void {
+    const { id, messageID, sessionID, type, text = "", time, callID, state } = part;
+    progress.part(part);
     if (type === "text") shim.saw(sessionID, text);
     if (type === "text" && time?.end) runs.text(sessionID, messageID, id, text);
     if (state?.status === "completed" || state?.status === "error") calls.ended(sessionID, callID);
@@ -181,10 +146,12 @@ export async function server({ client, directory }: { client: Client; directory:
       case "message.part.updated":
         return part && hearPart(part);
       case "message.updated":
+        if (info) progress.message(sessionID, info);
         return info && runs.message(sessionID, info);
       case "session.created":
         return info && sessions.opened(info.id);
       case "session.updated":
+        if (info) sessions.used(info.id, { costUsd: info.cost });
         return info && sessions.renamed(info.id, info.title);
       case "session.deleted":
         return info && sessions.quit(info.id);
@@ -224,12 +191,13 @@ export async function server({ client, directory }: { client: Client; directory:
       if (tool) output.jsonSchema = tool.inputSchema;
     },
     "experimental.chat.system.transform": (
-      { sessionID = "" }: { sessionID?: string },
+      { sessionID = "", model }: { sessionID?: string; model?: Model },
       output: { system: string[] },
     ) =>
       sessions.attempt(
         "give the model its instructions",
         async () => {
+          if (model) progress.requested(model);
           const text = await shim.instructionsFor(sessionID, sessions.place.cwd);
           if (text) output.system.push(text);
         },
@@ -244,7 +212,7 @@ export async function server({ client, directory }: { client: Client; directory:
         () => calls.began(sessionID, callID, () => ({ tool, input: takenBy(tool, args) })),
       ),
     "command.execute.before"(input: { sessionID: string; command: string; arguments: string }): void {
-      commands.set(input.sessionID, `/${input.command} ${input.arguments}`.trim());
+      commands.set(input.sessionID, commandLine(input.command, input.arguments));
     },
     "chat.message": (input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }) =>
       sessions.attempt(

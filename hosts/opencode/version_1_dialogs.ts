@@ -4,7 +4,7 @@ import type { AnswerOutcome, Dialog } from "../../core/sessions/report.ts";
 import { answerStrings } from "../answer_strings.ts";
 import { type Asked, headingNotes, type Offer } from "./dialogs.ts";
 import type { FileChange } from "./file_changes.ts";
-import { decisionOf, watchPermission } from "./permission.ts";
+import { offerOf } from "./permission.ts";
 import type { ToolCall, ToolCalls } from "./tool_calls.ts";
 
 /** The private HTTP client inside the plugin's client, which itself has no method for questions. */
@@ -66,6 +66,7 @@ export function questionOffer({ id, questions }: QuestionAsked, http?: Http): Of
         reply(http, `/question/${id}/reply`, {
           answers: "answers" in given && given.answers.map(answerStrings),
         })),
+    dismiss: http && (() => reply(http, `/question/${id}/reject`, {})),
   };
 }
 
@@ -102,8 +103,8 @@ export function permissionOffer(
   const call = calls.asking(sessionID, tool?.callID, action);
   const changes = action === "edit" ? changesOf(metadata, call) : undefined;
   const { filepath: _filepath, diff: _diff, files: _files, ...besideChanges } = metadata;
-  return {
-    read: watchPermission({
+  return offerOf(
+    {
       action,
       resources: patterns,
       fields: { ...unknown, ...changes ? besideChanges : metadata },
@@ -114,10 +115,7 @@ export function permissionOffer(
       onlyShown: changes && undoesItself(changes)
         ? "The patch names a file twice, and OpenCode would not do what its diffs say."
         : undefined,
-    }),
-    answer: http && ((given) => {
-      const { decision, message } = decisionOf(given);
-      return reply(http, `/permission/${id}/reply`, { reply: decision, message });
-    }),
-  };
+    },
+    http && (({ decision, message }) => reply(http, `/permission/${id}/reply`, { reply: decision, message })),
+  );
 }

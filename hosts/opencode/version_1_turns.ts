@@ -1,5 +1,6 @@
 /** OpenCode 1 has no event for a turn, so its start and its end are read from a session's status, messages and errors. */
 import { randomUUID } from "node:crypto";
+import type { Tokens } from "./tokens.ts";
 import { type Ending, timeAfter, type Turns } from "./turns.ts";
 
 export interface Failure {
@@ -14,6 +15,9 @@ export interface MessageInfo {
   summary?: unknown;
   time?: { completed?: number };
   finish?: string;
+  providerID?: string;
+  modelID?: string;
+  tokens?: Tokens;
   error?: Failure;
 }
 

@@ -3,95 +3,22 @@ import process from "node:process";
 import type { SessionWake } from "../../agent/delivery/protocol.ts";
 import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
+import { Controls, forwardTo } from "./controls.ts";
 import { Dialogs } from "./dialogs.ts";
 import { handOver, moved, receiveMoves } from "./moves.ts";
-import { type SessionInfo, Sessions } from "./sessions.ts";
-import { ToolCalls, type ToolInput } from "./tool_calls.ts";
+import { Sessions } from "./sessions.ts";
+import { ToolCalls } from "./tool_calls.ts";
 import { type Ending, timeAfter } from "./turns.ts";
+import type { Context, Event, Execution, ModelRequest, Prompt } from "./version_2_api.ts";
 import {
-  type CallId,
   callKey,
-  type Form,
   formOffer,
   type PermissionAsked,
   permissionOffer,
   type Permissions,
   sessionAskedBy,
 } from "./version_2_dialogs.ts";
-
-interface Tool {
-  name: string;
-  description: string;
-  input: object;
-  options: { codemode: boolean };
-  execute(input: object, context: { sessionID: string; signal?: AbortSignal }): Promise<{ content: string }>;
-}
-
-interface Prompt {
-  sessionID: string;
-  messageID: string;
-  /** The terminal always lists the agents that a prompt mentions. `opencode run`, a schedule and a wake give no list. */
-  prompt: { text: string; agents?: unknown[] };
-}
-
-interface ModelRequest {
-  sessionID: string;
-  system: { type: "text"; text: string }[];
-}
-
-interface Execution extends CallId {
-  sessionID: string;
-  tool: string;
-  /** OpenCode drops from this the arguments that the tool does not take. */
-  input: ToolInput;
-}
-
-interface Event {
-  id: string;
-  type: string;
-  location?: { directory: string };
-  data?: {
-    sessionID?: string;
-    id?: string;
-    requestID?: string;
-    title?: string;
-    text?: string;
-    form?: Form;
-    location?: { directory: string };
-    assistantMessageID?: string;
-    ordinal?: number;
-    inboxID?: string;
-    item?: { type: string };
-    error?: { message: string; retryAfterMs?: number };
-    reason?: string;
-    reply?: string;
-  };
-}
-
-interface Context {
-  location: { directory: string };
-  tool: {
-    transform(edit: (editor: { add(tool: Tool): void }) => void): Promise<unknown>;
-    hook(name: "execute.before" | "execute.after", hook: (call: Execution) => unknown): Promise<unknown>;
-  };
-  event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<Event> };
-  permission?: Partial<Permissions>;
-  /** Version 1 calls `setup` too, without this. */
-  session?: {
-    get(
-      request: { sessionID: string },
-    ): Promise<SessionInfo & { location?: { directory: string }; time?: { viewed?: number } }>;
-    context(request: { sessionID: string }): Promise<{ id: string; type: string; text?: string }[]>;
-    prompt(
-      request: { sessionID: string; id: string; text: string; delivery: "queue" | "steer" },
-    ): Promise<unknown>;
-    hook(
-      name: "prompt",
-      hook: (prompt: Prompt) => unknown,
-    ): Promise<unknown>;
-    hook(name: "context", hook: (request: ModelRequest) => unknown): Promise<unknown>;
-  };
-}
+import { Progress } from "./version_2_progress.ts";
 
 /** OpenCode drops a second message with the same id, even from another server. */
 function messageId({ reply_id, attempt }: SessionWake): string {
@@ -111,6 +38,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
 
   const shim: ShimClient = new ShimClient({
     ...nodeChild,
+    ...forwardTo(() => controls),
     hostId: "opencode",
     async put(wake) {
       const arrival = shim.expect(wake);
@@ -151,6 +79,13 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   /** The sessions whose running turn has had a dialog refused. OpenCode ends such a turn as it does at a shutdown. */
   const refused = new Set<string>();
   const dialogs = new Dialogs(sessions);
+  const controls: Controls = new Controls({
+    abort: (sessionID) => api.interrupt({ sessionID }),
+    list: async () => (await context.command.list()).data,
+    run: (sessionID, name, text) => api.command({ sessionID, name, text }),
+    compact: (sessionID) => api.compact({ sessionID }),
+  }, dialogs);
+  const progress = new Progress(sessions, context.model);
   const calls = new ToolCalls();
   const permissions = context.permission?.reply ? context.permission as Permissions : undefined;
   if (!permissions) sessions.lack("answer permission prompts");
@@ -195,7 +130,9 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
       if (prompt.agents) {
         return sessions.typed(sessionID, { id: messageID, typed: prompt.text }, { attended: true });
       }
-      return shim.isWake(sessionID, messageID) || sessions.opened(sessionID);
+      if (shim.isWake(sessionID, messageID)) return;
+      const typed = controls.starting(sessionID);
+      return typed ? sessions.typed(sessionID, { id: messageID, typed }) : sessions.opened(sessionID);
     },
   );
   await hook<ModelRequest>(
@@ -292,6 +229,7 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
   void sessions.attempt("follow a session's turns and prompts", async () => {
     for await (const event of context.event.subscribe({ signal: closed.signal })) {
       void sessions.attempt("follow all of a session's events", () => hear(event));
+      void sessions.attempt("show a session's steps and usage", () => progress.hear(event));
     }
   });
   const stopReceiving = receiveMoves(sessions);

@@ -7,7 +7,7 @@ import { answerStrings } from "../answer_strings.ts";
 import { fieldNotes } from "../card.ts";
 import { type Asked, headingNotes, type Offer } from "./dialogs.ts";
 import type { FileChange } from "./file_changes.ts";
-import { decisionOf, watchPermission } from "./permission.ts";
+import { offerOf } from "./permission.ts";
 import { IS_SERVICE, postToService } from "./service.ts";
 import type { ToolCall, ToolCalls, ToolInput } from "./tool_calls.ts";
 
@@ -153,8 +153,8 @@ export function permissionOffer(
   const call = calls.asking(sessionID, source && callKey(source), action) ??
     (metadata.input && { tool: action, input: metadata.input });
   const changes = action === "edit" ? files?.map((file) => changeOf(file, folder, call)) : undefined;
-  return {
-    read: watchPermission({
+  return offerOf(
+    {
       action,
       resources,
       fields: { ...unknown, ...changes ? besideChanges : metadata },
@@ -164,15 +164,15 @@ export function permissionOffer(
       locate: (path) => resolve(folder, path.replace(/^~(?=\/|$)/, () => homedir())),
       notes: message ? [message] : [],
       onlyShown: elsewhere ? `A subagent asks this in another folder, ${folder}.` : undefined,
-    }),
-    answer: permissions && (async (given) => {
+    },
+    permissions && (async (decision) => {
       try {
-        await permissions.reply({ sessionID, requestID: id, ...decisionOf(given) });
+        await permissions.reply({ sessionID, requestID: id, ...decision });
         return "taken";
       } catch (error) {
         if (CLOSED.test(`${error}`)) return "gone";
         throw error;
       }
     }),
-  };
+  );
 }

@@ -12,7 +12,6 @@ import {
   ALLOW,
   assertInstructed,
   assertWritesArrive,
-  attachFile,
   deny,
   idle,
   listed,
@@ -153,15 +152,6 @@ for (const driver of [terminal1, terminal2]) {
       assert.equal(runs(box), 1);
 
       await assertWritesArrive(box, model, host);
-
-      const path = await attachFile(box, model);
-      await host.prompt(callWords("read", { [driver.path]: path }));
-      if (driver === terminal1) {
-        const outside = await shown(box);
-        assert.equal(outside.questions[0].prompt, "Allow access outside the project?");
-        await answerPrompt(box, outside, ALLOW);
-      }
-      await model.sees("In the file");
     },
   );
 

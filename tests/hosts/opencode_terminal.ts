@@ -8,7 +8,7 @@ import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
 import { shown } from "./person.ts";
 
-const configFile = (box) => join(box.home, ".config", "opencode", "opencode.json");
+export const configFile = (box) => join(box.home, ".config", "opencode", "opencode.json");
 
 /** The config is the global one, since version 2's background service reads that too. */
 export function prepare(box, model) {
