@@ -88,7 +88,7 @@ export class Sessions {
     const listed = this.#listed.get(session);
     const changes = Object.entries(news).filter(([name, value]) =>
       // OpenCode gives 0 for what it does not know, such as the cost with a model that has no prices.
-      value && value !== listed?.usage?.[name as keyof UsageNews]
+      value !== undefined && value !== 0 && value !== listed?.usage?.[name as keyof UsageNews]
     );
     if (!listed || !changes.length) return;
     listed.usage = { ...listed.usage, ...Object.fromEntries(changes) };

@@ -15,9 +15,11 @@ export class Progress {
     this.#limits.set(`${providerID}/${id}`, limit?.context);
   }
 
-  message(session: string, { role, summary, providerID, modelID, tokens }: MessageInfo): void {
-    // A compaction may use another model, and counts the context that it is about to free. A fork tells of old messages.
-    if (role !== "assistant" || summary || !this.sessions.turns.isBusy(session)) return;
+  message(session: string, { role, summary, finish, error, providerID, modelID, tokens }: MessageInfo): void {
+    // A fork tells of each message that it copies.
+    if (role !== "assistant" || !this.sessions.turns.isBusy(session)) return;
+    // A compaction may use another model, and its tokens count the context that it frees.
+    if (summary) return this.sessions.used(session, { contextTokens: finish && !error ? null : undefined });
     this.sessions.used(session, {
       model: modelID,
       contextTokens: tokens && contextTokens(tokens),

@@ -42,6 +42,8 @@ export class Progress {
       case "session.step.ended":
         this.#tools.delete(sessionID);
         return sessions.used(sessionID, { contextTokens: tokens && contextTokens(tokens) });
+      case "session.compaction.ended":
+        return sessions.used(sessionID, { contextTokens: null });
       case "session.usage.updated":
         return sessions.used(sessionID, { costUsd: data.cost });
     }

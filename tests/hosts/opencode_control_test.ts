@@ -13,6 +13,9 @@ import { hostScenario } from "./stage.ts";
 
 const USAGE = { choices: [], usage: { prompt_tokens: 900, completion_tokens: 100, total_tokens: 1_000 } };
 
+/** Version 2 takes only a summary with its own headings. */
+const SUMMARY = "## Objective\n- Greet Ada";
+
 /** Gives the model a context, and a price at which each request costs a dollar. */
 function meter(box, model) {
   inFrontOfModel(box, model, async (_last, pass) => {
@@ -74,15 +77,16 @@ async function checkCommands(stage) {
   assert.equal((await box.thread(conversation_id)).messages.at(-2).body, "/greet Ada");
 
   // Version 2 asks for the summary with its tools, and version 1 without.
-  Object.assign(model, { holdsSummaries: true, answer: { hold: true } });
+  Object.assign(model, { holdsSummaries: true, answer: { hold: true, words: SUMMARY } });
   await runCommand(stage, "compact");
   await listed(box, ({ state }) => state === "working");
   await model.held();
   const second = await box.api(`sessions/${id}/commands`, { name: "greet" });
   assert.match(second.error, /only between turns/);
-  Object.assign(model, { holdsSummaries: false, answer: {} });
+  Object.assign(model, { holdsSummaries: false, answer: { words: SUMMARY } });
   model.release();
-  await idle(box);
+  await listed(box, ({ state, usage }) => state === "idle" && usage.context_tokens === null);
+  model.answer = {};
 }
 
 /** This is why "Allow for this session" is not offered. */
