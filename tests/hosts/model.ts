@@ -20,7 +20,7 @@ const sse = (events) =>
 const newId = () => `id_${crypto.randomUUID().replaceAll("-", "")}`;
 
 const STREAMS = {
-  completions(calls, words) {
+  completions(calls, words, { aside, usage }) {
     const id = newId();
     const tool_calls = calls.map(({ name, json }, index) => (
       { index, id: newId(), type: "function", function: { name, arguments: json } }
@@ -32,8 +32,10 @@ const STREAMS = {
       choices: [{ index: 0, ...choice }],
     });
     return sse([
-      chunk({ delta: { role: "assistant", ...(calls.length ? { tool_calls } : { content: words }) } }),
-      chunk({ delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }),
+      chunk({
+        delta: { role: "assistant", ...(calls.length ? { content: aside, tool_calls } : { content: words }) },
+      }),
+      { ...chunk({ delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }), usage },
     ]) + "data: [DONE]\n\n";
   },
   responses(calls, words) {
@@ -117,6 +119,7 @@ export class Model {
   /**
    * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `type`, `status` and
    * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
+   * A chat completion can also have its `usage`, and an `aside` that comes before its tool calls.
    */
   answer = {};
   /** Whether a request with no tools is held, such as Pi's for a summary. */
@@ -161,7 +164,7 @@ export class Model {
         return Response.json({ type: "error", error: { type, message: error } }, { status, headers });
       }
     }
-    return new Response(stream(calls, words), {
+    return new Response(stream(calls, words, this.answer), {
       headers: { "content-type": "text/event-stream" },
     });
   }
