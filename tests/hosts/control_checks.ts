@@ -57,6 +57,22 @@ export async function checkWatchAndStop({ box, model }, host) {
   assert.ok((await listed(box, ({ usage }) => usage.model)).usage.model);
 }
 
+/** What the model says before a call is a step, and a call that fails is marked. It needs a host that speaks chat completions. */
+export async function checkTextStep({ box, model }, host) {
+  model.answer = { aside: "Let me look", words: "It is not there" };
+  model.script = [host.read(join(box.project, "missing"))];
+  await host.prompt("Look for it");
+  const { id } = await listed(
+    box,
+    ({ state, last_words }) => state === "idle" && last_words === "It is not there",
+  );
+  assert.deepEqual((await stepsOf(box, id)).map(({ kind, title, state }) => [kind, title, state]), [
+    ["text", "Let me look", "done"],
+    ["tool", `Reading ${join(box.project, "missing")}`, "failed"],
+  ]);
+  model.answer = {};
+}
+
 /** `host.settings()` gives the content of each of its settings files, and `host.startNewSession()` leaves for a new one. */
 export async function checkAllowForSession({ box, model }, host) {
   const command = host.repeatable ?? "sh count.sh";
@@ -101,11 +117,14 @@ export async function checkReadsAttachedFile({ box, model }, host) {
   await idle(box);
 }
 
+export async function commandsOf(box) {
+  const { id } = await idle(box);
+  return (await box.api(`sessions/${id}/commands`)).commands.map(({ name }) => name);
+}
+
 /** Runs a command that the session has to offer, and checks that it is no message to the model. */
 export async function runCommand({ box, model }, name, args?) {
   const { id } = await idle(box);
-  const { commands } = await box.api(`sessions/${id}/commands`);
-  assert.ok(commands.some((each) => each.name === name), JSON.stringify(commands));
   const from = model.requests.length;
   const result = await box.api(`sessions/${id}/commands`, { name, arguments: args });
   assert.equal(result.status, 200, result.error);
