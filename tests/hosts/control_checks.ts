@@ -57,7 +57,7 @@ export async function checkWatchAndStop({ box, model }, host) {
   assert.ok((await listed(box, ({ usage }) => usage.model)).usage.model);
 }
 
-/** What the model says before a call is a step, and a call that fails is marked. It needs a host that speaks chat completions. */
+/** What the model says before a call is a step, and a call that fails is marked. The model needs an `aside` in the host's format. */
 export async function checkTextStep({ box, model }, host) {
   model.answer = { aside: "Let me look", words: "It is not there" };
   model.script = [host.read(join(box.project, "missing"))];

@@ -61,13 +61,14 @@ const STREAMS = {
     const content = { role: "model", parts: calls.length ? asked : [{ text: words }] };
     return sse([{ candidates: [{ content, finishReason: "STOP" }] }]);
   },
-  messages(calls, words) {
+  messages(calls, words, { aside }) {
     const usage = { input_tokens: 1, output_tokens: 1 };
     const blocks = calls.map(({ name, json }) => [
       { type: "tool_use", id: newId(), name, input: {} },
       { type: "input_json_delta", partial_json: json },
     ]);
-    if (!calls.length) blocks.push([{ type: "text", text: "" }, { type: "text_delta", text: words }]);
+    const text = calls.length ? aside : words;
+    if (text !== undefined) blocks.unshift([{ type: "text", text: "" }, { type: "text_delta", text }]);
     return sse([
       {
         type: "message_start",
@@ -119,7 +120,7 @@ export class Model {
   /**
    * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `type`, `status` and
    * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
-   * A chat completion can also have its `usage`, and an `aside` that comes before its tool calls.
+   * A chat completion can also have its `usage`, and an `aside` that comes before its tool calls. Anthropic's messages have the `aside` too.
    */
   answer = {};
   /** Whether a request with no tools is held, such as Pi's for a summary. */
@@ -165,7 +166,7 @@ export class Model {
       }
     }
     return new Response(stream(calls, words, this.answer), {
-      headers: { "content-type": "text/event-stream" },
+      headers: { ...this.answer.headers, "content-type": "text/event-stream" },
     });
   }
 
