@@ -4,19 +4,25 @@
  */
 import { resultText, type ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { askInbox } from "./ask_inbox.ts";
+import { readsAttachedFile } from "./attached_files.ts";
 import { connect, quitAtExit } from "./connect.ts";
 import { describeFolder, describeSession } from "./describe_session.ts";
-import type { Engine, Event, On, RateLimit } from "./engine.ts";
+import { argumentsOf, type Engine, type Event, type Fields, type On } from "./engine.ts";
+import { type Grant, isGranted } from "./grants.ts";
 import { runJobs } from "./outside_hooks.ts";
 import { PendingCalls } from "./pending_calls.ts";
+import { modeAtStart } from "./plan_modes.ts";
+import { asksByDefault } from "./reasons.ts";
+import { STOPPED } from "./stop_turn.ts";
 import { Turns } from "./turns.ts";
+import { rateLimits, tellUsage } from "./usage.ts";
 
 /** The person's own input: typed, sent by Remote Control, or passed in by a headless caller. */
 const PERSON = ["composer", "bridge", "sdk"];
 /** Milliseconds that Claude Code needs to give the next session its id, to raise the request behind a wait, or to start a queued turn. */
 const SETTLE_TIME = 1_000;
-/** How often the folder is read, in milliseconds. No one event tells of a shell's `cd`, of `/cd` and of a worktree. */
-const FOLDER_INTERVAL = 2_000;
+/** How often the folder and a running turn's usage are read, in milliseconds. No one event tells of a shell's `cd`, of `/cd` and of a worktree. */
+const READ_INTERVAL = 2_000;
 const NO_INSTRUCTIONS = "This version of Claude Code does not let Inbox tell the model when to use it.";
 const UNKNOWN_DIALOG = "Claude Code does not tell Inbox what this dialog asks.";
 
@@ -31,17 +37,23 @@ interface Mod {
   interactive?: true;
   /** Titles by session. At a resume one is told before the session starts. */
   titles: Map<string, string>;
+  /** The last permission mode that was seen, other than planning. */
+  mode?: string;
+  /** What the person has allowed for the rest of the listed session. */
+  grants: Grant[];
+  /** What the listed session's model is told of the Inbox. */
+  instructions?: string;
 }
 
 /** Lists the session if it is new. `/clear`, `/resume` and a fork change its id with no new `session.start`. */
 async function followSession($: Engine, mod: Mod): Promise<void> {
   const session = await $.session.id();
   if (mod.shim && session !== mod.session) {
-    mod.session = session;
-    mod.turns = new Turns(mod.shim, session);
+    Object.assign(mod, { session, turns: new Turns(mod.shim, session), instructions: undefined, grants: [] });
     mod.shim.tell(session, "start");
     mod.shim.describe(session, { title: mod.titles.get(session) });
     await describeSession($, mod.shim, session, mod.interactive ?? false);
+    tellUsage($, mod.turns);
   }
 }
 
@@ -49,13 +61,21 @@ async function followFolder($: Engine, { shim, session }: Mod): Promise<void> {
   if (shim && session) await describeFolder($, shim, session);
 }
 
-async function rateLimits($: Engine): Promise<RateLimit[]> {
-  try {
-    return (await $.session.usage()).rateLimits;
-  } catch {
-    // The failure is still worth telling without the time of the reset.
-    return [];
-  }
+async function callInbox(
+  $: Engine,
+  shim: ShimClient,
+  { name }: ToolSpec,
+  event: Event,
+  lasting: true | undefined,
+  signal: AbortSignal,
+): Promise<Fields> {
+  const [session, cwd] = await Promise.all([$.session.id(), $.session.cwd()]);
+  const result = await shim.call(name, argumentsOf(event), { session, cwd, lasting, signal });
+  return result.isError ? { deny: resultText(result) } : { result: resultText(result) };
+}
+
+function noteMode(mod: Mod, { permission_mode: mode, agent_id }: Event): void {
+  if (mode && mode !== "plan" && !agent_id) mod.mode = mode;
 }
 
 function noteTitle(mod: Mod, { session_id, session_title: title }: Event): void {
@@ -65,7 +85,7 @@ function noteTitle(mod: Mod, { session_id, session_title: title }: Event): void 
 }
 
 export function register(on: On): void {
-  const mod: Mod = { titles: new Map() };
+  const mod: Mod = { titles: new Map(), grants: [] };
   let instructed = false;
   /** The session's latest state, and what closes the dialog that stands for it. */
   let state: { close?: () => void } = {};
@@ -76,11 +96,13 @@ export function register(on: On): void {
   on("session.start", async ($, event, next) => {
     if (!mod.shim) {
       void runJobs();
-      $.clock.every(FOLDER_INTERVAL, () => followFolder($, mod));
+      $.clock.every(READ_INTERVAL, () => {
+        if (mod.turns?.isRunning) tellUsage($, mod.turns);
+        return followFolder($, mod);
+      });
+      if (event.isInteractive) void modeAtStart($).then((mode) => mod.mode ??= mode);
     }
-    mod.shim ??= connect($, (replyId) => {
-      if (!mod.turns?.isRunning) mod.turns?.start(`${replyId} at ${Date.now()}`);
-    });
+    mod.shim ??= connect($, () => mod.turns);
     mod.interactive = event.isInteractive || undefined;
     await mod.shim.registerTools(async (listed) => {
       for (const spec of listed) {
@@ -93,7 +115,7 @@ export function register(on: On): void {
   });
   on("session.end", async ($, event, next) => {
     const { sessionId = "", reason } = event;
-    mod.turns = undefined;
+    Object.assign(mod, { turns: undefined, instructions: undefined, grants: [] });
     if (reason === "resume" || reason === "clear") {
       mod.shim?.tell(sessionId, "quit");
       mod.session = undefined;
@@ -106,24 +128,31 @@ export function register(on: On): void {
 
   on("prompt.compose", async ($, event, next) => {
     const result = await next(event);
-    const text = await mod.shim?.instructionsFor(await $.session.id(), await $.session.cwd());
+    const text = mod.instructions ||= await mod.shim?.instructionsFor(
+      await $.session.id(),
+      await $.session.cwd(),
+    );
     if (!text || !Array.isArray(result.sections)) return result;
     instructed = true;
     return { ...result, sections: [...result.sections, { id: "inbox:rules", text, scope: "session" }] };
   });
   on("prompt.submit", async ($, event, next) => {
-    if (!PERSON.includes(event.origin?.kind ?? "")) return next(event);
+    const { origin, command, context = [] } = event;
+    const isFromInbox = command !== undefined && origin?.name === "inbox";
+    if (!isFromInbox && !PERSON.includes(origin?.kind ?? "")) return next(event);
     await followSession($, mod);
-    return mod.turns?.type(event.text ?? "", () => next(event)) ?? next(event);
+    const told = mod.turns?.wasStopped ? { ...event, context: [...context, STOPPED] } : event;
+    return mod.turns?.type(event.text ?? "", () => next(told)) ?? next(event);
   });
   on("turn.start", async ($, event, next) => {
     if (event.agentId) return next(event);
     await followSession($, mod);
-    mod.turns?.start(event.turnId ?? `started at ${Date.now()}`);
+    mod.turns?.start(event.turnId ?? `started at ${Date.now()}`, event.turnId);
     return next(event);
   });
   on("classic.Stop", (_, event, next) => {
     if (!event.agent_id) mod.turns?.note({ stop: event });
+    noteMode(mod, event);
     return next(event);
   });
   on("classic.StopFailure", (_, event, next) => {
@@ -135,47 +164,45 @@ export function register(on: On): void {
     if (event.agentId || !turns) return next(event);
     if (event.answer && !instructed) turns.shim.describe(turns.session, { lacks: NO_INSTRUCTIONS });
     turns.end(event, event.reason === "error" ? await rateLimits($) : []);
+    tellUsage($, turns);
     return next(event);
   });
-  on("session.compact", (_, event, next) => {
+  on("session.compact", ($, event, next) => {
     const { turns } = mod;
     // A precomputed summary is made in the background, and holds nothing up.
     if (!turns || turns.isRunning || event.agentId || event.trigger === "precompute") return next(event);
     turns.shim.tell(turns.session, "busy");
     return next(event).finally(() => {
+      $.clock.after(SETTLE_TIME, () => tellUsage($, turns));
       if (!turns.isRunning) turns.shim.tell(turns.session, "idle");
     });
   });
-
-  on("tool.call", async ($, event, next) => {
-    const spec = tools.get(event.tool);
-    if (!spec || !mod.shim) {
-      const refused = (): void => calls.decide(event.tool_use_id);
-      calls.add(event);
-      next.signal.addEventListener("abort", () => {
-        refused();
-        if (!event.agentId) mod.turns?.note({ wasCallAborted: true });
-      });
-      return next(event).finally(refused);
-    }
-    const {
-      tool: _tool,
-      tool_use_id: _id,
-      agentId: _agent,
-      requestMeta: _meta,
-      consent: _consent,
-      ...input
-    } = event;
-    const [session, cwd] = [await $.session.id(), await $.session.cwd()];
-    const where = { session, cwd, lasting: mod.interactive, signal: next.signal };
-    const result = await mod.shim.call(spec.name, input, where);
-    return result.isError ? { deny: resultText(result) } : { result: resultText(result) };
+  // With this matcher, a response that only calls tools costs no hook.
+  on("session.append", { door: "response", message: { content: { type: "text" } } }, (_, event, next) => {
+    if (!event.agentId) mod.turns?.steps.say(event);
+    return next(event);
   });
-  // A permission request does not say why it is made.
-  on("tool.check", async (_, event, next) => {
+
+  on("tool.call", ($, event, next) => {
+    const spec = tools.get(event.tool);
+    const steps = event.agentId ? undefined : mod.turns?.steps;
+    const watched = (result: Promise<Fields>): Promise<Fields> => steps?.watch(event, result) ?? result;
+    if (spec && mod.shim) return watched(callInbox($, mod.shim, spec, event, mod.interactive, next.signal));
+    const refused = (): void => calls.decide(event.tool_use_id);
+    calls.add(event);
+    next.signal.addEventListener("abort", () => {
+      refused();
+      if (!event.agentId) mod.turns?.note({ wasCallAborted: true });
+    });
+    return watched(next(event).finally(refused));
+  });
+  on("tool.check", async ($, event, next) => {
     const verdict = await next(event);
+    // A permission request does not say why it is made.
     calls.noteVerdict(event.tool_use_id, verdict);
-    return verdict;
+    const isAllowed = asksByDefault(verdict) &&
+      (await readsAttachedFile($, mod.shim, event) || await isGranted($, mod.grants, event, verdict));
+    return isAllowed ? { decision: "allow" } : verdict;
   });
   // Nothing else tells which dialog was allowed in the terminal.
   on("tool.run", (_, event, next) => {
@@ -187,18 +214,20 @@ export function register(on: On): void {
     return next(event);
   });
   on("classic.UserPromptSubmit", (_, event, next) => {
+    noteMode(mod, event);
     noteTitle(mod, event);
     return next(event);
   });
   on("classic.PermissionRequest", async ($, event, next) => {
     // The person's own hooks come first. A headless run has no dialog, so waiting would only delay its refusal.
     const result = await next(event);
+    noteMode(mod, event);
     const call = mod.interactive && !result?.decision && calls.claim(event);
     if (!call || !mod.shim) return result;
     state.close?.();
     // In a subagent's hook, the folder is the subagent's own.
     if (!event.agent_id) await followFolder($, mod);
-    const decision = await askInbox($, mod.shim, event, call);
+    const decision = await askInbox($, mod.shim, event, call, mod);
     return decision ? { ...result, decision } : result;
   });
   on("session.state", ($, event, next) => {

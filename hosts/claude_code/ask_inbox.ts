@@ -1,4 +1,5 @@
 /** Shows a dialog in the Inbox beside the terminal's own, until either has answered it. */
+import { ALLOW_FOR_SESSION } from "../../core/sessions/allow.ts";
 import type { AnswerOutcome, DialogAnswer } from "../../core/sessions/report.ts";
 import { withinLimits } from "../../core/sessions/within_limits.ts";
 import { mustAskAgain } from "../card.ts";
@@ -6,7 +7,9 @@ import type { ShimClient } from "../shim_client.ts";
 import { type Decision, decisionOf } from "./decision_of.ts";
 import { dialogOf } from "./dialog_of.ts";
 import type { Engine, Event } from "./engine.ts";
+import { type Grant, grantFor } from "./grants.ts";
 import type { PendingCall } from "./pending_calls.ts";
+import { planWays } from "./plan_modes.ts";
 import { startShim } from "./start_shim.ts";
 
 /** How long Claude Code may take to act on an answer, in milliseconds. */
@@ -39,11 +42,19 @@ export async function askInbox(
   shim: ShimClient,
   event: Event,
   call: PendingCall,
+  permissions: { grants: Grant[]; mode?: string },
 ): Promise<Decision | undefined> {
   const [{ tool_input = {}, agent_id }, { decided, verdict }] = [event, call];
-  const session = await $.session.id();
+  const [session, { grants, mode }] = [await $.session.id(), permissions];
+  const card = await dialogOf($, event, verdict);
+  const grant = card.kind === "permission" ? await grantFor($, event, verdict) : undefined;
+  const plan = card.kind === "plan" ? await planWays($, mode) : undefined;
   // The shim checks this too, but Claude Code sends a child at most 4 MiB at once.
-  const dialog = withinLimits(await dialogOf($, event, verdict));
+  const dialog = withinLimits({
+    ...card,
+    notes: plan ? [plan.note, ...card.notes ?? []] : card.notes,
+    otherAllows: grant ? [{ label: ALLOW_FOR_SESSION, description: grant.scope }] : plan?.otherAllows,
+  });
   const onlyShow = (onlyShown: string): undefined =>
     void decided.then(shim.showDialog(session, { ...dialog, onlyShown }));
   const onlyShown = agent_id ? SUBAGENT : dialog.onlyShown;
@@ -51,14 +62,18 @@ export async function askInbox(
 
   const answered = Promise.withResolvers<Decision | "changed">();
   const close = shim.showDialog(session, dialog, async (answer: DialogAnswer): Promise<AnswerOutcome> => {
-    const decision = decisionOf(dialog.kind, tool_input, answer);
-    if (await mustAskAgain(answer, dialog, () => dialogOf($, event, verdict))) {
+    const otherAllow = "allow" in answer ? answer.otherAllow : undefined;
+    const decision = decisionOf(tool_input, answer, plan?.modeAfter(otherAllow));
+    if (await mustAskAgain(answer, card, () => dialogOf($, event, verdict))) {
       answered.resolve("changed");
       return "gone";
     }
     answered.resolve(decision);
     return Promise.race([
-      decided.then((allowed) => outcomeOf(decision, allowed)),
+      decided.then((allowed) => {
+        if (allowed && grant && otherAllow) grants.push(grant);
+        return outcomeOf(decision, allowed);
+      }),
       shim.platform.sleep(CONFIRM_TIMEOUT).then(() => "unconfirmed" as const),
     ]);
   });
@@ -67,5 +82,5 @@ export async function askInbox(
   if (result === "closed") return undefined;
   if (typeof result === "object") return result;
   close();
-  return result === "changed" ? await askInbox($, shim, event, call) : onlyShow(NOT_HELD);
+  return result === "changed" ? await askInbox($, shim, event, call, permissions) : onlyShow(NOT_HELD);
 }

@@ -1,8 +1,11 @@
 /** The mod's client of its shim, which puts wakes into the session. */
 import { type Pipe, ShimClient } from "../shim_client.ts";
+import { listCommands, runCommand } from "./commands.ts";
 import type { Engine } from "./engine.ts";
 import { outsideHooks } from "./outside_hooks.ts";
 import { runShim, startShim } from "./start_shim.ts";
+import { STOPPED, stopTurn } from "./stop_turn.ts";
+import type { Turns } from "./turns.ts";
 
 /** What is left to say to a shim, once Claude Code is exiting. */
 let lastLines: string[] | undefined;
@@ -17,8 +20,8 @@ export async function quitAtExit($: Engine, shim: ShimClient, session: string): 
   if (lines.length) await runShim($, lines.join(""));
 }
 
-/** `entered` is called for each wake that went in, since no `turn.start` comes for a turn that the mod's own prompt starts. */
-export function connect($: Engine, entered: (replyId: string) => void): ShimClient {
+/** `current` gives the turns of the session that is open. */
+export function connect($: Engine, current: () => Turns | undefined): ShimClient {
   const shim: ShimClient = new ShimClient({
     hostId: "claude-code",
     sleep: (milliseconds) => $.clock.sleep(milliseconds),
@@ -31,10 +34,13 @@ export function connect($: Engine, entered: (replyId: string) => void): ShimClie
     async put({ session, reply_id, text, now }) {
       if (await $.session.id() !== session) return "dropped";
       if (!now) shim.tell(session, "busy");
-      const { drop } = await $.prompt.submit({ text, asUser: true, ...now && { wait: false } })
+      const turns = current();
+      const told = turns?.wasStopped ? `${text}\n\n---\n\n${STOPPED}` : text;
+      const { drop } = await $.prompt.submit({ text: told, asUser: true, ...now && { wait: false } })
         .catch(() => ({ drop: "failed" }));
       if (drop === undefined) {
-        entered(reply_id);
+        // The turn counts from here, since its `turn.start` may come later.
+        if (turns && !turns.isRunning) turns.start(`${reply_id} at ${Date.now()}`);
         return "delivered";
       }
       if (!now) shim.tell(session, "idle");
@@ -44,6 +50,9 @@ export function connect($: Engine, entered: (replyId: string) => void): ShimClie
     find: async ({ reply_id }) =>
       (await $.session.messages()).some(({ role, text }) => role === "user" && text.includes(reply_id)) ||
       undefined,
+    interrupt: () => stopTurn($, current()),
+    commands: () => listCommands($),
+    runCommand: (session, name, args) => runCommand($, session, name, args),
   });
   return shim;
 }

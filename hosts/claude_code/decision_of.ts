@@ -1,5 +1,5 @@
 /** The person's answer as the result of Claude Code's `PermissionRequest` hook. */
-import type { DialogAnswer, PromptKind } from "../../core/sessions/report.ts";
+import type { DialogAnswer } from "../../core/sessions/report.ts";
 import { answerStrings } from "../answer_strings.ts";
 import type { Asked } from "./dialog_of.ts";
 import type { Fields } from "./engine.ts";
@@ -11,7 +11,8 @@ export interface Decision {
   updatedPermissions?: Fields[];
 }
 
-export function decisionOf(kind: PromptKind, input: Fields, answer: DialogAnswer): Decision {
+/** `mode` is the one that an approved plan leaves the session in. */
+export function decisionOf(input: Fields, answer: DialogAnswer, mode?: string): Decision {
   if ("answers" in answer) {
     const answers = answer.answers.map(({ selected, ...words }, i) => {
       // The terminal quotes a label that holds a comma, since commas join the labels.
@@ -29,11 +30,11 @@ export function decisionOf(kind: PromptKind, input: Fields, answer: DialogAnswer
     const reason = answer.reason && ` Their reason: ${answer.reason}`;
     return { behavior: "deny", message: `The person denied this in their Inbox.${reason}` };
   }
-  if (kind !== "plan") return { behavior: "allow" };
-  // A plan's dialog ignores an allow without `updatedInput`. Without a mode, the session would go on to accept edits.
+  if (!mode) return { behavior: "allow" };
+  // A plan's dialog ignores an allow without `updatedInput`.
   return {
     behavior: "allow",
     updatedInput: {},
-    updatedPermissions: [{ type: "setMode", mode: "default", destination: "session" }],
+    updatedPermissions: [{ type: "setMode", mode, destination: "session" }],
   };
 }

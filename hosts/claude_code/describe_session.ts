@@ -20,7 +20,7 @@ export async function describeSession(
   session: string,
   isInteractive: boolean,
 ): Promise<void> {
-  shim.describe(session, { steers: true });
+  shim.describe(session, { steers: true, without: isInteractive ? [] : ["allow_session"] });
   try {
     // A session is resumed from its root, which a shell's `cd` before `/clear` does not move.
     shim.describe(session, { cwd: await $.session.root() });

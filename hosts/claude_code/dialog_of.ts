@@ -4,13 +4,13 @@ import { fieldNotes, linkNotes } from "../card.ts";
 import { commandCard } from "./command_card.ts";
 import { type Described, type Engine, type Event, type Fields, text, type Verdict } from "./engine.ts";
 import { editCard, notebookCard, writeCard } from "./file_cards.ts";
+import { landingOf } from "./landing_of.ts";
 import { reasonNotes } from "./reasons.ts";
 
 const UNREADABLE = "Inbox cannot read the whole of what it asks.";
 const SKILL = "A skill can let tools run unasked, and Claude Code does not tell Inbox which.";
 const UNKNOWN_SCRIPT = "Claude Code does not tell Inbox which script this workflow runs.";
 const WORKFLOW_COST = "A workflow can run many subagents at once, which counts against your usage limit.";
-const PLAN_MODE = "Once you approve it, the session asks before each edit.";
 
 export interface Asked {
   question: string;
@@ -36,7 +36,7 @@ async function planCard($: Engine, input: Fields): Promise<Dialog> {
   // What Claude Code approves is the file, and it ignores `allowedPrompts`.
   const { plan, planFilePath, allowedPrompts: _ignored, ...others } = input;
   const detail = planFilePath ? await $.fs.read(text(planFilePath)) : text(plan);
-  return { kind: "plan", detail, notes: [PLAN_MODE, ...fieldNotes(others)] };
+  return { kind: "plan", detail, notes: fieldNotes(others) };
 }
 
 function anyTool(tool: string, input: Fields, ...notes: string[]): Dialog {
@@ -89,16 +89,6 @@ async function cardOf($: Engine, tool: string, input: Fields): Promise<Dialog> {
         ...tool.startsWith("mcp__") ? descriptionNotes(await $.tool.list(), tool) : [],
       );
   }
-}
-
-/**
- * Where an absolute path leads. A file that is yet to be made lands in the folder that its parent leads to. Unlike
- * `realPath`, this need not follow a link whose target is missing, since Claude Code refuses to write through one.
- */
-async function landingOf($: Engine, path: string): Promise<string> {
-  const [, parent, name] = /^(.+)([\\/][^\\/]+)$/s.exec(path) ?? [];
-  const found = await $.fs.stat(path, { resolve: true }).catch(() => undefined);
-  return found?.realPath ?? (parent ? await landingOf($, parent) + name : path);
 }
 
 /** Notes on where a call acts: the file that its path leads to for a file tool, and otherwise its folder. */

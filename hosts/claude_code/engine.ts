@@ -9,7 +9,12 @@ export interface Described {
   description: string;
 }
 
+export interface Command extends Described {
+  source: "builtin" | "plugin" | "user" | "mcp";
+}
+
 export interface RateLimit {
+  kind: string;
   percentUsed: number;
   resetsAt?: string;
 }
@@ -20,7 +25,10 @@ export interface Engine {
     after(milliseconds: number, run: () => unknown): void;
     every(milliseconds: number, run: () => unknown): void;
   };
-  command: { list(): Promise<Described[]> };
+  command: {
+    list(): Promise<Command[]>;
+    run(request: { command: string; args: string }): Promise<unknown>;
+  };
   env: { get(name: string): Promise<string | undefined> };
   fs: {
     exists(path: string): Promise<boolean>;
@@ -31,14 +39,27 @@ export interface Engine {
   tool: {
     register(tool: ToolSpec & { isDeferred: boolean }): Promise<{ tool: string }>;
     list(): Promise<Described[]>;
+    check(query: { tool: string; input: Fields }): Promise<Verdict>;
   };
-  settings: { read(): Promise<{ sandbox?: { enabled?: boolean; excludedCommands?: string[] } }> };
+  turn: { abort(request: { turnId: string }): Promise<void> };
+  settings: {
+    read(): Promise<
+      {
+        disableAutoMode?: string;
+        permissions?: { disableAutoMode?: string };
+        sandbox?: { enabled?: boolean; excludedCommands?: string[] };
+      }
+    >;
+  };
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
     root(): Promise<string>;
-    info(): Promise<{ transcriptPath: string }>;
-    usage(): Promise<{ rateLimits: RateLimit[] }>;
+    info(): Promise<{ transcriptPath: string; state?: { status: string } }>;
+    model(): Promise<string>;
+    usage(): Promise<
+      { context: { tokens?: number; window: number }; rateLimits: RateLimit[]; cost?: { usd: number } }
+    >;
     messages(): Promise<{ role: string; text: string }[]>;
   };
   process: {
@@ -72,12 +93,22 @@ export interface Verdict {
   ceiling?: string;
 }
 
+/** A change of permissions that Claude Code suggests with a request. */
+export interface Suggestion {
+  type: string;
+  behavior?: string;
+  rules?: { toolName: string; ruleContent?: string }[];
+  mode?: string;
+}
+
 /** Any hook's input. That of `tool.call` and `tool.run` has the tool's arguments among its own fields. */
 export interface Event extends Fields {
   tool?: string;
   tool_use_id?: string;
   agentId?: string;
-  origin?: { kind: string };
+  origin?: { kind: string; name?: string };
+  command?: unknown;
+  context?: string[];
   sessionId?: string;
   reason?: string;
   isInteractive?: boolean;
@@ -98,9 +129,24 @@ export interface Event extends Fields {
   mcp_server?: Fields;
   tool_name?: string;
   tool_input?: Fields;
+  input?: unknown;
+  permission_mode?: string;
+  permission_suggestions?: Suggestion[];
+  uuid?: string;
+  message?: { content: { text?: string }[] };
+}
+
+/** The tool's own arguments in the input of `tool.call`. */
+export function argumentsOf(event: Event): Fields {
+  const { tool: _tool, tool_use_id: _id, agentId: _agent, requestMeta: _meta, consent: _consent, ...input } =
+    event;
+  return input;
 }
 
 export type Next = ((event: Event) => Promise<Fields>) & { signal: AbortSignal };
 type Hook = ($: Engine, event: Event, next: Next) => Promise<unknown>;
 
-export type On = (name: string, hook: Hook) => void;
+export interface On {
+  (name: string, hook: Hook): void;
+  (name: string, matcher: Fields, hook: Hook): void;
+}

@@ -5,6 +5,11 @@ import type { Verdict } from "./engine.ts";
 const STOCK_SENTENCE = /^Claude requested permissions to .*?, but you haven't granted it yet\.\s*/;
 const UNTOLD = "Claude Code does not tell Inbox why it asks. Its terminal may say.";
 
+/** Whether Claude Code asks only because nothing allows the call, and not because a rule, a hook or a setting says to ask. */
+export function asksByDefault({ decision, rule, hook, plugin, setting, ceiling }: Verdict = {}): boolean {
+  return decision === "ask" && !(rule || hook || plugin || setting || (ceiling && ceiling !== "allow"));
+}
+
 export function reasonNotes(verdict?: Verdict): string[] {
   // A mod that stands before Inbox's can ask about a call that Inbox saw allowed.
   if (verdict?.decision !== "ask") return [UNTOLD];

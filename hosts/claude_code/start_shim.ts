@@ -7,6 +7,8 @@ declare const INBOX: Launch;
 
 /** The longest that a shim may hold up an exit, in milliseconds. */
 const RUN_TIMEOUT = 1_200;
+/** How many characters of lines are joined into one write. Claude Code sends a child at most 4 MiB at once. */
+const MOST_JOINED = 500_000;
 
 interface Child extends Pipe {
   /** Passes on its output, and resolves when that has ended or cannot be read. */
@@ -24,8 +26,17 @@ export function startShim($: Engine): Child {
   const gone = (): void => {};
   const write = (call: (token: unknown) => Promise<void>): void =>
     void outsideHooks(() => child.then(({ token }) => call(token))).catch(gone);
+  /** The lines that are given together go in one call, since each call takes time from Claude Code's own thread. */
+  let unsent: { text: string } | undefined;
   return {
-    send: (text) => write((token) => $.process.send({ token, text })),
+    send(line) {
+      if (unsent && unsent.text.length + line.length < MOST_JOINED) return void (unsent.text += line);
+      const batch = unsent = { text: line };
+      write((token) => {
+        if (unsent === batch) unsent = undefined;
+        return $.process.send({ token, text: batch.text });
+      });
+    },
     close: () => write((token) => $.process.end({ token })),
     read: (data) =>
       child.then(async ({ token }) => {

@@ -2,6 +2,7 @@
 import type { TurnEnd } from "../../agent/sessions/protocol.ts";
 import type { ShimClient } from "../shim_client.ts";
 import type { Event, RateLimit } from "./engine.ts";
+import { Steps } from "./steps.ts";
 
 /** The background tasks that keep Claude Code busy. A shell does not, since it may be a server that never ends. */
 const BACKGROUND_WORK = ["subagent", "workflow", "teammate"];
@@ -10,6 +11,8 @@ const PASTE_TAG = /\n?<\/?pasted_content id="\w+">\n?/g;
 
 /** What is heard of the running turn before its end. */
 interface Running {
+  /** Claude Code's own id, which it takes to stop the turn. */
+  turnId?: string;
   /** `classic.Stop`, which comes when the model has finished by itself. */
   stop?: Event;
   /** `classic.StopFailure`. */
@@ -46,8 +49,17 @@ export class Turns {
   #typed?: string;
   /** The last start or end, if the Inbox has been left to expect an end after it. */
   #unended?: string;
+  /** Inbox stopped the last turn, and the model has not been told. */
+  wasStopped = false;
+  readonly steps: Steps;
 
-  constructor(readonly shim: ShimClient, readonly session: string) {}
+  constructor(readonly shim: ShimClient, readonly session: string) {
+    this.steps = new Steps(shim, session);
+  }
+
+  get turnId(): string | undefined {
+    return this.#running?.turnId;
+  }
 
   get isRunning(): boolean {
     return this.#running !== undefined;
@@ -69,8 +81,9 @@ export class Turns {
     }
   }
 
-  start(id: string): void {
-    this.#running = {};
+  start(id: string, turnId?: string): void {
+    this.#running = { turnId };
+    this.wasStopped = false;
     this.#tellStart(id);
     this.shim.tell(this.session, "busy");
   }
@@ -84,6 +97,7 @@ export class Turns {
     const ending = endingOf(event, this.#running ?? {}, limits);
     this.#running = undefined;
     this.#unended = ending.continues ? id : undefined;
+    this.steps.endTurn();
     this.shim.endTurn(this.session, { id, words, ...ending });
     this.shim.tell(this.session, "idle");
   }

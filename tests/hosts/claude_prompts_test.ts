@@ -12,7 +12,6 @@ import { callWords } from "./model.ts";
 import {
   ALLOW,
   assertInstructed,
-  attachFile,
   deny,
   idle,
   listed,
@@ -251,19 +250,6 @@ hostScenario(claude, "write first and Send now arrive once", async ({ box, model
   await idle(box);
   assert.deepEqual([first, now, last].map((reply) => model.wakes(reply)), [["A"], ["A"], ["A"]]);
 });
-
-hostScenario(
-  claude,
-  "reading a reply's file raises a permission, which Inbox can answer",
-  async ({ box, model }) => {
-    const host = await claudeTerminal(box, model);
-    const file_path = await attachFile(box, model);
-    const prompt = await host.raise("Read", { file_path });
-    assert.equal(prompt.questions[0].prompt, "Use Read?");
-    assert.deepEqual(await answerPrompt(box, prompt, ALLOW), TAKEN);
-    await model.sees("In the file");
-  },
-);
 
 hostScenario(claude, "an API that has changed costs one ability, and says so", async ({ box, model }) => {
   const path = adapterFile(box, claude);
