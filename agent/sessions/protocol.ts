@@ -20,7 +20,8 @@ const amount = optional(z.number());
 /** What is left out stays as it was. */
 const usage = z.object({
   model: optional(text),
-  contextTokens: amount,
+  /** Null when the host no longer knows, as after a compaction. */
+  contextTokens: z.optional(z.nullable(z.number())),
   contextLimit: amount,
   costUsd: amount,
   /** `name` reads well before the word "limit", and `resetsAt` is an ISO time. */

@@ -20,7 +20,7 @@ export function isoTime(given: string | undefined): string | undefined {
 export function usageAfter(before: Usage, news: UsageNews = {}): Usage {
   return {
     model: news.model ? oneLine(news.model, 100) : before.model,
-    context_tokens: news.contextTokens ?? before.context_tokens,
+    context_tokens: news.contextTokens === undefined ? before.context_tokens : news.contextTokens,
     context_limit: news.contextLimit ?? before.context_limit,
     cost_usd: news.costUsd ?? before.cost_usd,
     limits: news.limits?.slice(0, LIMITS.usageLimits).map(({ name, usedPercent, resetsAt }) => ({
