@@ -3,13 +3,18 @@ import { readFile } from "node:fs/promises";
 import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { nodeChild } from "../node_child.ts";
 import { type Context, type Pi, sessionOf } from "./api.ts";
+import { piControls } from "./controls.ts";
 import { reportSession } from "./report_session.ts";
+import { reportSteps } from "./report_steps.ts";
 import { reportTurns } from "./report_turns.ts";
+import { reportUsage } from "./report_usage.ts";
 
 export default function (pi: Pi): void {
   let current: Context | undefined;
+  const { isCommand, ...controls } = piControls(pi, () => current);
   const shim: ShimClient = new ShimClient({
     ...nodeChild,
+    ...controls,
     hostId: "pi",
     put(wake) {
       if (!current || sessionOf(current) !== wake.session || !(wake.now || current.isIdle())) {
@@ -51,7 +56,9 @@ export default function (pi: Pi): void {
     if (context.hasUI) shim.tell(sessionOf(context), "start");
   });
   reportSession(pi, shim);
-  reportTurns(pi, shim);
+  reportTurns(pi, shim, isCommand);
+  reportSteps(pi, shim);
+  reportUsage(pi, shim);
   pi.on("before_agent_start", async ({ systemPromptOptions }, context) => {
     const sections = systemPromptOptions?.sections;
     const instructions = await shim.instructionsFor(sessionOf(context), context.cwd);

@@ -7,7 +7,22 @@ export interface Context {
   /** "tui" in the terminal interface. */
   mode?: string;
   isIdle(): boolean;
-  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
+  model?: { id: string };
+  abort(): void;
+  compact(options: { customInstructions?: string; onComplete(): void; onError(error: Error): void }): void;
+  /** It goes through the whole session. `tokens` is null from a compaction until the model's next answer. */
+  getContextUsage(): { tokens: number | null; contextWindow: number } | undefined;
+  sessionManager: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getEntries(): { usage?: Usage; message?: Message }[];
+  };
+}
+
+/** Of one request to the model. */
+export interface Usage {
+  totalTokens: number;
+  cost?: { total: number };
 }
 
 export interface Message {
@@ -15,6 +30,7 @@ export interface Message {
   content: string | { type: string; text?: string }[];
   stopReason?: string;
   errorMessage?: string;
+  usage?: Usage;
 }
 
 export interface Event {
@@ -30,9 +46,33 @@ export interface Event {
   systemPromptOptions?: { sections?: Record<string, string> };
 }
 
+/** The start of a tool call has `args`, and its end has `result` and `isError`. */
+export interface ToolEvent {
+  toolCallId: string;
+  toolName: string;
+  /** Set when another tool made the call. */
+  parentToolCallId?: string;
+  args?: unknown;
+  result?: Pick<Message, "content">;
+  isError?: boolean;
+}
+
 export interface Pi {
+  on(
+    name: `tool_execution_${"start" | "end"}`,
+    handler: (event: ToolEvent, context: Context) => unknown,
+  ): void;
   on(name: string, handler: (event: Event, context: Context) => unknown): void;
-  sendUserMessage(text: string, options: { deliverAs: "followUp" | "steer" }): void;
+  sendUserMessage(
+    text: string,
+    options: { deliverAs: "followUp" | "steer"; expandPromptTemplates?: boolean },
+  ): void;
+  /** Pi's built-in commands are not among them. */
+  getCommands(): { name: string; description?: string; source: "extension" | "prompt" | "skill" }[];
+  registerCommand(name: string, command: {
+    description: string;
+    handler(args: string, context: { newSession(): Promise<unknown> }): Promise<unknown>;
+  }): void;
   getSessionName?(): string | undefined;
   registerTool(tool: {
     name: string;
@@ -51,4 +91,8 @@ export interface Pi {
 
 export function sessionOf({ sessionManager }: Context): string {
   return sessionManager.getSessionId();
+}
+
+export function textIn(message?: Pick<Message, "content">): string {
+  return Array.isArray(message?.content) ? message.content.flatMap(({ text }) => text ?? []).join("\n") : "";
 }

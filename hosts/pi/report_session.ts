@@ -11,6 +11,7 @@ export function reportSession(pi: Pi, shim: ShimClient): void {
       // Under --no-session there is no file.
       attended: context.mode === "tui" && context.sessionManager.getSessionFile() !== undefined,
       steers: context.hasUI,
+      without: context.hasUI ? [] : ["commands"],
       // In any other mode, the pane belongs to the program that started Pi.
       tmux: context.mode === "tui" ? tmuxPane() : undefined,
       lacks: pi.getSessionName ? undefined : "This version of Pi does not tell a session's name.",

@@ -3,13 +3,13 @@ import { randomUUID } from "node:crypto";
 import process from "node:process";
 import type { TurnEnd } from "../../agent/sessions/protocol.ts";
 import type { ShimClient } from "../shim_client.ts";
-import { type Message, type Pi, sessionOf } from "./api.ts";
+import { type Message, type Pi, sessionOf, textIn } from "./api.ts";
 
 /** Pi aborts its turn before it shuts down. An abort with no shutdown in this many milliseconds was Esc. */
 const SHUTDOWN_TIME = 250;
 
 function endingOf(last: Message | undefined, aborted = false): Omit<TurnEnd, "id"> {
-  const words = Array.isArray(last?.content) ? last.content.flatMap(({ text }) => text ?? []).join("\n") : "";
+  const words = textIn(last);
   if (aborted || last?.stopReason === "aborted") return { outcome: "interrupted", words };
   if (last?.stopReason === "error") return { outcome: "failed", words, error: last.errorMessage };
   return { outcome: "finished", words };
@@ -20,7 +20,8 @@ function hasPersonLeft(reason?: string): boolean {
   return reason === "quit" ? !process.stdin.isRaw : reason !== "reload";
 }
 
-export function reportTurns(pi: Pi, shim: ShimClient): void {
+/** `isCommand` tells whether an input is a command that the person ran from Inbox, which counts as typed. */
+export function reportTurns(pi: Pi, shim: ShimClient, isCommand: (text?: string) => boolean): void {
   /** What the person has typed, until its turn begins. Another extension can still take it. */
   let typed: string | undefined;
   /** Pi has no id for a turn, and never tells of one twice, so Inbox makes one up. */
@@ -32,7 +33,7 @@ export function reportTurns(pi: Pi, shim: ShimClient): void {
   }
 
   pi.on("input", ({ source, text }, context) => {
-    typed = source !== "extension" && context.hasUI ? text : undefined;
+    typed = (source !== "extension" || isCommand(text)) && context.hasUI ? text : undefined;
     if (!running || typed === undefined) return;
     shim.startTurn(sessionOf(context), { id: randomUUID(), typed });
     typed = undefined;
