@@ -51,4 +51,8 @@ export function profileOf(hosts: readonly HostProfile[], given: string): HostPro
 
 /** `inbox connect` sets this variable for a host's shim. With any other value than "answer", Inbox only watches the host. */
 export const PROMPTS_VARIABLE = "INBOX_PROMPTS";
+
+export function isWatchOnly(): boolean {
+  return Deno.env.get(PROMPTS_VARIABLE) !== "answer";
+}
 export type PromptsMode = "answer" | "watch";

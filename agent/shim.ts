@@ -60,7 +60,9 @@ export class Shim {
     this.#meetClient(message);
     const respond = (outcome?: RpcOutcome): Promise<boolean> =>
       message.respond(outcome && inRevisionOf(message, outcome, VERSION));
-    const answer = this.#answer(message);
+    const answer = message.method === "file/mayRead"
+      ? await this.#mayRead(params.path)
+      : this.#answer(message);
     if (answer) void respond(answer);
     else void (await this.#toolCalls()).serve(id, params, respond);
   }
@@ -80,6 +82,11 @@ export class Shim {
       return;
     }
     await (await this.#toolCalls()).notified(message);
+  }
+
+  async #mayRead(path: unknown): Promise<RpcOutcome> {
+    const { mayReadUnasked } = await import("./attached_files.ts");
+    return { result: { value: mayReadUnasked(this.dir, textOf(path) ?? "") } };
   }
 
   /** Undefined for a tool call. */

@@ -70,6 +70,7 @@ const MOST_TURN_NEWS = 10;
 interface ShimRequests {
   "initialize": [object, { instructions: string }];
   "session/instructions": [{ cwd: string }, { instructions: string }];
+  "file/mayRead": [{ path: string }, { value: boolean }];
   "tools/list": [object, { tools: ToolSpec[] }];
   "tools/call": [object, ToolResult];
 }
@@ -141,6 +142,11 @@ export class ShimClient {
     ]).then((result) => result?.instructions ?? this.#commonInstructions, () => this.#commonInstructions);
     this.#instructions.set(session, known);
     return known;
+  }
+
+  /** Whether the agent may read this file unasked, because the person attached it to a reply. */
+  async mayRead(path: string): Promise<boolean> {
+    return (await this.#request("file/mayRead", { path }))?.value ?? false;
   }
 
   async call(

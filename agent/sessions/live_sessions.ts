@@ -11,7 +11,7 @@ import { cut, oneLine } from "../../core/text.ts";
 import { throttle } from "../../core/throttle.ts";
 import type { Connection } from "../connection.ts";
 import type { ControlledHost } from "../delivery/protocol.ts";
-import { type HostProfile, PROMPTS_VARIABLE } from "../host_profile.ts";
+import { type HostProfile, isWatchOnly } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
 import type {
   About,
@@ -47,7 +47,7 @@ interface LiveSessionsOptions {
 
 export class LiveSessions implements Disposable {
   readonly #sessions = new Map<string, SessionRecord>();
-  readonly #isWatchOnly = Deno.env.get(PROMPTS_VARIABLE) !== "answer";
+  readonly #isWatchOnly = isWatchOnly();
   readonly #sender: ReportSender;
   readonly #reportSoon = throttle<string>(BETWEEN_STEP_REPORTS, (sessions) => {
     for (const session of new Set(sessions)) if (this.has(session)) this.#sender.check(session);
