@@ -4,9 +4,12 @@ import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { tmuxPane } from "../tmux_pane.ts";
 import type { Sdk, Session, Tool } from "./api.ts";
+import { copilotControls } from "./controls.ts";
 import { followDialogs } from "./dialogs.ts";
 import { followQuit } from "./quit.ts";
+import { followSteps } from "./steps.ts";
 import { Turns } from "./turns.ts";
+import { followUsage } from "./usage.ts";
 
 /** Copilot supplies this module. As a variable, its name is left alone by the bundler. */
 const SDK = "@github/copilot-sdk/extension";
@@ -15,6 +18,7 @@ let cwd = process.cwd();
 
 const shim: ShimClient = new ShimClient({
   ...nodeChild,
+  ...copilotControls(() => session, () => cwd),
   hostId: "copilot",
   async put(wake) {
     if (!wake.now && (await session.rpc.metadata.isProcessing()).processing) return "busy";
@@ -60,17 +64,21 @@ session.on("session.title_changed", ({ data: { title } }) => shim.describe(sessi
 session.on("session.context_changed", ({ agentId, data }) => agentId || shim.move(sessionId, cwd = data.cwd));
 followDialogs(session, shim, () => cwd);
 followQuit(session, shim);
+followSteps(session, shim);
 
-const { workingDirectory, summary } = await session.rpc.metadata.snapshot();
+const { workingDirectory, summary, selectedModel } = await session.rpc.metadata.snapshot();
 cwd = workingDirectory;
+// Only the terminal interface draws canvases. Nothing else that an extension is told differs under `copilot -p`.
+const attended = session.capabilities.ui?.canvases === true;
 shim.describe(sessionId, {
   cwd,
   title: summary,
-  // Only the terminal interface draws canvases. Nothing else that an extension is told differs under `copilot -p`.
-  attended: session.capabilities.ui?.canvases === true,
+  attended,
+  without: attended ? [] : ["commands"],
   steers: true,
   lacks,
   tmux: tmuxPane(),
 });
 shim.tell(sessionId, "start");
+followUsage(session, shim, selectedModel);
 await turns.catchUp();

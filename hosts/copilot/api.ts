@@ -24,6 +24,16 @@ interface Permission extends Fields {
 /** A file's whole content before and after a change. A side is missing where the file is created or deleted. */
 export type FileEdit = Partial<Record<"before" | "after", { path: string; content: string }>>;
 
+export type Mode = "interactive" | "plan" | "autopilot";
+export type PlanAction = "interactive" | "autopilot" | "autopilot_fleet" | "exit_only";
+
+export interface Quota {
+  isUnlimitedEntitlement: boolean;
+  entitlementRequests: number;
+  remainingPercentage: number;
+  resetDateEpochMs?: number;
+}
+
 /** The dialogs that Inbox shows and does not answer. */
 export type OtherDialog = "sampling" | "session_limits_exhausted" | "auto_mode_switch" | "user_input";
 
@@ -39,19 +49,28 @@ export interface Events extends Record<`${OtherDialog}.${"requested" | "complete
   /** One request to the model begins. */
   "assistant.turn_start": object;
   /** A long answer can come in chunks. */
-  "assistant.message": { content: string; chunkIndex?: number };
+  "assistant.message": { content: string; chunkIndex?: number; toolRequests?: object[] };
   /** The agent has stopped. Its background work may not have. */
   "assistant.idle": { aborted?: boolean };
   "session.idle": { aborted?: boolean };
   "session.error": { message: string; originatingMessageId?: string };
   "session.task_complete": { summary?: string };
   "session.compaction_start": object;
-  "session.compaction_complete": object;
+  "session.compaction_complete": { postCompactionTokens?: number };
+  "session.usage_info": { currentTokens: number; tokenLimit: number };
+  "session.model_change": { newModel: string };
+  "session.mode_changed": { previousMode: Mode; newMode: Mode };
+  "assistant.usage": { model: string };
   "auto_mode_switch.requested": { requestId: string; retryAfterSeconds?: number };
   "session.title_changed": { title: string };
   "session.context_changed": { cwd: string };
   "tool.execution_start": { toolCallId: string; toolName: string; arguments?: Fields };
-  "tool.execution_complete": { toolCallId: string };
+  "tool.execution_complete": {
+    toolCallId: string;
+    success: boolean;
+    result?: { content: string };
+    error?: { message: string };
+  };
   "permission.requested": {
     requestId: string;
     permissionRequest: Permission;
@@ -67,7 +86,12 @@ export interface Events extends Record<`${OtherDialog}.${"requested" | "complete
     url?: string;
     requestedSchema?: { properties: Record<string, Field> };
   };
-  "exit_plan_mode.requested": { requestId: string; summary: string; planContent: string };
+  "exit_plan_mode.requested": {
+    requestId: string;
+    summary: string;
+    planContent: string;
+    actions: PlanAction[];
+  };
   "permission.completed": { requestId: string };
   "elicitation.completed": { requestId: string };
   "exit_plan_mode.completed": { requestId: string };
@@ -87,14 +111,27 @@ export interface Session {
   capabilities: { ui?: { canvases?: boolean } };
   on<Name extends keyof Events>(name: Name, handler: (event: HostEvent<Name>) => void): void;
   send(message: { prompt: string; mode: "enqueue" | "immediate" }): Promise<string>;
+  abort(): Promise<void>;
   /** It has events of every type. Inbox reads only the user's messages. */
   getEvents(): Promise<(HostEvent<"user.message"> & { type: string })[]>;
   rpc: {
     metadata: {
       isProcessing(): Promise<{ processing: boolean }>;
-      snapshot(): Promise<{ workingDirectory: string; summary?: string }>;
+      snapshot(): Promise<{ workingDirectory: string; summary?: string; selectedModel?: string }>;
     };
-    permissions: { handlePendingPermissionRequest: Settle };
+    commands: {
+      list(): Promise<
+        { commands: { name: string; description: string; kind: "builtin" | "skill" | "client" }[] }
+      >;
+      /** The terminal runs it as if it had been typed there. */
+      enqueue(params: { command: string }): Promise<{ queued: boolean }>;
+    };
+    /** It makes no request to GitHub. */
+    quota: { get(): Promise<{ snapshots: Record<string, Quota> }> };
+    permissions: {
+      handlePendingPermissionRequest: Settle;
+      locations: { resolve(params: { workingDirectory: string }): Promise<{ locationKey: string }> };
+    };
     ui: { handlePendingElicitation: Settle; handlePendingExitPlanMode: Settle };
   };
 }
@@ -117,4 +154,13 @@ export interface Sdk {
     systemMessage: { mode: "append"; content: string };
     onPermissionRequest(): { kind: "no-result" };
   }): Promise<Session>;
+}
+
+/** Follows an event of the session's own agent, and not of its subagents. */
+export function onOwn<Name extends keyof Events>(
+  session: Session,
+  name: Name,
+  handler: (event: HostEvent<Name>) => unknown,
+): void {
+  session.on(name, (event) => event.agentId || handler(event));
 }

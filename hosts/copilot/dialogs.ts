@@ -3,11 +3,13 @@ import type { Dialog, DialogAnswer } from "../../core/sessions/report.ts";
 import { withinLimits } from "../../core/sessions/within_limits.ts";
 import type { ShimClient } from "../shim_client.ts";
 import { showCard } from "../show_card.ts";
-import type { Fields, OtherDialog, Session } from "./api.ts";
+import { type Fields, type Mode, onOwn, type OtherDialog, type Session } from "./api.ts";
 import { formCard, valueOf } from "./form_card.ts";
-import { permissionCard } from "./permission_card.ts";
+import { onlyReads, permissionCard } from "./permission_card.ts";
+import { planApproval, planCard } from "./plan_card.ts";
+import { sessionGrant } from "./session_grant.ts";
 
-const PLAN_MODE = "Once you approve it, the session asks before each command and edit.";
+const ONCE = { kind: "approve-once" };
 const UNREADABLE: Dialog = { kind: "permission", onlyShown: "Inbox cannot read what it asks." };
 const OTHER_TITLES: Record<OtherDialog, string> = {
   sampling: "Let an MCP server use the model?",
@@ -40,7 +42,7 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
     hides.get(requestId)?.();
     hides.delete(requestId);
   }
-  const verdictOf = (answer: DialogAnswer): { allow: boolean; reason: string } =>
+  const verdictOf = (answer: DialogAnswer): Extract<DialogAnswer, { allow: boolean }> =>
     "allow" in answer ? answer : { allow: false, reason: "" };
 
   session.on("tool.execution_start", ({ data }) => calls.set(data.toolCallId, data.arguments));
@@ -52,11 +54,21 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
       call: calls.get(permissionRequest.toolCallId),
       isSubagent: !!agentId,
     };
-    show(requestId, () => permissionCard(data, circumstances), (answer) => {
-      const { allow, reason } = verdictOf(answer);
-      const result = allow ? { kind: "approve-once" } : { kind: "reject", feedback: reason || undefined };
-      return permissions.handlePendingPermissionRequest({ requestId, result });
-    });
+    const decide = (result: object): Promise<{ success: boolean }> =>
+      permissions.handlePendingPermissionRequest({ requestId, result });
+    const ask = (): void =>
+      show(requestId, () => permissionCard(data, circumstances), (answer) => {
+        const { allow, reason, otherAllow } = verdictOf(answer);
+        if (!allow) return decide({ kind: "reject", feedback: reason || undefined });
+        const grant = otherAllow && sessionGrant(data);
+        return decide(grant ? { kind: "approve-for-session", approval: grant.approval } : ONCE);
+      });
+    const path = onlyReads(data);
+    if (path === undefined) return ask();
+    // The terminal may settle the request while the shim is being asked.
+    hides.set(requestId, () => {});
+    shim.mayRead(path).then(async (may) => may && (await decide(ONCE)).success).catch(() => false)
+      .then((isAllowed) => isAllowed || !hides.has(requestId) || ask());
   });
   session.on("elicitation.requested", ({ data, data: { requestId, requestedSchema } }) => {
     show(requestId, () => formCard(data), (answer) => {
@@ -68,22 +80,18 @@ export function followDialogs(session: Session, shim: ShimClient, folder: () => 
       return ui.handlePendingElicitation({ requestId, result: { action: "accept", content } });
     });
   });
-  session.on("exit_plan_mode.requested", ({ data: { requestId, summary, planContent } }) => {
-    show(
-      requestId,
-      () => ({
-        kind: "plan",
-        detail: [summary, planContent].filter(Boolean).join("\n\n"),
-        notes: [PLAN_MODE],
-      }),
-      (answer) => {
-        const { allow, reason } = verdictOf(answer);
-        const response = allow
-          ? { approved: true, selectedAction: "interactive" }
-          : { approved: false, feedback: reason || undefined };
-        return ui.handlePendingExitPlanMode({ requestId, response });
-      },
-    );
+  let modeBeforePlan: Mode = "interactive";
+  onOwn(session, "session.mode_changed", ({ data: { previousMode, newMode } }) => {
+    if (newMode === "plan" && previousMode !== "plan") modeBeforePlan = previousMode;
+  });
+  session.on("exit_plan_mode.requested", ({ data, data: { requestId } }) => {
+    show(requestId, () => planCard(data, modeBeforePlan), (answer) => {
+      const { allow, reason, otherAllow } = verdictOf(answer);
+      const response = allow
+        ? planApproval(data, modeBeforePlan, otherAllow)
+        : { approved: false, feedback: reason || undefined };
+      return ui.handlePendingExitPlanMode({ requestId, response });
+    });
   });
   for (const [name, title] of Object.entries(OTHER_TITLES) as [OtherDialog, string][]) {
     session.on(`${name}.requested`, ({ data: { requestId, ...asked } }) => {

@@ -1,9 +1,11 @@
 /** The card of one of Copilot's permissions. */
 import { isAbsolute } from "node:path";
+import { ALLOW_FOR_SESSION } from "../../core/sessions/allow.ts";
 import type { Dialog } from "../../core/sessions/report.ts";
 import { fieldNotes, linkNotes } from "../card.ts";
 import { landingOf } from "../node_disk.ts";
 import type { Events, Fields } from "./api.ts";
+import { sessionGrant } from "./session_grant.ts";
 import { writeCard } from "./write_card.ts";
 
 /** The kinds that grant one use of what their fields say. Others widen what an extension or a session may do. */
@@ -99,10 +101,25 @@ function accessNotes(access: unknown, paths: string[]): string[] {
   ]);
 }
 
+function leavesSandbox(asked: Fields): boolean {
+  return !!(asked.requestSandboxBypass || asked.requestSandboxPermissive || asked.sandboxPathGrant);
+}
+
+/** The path, if all that is asked is to read it from outside the session's folders, and no policy wants a person to answer. */
+export function onlyReads(
+  { permissionRequest, promptRequest }: Events["permission.requested"],
+): string | undefined {
+  const asked = { ...promptRequest, ...permissionRequest };
+  const isPlain = permissionRequest.kind === "read" && promptRequest?.kind === "path" &&
+    !leavesSandbox(asked) && !asked.managedApprovalRequired;
+  return isPlain ? `${permissionRequest.path}` : undefined;
+}
+
 export function permissionCard(
-  { permissionRequest, promptRequest, ...event }: Events["permission.requested"],
+  request: Events["permission.requested"],
   circumstances: Circumstances,
 ): Dialog {
+  const { permissionRequest, promptRequest, ...event } = request;
   // The request says what the tool will do, and the prompt which part of that the terminal is asking about.
   const { accessKind, paths, ...all }: Fields = { ...event, ...promptRequest, ...permissionRequest };
   const asked = Object.fromEntries(Object.entries(all).filter(([name]) => !BOOKKEEPING.has(name)));
@@ -112,8 +129,8 @@ export function permissionCard(
     circumstances,
   );
   const { warning, ...unknown } = others;
-  const widens = !ONE_USE.includes(permissionRequest.kind) || asked.requestSandboxBypass ||
-    asked.requestSandboxPermissive || asked.sandboxPathGrant;
+  const widens = !ONE_USE.includes(permissionRequest.kind) || leavesSandbox(asked);
+  const grant = !widens && !onlyShown && sessionGrant(request);
   return {
     kind: "permission",
     title: paths ? "Allow access outside the session's folders?" : title,
@@ -128,6 +145,7 @@ export function permissionCard(
         ...fieldNotes(unknown),
       ]),
     ],
+    otherAllows: grant ? [{ label: ALLOW_FOR_SESSION, description: grant.scope }] : [],
     onlyShown: widens ? WIDENS : onlyShown,
   };
 }

@@ -1,7 +1,7 @@
 /** Copilot's events as the starts and ends of turns. A subagent's are no part of them. */
 import type { TurnEnd } from "../../agent/sessions/protocol.ts";
 import type { ShimClient } from "../shim_client.ts";
-import type { Events, HostEvent, Session } from "./api.ts";
+import { type HostEvent, onOwn, type Session } from "./api.ts";
 
 /** The session goes idle within this many milliseconds of its agent, unless it has background work. */
 const IDLE_DELAY = 500;
@@ -17,34 +17,34 @@ export class Turns {
   #idleTimer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly session: Session, readonly shim: ShimClient) {
-    this.#on("user.message", (event) => this.#takeMessage(event));
-    this.#on("assistant.turn_start", ({ id }) => this.#goOn(id));
-    this.#on("assistant.message", ({ data: { content, chunkIndex } }) => {
+    onOwn(session, "user.message", (event) => this.#takeMessage(event));
+    onOwn(session, "assistant.turn_start", ({ id }) => this.#goOn(id));
+    onOwn(session, "assistant.message", ({ data: { content, chunkIndex } }) => {
       if (content) this.#say(chunkIndex ? `${this.#turn?.words}${content}` : content);
     });
-    this.#on("session.task_complete", ({ data: { summary } }) => summary && this.#say(summary));
-    this.#on("session.error", ({ id, data: { message, originatingMessageId } }) => {
+    onOwn(session, "session.task_complete", ({ data: { summary } }) => summary && this.#say(summary));
+    onOwn(session, "session.error", ({ id, data: { message, originatingMessageId } }) => {
       // A request can fail before its message is reported.
       if (originatingMessageId && !this.#turn) this.#goOn(id);
       if (this.#turn) this.#turn.error = message;
     });
-    this.#on("auto_mode_switch.requested", ({ data: { retryAfterSeconds } }) => {
+    onOwn(session, "auto_mode_switch.requested", ({ data: { retryAfterSeconds } }) => {
       if (!this.#turn || !retryAfterSeconds) return;
       this.#turn.resetsAt = new Date(Date.now() + retryAfterSeconds * 1_000).toISOString();
     });
-    this.#on("assistant.idle", ({ id, data: { aborted } }) => {
+    onOwn(session, "assistant.idle", ({ id, data: { aborted } }) => {
       if (aborted || this.#turn?.error) return this.#end(id, { aborted });
       clearTimeout(this.#idleTimer);
       this.#idleTimer = setTimeout(() => this.#end(id, { continues: true }), IDLE_DELAY);
     });
-    this.#on("session.idle", ({ id, data: { aborted } }) => {
+    onOwn(session, "session.idle", ({ id, data: { aborted } }) => {
       if (this.#continues) this.#turn ??= { words: "" };
       this.#end(id, { aborted });
       shim.tell(session.sessionId, "idle");
     });
-    this.#on("session.compaction_start", () => shim.tell(session.sessionId, "busy"));
+    onOwn(session, "session.compaction_start", () => shim.tell(session.sessionId, "busy"));
     // No idle event follows a compaction that the person asked for.
-    this.#on("session.compaction_complete", () => {
+    onOwn(session, "session.compaction_complete", () => {
       if (!this.#turn && !this.#continues) shim.tell(session.sessionId, "idle");
     });
   }
@@ -59,10 +59,6 @@ export class Turns {
       type === "user.message" && !agentId
     );
     if (message && await isMissing()) this.#takeMessage(message);
-  }
-
-  #on<Name extends keyof Events>(name: Name, handler: (event: HostEvent<Name>) => unknown): void {
-    this.session.on(name, (event) => event.agentId || handler(event));
   }
 
   #takeMessage({ id, data }: HostEvent<"user.message">): void {
