@@ -4,17 +4,21 @@ import type { Events, Fields, Mode, PlanAction } from "./api.ts";
 
 type Request = Events["exit_plan_mode.requested"];
 
-const AUTOPILOT = "It carries out the plan in Autopilot mode, where it works on without you until it is done";
+const AUTOPILOT =
+  "It works on without you until it is done. With manual approval, whatever needs a permission is denied, and you are not asked.";
 
 const WAYS: Record<PlanAction, { label: string; description: string }> = {
   interactive: {
     label: "Allow in Interactive mode",
     description: "It carries out the plan in Interactive mode, with the permissions that it has now.",
   },
-  autopilot: { label: "Allow in Autopilot mode", description: `${AUTOPILOT}.` },
+  autopilot: {
+    label: "Allow in Autopilot mode",
+    description: `It carries out the plan in Autopilot mode. ${AUTOPILOT}`,
+  },
   autopilot_fleet: {
     label: "Allow in Autopilot mode with a fleet",
-    description: `${AUTOPILOT}, with subagents in parallel.`,
+    description: `It carries out the plan in Autopilot mode, with subagents in parallel. ${AUTOPILOT}`,
   },
   exit_only: {
     label: "Leave plan mode only",

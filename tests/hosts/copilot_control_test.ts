@@ -84,21 +84,15 @@ hostScenario(copilot, "a turn is watched and stopped, and its commands run", asy
     model.requests = [];
     await answerPrompt(box, plan, { selected: [choice] });
     await model.sees(`You are now in ${mode} mode`);
-    await listed(
-      box,
-      (
-        { state, last_words, prompts },
-      ) => (prompts.length && console.log("ASKS", prompts[0].title),
-        state === "idle" && last_words === summary),
-    );
-    console.log(model.requests.map((r) => r.text.slice(0, 260)));
+    await listed(box, ({ state, last_words }) => state === "idle" && last_words === summary);
     return choicesOf(plan).slice(2).map(({ label }) => label);
   }
   const create = callWords("create", { path: join(box.project, "paint"), file_text: "Blue" });
-  assert.deepEqual(await approve("Allow in Autopilot mode", "autopilot", create, host.shell("rm greet.sh")), [
+  assert.deepEqual(await approve("Allow in Autopilot mode", "autopilot", create), [
     "Allow in Autopilot mode",
     "Leave plan mode only",
   ]);
+  await model.sees("Permission denied");
   assert.deepEqual(await approve("Allow", "autopilot"), [
     "Allow in Interactive mode",
     "Leave plan mode only",
