@@ -17,7 +17,13 @@ export const nodeChild: Pick<Platform, "open" | "sleep"> = {
     child.on("error", closed).on("close", closed);
     child.stdin?.on("error", () => {});
     child.stdout?.setEncoding("utf8").on("data", data);
-    return { send: (text) => child.stdin?.write(text), close: () => child.stdin?.end() };
+    function send(text: string): void {
+      // Each write wakes the shim, which costs the host more than the text does, so lines that come together go together.
+      child.stdin?.cork();
+      child.stdin?.write(text);
+      process.nextTick(() => child.stdin?.uncork());
+    }
+    return { send, close: () => child.stdin?.end() };
   },
   sleep: (milliseconds) => setTimeout(milliseconds, undefined, { ref: false }),
 };

@@ -66,6 +66,8 @@ const START_TIMEOUT = 5_000;
 const INSTRUCTIONS_TIMEOUT = 2_000;
 /** How many starts and ends of one turn are kept for a shim that is started again. */
 const MOST_TURN_NEWS = 10;
+/** In milliseconds. A step after a pause is sent at once, and a quick run of them wakes the shim no more often than this. */
+const BETWEEN_STEPS = 100;
 
 interface ShimRequests {
   "initialize": [object, { instructions: string }];
@@ -107,6 +109,9 @@ export class ShimClient {
   readonly #running = new Map<string, string>();
   readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
   #lastDialog = 0;
+  /** The steps that have changed since the last were sent. The start and the end of a quick call become one. */
+  readonly #heldSteps = new Map<string, StepNews & { session: string }>();
+  #areStepsResting = false;
 
   constructor(readonly platform: Platform) {}
 
@@ -199,14 +204,18 @@ export class ShimClient {
     this.#tellOfTurn(session, { ...end, words: withinBody(end.words), error });
   }
 
-  step(session: string, { title, input, output, ...step }: StepNews): void {
-    this.#connection?.peer.notify("turn/step", {
-      ...step,
+  step(session: string, { id, title, input, output, state }: StepNews): void {
+    const key = `${session} ${id}`;
+    const before = this.#heldSteps.get(key);
+    this.#heldSteps.set(key, {
       session,
-      title: title && inputStart(title),
-      input: input && inputStart(input),
-      output: output && outputEnd(output),
+      id,
+      title: (title && inputStart(title)) ?? before?.title,
+      input: (input && inputStart(input)) ?? before?.input,
+      output: (output && outputEnd(output)) ?? before?.output,
+      state,
     });
+    this.#sendStepsSoon();
   }
 
   usage(session: string, usage: UsageNews): void {
@@ -261,7 +270,25 @@ export class ShimClient {
     this.#connection = undefined;
   }
 
+  #sendStepsSoon(): void {
+    if (this.#areStepsResting || !this.#heldSteps.size) return;
+    this.#sendSteps();
+    this.#areStepsResting = true;
+    const wake = (): void => {
+      this.#areStepsResting = false;
+      this.#sendStepsSoon();
+    };
+    this.platform.sleep(BETWEEN_STEPS).then(wake, wake);
+  }
+
+  #sendSteps(): void {
+    for (const step of this.#heldSteps.values()) this.#connection?.peer.notify("turn/step", step);
+    this.#heldSteps.clear();
+  }
+
   #tellOfTurn(session: string, news: TurnStart | TurnEnd): void {
+    // A step that came after its turn's end would count as failed, or as the next turn's.
+    this.#sendSteps();
     // Nothing is kept of a session that is not attended, since it may be attended by the time that a shim starts again.
     if (this.#about.get(session)?.attended) {
       const earlier = this.#lastTurns.get(session) ?? [];
