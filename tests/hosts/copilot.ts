@@ -1,5 +1,6 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Copilot CLI in its terminal interface, with Inbox's extension. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { write } from "../support/files.ts";
 import { terminal } from "../support/terminal.ts";
@@ -38,7 +39,7 @@ export const copilot = {
       await until(async () => !await shows(/─\n❯ \S/), "the box to be empty");
     }
     const idle = () => until(() => shows(/─\n❯\s*\n─+\n.*\? help/), "Copilot to be idle");
-    await consent();
+    if (existsSync(join(box.home, ".copilot", "extensions", "inbox"))) await consent();
     await idle();
     return {
       tty,
