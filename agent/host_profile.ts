@@ -52,3 +52,6 @@ export function profileOf(hosts: readonly HostProfile[], given: string): HostPro
 /** `inbox connect` sets this variable for a host's shim. With any other value than "answer", Inbox only watches the host. */
 export const PROMPTS_VARIABLE = "INBOX_PROMPTS";
 export type PromptsMode = "answer" | "watch";
+
+/** A host that Inbox starts has its terminal's id in this variable, and its shim reports that. So no other session is taken for the new one. */
+export const TERMINAL_VARIABLE = "INBOX_TERMINAL";

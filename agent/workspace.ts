@@ -4,7 +4,8 @@ import { invalid } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { ifExists, readText, stampOf } from "../system/files.ts";
 import { homeDir } from "../system/folders.ts";
-import { checkoutOf, type Workspace, workspaceByGit } from "./git/ask_workspace.ts";
+import { checkoutOf } from "../system/git.ts";
+import { type Workspace, workspaceByGit } from "./git/ask_workspace.ts";
 
 /** In milliseconds: how long git's answer holds for a folder whose files Deno may not even look at. */
 const UNSEEN_FOR = 5_000;

@@ -113,6 +113,26 @@ export const COMMANDS: Record<string, CommandSpec> = {
     startsInbox: true,
     load: () => import("./commands/resolve.ts"),
   },
+  start: {
+    summary: "Start a session in this folder, with its task from the words or stdin",
+    positionals: ["HOST [WORDS…]", 1, Infinity],
+    words: HOSTS.filter(({ abilities }) => abilities.resume).map(({ id }) => id),
+    options: { "--worktree BRANCH": "Give it a new git worktree, on a new branch of this name" },
+    startsInbox: true,
+    load: () => import("./commands/start.ts"),
+  },
+  resume: {
+    summary: "Reopen the closed session of a thread",
+    positionals: ["ID", 1, 1],
+    startsInbox: true,
+    load: () => import("./commands/resume.ts"),
+  },
+  attach: {
+    summary: "Put this terminal on a session that Inbox started",
+    positionals: ["ID", 1, 1],
+    startsInbox: true,
+    load: () => import("./commands/attach.ts"),
+  },
   decisions: {
     summary: "Print this project's decisions",
     options: JSON_OUTPUT,

@@ -204,6 +204,7 @@ export const ROUTES = {
   "POST /devices/revoke": { who: "local", answer: deviceList },
   "POST /devices/:id/revoke": { who: "local", answer: deviceList },
   "POST /keys/revoke": { who: "local", answer: deviceList },
+  "GET /terminals/:id": { who: "local", answer: z.object({ terminal: id }) },
   "GET /notify": { who: "local", answer: unchecked<NotifyState>() },
 
   "POST /mcp": { who: "agent", atRoot: true, body: "raw", answer: "raw" },

@@ -1,5 +1,6 @@
 import type { HostProfile } from "../agent/host_profile.ts";
 import type { Abilities } from "../core/sessions/abilities.ts";
+import type { Opening } from "../core/sessions/terminals.ts";
 import type { Setup } from "./setup.ts";
 
 /** A host's descriptor: all that code outside the host's own folder knows of it. */
@@ -8,6 +9,8 @@ export interface Host extends HostProfile {
   program: string;
   /** The oldest version that Inbox was tested with, and the oldest that can work. A host that was never run has neither. */
   version?: { tested: string; least?: string };
+  /** How Inbox runs it in a terminal, where it is not enough that its shim inherits the terminal's variable. */
+  opening?(usual: Opening, terminal: string): Opening | Promise<Opening>;
   /** Loaded on demand, since every shim reads the descriptors and none connects a host. */
   loadSetup(): Promise<{ setup: Setup }>;
 }

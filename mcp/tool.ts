@@ -138,10 +138,6 @@ export function namedThread(
   return input.message_id ? threadOf(inbox, findPost(inbox, input.message_id)) : undefined;
 }
 
-export function threadUrl(base: string, threadId: string): string {
-  return `${base}/#thread=${threadId}`;
-}
-
 /** A question as an agent sees it: short, and without a pick that the person has not sent. */
 export function briefQuestion(
   { key, message_id, position, kind, prompt, state, answer }: Question,

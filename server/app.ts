@@ -26,6 +26,7 @@ import type { Call, Operations } from "./routes/operation.ts";
 import { pageOperations } from "./routes/page.ts";
 import { sessionOperations } from "./routes/sessions.ts";
 import { settingOperations } from "./routes/settings.ts";
+import { startOperations } from "./routes/starts.ts";
 import { threadOperations } from "./routes/threads.ts";
 
 const API = "/api/inbox";
@@ -39,6 +40,7 @@ const OPERATIONS: Operations = {
   ...pageOperations,
   ...sessionOperations,
   ...settingOperations,
+  ...startOperations,
   ...threadOperations,
 };
 

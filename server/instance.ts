@@ -5,6 +5,7 @@ import type { StoredKey } from "../store/keys.ts";
 import type { Identity } from "../store/secrets.ts";
 import type { Registry } from "../store/registry.ts";
 import type { Inbox } from "../inbox/inbox.ts";
+import type { Starts } from "../inbox/starts/starts.ts";
 import type { Service } from "../mcp/call_tool.ts";
 import type { Access } from "./access/access.ts";
 import type { Machines } from "./machines/machines.ts";
@@ -27,6 +28,7 @@ export interface Instance {
   notice: Notice | null;
   update: Update | null;
   readonly machines: Machines;
+  readonly starts: Starts;
   readonly access: Access;
   readonly push: Omit<NotifyState, "url">;
   /** How many event streams each kind of caller has open. */

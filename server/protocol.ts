@@ -1,5 +1,7 @@
-/** The messages between the supervisor and its Worker. The Worker never sees a command line, and never sends a path. */
+/** The messages between the supervisor and its Worker. The Worker never sees a command line, and never sends one. */
+import type { ErrorBody } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
+import type { Terminals } from "../core/sessions/terminals.ts";
 import type { Update } from "../core/wire.ts";
 
 export type Assets = Record<string, string>;
@@ -22,6 +24,20 @@ export interface CommandFacts {
   problem: string | null;
 }
 
+export interface TerminalCall {
+  type: "terminal_call";
+  id: number;
+  method: keyof Terminals;
+  given: unknown;
+}
+
+export interface TerminalAnswer {
+  type: "terminal_answer";
+  id: number;
+  result?: unknown;
+  error?: ErrorBody;
+}
+
 export type ToWorker =
   | {
     type: "start";
@@ -37,6 +53,7 @@ export type ToWorker =
   | { type: "pipe_ended"; id: number; reason: string }
   | { type: "notify_command_ran"; failure: string | null }
   | { type: "assets"; group: PageAssets; assets: Assets | null }
+  | TerminalAnswer
   | { type: "update"; update: Update | null };
 
 export type ToSupervisor =
@@ -51,4 +68,5 @@ export type ToSupervisor =
   | { type: "run_notify_command"; text: string }
   | { type: "open_pipe"; id: number; name: string }
   | { type: "close_pipe"; id: number }
+  | TerminalCall
   | { type: "log"; text: string };

@@ -1,6 +1,7 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
 import { messageOf } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
+import type { Launcher } from "../core/sessions/terminals.ts";
 import { VERSION } from "../core/version.ts";
 import { loadAssets, moduleUrl } from "../system/program.ts";
 import { readRegistry, writeRegistry } from "../store/registry.ts";
@@ -10,6 +11,8 @@ import { writeLog } from "./log_file.ts";
 import type { ExitReason, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
 import { restart } from "./restart.ts";
 import { scopedWorker } from "./scope.ts";
+import { answerCall } from "./starts/terminal_calls.ts";
+import { TerminalRunner } from "./starts/terminal_runner.ts";
 import { watchForUpdates } from "./update.ts";
 
 const STOP_SIGNALS: Deno.Signal[] = Deno.build.os === "windows"
@@ -29,7 +32,12 @@ function exit(dir: string, why: ExitReason): never {
 }
 
 /** Runs the server in this process, and resolves once it listens, or with false if another server has the data folder. */
-export function supervise(folder: string, hosts: HostAbilities, port?: number): Promise<boolean> {
+export function supervise(
+  folder: string,
+  hosts: HostAbilities,
+  launchers: Launcher[],
+  port?: number,
+): Promise<boolean> {
   const dir = Deno.realPathSync(folder);
   const { promise, resolve, reject } = Promise.withResolvers<boolean>();
   // Deno would listen there, whatever address it is given.
@@ -38,6 +46,7 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
   const send = (message: ToWorker, transfer: Transferable[] = []): void =>
     worker.postMessage(message, transfer);
   const commands = new CommandRunner(dir, send);
+  const terminals = new TerminalRunner(dir, launchers);
   let ready = false;
 
   function fail(message: string): void {
@@ -88,6 +97,8 @@ export function supervise(folder: string, hosts: HostAbilities, port?: number): 
         return commands.openPipe(data.id, data.name);
       case "close_pipe":
         return commands.closePipe(data.id);
+      case "terminal_call":
+        return answerCall(terminals, data).then(send);
       case "log":
         return writeLog(dir, data.text);
     }

@@ -11,6 +11,7 @@ import { followStart } from "../inbox/conversations/follow.ts";
 import { adoptPending } from "../inbox/delivery/adopt_pending.ts";
 import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
+import { Starts } from "../inbox/starts/starts.ts";
 import { Writer } from "../store/writer.ts";
 import { announceMessages } from "./notices/announce_messages.ts";
 import { announceSessions } from "./notices/announce_sessions.ts";
@@ -23,11 +24,13 @@ import { acceptConnections } from "./connection_listener.ts";
 import { explain, type Instance } from "./instance.ts";
 import { listen } from "./listen.ts";
 import type { Assets, CommandFacts, PageAssets, ToSupervisor, ToWorker } from "./protocol.ts";
+import { TerminalCalls } from "./starts/terminal_calls.ts";
 import { startUpkeep } from "./upkeep.ts";
 
 let instance: Instance | undefined;
 const assets = new Map<PageAssets, PromiseWithResolvers<Assets>>();
 const pipes = new Pipes(tell);
+const terminalCalls = new TerminalCalls(tell);
 
 function tell(message: ToSupervisor): void {
   self.postMessage(message);
@@ -91,6 +94,7 @@ function start(
       hosts,
       openPipe: (name) => pipes.open(name),
     }),
+    starts: new Starts(inbox, terminalCalls.terminals),
     access,
     push: { after: null, failure: null },
     streams: { person: 0, pipe: 0, device: 0 },
@@ -140,6 +144,8 @@ self.addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
     case "pipe":
     case "pipe_ended":
       return pipes.hear(data);
+    case "terminal_answer":
+      return terminalCalls.hear(data);
     case "notify_command_ran":
       instance!.push.failure = data.failure;
       return;

@@ -2,11 +2,11 @@
  * The commands that the person has set for one data folder. They lie outside it, since the server's Worker can write
  * anything there, and must not be able to have a program run.
  */
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import { fieldsOf } from "../core/input.ts";
 import { MACHINE_NAME } from "../core/machines/names.ts";
-import { makeDir, readText, realPath, replaceFile } from "../system/files.ts";
+import { isWithin, makeDir, readText, realPath, replaceFile } from "../system/files.ts";
 import { commandsDir } from "../system/folders.ts";
 import { lightHash } from "./light_hash.ts";
 
@@ -21,7 +21,7 @@ export interface Commands {
 export function commandsPath(dir: string): string | undefined {
   const [folder, data] = [commandsDir(), realPath(dir)];
   try {
-    if (!folder || join(realPath(folder), sep).startsWith(join(data, sep))) return undefined;
+    if (!folder || isWithin(folder, data)) return undefined;
   } catch {
     // Nothing can have been set in a folder that this user cannot enter.
     return undefined;

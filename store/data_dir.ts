@@ -11,6 +11,7 @@ export const ENTRIES = {
   settings: "inbox-settings.json",
   devices: "devices.json",
   pushed: "pushed.json",
+  starts: "starts.json",
   log: "inbox.log",
   index: "index.sqlite",
   indexJournal: "index.sqlite-wal",

@@ -1,5 +1,5 @@
 /** Private, durable file operations. */
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 
 export const FILE_MODE = 0o600;
 export const TEMPORARY_SUFFIX = ".tmp";
@@ -54,6 +54,11 @@ export function realPath(path: string, disk: Disk = Deno): string {
   const here = join(folder, basename(path));
   const isLink = ifExists(() => disk.lstatSync(here))?.isSymlink;
   return isLink ? realPath(resolve(folder, disk.readLinkSync(here)), disk) : here;
+}
+
+/** Whether a path is that folder or lies below it, once every link is followed. */
+export function isWithin(path: string, folder: string): boolean {
+  return join(realPath(path), sep).startsWith(join(realPath(folder), sep));
 }
 
 export function listDir(path: string): Deno.DirEntry[] {

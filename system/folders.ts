@@ -20,7 +20,10 @@ export function expandHome(path: string): string {
  */
 export function dataDir(): string {
   const chosen = Deno.env.get("INBOX_DATA_DIR");
-  if (chosen) return resolve(expandHome(chosen));
+  return chosen ? resolve(expandHome(chosen)) : usualDataDir();
+}
+
+export function usualDataDir(): string {
   if (Deno.build.os !== "windows") return join(homeDir(), ".local", "share", "agent-inbox");
   return join(Deno.env.get("LOCALAPPDATA") || join(homeDir(), "AppData", "Local"), "agent-inbox");
 }

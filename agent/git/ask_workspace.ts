@@ -1,6 +1,6 @@
 /** Asks git where a folder belongs, for the few layouts in which its own files do not tell. */
-import { basename, dirname, resolve } from "node:path";
-import { NO_PROGRAMS } from "./no_programs.ts";
+import { resolve } from "node:path";
+import { checkoutOf, NO_PROGRAMS } from "../../system/git.ts";
 
 export interface Workspace {
   /** The project: the main repository's top level, or outside git the folder itself. */
@@ -23,11 +23,6 @@ function ask(folder: string, ...args: string[]): string | undefined {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
   }
-}
-
-/** The main checkout of a repository's folder, such as `.git`. A bare one stands for itself. */
-export function checkoutOf(gitDir: string): string {
-  return basename(gitDir).startsWith(".") ? dirname(gitDir) : gitDir;
 }
 
 export function workspaceByGit(folder: string): Workspace | undefined {

@@ -1,7 +1,7 @@
 import { invalid, messageOf } from "../../core/errors.ts";
 import { checkAttachmentSize } from "../../core/limits.ts";
 import { oneLine } from "../../core/text.ts";
-import { NO_PROGRAMS } from "./no_programs.ts";
+import { NO_PROGRAMS } from "../../system/git.ts";
 
 export interface GitOptions {
   cwd: string;

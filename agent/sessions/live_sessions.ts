@@ -11,7 +11,7 @@ import { cut, oneLine } from "../../core/text.ts";
 import { throttle } from "../../core/throttle.ts";
 import type { Connection } from "../connection.ts";
 import type { ControlledHost } from "../delivery/protocol.ts";
-import { type HostProfile, PROMPTS_VARIABLE } from "../host_profile.ts";
+import { type HostProfile, PROMPTS_VARIABLE, TERMINAL_VARIABLE } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
 import type {
   About,
@@ -246,6 +246,7 @@ export class LiveSessions implements Disposable {
       stepsCursor: steps.cursor,
       folder: cwd,
       hasPane: tmux !== undefined,
+      terminal: Deno.env.get(TERMINAL_VARIABLE)?.slice(0, LIMITS.name),
       // Those past the limit show as earlier ones close.
       dialogs: [...dialogs.values().take(LIMITS.dialogs)].map(({ content: _, ...named }) => named),
     };

@@ -1,5 +1,6 @@
 import { ensureRunning, spawnServer } from "../../client/lifecycle.ts";
 import { HOST_ABILITIES } from "../../hosts/hosts.ts";
+import { LAUNCHERS } from "../../hosts/launchers.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, type Ending, EXIT, print, say } from "../command.ts";
 import { chosenPort } from "../port.ts";
@@ -12,7 +13,7 @@ export async function run(args: Args): Promise<Ending> {
     launch: async () =>
       background
         ? spawnServer(dir, port)
-        : (await import("../../server/supervisor.ts")).supervise(dir, HOST_ABILITIES, port),
+        : (await import("../../server/supervisor.ts")).supervise(dir, HOST_ABILITIES, LAUNCHERS, port),
   });
   if (port && port !== registry.port) {
     throw new Error(

@@ -146,6 +146,8 @@ export const sessionReport = z.extend(sessionFacts, {
   stepsCursor: name,
   /** It is in a known tmux pane. */
   hasPane: z.boolean(),
+  /** The id of the terminal in which Inbox started its host. */
+  terminal: z.optional(name),
   /** What this version of the host cannot do, a sentence for each. */
   lacks: z.array(name).check(z.maxLength(LIMITS.lacks)),
   dialogs: z.array(openDialog).check(z.maxLength(LIMITS.dialogs)),

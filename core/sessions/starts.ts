@@ -11,6 +11,8 @@ export const start = far.extend({
   id,
   host: id,
   folder: short,
+  /** The branch of its new worktree. */
+  worktree: short.nullable(),
   /** The task, which is delivered if the session becomes live. It is empty for a resume. */
   words: text,
   /** The conversation that is being resumed. It is null for a new session. */

@@ -1,3 +1,4 @@
+import { TERMINAL_VARIABLE } from "../../agent/host_profile.ts";
 import type { Host } from "../host.ts";
 import { readMeta } from "./meta.ts";
 import { codexHost } from "./queue.ts";
@@ -21,5 +22,10 @@ export const codex: Host = {
     controls: ["interrupt", "steps", "commands", "allow_session"],
     resume: ["codex", "resume"],
   },
+  // Its daemon starts the shim, which therefore inherits nothing from the terminal.
+  opening: (usual, terminal) => ({
+    ...usual,
+    args: ["-c", `mcp_servers.inbox.env.${TERMINAL_VARIABLE}="${terminal}"`, ...usual.args],
+  }),
   loadSetup: () => import("./setup.ts"),
 };

@@ -12,5 +12,6 @@ export const openCode: Host = {
     controls: ["interrupt", "steps", "commands"],
     resume: ["opencode", "-s"],
   },
+  opening: async (usual) => (await import("./opening.ts")).opening(openCode, usual),
   loadSetup: () => import("./setup.ts"),
 };

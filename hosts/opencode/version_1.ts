@@ -12,6 +12,7 @@ import {
   type QuestionAsked,
   questionOffer,
 } from "./version_1_dialogs.ts";
+import { openForInbox } from "./version_1_opening.ts";
 import { type Failure, type MessageInfo, Runs } from "./version_1_turns.ts";
 
 interface Session {
@@ -97,8 +98,9 @@ export async function server({ client, directory }: { client: Client; directory:
     hostId: "opencode",
     async put(wake) {
       // Without `agent`, a session in plan mode would switch to build, and might edit files.
-      const { agent, model } = (await prompts(wake.session))?.at(-1)?.info ?? {};
-      if (!agent) return "dropped";
+      const earlier = await prompts(wake.session);
+      const { agent, model } = earlier?.at(-1)?.info ?? {};
+      if (!agent && earlier?.length !== 0) return "dropped";
       const arrival = shim.expect(wake);
       const body = { agent, model, variant: model?.variant, parts: [{ type: "text", text: wake.text }] };
       const { error } = await client.session.promptAsync({ ...at(wake.session), body });
@@ -200,6 +202,8 @@ export async function server({ client, directory }: { client: Client; directory:
 
   let tools: ToolSpec[] = [];
   await shim.registerTools((listed) => tools = listed);
+  // OpenCode answers no request until its plugins have loaded, so this is not awaited.
+  if (IS_TERMINAL && http) void sessions.attempt("start a session", () => openForInbox(sessions, http));
 
   return {
     tool: Object.fromEntries(tools.map(({ name, description, inputSchema }) => [TOOL_PREFIX + name, {

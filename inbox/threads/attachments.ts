@@ -9,6 +9,7 @@ import { threadOfCopy } from "../../store/copies.ts";
 import { ownedIn, pathIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
 import { eraseMarked, markUnused } from "../../store/set_aside.ts";
+import { readStarts } from "../../store/starts.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Inbox } from "../inbox.ts";
 
@@ -40,7 +41,8 @@ export function attachedBytes({ dir }: Inbox, { sha256 }: Attachment): Uint8Arra
 function usesNow({ dir, history, index }: Inbox): ["blobs" | "copies", (key: string) => boolean][] {
   if (!ownedIn(dir, "blobs").length && !ownedIn(dir, "copies").length) return [];
   history.indexer.refreshAll("all");
-  const blobs = new Set(index.blobUses().map(({ sha256 }) => sha256));
+  const inTasks = readStarts(dir).flatMap(({ attachments = [] }) => attachments);
+  const blobs = new Set([...index.blobUses(), ...inTasks].map(({ sha256 }) => sha256));
   return [
     ["blobs", (sha256) => blobs.has(sha256)],
     ["copies", (key) => index.folderOf(threadOfCopy(key)) !== undefined],

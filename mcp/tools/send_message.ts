@@ -13,7 +13,8 @@ import { findPost, projectOf } from "../../inbox/threads/find.ts";
 import { type Posted, postMessage } from "../../inbox/threads/post_message.ts";
 import { arrivesText } from "../arrives_text.ts";
 import { fit } from "../fit.ts";
-import { type Context, defineTool, threadUrl, type Tool, waitCall } from "../tool.ts";
+import { threadUrl } from "../../core/thread_url.ts";
+import { type Context, defineTool, type Tool, waitCall } from "../tool.ts";
 
 const NEEDS_SHIM = 'Paths need the stdio shim, "inbox mcp", since the server reads none of your files.';
 

@@ -12,7 +12,8 @@ import { handOver, handOverPage } from "../../inbox/delivery/hand_over.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
 import { headForAgents, postView } from "../../inbox/threads/views.ts";
 import { fit, pageOf, readOnText } from "../fit.ts";
-import { briefQuestion, type Context, type InputOf, type Served, threadUrl, waitCall } from "../tool.ts";
+import { threadUrl } from "../../core/thread_url.ts";
+import { briefQuestion, type Context, type InputOf, type Served, waitCall } from "../tool.ts";
 
 type Message = AgentMessage | Reply;
 type Input = InputOf<typeof READ_THREAD>;

@@ -14,12 +14,13 @@ const BATCH = 200;
 const TIMES = { keepAlive: 20_000, reconnect: 500 };
 
 /** A version of each thing that the window shows and that can change without a record, by its name in the event `state`. */
-function stateOf({ inbox, update, notice }: Instance, machines?: Machines): Record<string, unknown> {
+function stateOf({ inbox, update, notice, starts }: Instance, machines?: Machines): Record<string, unknown> {
   const { presence, live, decisions, history } = inbox;
   return {
     sessions: (machines?.sessions ?? live.list).version,
     threads: presence.version + live.threadsVersion + history.indexer.version,
     decisions: decisions.version,
+    starts: starts.list.version,
     notices: `${update?.version} ${notice?.code}`,
     machines: machines?.version,
   };

@@ -41,7 +41,7 @@ export async function raise(box, host, words, onScreen = "Allow once") {
 }
 
 /** Test files run at the same time on one network, where two services would both want the default port. */
-function ownService(box) {
+export function ownService(box) {
   const file = join(box.home, ".config", "opencode", "service.json");
   if (read(file)) return;
   write(file, JSON.stringify({ port: freePort() }));

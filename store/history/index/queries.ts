@@ -83,6 +83,12 @@ export class Index {
     return this.#json(`SELECT state FROM threads ${LIVE} WHERE running`);
   }
 
+  newestConversations(limit: number): ThreadState[] {
+    const sql =
+      `SELECT state FROM threads ${LIVE} WHERE threads.id GLOB 'cnv_*' ORDER BY last_seq DESC LIMIT ?`;
+    return this.#json(sql, limit);
+  }
+
   turnLine(id: string): TurnLine | undefined {
     const sql =
       `SELECT kind, lines.id, seq, thread AS threadId FROM lines ${LIVE} WHERE key_hash = ? AND state IS NULL`;

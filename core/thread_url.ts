@@ -1,0 +1,3 @@
+export function threadUrl(base: string, threadId: string): string {
+  return `${base}/#thread=${threadId}`;
+}
