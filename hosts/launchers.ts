@@ -34,7 +34,7 @@ function launcherOf(host: Host, [program, ...resume]: string[]): Launcher {
         env: { [TERMINAL_VARIABLE]: terminal },
         session,
       };
-      return await host.opening?.(usual, terminal) ?? usual;
+      return await host.opening?.(usual) ?? usual;
     },
   };
 }

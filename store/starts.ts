@@ -12,6 +12,8 @@ const storedStart = z.object({
   host: z.string(),
   folder: z.string(),
   branch: z.string().optional(),
+  /** Where the host runs, once its terminal has opened. */
+  cwd: z.string().optional(),
   /** The host's id of the session, once that is known. */
   session: z.string().optional(),
   at: z.string(),

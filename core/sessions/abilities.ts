@@ -12,8 +12,10 @@ export interface Abilities {
   controls: Control[];
   /** The condition under which the host has these abilities, such as "with its daemon". */
   condition?: string;
-  /** The command that reopens a session, without the session's id at its end. */
+  /** The command that reopens a session, without the session's id at its end. Inbox can start a host that has one. */
   resume?: string[];
+  /** Nothing tells which terminal its session is in. So the one that Inbox started is the only new, empty one in that folder. */
+  isFoundByFolder?: true;
 }
 
 /** By the host's id. */

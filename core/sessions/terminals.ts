@@ -28,10 +28,14 @@ export interface TerminalLook {
   screen: string;
 }
 
+export interface Opened extends Pick<Opening, "session"> {
+  /** The real path of the folder that the host runs in. */
+  cwd: string;
+}
+
 export interface Terminals {
   offer(folders: string[]): Promise<TerminalOffer>;
-  /** Resolves with the host's id of the session, where that is known beforehand. */
-  open(request: TerminalRequest): Promise<string | undefined>;
+  open(request: TerminalRequest): Promise<Opened>;
   look(id: string): Promise<TerminalLook>;
   /** Its session is live, so its screen need not outlast its program. */
   release(id: string): Promise<void>;

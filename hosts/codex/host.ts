@@ -1,4 +1,3 @@
-import { TERMINAL_VARIABLE } from "../../agent/host_profile.ts";
 import type { Host } from "../host.ts";
 import { readMeta } from "./meta.ts";
 import { codexHost } from "./queue.ts";
@@ -21,11 +20,8 @@ export const codex: Host = {
     condition: "with its daemon",
     controls: ["interrupt", "steps", "commands", "allow_session"],
     resume: ["codex", "resume"],
+    // Its daemon starts the shim, and any flag that would pass a variable on makes Codex run without the daemon.
+    isFoundByFolder: true,
   },
-  // Its daemon starts the shim, which therefore inherits nothing from the terminal.
-  opening: (usual, terminal) => ({
-    ...usual,
-    args: ["-c", `mcp_servers.inbox.env.${TERMINAL_VARIABLE}="${terminal}"`, ...usual.args],
-  }),
   loadSetup: () => import("./setup.ts"),
 };

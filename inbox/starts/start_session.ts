@@ -35,6 +35,15 @@ function startFor(starts: Starts, request: StartRequest, takesAnyFolder: boolean
   if (!takesAnyFolder && !wasAccepted && !knownFolders(starts.inbox).has(folder)) {
     throw invalid("folder", 'Inbox does not know that folder. Run an agent there once, or "inbox start".');
   }
+  const isRival = (other: StoredStart): boolean =>
+    other.state !== "failed" && other.host === host && other.folder === folder && !other.branch &&
+    !other.session;
+  if (starts.inbox.hosts.get(host)?.isFoundByFolder && !branch && starts.list.pending.some(isRival)) {
+    throw new InboxError(
+      "not_supported",
+      "Another session of that host is starting in that folder, and Inbox could not tell the two apart. Wait for it, or cancel it.",
+    );
+  }
   return starts.begin({ idempotency, host, folder, branch, words, attachments }, earlier);
 }
 

@@ -8,6 +8,7 @@ import { conversationOf } from "../conversations/facts.ts";
 import type { Inbox } from "../inbox.ts";
 import { LIVE_SESSIONS } from "../sessions/reported_sessions.ts";
 import { sendReply } from "../threads/send_reply.ts";
+import { sessionOf } from "./session_of.ts";
 import { StartList, STARTS } from "./start_list.ts";
 
 /** In milliseconds: how often a terminal is looked at in each state. */
@@ -61,9 +62,9 @@ export class Starts {
   async #open(start: StoredStart, failed?: StoredStart): Promise<void> {
     const { id, host, folder, branch } = start;
     try {
-      const session = await this.terminals.open({ id, host, folder, branch, session: start.session });
+      const opened = await this.terminals.open({ id, host, folder, branch, session: start.session });
       if (failed) this.list.remove(failed);
-      this.list.update(start, { session });
+      this.list.update(start, opened);
     } catch (error) {
       this.list.remove(start);
       throw error;
@@ -77,7 +78,7 @@ export class Starts {
     const times = { began: performance.now(), changed: performance.now() };
     let lastFailure: string | undefined;
     while (!isOver() && start.state !== "failed") {
-      const hadSession = this.#sessionOf(start);
+      const hadSession = sessionOf(this.inbox, start);
       try {
         if (hadSession) await this.#handOver(start, hadSession);
         else await this.#look(start, times);
@@ -88,23 +89,12 @@ export class Starts {
         if (start.state === "starting") this.list.update(start, { state: "stuck", screen: lastFailure });
       }
       const timeout = start.state === "starting" ? LOOK_EVERY.starting : LOOK_EVERY.stuck;
-      await watch.until(() => isOver() || (!hadSession && this.#sessionOf(start)), { timeout, topics });
+      await watch.until(() => isOver() || (!hadSession && sessionOf(this.inbox, start)), { timeout, topics });
     }
     if (start.idempotency) return;
     // A resume that failed holds no task, so it is of no more use once the person has resumed the session by hand.
-    await watch.until(() => isOver() || this.#sessionOf(start), { topics });
+    await watch.until(() => isOver() || sessionOf(this.inbox, start), { topics });
     if (!isOver()) this.list.remove(start);
-  }
-
-  /** The session that has the start's id from its host, or else that says it is in the start's terminal. */
-  #sessionOf({ id, host, session: known }: StoredStart): string | undefined {
-    const { live, presence } = this.inbox;
-    return (known ? [known] : live.list.all.map(({ session }) => session)).find((session) =>
-      presence.canWake(session) &&
-      live.reportsOf(session).some((said) =>
-        said.attended && said.host === host && (known || said.terminal === id)
-      )
-    );
   }
 
   /** The start's id is the reply's idempotency key, so a crash before the start is saved does not store the task twice. */

@@ -5,6 +5,7 @@
 import { InboxError, invalid } from "../../core/errors.ts";
 import type {
   Launcher,
+  Opened,
   TerminalLook,
   TerminalOffer,
   TerminalPlace,
@@ -44,7 +45,7 @@ export class TerminalRunner implements Terminals {
     };
   }
 
-  async open(request: TerminalRequest): Promise<string | undefined> {
+  async open(request: TerminalRequest): Promise<Opened> {
     const launcher = this.launchers.find(({ id }) => id === request.host);
     if (!launcher) {
       const titles = new Intl.ListFormat("en-GB").format(this.launchers.map(({ title }) => title));
@@ -57,14 +58,15 @@ export class TerminalRunner implements Terminals {
     if (branch && !isInRepository(folder)) throw invalid("worktree", "That folder is in no git repository.");
     const resumed = request.session === undefined ? undefined : checkedSession(request.session);
     const { args, env, session } = await launcher.opening(id, resumed);
-    const cwd = branch ? await this.#inTurn(() => addWorktree({ id, folder, branch }, this.dir)) : folder;
+    const place = branch ? await this.#inTurn(() => addWorktree({ id, folder, branch }, this.dir)) : folder;
     try {
-      await this.#tmux.open(id, inLoginShell(checkedFolder(cwd, this.dir), env, [launcher.program, ...args]));
+      const cwd = checkedFolder(place, this.dir);
+      await this.#tmux.open(id, inLoginShell(cwd, env, [launcher.program, ...args]));
+      return { cwd, session };
     } catch (error) {
       await this.#removeWorktree({ id, folder, branch });
       throw error;
     }
-    return session;
   }
 
   async look(id: string): Promise<TerminalLook> {
