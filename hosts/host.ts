@@ -10,7 +10,7 @@ export interface Host extends HostProfile {
   /** The oldest version that Inbox was tested with, and the oldest that can work. A host that was never run has neither. */
   version?: { tested: string; least?: string };
   /** How Inbox runs it in a terminal, where it is not enough that its shim inherits the terminal's variable. */
-  opening?(usual: Opening): Promise<Opening>;
+  opening?(usual: Opening, cwd: string): Promise<Opening>;
   /** Loaded on demand, since every shim reads the descriptors and none connects a host. */
   loadSetup(): Promise<{ setup: Setup }>;
 }

@@ -22,19 +22,15 @@ async function whyNot({ id, title, loadSetup }: Host, dir: string): Promise<stri
   }
 }
 
-function launcherOf(host: Host, [program, ...resume]: string[]): Launcher {
+function launcherOf(host: Host, resume: string[]): Launcher {
   return {
     id: host.id,
     title: host.title,
-    program: program!,
     whyNot: (dir) => whyNot(host, dir).catch(messageOf),
-    async opening(terminal, session): Promise<Opening> {
-      const usual = {
-        args: session ? [...resume, session] : [],
-        env: { [TERMINAL_VARIABLE]: terminal },
-        session,
-      };
-      return await host.opening?.(usual) ?? usual;
+    async opening(terminal, cwd, session): Promise<Opening> {
+      const command = session ? [...resume, session] : [host.program];
+      const usual = { command, env: { [TERMINAL_VARIABLE]: terminal }, session };
+      return await host.opening?.(usual, cwd) ?? usual;
     },
   };
 }

@@ -45,7 +45,7 @@ export interface Terminals {
 
 /** How one host's program is run in a terminal. */
 export interface Opening {
-  args: string[];
+  command: string[];
   env: Record<string, string>;
   /** The host's id of the session, where that is known beforehand. */
   session?: string;
@@ -55,8 +55,7 @@ export interface Opening {
 export interface Launcher {
   id: string;
   title: string;
-  program: string;
   /** Why it cannot be started for this data folder just now. */
   whyNot(dir: string): Promise<string | undefined>;
-  opening(terminal: string, session?: string): Promise<Opening>;
+  opening(terminal: string, cwd: string, session?: string): Promise<Opening>;
 }

@@ -12,6 +12,6 @@ export const openCode: Host = {
     controls: ["interrupt", "steps", "commands"],
     resume: ["opencode", "-s"],
   },
-  opening: async (usual) => (await import("./opening.ts")).opening(openCode, usual),
+  opening: async (usual, cwd) => (await import("./opening.ts")).opening(openCode, usual, cwd),
   loadSetup: () => import("./setup.ts"),
 };

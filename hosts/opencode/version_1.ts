@@ -3,6 +3,7 @@ import process from "node:process";
 import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
+import { OPENED_VARIABLE } from "./opened_variable.ts";
 import { Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
@@ -12,7 +13,6 @@ import {
   type QuestionAsked,
   questionOffer,
 } from "./version_1_dialogs.ts";
-import { openForInbox } from "./version_1_opening.ts";
 import { type Failure, type MessageInfo, Runs } from "./version_1_turns.ts";
 
 interface Session {
@@ -202,8 +202,9 @@ export async function server({ client, directory }: { client: Client; directory:
 
   let tools: ToolSpec[] = [];
   await shim.registerTools((listed) => tools = listed);
+  const opened = IS_TERMINAL && process.env[OPENED_VARIABLE];
   // OpenCode answers no request until its plugins have loaded, so this is not awaited.
-  if (IS_TERMINAL && http) void sessions.attempt("start a session", () => openForInbox(sessions, http));
+  if (opened) void sessions.attempt("start a session", () => sessions.opened(opened));
 
   return {
     tool: Object.fromEntries(tools.map(({ name, description, inputSchema }) => [TOOL_PREFIX + name, {

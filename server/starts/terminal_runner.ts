@@ -57,11 +57,11 @@ export class TerminalRunner implements Terminals {
     const branch = request.branch === undefined ? undefined : checkedBranch(request.branch);
     if (branch && !isInRepository(folder)) throw invalid("worktree", "That folder is in no git repository.");
     const resumed = request.session === undefined ? undefined : checkedSession(request.session);
-    const { args, env, session } = await launcher.opening(id, resumed);
     const place = branch ? await this.#inTurn(() => addWorktree({ id, folder, branch }, this.dir)) : folder;
     try {
       const cwd = checkedFolder(place, this.dir);
-      await this.#tmux.open(id, inLoginShell(cwd, env, [launcher.program, ...args]));
+      const { command, env, session } = await launcher.opening(id, cwd, resumed);
+      await this.#tmux.open(id, inLoginShell(cwd, env, command));
       return { cwd, session };
     } catch (error) {
       await this.#removeWorktree({ id, folder, branch });
