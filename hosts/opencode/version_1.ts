@@ -3,7 +3,7 @@ import process from "node:process";
 import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
-import { OPENED_VARIABLE } from "./opened_variable.ts";
+import { OPENED } from "./opened.ts";
 import { Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
@@ -202,7 +202,7 @@ export async function server({ client, directory }: { client: Client; directory:
 
   let tools: ToolSpec[] = [];
   await shim.registerTools((listed) => tools = listed);
-  const opened = IS_TERMINAL && process.env[OPENED_VARIABLE];
+  const opened = IS_TERMINAL && process.env[OPENED.variable];
   // OpenCode answers no request until its plugins have loaded, so this is not awaited.
   if (opened) void sessions.attempt("start a session", () => sessions.opened(opened));
 

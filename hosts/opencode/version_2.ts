@@ -5,6 +5,7 @@ import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { Dialogs } from "./dialogs.ts";
 import { handOver, moved, receiveMoves } from "./moves.ts";
+import { OPENED } from "./opened.ts";
 import { type SessionInfo, Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import { type Ending, timeAfter } from "./turns.ts";
@@ -76,6 +77,7 @@ interface Context {
   };
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<Event> };
   permission?: Partial<Permissions>;
+  rpc: { register(definition: object, handlers: object): Promise<unknown> };
   /** Version 1 calls `setup` too, without this. */
   session?: {
     get(
@@ -287,6 +289,16 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return handOver(sessionID);
     }
   }
+
+  await sessions.attempt("start or resume a session", () =>
+    context.rpc.register(
+      {
+        id: OPENED.rpc,
+        methods: { opened: { input: { type: "string" }, output: { type: "null" } } },
+        events: {},
+      },
+      { opened: (session: string) => sessions.opened(session, { attended: true }).then(() => null) },
+    ));
 
   const closed = new AbortController();
   void sessions.attempt("follow a session's turns and prompts", async () => {

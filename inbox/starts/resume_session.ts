@@ -18,7 +18,8 @@ export async function resumeSession(starts: Starts, threadId: string): Promise<v
   // Just after a restart or a dropped connection, the session may be on its way back.
   await watch.until(() => isRunning() || presence.isGone(session), { signal });
   if (isRunning()) return;
-  const terminal = await terminalOf(starts, session);
+  // An open terminal may still have it, with only its shim gone. That is no sign for a host whose terminals cannot be told apart.
+  const terminal = inbox.hosts.get(host)?.isFoundByFolder ? undefined : await terminalOf(starts, session);
   if (isRunning()) return;
   const earlier = list.pending.findLast((each) => each.session === session && !each.idempotency);
   const underWay = earlier?.state === "failed" ? undefined : earlier;

@@ -16,13 +16,20 @@ import {
   startedPi,
 } from "./startable.ts";
 
+const screenOf = async (box) => (await inboxTmux(box, "capture-pane", "-p")).join("\n");
+
 /** Waits for a start, while the person agrees to what its host asks in the terminal. */
 async function agreeing(box, { asks = [] }, starting) {
   let isOver = !asks.length;
   starting.catch(() => {}).finally(() => isOver = true);
   await until(async () => {
-    const [{ id, screen } = {}] = isOver ? [] : (await box.api("starts")).starts;
-    if (asks.some((words) => screen?.includes(words))) await inboxTmux(box, "send-keys", "-t", id, "Enter");
+    const screen = await screenOf(box);
+    const question = asks.find((words) => screen.includes(words));
+    if (question) {
+      await inboxTmux(box, "send-keys", "Enter");
+      // A key that comes just as the dialog is drawn is lost, and is then pressed again.
+      await until(async () => !(await screenOf(box)).includes(question), question, 5_000).catch(() => {});
+    }
     return isOver;
   }, "the questions to end");
   return starting;
@@ -46,7 +53,7 @@ for (const driver of HOSTS) {
       const { thread_id } = await agreeing(box, driver, untilStarted(box, "sessions", request));
       await box.untilDeliveries(thread_id, "delivered");
       await until(
-        async () => (await inboxTmux(box, "capture-pane", "-p")).join().includes("Done."),
+        async () => (await screenOf(box)).includes("Done."),
         "its terminal to show the turn",
       );
       const started = await idle(box);
