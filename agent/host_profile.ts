@@ -56,3 +56,6 @@ export function isWatchOnly(): boolean {
   return Deno.env.get(PROMPTS_VARIABLE) !== "answer";
 }
 export type PromptsMode = "answer" | "watch";
+
+/** A host that Inbox starts has its terminal's id in this variable, and its shim reports that. So no other session is taken for the new one. */
+export const TERMINAL_VARIABLE = "INBOX_TERMINAL";

@@ -1,8 +1,7 @@
 /** What a host's side tells its shim of a session. Only a shim that has an adapter loads these schemas. */
 import * as z from "zod/mini";
 import type { MethodsOf } from "../../core/rpc/checked.ts";
-import { CONTROLS } from "../../core/sessions/abilities.ts";
-import { dialog, HOST_OUTCOMES, name, optional, path } from "../../core/sessions/report.ts";
+import { CONTROLS, dialog, HOST_OUTCOMES, name, optional, path } from "../../core/sessions/report.ts";
 
 /** Texts have no limits here, because the shim shortens them to what the server takes. */
 const text = z.string();

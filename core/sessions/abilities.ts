@@ -1,10 +1,6 @@
 /** What Inbox can do with a host. Each host's descriptor says it once, and the server, `inbox status` and the docs follow that. */
 import { printable, shellLine } from "../text.ts";
-import type { PromptKind } from "./report.ts";
-
-/** The ways of running a session from Inbox. They are the names in a session's `can`. */
-export const CONTROLS = ["interrupt", "steps", "commands", "allow_session"] as const;
-export type Control = (typeof CONTROLS)[number];
+import type { Control, PromptKind } from "./report.ts";
 
 export interface Abilities {
   /** The kinds of dialog that it has, and whether each can be answered from Inbox or is only shown. */
@@ -12,8 +8,10 @@ export interface Abilities {
   controls: Control[];
   /** The condition under which the host has these abilities, such as "with its daemon". */
   condition?: string;
-  /** The command that reopens a session, without the session's id at its end. */
+  /** The command that reopens a session, without the session's id at its end. Inbox can start a host that has one. */
   resume?: string[];
+  /** Nothing tells which terminal its session is in. So the one that Inbox started is the only new, empty one in that folder. */
+  isFoundByFolder?: true;
 }
 
 /** By the host's id. */

@@ -4,6 +4,7 @@ import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
 import { commandLine, Controls, forwardTo } from "./controls.ts";
 import { Dialogs } from "./dialogs.ts";
+import { OPENED } from "./opened.ts";
 import { Sessions } from "./sessions.ts";
 import { ToolCalls, type ToolInput } from "./tool_calls.ts";
 import {
@@ -56,8 +57,9 @@ export async function server({ client, directory }: { client: Client; directory:
     hostId: "opencode",
     async put(wake) {
       // Without `agent`, a session in plan mode would switch to build, and might edit files.
-      const { agent, model } = (await promptsOf(client, wake.session))?.at(-1)?.info ?? {};
-      if (!agent) return "dropped";
+      const earlier = await promptsOf(client, wake.session);
+      const { agent, model } = earlier?.at(-1)?.info ?? {};
+      if (!agent && earlier?.length !== 0) return "dropped";
       const arrival = shim.expect(wake);
       const body = { agent, model, variant: model?.variant, parts: [{ type: "text", text: wake.text }] };
       const { error } = await client.session.promptAsync({ ...at(wake.session), body });
@@ -167,6 +169,9 @@ export async function server({ client, directory }: { client: Client; directory:
 
   let tools: ToolSpec[] = [];
   await shim.registerTools((listed) => tools = listed);
+  const opened = IS_TERMINAL && process.env[OPENED.variable];
+  // OpenCode answers no request until its plugins have loaded, so this is not awaited.
+  if (opened) void sessions.attempt("start a session", () => sessions.opened(opened));
 
   return {
     tool: Object.fromEntries(tools.map(({ name, description, inputSchema }) => [TOOL_PREFIX + name, {

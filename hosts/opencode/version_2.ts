@@ -6,6 +6,7 @@ import { resultText, ShimClient, TOOL_PREFIX } from "../shim_client.ts";
 import { Controls, forwardTo } from "./controls.ts";
 import { Dialogs } from "./dialogs.ts";
 import { handOver, moved, receiveMoves } from "./moves.ts";
+import { OPENED } from "./opened.ts";
 import { Sessions } from "./sessions.ts";
 import { ToolCalls } from "./tool_calls.ts";
 import { type Ending, timeAfter } from "./turns.ts";
@@ -224,6 +225,16 @@ export async function setup(context: Context): Promise<(() => void) | undefined>
         return handOver(sessionID);
     }
   }
+
+  await sessions.attempt("start or resume a session", () =>
+    context.rpc.register(
+      {
+        id: OPENED.rpc,
+        methods: { opened: { input: { type: "string" }, output: { type: "null" } } },
+        events: {},
+      },
+      { opened: (session: string) => sessions.opened(session, { attended: true }).then(() => null) },
+    ));
 
   const closed = new AbortController();
   void sessions.attempt("follow a session's turns and prompts", async () => {

@@ -76,6 +76,7 @@ export interface Context {
   command: { list(): Promise<{ data: HostCommand[] }> };
   model: { list(): Promise<{ data: (ModelRef & { limit: { context: number } })[] }> };
   permission?: Partial<Permissions>;
+  rpc: { register(definition: object, handlers: object): Promise<unknown> };
   /** Version 1 calls `setup` too, without this. */
   session?: {
     get(

@@ -35,7 +35,7 @@ hostScenario(codexDaemon, "steps, Stop, usage and commands, also with no termina
   const { id, conversation_id } = await listed(box, ({ usage }) => usage.model === "gpt-6.3-astra");
   const steps = async () => (await box.api(`sessions/${id}/steps`)).steps;
   const stop = async () => {
-    const { since } = await listed(box, ({ turn_running }) => turn_running);
+    const { since } = await listed(box, ({ turn_since }) => turn_since);
     assert.equal((await box.api(`sessions/${id}/interrupt`, { known_since: since })).status, 200);
     assert.equal((await untilSection(box, conversation_id, "quiet")).turn.outcome, "interrupted");
   };

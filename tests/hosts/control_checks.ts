@@ -49,7 +49,7 @@ export async function checkWatchAndStop({ box, model }, host) {
   model.answer = { hold: true };
   await writeFirst(box, "Do it the other way");
   await model.held();
-  await listed(box, ({ turn_running }) => turn_running);
+  await listed(box, ({ turn_since }) => turn_since);
   assert.equal((await stop(since)).code, "session_changed", "a later turn is not stopped");
   model.answer = {};
   model.release();
