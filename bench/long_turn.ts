@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { claude, codexDaemon, opencode1, opencode2, pi } from "../tests/hosts/drivers.ts";
+import { copilot } from "../tests/hosts/copilot.ts";
 import { callWords, Model } from "../tests/hosts/model.ts";
 import { browse } from "../tests/support/browser.ts";
 import { write } from "../tests/support/files.ts";
@@ -30,6 +31,7 @@ const READS: [Driver, (path: string) => string][] = [
   [codexDaemon, (path) => callWords("exec_command", { cmd: `cat ${path}`, login: false })],
   [opencode1, (filePath) => callWords("read", { filePath })],
   [opencode2, (path) => callWords("read", { path })],
+  [copilot, (path) => callWords("view", { path })],
   [pi, (path) => callWords("read", { path })],
 ];
 

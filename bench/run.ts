@@ -36,7 +36,7 @@ const PARTS = {
 };
 
 await needSsh();
-await installHosts(["reference", "pi", "opencode1", "opencode2", "claude", "codex"]);
+await installHosts(["reference", "pi", "opencode1", "opencode2", "claude", "codex", "copilot"]);
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, ${
     Math.round(totalmem() / 2 ** 30)

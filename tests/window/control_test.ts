@@ -102,7 +102,8 @@ scenario(
     await press(page, SEND);
     assert.match((await host.next("wake/put", "delivered")).text, /\/etc\/hosts is wrong/);
 
-    await host.notify("session/about", { without: ["commands"] });
+    await host.notify("session/about", { without: ["commands"], lacks: "It has changed." });
+    await sees(page, "It has changed.");
     await replyBox(page).fill("/clear");
     await sees(page, "takes no commands from Inbox");
   },

@@ -8,7 +8,7 @@ import { followEvents, type StoredLine } from "../state/connection/events.ts";
 import { listFailure, refreshList } from "../state/lists/list.ts";
 import { connectedNames } from "../state/lists/machines.ts";
 import { fetchedSessions } from "../state/lists/sessions.ts";
-import { pendingStarts, startsByMachine } from "../state/lists/starts.ts";
+import { startsByMachine } from "../state/lists/starts.ts";
 import { saveLeftovers, saveUnsaved } from "../state/threads/editors.ts";
 import { openThread } from "../state/threads/open_thread.ts";
 import { isOwnSave } from "../state/unsent/savers.ts";
@@ -26,7 +26,7 @@ function refreshAll(): void {
 }
 
 async function changed(line?: StoredLine, names?: string[]): Promise<void> {
-  if (names?.includes("starts")) void startsByMachine.refresh();
+  if (names?.some((name) => name === "starts" || name === "machines")) void startsByMachine.refresh();
   if (names?.join() === "sessions") return refreshSessionsSoon();
   if (!line?.thread_id) return refreshAll();
   if ((line.kind === "draft" || line.kind === "picks") && await isOwnSave(line)) return;
@@ -46,8 +46,6 @@ function connected(): void {
 
 function retryFailed(): void {
   const failure = openThread.peek()?.failure.peek();
-  // No event tells of another machine's starts.
-  if (pendingStarts.peek().some(({ machine }) => machine)) void startsByMachine.refresh();
   if (listFailure.peek()) refreshListSoon();
   if (failure && !hasCode(failure, "thread_not_found")) refreshThreadSoon();
 }
