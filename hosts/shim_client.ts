@@ -13,7 +13,6 @@ import { LIMITS } from "../core/limits.ts";
 import { lineSplitter } from "../core/rpc/channel.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
-import { inputStart, outputEnd } from "../core/sessions/step_text.ts";
 import { withinBody } from "../core/sessions/within_body.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
@@ -24,6 +23,7 @@ import type {
   SessionWake,
   WakeHost,
 } from "../agent/delivery/protocol.ts";
+import { StepSender } from "./step_sender.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {
@@ -66,8 +66,6 @@ const START_TIMEOUT = 5_000;
 const INSTRUCTIONS_TIMEOUT = 2_000;
 /** How many starts and ends of one turn are kept for a shim that is started again. */
 const MOST_TURN_NEWS = 10;
-/** In milliseconds. A step after a pause is sent at once, and a quick run of them wakes the shim no more often than this. */
-const BETWEEN_STEPS = 100;
 
 interface ShimRequests {
   "initialize": [object, { instructions: string }];
@@ -109,9 +107,10 @@ export class ShimClient {
   readonly #running = new Map<string, string>();
   readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
   #lastDialog = 0;
-  /** The steps that have changed since the last were sent. The start and the end of a quick call become one. */
-  readonly #heldSteps = new Map<string, StepNews & { session: string }>();
-  #areStepsResting = false;
+  readonly #steps = new StepSender(
+    (step) => this.#connection?.peer.notify("turn/step", step),
+    (milliseconds) => this.platform.sleep(milliseconds),
+  );
 
   constructor(readonly platform: Platform) {}
 
@@ -204,18 +203,8 @@ export class ShimClient {
     this.#tellOfTurn(session, { ...end, words: withinBody(end.words), error });
   }
 
-  step(session: string, { id, title, input, output, state }: StepNews): void {
-    const key = `${session} ${id}`;
-    const before = this.#heldSteps.get(key);
-    this.#heldSteps.set(key, {
-      session,
-      id,
-      title: (title && inputStart(title)) ?? before?.title,
-      input: (input && inputStart(input)) ?? before?.input,
-      output: (output && outputEnd(output)) ?? before?.output,
-      state,
-    });
-    this.#sendStepsSoon();
+  step(session: string, step: StepNews): void {
+    this.#steps.add(session, step);
   }
 
   usage(session: string, usage: UsageNews): void {
@@ -270,25 +259,9 @@ export class ShimClient {
     this.#connection = undefined;
   }
 
-  #sendStepsSoon(): void {
-    if (this.#areStepsResting || !this.#heldSteps.size) return;
-    this.#sendSteps();
-    this.#areStepsResting = true;
-    const wake = (): void => {
-      this.#areStepsResting = false;
-      this.#sendStepsSoon();
-    };
-    this.platform.sleep(BETWEEN_STEPS).then(wake, wake);
-  }
-
-  #sendSteps(): void {
-    for (const step of this.#heldSteps.values()) this.#connection?.peer.notify("turn/step", step);
-    this.#heldSteps.clear();
-  }
-
   #tellOfTurn(session: string, news: TurnStart | TurnEnd): void {
     // A step that came after its turn's end would count as failed, or as the next turn's.
-    this.#sendSteps();
+    this.#steps.flush();
     // Nothing is kept of a session that is not attended, since it may be attended by the time that a shim starts again.
     if (this.#about.get(session)?.attended) {
       const earlier = this.#lastTurns.get(session) ?? [];

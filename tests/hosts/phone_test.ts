@@ -26,7 +26,6 @@ hostScenario(
     await near.ok(["machine", "add", "devbox", "--", ...pipeInto(far)]);
     const phone = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
     const page = await (await browse(near, phone)).tab();
-    const shot = (n) => page.screenshot({ path: `/tmp/lead/p${n}.png` });
     async function tap(name) {
       await ready(page);
       await button(page, name).tap();
@@ -38,10 +37,7 @@ hostScenario(
     await page.getByLabel("In a new git worktree").check();
     await page.getByLabel("Branch").fill("paint");
     await page.getByLabel("Task").fill("Paint it red");
-    await shot(0);
     await button(page, "Start").dblclick();
-    await page.locator(".open-prompt, .screen").waitFor();
-    await shot(1);
     await radio(page, "Allow for this session").check();
     await tap("Send");
     await page.locator(".detail", { hasText: "lingers" }).waitFor();
@@ -49,7 +45,6 @@ hostScenario(
     await tap("Send");
     await page.locator(".step.running", { hasText: "sleep 600" }).waitFor();
     await page.locator(".open-prompt").waitFor({ state: "detached" });
-    await shot(2);
     await tap("Stop");
     await sees(page, "Interrupted");
 
@@ -65,7 +60,6 @@ hostScenario(
     await sees(page, "This session has closed");
     model.answer = { words: "Two coats." };
     await replyBox(page).fill("Another coat");
-    await shot(3);
     await tap("Resume and send");
     await page.locator(".messages").getByText("Two coats.").first().waitFor();
     assert.equal(model.requests.filter(({ text }) => text.includes("Another coat")).length, 1);

@@ -44,7 +44,6 @@ scenario(
     );
     await page.locator(".steps").getByText("Reading import.ts").click();
     await sees(page, "<b>its text</b>");
-    await page.screenshot({ path: "/tmp/lead/s0.png" });
     await checkAccessible(page);
 
     await host.raise({
@@ -78,7 +77,6 @@ scenario(
     await page.keyboard.type("/c");
     await host.next("commands/list", commands);
     await sees(page, "Sum up");
-    await page.screenshot({ path: "/tmp/lead/s1.png" });
     await checkAccessible(page);
     await press(page, SEND);
     await sees(page, "Choose a command");

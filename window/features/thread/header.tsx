@@ -1,4 +1,4 @@
-import { ArrowLeft, Check, RotateCcw, Square, SquareTerminal, Trash2 } from "lucide-preact";
+import { ArrowLeft, Check, CircleStop, RotateCcw, SquareTerminal, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { usageFacts } from "../../../core/sessions/control.ts";
@@ -31,17 +31,10 @@ export function Header({ reading }: { reading: Reading }): VNode {
           <Standing session={session} status={resolved_by ? undefined : agent_status} />
           {resolved_by && <span class="tag">{resolved}</span>}
         </p>
-        {usage.length > 0 && (
-          <p class="line about usage">
-            {usage.map(({ text, isNearlySpent }) => (
-              <span key={text} class={isNearlySpent ? "spent" : ""}>{text}</span>
-            ))}
-          </p>
-        )}
       </div>
       {reading.canStop && (
         <Button
-          icon={Square}
+          icon={CircleStop}
           label="Stop"
           chord="stop"
           isHeld={reading.stopGuard.isFresh.value}
@@ -73,6 +66,13 @@ export function Header({ reading }: { reading: Reading }): VNode {
         />
       )}
       <Button look="icon" icon={Trash2} label="Delete thread" run={() => deleteThread(editor)} />
+      {usage.length > 0 && (
+        <p class="line about usage">
+          {usage.map(({ text, isNearlySpent }) => (
+            <span key={text} class={isNearlySpent ? "spent" : ""}>{text}</span>
+          ))}
+        </p>
+      )}
     </header>
   );
 }
