@@ -13,7 +13,6 @@ import { LIMITS } from "../core/limits.ts";
 import { lineSplitter } from "../core/rpc/channel.ts";
 import { Peer, serving } from "../core/rpc/peer.ts";
 import type { AnswerOutcome, Dialog, DialogAnswer } from "../core/sessions/report.ts";
-import { inputStart, outputEnd } from "../core/sessions/step_text.ts";
 import { withinBody } from "../core/sessions/within_body.ts";
 import type { ToolResult } from "../core/tools/call.ts";
 import { VERSION } from "../core/version.ts";
@@ -24,6 +23,7 @@ import type {
   SessionWake,
   WakeHost,
 } from "../agent/delivery/protocol.ts";
+import { StepSender } from "./step_sender.ts";
 
 /** How the shim is started. `inbox connect` writes it at the top of the adapter's file. */
 export interface Launch {
@@ -70,6 +70,7 @@ const MOST_TURN_NEWS = 10;
 interface ShimRequests {
   "initialize": [object, { instructions: string }];
   "session/instructions": [{ cwd: string }, { instructions: string }];
+  "file/mayRead": [{ path: string }, { value: boolean }];
   "tools/list": [object, { tools: ToolSpec[] }];
   "tools/call": [object, ToolResult];
 }
@@ -106,6 +107,10 @@ export class ShimClient {
   readonly #running = new Map<string, string>();
   readonly #dialogs = new Map<string, { opened: DialogOpened; answer?: Answerer }>();
   #lastDialog = 0;
+  readonly #steps = new StepSender(
+    (step) => this.#connection?.peer.notify("turn/step", step),
+    (milliseconds) => this.platform.sleep(milliseconds),
+  );
 
   constructor(readonly platform: Platform) {}
 
@@ -141,6 +146,11 @@ export class ShimClient {
     ]).then((result) => result?.instructions ?? this.#commonInstructions, () => this.#commonInstructions);
     this.#instructions.set(session, known);
     return known;
+  }
+
+  /** Whether the agent may read this file unasked, because the person attached it to a reply. */
+  async mayRead(path: string): Promise<boolean> {
+    return (await this.#request("file/mayRead", { path }))?.value ?? false;
   }
 
   async call(
@@ -193,14 +203,8 @@ export class ShimClient {
     this.#tellOfTurn(session, { ...end, words: withinBody(end.words), error });
   }
 
-  step(session: string, { title, input, output, ...step }: StepNews): void {
-    this.#connection?.peer.notify("turn/step", {
-      ...step,
-      session,
-      title: title && inputStart(title),
-      input: input && inputStart(input),
-      output: output && outputEnd(output),
-    });
+  step(session: string, step: StepNews): void {
+    this.#steps.add(session, step);
   }
 
   usage(session: string, usage: UsageNews): void {
@@ -256,6 +260,8 @@ export class ShimClient {
   }
 
   #tellOfTurn(session: string, news: TurnStart | TurnEnd): void {
+    // A step that came after its turn's end would count as failed, or as the next turn's.
+    this.#steps.flush();
     // Nothing is kept of a session that is not attended, since it may be attended by the time that a shim starts again.
     if (this.#about.get(session)?.attended) {
       const earlier = this.#lastTurns.get(session) ?? [];

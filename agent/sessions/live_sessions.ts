@@ -2,16 +2,15 @@
 import type { TurnNews } from "../../core/connection.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { startsAsWake } from "../../core/reply_text.ts";
-import type { Control } from "../../core/sessions/abilities.ts";
 import { WATCH_ONLY } from "../../core/sessions/control.ts";
-import type { SessionFacts, SessionReport } from "../../core/sessions/report.ts";
+import type { Control, SessionFacts, SessionReport } from "../../core/sessions/report.ts";
 import { withinBody } from "../../core/sessions/within_body.ts";
 import { withinLimits } from "../../core/sessions/within_limits.ts";
 import { cut, oneLine } from "../../core/text.ts";
 import { throttle } from "../../core/throttle.ts";
 import type { Connection } from "../connection.ts";
 import type { ControlledHost } from "../delivery/protocol.ts";
-import { type HostProfile, PROMPTS_VARIABLE } from "../host_profile.ts";
+import { type HostProfile, isWatchOnly, TERMINAL_VARIABLE } from "../host_profile.ts";
 import type { Workspaces } from "../workspace.ts";
 import type {
   About,
@@ -47,7 +46,7 @@ interface LiveSessionsOptions {
 
 export class LiveSessions implements Disposable {
   readonly #sessions = new Map<string, SessionRecord>();
-  readonly #isWatchOnly = Deno.env.get(PROMPTS_VARIABLE) !== "answer";
+  readonly #isWatchOnly = isWatchOnly();
   readonly #sender: ReportSender;
   readonly #reportSoon = throttle<string>(BETWEEN_STEP_REPORTS, (sessions) => {
     for (const session of new Set(sessions)) if (this.has(session)) this.#sender.check(session);
@@ -246,6 +245,7 @@ export class LiveSessions implements Disposable {
       stepsCursor: steps.cursor,
       folder: cwd,
       hasPane: tmux !== undefined,
+      terminal: Deno.env.get(TERMINAL_VARIABLE)?.slice(0, LIMITS.name),
       // Those past the limit show as earlier ones close.
       dialogs: [...dialogs.values().take(LIMITS.dialogs)].map(({ content: _, ...named }) => named),
     };

@@ -2,9 +2,8 @@
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Handlers } from "../../core/rpc/peer.ts";
-import type { Control } from "../../core/sessions/abilities.ts";
 import { commandForm } from "../../core/sessions/control.ts";
-import type { ShimMethods } from "../../core/sessions/report.ts";
+import type { Control, ShimMethods } from "../../core/sessions/report.ts";
 import { oneLine } from "../../core/text.ts";
 import { showPane } from "../../system/tmux.ts";
 import type { ControlledHost } from "../delivery/protocol.ts";

@@ -1,8 +1,7 @@
 /** What a host's side tells its shim of a session. Only a shim that has an adapter loads these schemas. */
 import * as z from "zod/mini";
 import type { MethodsOf } from "../../core/rpc/checked.ts";
-import { CONTROLS } from "../../core/sessions/abilities.ts";
-import { dialog, HOST_OUTCOMES, name, optional, path } from "../../core/sessions/report.ts";
+import { CONTROLS, dialog, HOST_OUTCOMES, name, optional, path } from "../../core/sessions/report.ts";
 
 /** Texts have no limits here, because the shim shortens them to what the server takes. */
 const text = z.string();
@@ -20,7 +19,8 @@ const amount = optional(z.number());
 /** What is left out stays as it was. */
 const usage = z.object({
   model: optional(text),
-  contextTokens: amount,
+  /** Null when the host no longer knows, as after a compaction. */
+  contextTokens: z.optional(z.nullable(z.number())),
   contextLimit: amount,
   costUsd: amount,
   /** `name` reads well before the word "limit", and `resetsAt` is an ISO time. */

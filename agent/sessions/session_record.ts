@@ -1,7 +1,6 @@
 /** The one record of a live session. The server's and each window's are copies of it. */
 import type { TurnNews } from "../../core/connection.ts";
-import type { Control } from "../../core/sessions/abilities.ts";
-import type { Dialog, OpenDialog, SessionReport } from "../../core/sessions/report.ts";
+import type { Control, Dialog, OpenDialog, SessionReport } from "../../core/sessions/report.ts";
 import type { About } from "./protocol.ts";
 import { TurnSteps } from "./turn_steps.ts";
 import { NO_USAGE } from "./usage.ts";

@@ -1,6 +1,5 @@
 /** What the person is told of running a session from Inbox. */
-import type { Control } from "./abilities.ts";
-import type { SessionCommand, Usage } from "./report.ts";
+import type { Control, SessionCommand, Usage } from "./report.ts";
 import type { SessionSummary } from "./wire.ts";
 
 export const WATCH_ONLY =

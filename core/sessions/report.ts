@@ -5,7 +5,6 @@
 import * as z from "zod/mini";
 import type { Schema } from "../input.ts";
 import { LIMITS } from "../limits.ts";
-import { CONTROLS } from "./abilities.ts";
 
 /** Adapters pass on their hosts' values, and many a host has `null` for what it leaves out. */
 export function optional<T>(schema: Schema<T>): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
@@ -18,6 +17,10 @@ export const path = text.check(z.maxLength(LIMITS.path));
 
 export const PROMPT_KINDS = ["question", "permission", "plan"] as const;
 export type PromptKind = (typeof PROMPT_KINDS)[number];
+
+/** The ways of running a session from Inbox. They are the names in a session's `can`. */
+export const CONTROLS = ["interrupt", "steps", "commands", "allow_session"] as const;
+export type Control = (typeof CONTROLS)[number];
 
 /** How a host can say that a turn ended. */
 export const HOST_OUTCOMES = ["finished", "failed", "interrupted"] as const;
@@ -146,6 +149,8 @@ export const sessionReport = z.extend(sessionFacts, {
   stepsCursor: name,
   /** It is in a known tmux pane. */
   hasPane: z.boolean(),
+  /** The id of the terminal in which Inbox started its host. */
+  terminal: z.optional(name),
   /** What this version of the host cannot do, a sentence for each. */
   lacks: z.array(name).check(z.maxLength(LIMITS.lacks)),
   dialogs: z.array(openDialog).check(z.maxLength(LIMITS.dialogs)),

@@ -2,8 +2,7 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { flag, id, listOf, ours, sentence, short, text, time, whole } from "../values.ts";
-import { CONTROLS } from "./abilities.ts";
-import { usage } from "./report.ts";
+import { CONTROLS, usage } from "./report.ts";
 import { agent, began, far, project, promptSummary, questions } from "../wire.ts";
 
 export type PromptSummary = z.infer<typeof promptSummary>;

@@ -20,6 +20,8 @@ export const codex: Host = {
     condition: "with its daemon",
     controls: ["interrupt", "steps", "commands", "allow_session"],
     resume: ["codex", "resume"],
+    // Its daemon starts the shim, and any flag that would pass a variable on makes Codex run without the daemon.
+    isFoundByFolder: true,
   },
   loadSetup: () => import("./setup.ts"),
 };

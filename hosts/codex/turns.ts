@@ -2,8 +2,11 @@
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import type { TurnEnd } from "../../agent/sessions/protocol.ts";
 import { fieldsOf, textOf } from "../../core/input.ts";
+import { Refused } from "../../core/rpc/peer.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
-import { OURS } from "./protocol.ts";
+import { inputOf, OURS } from "./protocol.ts";
+import { Steps } from "./steps.ts";
+import type { Usage } from "./usage.ts";
 
 /** How far back Inbox looks for turns that it has missed. */
 const RECENT_TURNS = 10;
@@ -20,20 +23,14 @@ function isAgents({ type, source }: Fields): boolean {
   return type !== "contextCompaction" && source !== "userShell";
 }
 
-/** When the last of the account's spent limits ends. */
-function resetOf({ primary, secondary }: Fields): string | undefined {
-  const spent = listOf([primary, secondary]).filter(({ usedPercent }) => Number(usedPercent) >= 100);
-  const seconds = Math.max(0, ...spent.map(({ resetsAt }) => Number(resetsAt)));
-  return seconds ? new Date(seconds * 1_000).toISOString() : undefined;
-}
-
 export class Turns {
-  /** The account's limits, as the daemon told them during this turn. */
-  limits: Fields = {};
   /** An earlier shim may have told of these turns, so the person is not typing them just now. */
   isCatchingUp = true;
   /** The turns that have begun and not ended, each with the ids of the messages that were told. */
   readonly #begun = new Map<string, Set<string>>();
+  readonly #steps: Steps;
+  /** The id of the last review that Inbox began. */
+  #review?: string;
   /** The subagents that are at work. */
   readonly #working = new Set<unknown>();
   /** Ids sort by age. No turn up to this one is told again. */
@@ -45,22 +42,41 @@ export class Turns {
     readonly daemon: Daemon,
     readonly feed: SessionFeed,
     readonly threadId: string,
+    readonly usage: Usage,
     isFork: boolean,
   ) {
+    this.#steps = new Steps(daemon, feed, threadId);
     // A fork lists the turns of its origin, which are older than it.
     this.#toldThrough = isFork ? threadId : "";
   }
 
-  /** Takes an item of a turn. Taking it again changes nothing. */
-  note(turnId: string, item: Fields): void {
-    if (turnId <= this.#toldThrough || !isAgents(item)) return;
-    const { feed, threadId, isCatchingUp: isRepeat } = this;
-    const told = this.#begun.get(turnId);
-    const id = `${item.clientId ?? item.id}`;
-    if (item.type === "userMessage" ? told?.has(id) : told) return;
-    this.#begun.set(turnId, (told ?? new Set<string>()).add(id));
-    const start = item.type === "userMessage" ? { id, typed: typedIn(item) } : { id: turnId };
-    feed.startTurn(threadId, { ...start, isRepeat });
+  /** Takes an item of a turn, with `isStart` one that has only just started. Taking it again changes nothing. */
+  note(turnId: string, item: Fields, isStart = false): void {
+    if (turnId <= this.#toldThrough) return;
+    if (isAgents(item)) this.#tellStart(turnId, item);
+    if (this.#begun.has(turnId)) this.#steps.tell(item, isStart);
+  }
+
+  /** The message in a review has Codex's own words, so the command that began it is told in its place. */
+  noteReview(turnId: string, command: string): void {
+    this.note(turnId, { type: "userMessage", id: `${turnId}-command`, content: inputOf(command) });
+    this.#review = turnId;
+  }
+
+  /** Takes the id of one of a turn's starts. The daemon refuses to stop any turn but the one that is named. */
+  async interrupt(startId: string): Promise<boolean> {
+    const [turnId] = this.#begun.entries().find(([id, told]) => id === startId || told.has(startId)) ?? [];
+    if (!turnId) return false;
+    if (await this.#stop(turnId)) return true;
+    const recent = await this.recent();
+    if (recent.some(({ id, completedAt }) => id === turnId && completedAt)) return false;
+    const inner = recent.find((turn) => turn.id !== turnId && this.idOf(turn) === turnId);
+    return inner !== undefined && await this.#stop(inner.id);
+  }
+
+  /** A review runs a second turn inside its own. That one is listed and stopped, while its items name the outer one. */
+  idOf({ id, rootTurnId }: Fields): string {
+    return `${rootTurnId && `${rootTurnId}` > this.#toldThrough ? rootTurnId : id}`;
   }
 
   /** The newest first, each with its first message. */
@@ -88,6 +104,7 @@ export class Turns {
       items = await this.items(id);
       const summary = listOf(turn.items);
       for (const item of [...summary.slice(0, 1), ...items.toReversed()]) this.note(id, item);
+      await this.#steps.endTurn();
       this.#end(id, turn, [...items, ...summary]);
     }
     return items;
@@ -105,6 +122,28 @@ export class Turns {
     this.feed.endTurn(this.threadId, { id: `${this.#toldThrough}-settled`, outcome: "finished", words: "" });
   }
 
+  async #stop(turnId: unknown): Promise<boolean> {
+    try {
+      await this.daemon.request("turn/interrupt", { threadId: this.threadId, turnId });
+      return true;
+    } catch (error) {
+      if (error instanceof Refused) return false;
+      throw error;
+    }
+  }
+
+  #tellStart(turnId: string, item: Fields): void {
+    const { feed, threadId, isCatchingUp: isRepeat } = this;
+    const isMessage = item.type === "userMessage";
+    if (isMessage && turnId === this.#review) return;
+    const told = this.#begun.get(turnId);
+    const id = `${item.clientId ?? item.id}`;
+    if (isMessage ? told?.has(id) : told) return;
+    this.#begun.set(turnId, (told ?? new Set<string>()).add(id));
+    const start = isMessage ? { id, typed: typedIn(item) } : { id: turnId };
+    feed.startTurn(threadId, { ...start, isRepeat });
+  }
+
   #end(id: string, turn: Fields, items: Fields[]): void {
     this.#toldThrough = id;
     const outcome = OUTCOMES[`${turn.status}`] ?? "finished";
@@ -116,9 +155,8 @@ export class Turns {
       outcome,
       words: textOf(items.find(({ type, text }) => type === "agentMessage" && text)?.text) ?? "",
       error: [message, additionalDetails].filter(textOf).join("\n") || undefined,
-      resetsAt: codexErrorInfo === "usageLimitExceeded" ? resetOf(this.limits) : undefined,
+      resetsAt: codexErrorInfo === "usageLimitExceeded" ? this.usage.resetsAt : undefined,
       continues: this.#continues,
     });
-    this.limits = {};
   }
 }

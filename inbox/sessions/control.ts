@@ -2,10 +2,10 @@
 import { InboxError, invalid, messageOf } from "../../core/errors.ts";
 import { parseInput } from "../../core/input.ts";
 import { Refused } from "../../core/rpc/peer.ts";
-import type { Control } from "../../core/sessions/abilities.ts";
 import { whyNot } from "../../core/sessions/control.ts";
 import {
   commandList,
+  type Control,
   type SessionCommand,
   type ShimMethods,
   type StepChanges,

@@ -10,6 +10,7 @@ import { ownedIn, pathIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
 import { eraseUnlistedPieces } from "../../store/pieces.ts";
 import { eraseMarked, markUnused } from "../../store/set_aside.ts";
+import { readStarts } from "../../store/starts.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Inbox } from "../inbox.ts";
 
@@ -41,7 +42,8 @@ export function attachedBytes({ dir }: Inbox, { sha256 }: Attachment): Uint8Arra
 function usesNow({ dir, history, index }: Inbox): ["blobs" | "copies", (key: string) => boolean][] {
   if (!ownedIn(dir, "blobs").length && !ownedIn(dir, "copies").length) return [];
   history.indexer.refreshAll("all");
-  const blobs = new Set(index.blobUses().map(({ sha256 }) => sha256));
+  const inTasks = readStarts(dir).flatMap(({ attachments = [] }) => attachments);
+  const blobs = new Set([...index.blobUses(), ...inTasks].map(({ sha256 }) => sha256));
   return [
     ["blobs", (sha256) => blobs.has(sha256)],
     ["copies", (key) => index.folderOf(threadOfCopy(key)) !== undefined],

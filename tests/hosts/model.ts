@@ -20,7 +20,7 @@ const sse = (events) =>
 const newId = () => `id_${crypto.randomUUID().replaceAll("-", "")}`;
 
 const STREAMS = {
-  completions(calls, words) {
+  completions(calls, words, { aside, usage }) {
     const id = newId();
     const tool_calls = calls.map(({ name, json }, index) => (
       { index, id: newId(), type: "function", function: { name, arguments: json } }
@@ -32,12 +32,15 @@ const STREAMS = {
       choices: [{ index: 0, ...choice }],
     });
     return sse([
-      chunk({ delta: { role: "assistant", ...(calls.length ? { tool_calls } : { content: words }) } }),
-      chunk({ delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }),
+      chunk({
+        delta: { role: "assistant", ...(calls.length ? { content: aside, tool_calls } : { content: words }) },
+      }),
+      { ...chunk({ delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }), usage },
     ]) + "data: [DONE]\n\n";
   },
   responses(calls, words) {
     const response = { id: newId() };
+    const usage = { input_tokens: 1_200, output_tokens: 34, total_tokens: 1_234 };
     const items = calls.map(({ namespace, name, script, json }) => ({
       call_id: newId(),
       namespace,
@@ -49,7 +52,7 @@ const STREAMS = {
     return sse([
       { type: "response.created", response },
       ...items.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response },
+      { type: "response.completed", response: { ...response, usage } },
     ]);
   },
   streamGenerateContent(calls, words) {
@@ -59,13 +62,14 @@ const STREAMS = {
     const content = { role: "model", parts: calls.length ? asked : [{ text: words }] };
     return sse([{ candidates: [{ content, finishReason: "STOP" }] }]);
   },
-  messages(calls, words) {
+  messages(calls, words, { aside }) {
     const usage = { input_tokens: 1, output_tokens: 1 };
     const blocks = calls.map(({ name, json }) => [
       { type: "tool_use", id: newId(), name, input: {} },
       { type: "input_json_delta", partial_json: json },
     ]);
-    if (!calls.length) blocks.push([{ type: "text", text: "" }, { type: "text_delta", text: words }]);
+    const text = calls.length ? aside : words;
+    if (text !== undefined) blocks.unshift([{ type: "text", text: "" }, { type: "text_delta", text }]);
     return sse([
       {
         type: "message_start",
@@ -117,6 +121,7 @@ export class Model {
   /**
    * How every request of a turn is answered, until this is changed: with `words`, with an `error` (and its `type`, `status` and
    * `headers`), or after a `hold`. A word in the prompt would not do, since hosts send a failed or stopped prompt again with the next.
+   * A chat completion can also have its `usage`, and an `aside` that comes before its tool calls. Anthropic's messages have the `aside` too.
    */
   answer = {};
   /** Whether a request with no tools is held, such as Pi's for a summary. */
@@ -161,8 +166,8 @@ export class Model {
         return Response.json({ type: "error", error: { type, message: error } }, { status, headers });
       }
     }
-    return new Response(stream(calls, words), {
-      headers: { "content-type": "text/event-stream" },
+    return new Response(stream(calls, words, this.answer), {
+      headers: { ...this.answer.headers, "content-type": "text/event-stream" },
     });
   }
 

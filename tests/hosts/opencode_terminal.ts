@@ -8,7 +8,7 @@ import { OPENCODE_OFFLINE, openCodeConfig } from "./drivers.ts";
 import { PROGRAMS } from "./install.ts";
 import { shown } from "./person.ts";
 
-const configFile = (box) => join(box.home, ".config", "opencode", "opencode.json");
+export const configFile = (box) => join(box.home, ".config", "opencode", "opencode.json");
 
 /** The config is the global one, since version 2's background service reads that too. */
 export function prepare(box, model) {
@@ -41,7 +41,7 @@ export async function raise(box, host, words, onScreen = "Allow once") {
 }
 
 /** Test files run at the same time on one network, where two services would both want the default port. */
-function ownService(box) {
+export function ownService(box) {
   const file = join(box.home, ".config", "opencode", "service.json");
   if (read(file)) return;
   write(file, JSON.stringify({ port: freePort() }));
