@@ -21,8 +21,13 @@ export const CLOSING_WORDS =
 /** What the person can tell a session whose turn has failed, with one action. */
 export const CARRY_ON = "Carry on from where you stopped.";
 
-function title({ position, prompt, line }: Question): string {
-  return `Q${position}. ${prompt} (line ${line})`;
+/** How a model is told which question of a message is meant, and how it names one. */
+export function questionName({ position }: Pick<Question, "position">): string {
+  return `Q${position}`;
+}
+
+export function questionTitle(question: Pick<Question, "position" | "prompt" | "line">): string {
+  return `${questionName(question)}. ${question.prompt} (line ${question.line})`;
 }
 
 function labelled(label: string, typed: string): string {
@@ -54,9 +59,9 @@ function section({ messageId, questions, answers, scope }: Answered, named: bool
     const note = answer.note ? `\n${labelled("Note", answer.note)}` : "";
     const kept = answer.remember ? "\nThe person kept this as a decision for the project." : "";
     const about = scope && isReview(question) && !answer.skipped ? `\n${scope}` : "";
-    parts.push(`### ${title(question)}\n${answerLines(question, answer)}${about}${note}${kept}`);
+    parts.push(`### ${questionTitle(question)}\n${answerLines(question, answer)}${about}${note}${kept}`);
   }
-  if (unanswered.length) parts.push(["### Unanswered", ...unanswered.map(title)].join("\n- "));
+  if (unanswered.length) parts.push(["### Unanswered", ...unanswered.map(questionTitle)].join("\n- "));
   return parts;
 }
 

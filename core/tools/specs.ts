@@ -34,7 +34,7 @@ const PATH = { type: "string", maxLength: LIMITS.path } as const;
 export const INSTRUCTIONS =
   `Inbox is where the person you work for answers their agents' questions. They run several agents and may not be watching this conversation.
 
-When you need their decision, ask with send_message and keep working on whatever does not depend on it. Its description has the question format, and its result says whether the reply arrives by itself or needs wait_for_reply. Call resolve_message when the matter is done.
+For what you want decided or reviewed, use send_message, and keep working on whatever does not depend on it. They also read your last words of each turn, so send no report of what those say.
 
 Only the person can answer. Silence, a skip and a resolved thread are not approval.`;
 
@@ -49,7 +49,7 @@ export const CALLER_FIELDS = {
 export const SEND_MESSAGE = {
   name: "send_message",
   description:
-    `Ask the person a question, or tell them something, in their Inbox. It returns at once and they answer when ready. Use it, not the terminal, when you need a decision and they may not be watching. Settle small, reversible things yourself. Never send secrets.
+    `Ask the person for a decision or a review, in their Inbox. It returns at once, and its result says how the reply reaches you. Do not guess the answer. Settle small, reversible things yourself. Never send secrets.
 
 They read it cold, between other work: say what you are doing, what you found and what each choice costs. Put related questions in one message, each in a block:
 
@@ -69,14 +69,18 @@ Recommended: Redis
 
 The first line is the prompt. :::question takes one choice, :::question-multi several, :::question-text free text. The person can always write their own answer, so add no "Other". Write Stopped only if you can do nothing else, and Holds up for the work that waits. For a lasting preference, add the line "Decision: when answered", and they may keep it. Show rather than describe: a local image, ![label](path.png), is attached by itself, also as a choice.
 
-For a review, pass diff or attach the plan, and ask with :::review, which offers Approve and Request changes. They comment on lines. Guide them through a diff with chapters, each an explanation and its files:
+For a review, pass diff or attach the plan. They comment on lines, and pick Approve or Request changes. Chapters guide them through a diff:
 
 :::chapter Retries
 Check the upper bound.
 - src/retry.ts
 :::
 
-The result says how the reply reaches you. Meanwhile do work that does not depend on it, and do not guess the answer. If a question gets settled elsewhere, withdraw it with supersedes.`,
+:::review
+Merge the backoff?
+:::
+
+To replace or withdraw a question, pass its message as reply_to, and supersedes: ["msg_…/Q2"]. Otherwise they still answer the old one.`,
   annotations: { readOnlyHint: false, destructiveHint: false },
   fields: {
     body: { type: "string", description: "Markdown, with any question blocks" },
@@ -88,7 +92,7 @@ The result says how the reply reaches you. Meanwhile do work that does not depen
       type: "array",
       items: NAME,
       maxItems: 1000,
-      description: "Open questions of this thread to withdraw: MESSAGE_ID or MESSAGE_ID/KEY",
+      description: "Open questions to withdraw: MESSAGE_ID/Q2, or MESSAGE_ID for all",
     },
     attachments: {
       type: "array",
@@ -138,7 +142,7 @@ export const WAIT_FOR_REPLY = {
   description:
     `Wait for the person's reply in the Inbox. It returns as soon as there is one, also one sent earlier, or with status "waiting" after up to ${LIMITS.waitSeconds} s. No reply is lost between calls. ` +
     "Call it when you have nothing else to do, unless send_message said that the reply arrives by itself. " +
-    "After about five empty waits, say that your question is in the Inbox and end your turn. A skip is not approval, and an unanswered question is still open.",
+    "After about five empty waits, say that your question is in the Inbox and end your turn.",
   // A wait records deliveries and can take replies over, so it is not read-only.
   annotations: { readOnlyHint: false, destructiveHint: false },
   // A wrong id is refused here: left out, it would wait for another thread's reply.

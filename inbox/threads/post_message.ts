@@ -5,6 +5,7 @@ import { firstLine, promptLine } from "../../core/prose.ts";
 import { type Parsed, parseQuestions } from "../../core/questions/parse.ts";
 import { scriptQuestion } from "../../core/questions/script.ts";
 import type { ScriptQuestion, Upload } from "../../core/requests.ts";
+import { questionName } from "../../core/reply_text.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Records } from "../../core/thread/records.ts";
 import { isUnsettled, type MessageState, type ThreadState } from "../../core/thread/state.ts";
@@ -94,16 +95,17 @@ function withdrawn(
         `${message_id} is not an agent's message in this thread. Set reply_to to the message whose questions you withdraw.`,
       );
     }
-    const named = message.questions.filter((question) => key === undefined || question.key === key);
+    const named = message.questions.map((facts, i) => ({ ...facts, name: questionName({ position: i + 1 }) }))
+      .filter((question) => key === undefined || question.key === key || question.name === key.toUpperCase());
     if (key !== undefined && !named.length) {
       throw new InboxError(
         "question_not_found",
-        `${message_id} has no question "${oneLine(key, 40)}". read_thread lists its keys.`,
+        `${message_id} has no question "${oneLine(key, 40)}". read_thread lists them as Q1, Q2 and so on.`,
       );
     }
-    for (const { key, sentIn } of named) {
+    for (const { name, sentIn } of named) {
       if (sentIn) {
-        warnings.push(`${message_id}/${key} was not withdrawn: the person answered it in ${sentIn.id}.`);
+        warnings.push(`${message_id}/${name} was not withdrawn: the person answered it in ${sentIn.id}.`);
       }
     }
     return named.filter(isUnsettled).map(({ key }) => ({ message_id, key }));

@@ -22,7 +22,9 @@ export const listDecisions: Tool = defineTool(LIST_DECISIONS, ({ query }, { inbo
         `${decisions.length} of ${count(found.length, "decision")} in this project, newest first.`,
         decisions.map(decisionLine).join("\n"),
       ],
-      next: `${NOT_PERMISSION}${decisions.length < found.length ? " For the others, pass a query." : ""}`,
+      next: found.length
+        ? `${NOT_PERMISSION}${decisions.length < found.length ? " For the others, pass a query." : ""}`
+        : "",
     };
   });
 });

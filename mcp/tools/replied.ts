@@ -32,6 +32,7 @@ interface Part {
   attachments: Attachment[];
   /** Whether the text is that of the whole Send, which is what `read_thread` gives pages of. */
   isWholeSend: boolean;
+  hasSkip: boolean;
 }
 
 function readPart(inbox: Inbox, delivery: Delivery): Part {
@@ -47,7 +48,8 @@ function readPart(inbox: Inbox, delivery: Delivery): Part {
     repeat: isRepeat(inbox, delivery),
   };
   const { attachments } = shareOf(record, delivery.facts);
-  return { delivery, fields, attachments, isWholeSend: body === record.body };
+  const hasSkip = record.answers.some(({ answer }) => answer.skipped);
+  return { delivery, fields, attachments, isWholeSend: body === record.body, hasSkip };
 }
 
 /** The first parts that fit in `room` together, and at least one. */
@@ -108,7 +110,7 @@ function adviceOn(parts: Part[], left: number): string[] {
       ? "Act on this reply."
       : "Act on these replies together.",
     parts.length > 1 ? "Where they disagree, the newest decides." : "",
-    "A skip is not approval.",
+    parts.some(({ hasSkip }) => hasSkip) ? "A skip is not approval." : "",
     queued ? "A copy is queued as a user message; do not act on it twice." : "",
   ];
 }

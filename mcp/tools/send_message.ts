@@ -2,6 +2,9 @@ import { DIFF_NAME, localImages } from "../../core/attachments.ts";
 import { decisionLine, NOT_PERMISSION } from "../../core/decisions.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { questionName, questionTitle } from "../../core/reply_text.ts";
+import { isUnsettled } from "../../core/thread/state.ts";
+import type { Inbox } from "../../inbox/inbox.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Outcome } from "../../core/tools/call.ts";
 import { SEND_MESSAGE } from "../../core/tools/specs.ts";
@@ -17,6 +20,28 @@ import { threadUrl } from "../../core/thread_url.ts";
 import { type Context, defineTool, type Tool, waitCall } from "../tool.ts";
 
 const NEEDS_SHIM = 'Paths need the stdio shim, "inbox mcp", since the server reads none of your files.';
+
+/** How many earlier questions a result names. */
+const MOST_NAMED = 5;
+
+/** A model that asks again has often forgotten that its earlier question still stands. */
+function stillOpenText(
+  { index }: Inbox,
+  { message: { id, threadId, session, questions } }: Posted,
+): string[] {
+  if (!questions.length || id === threadId) return [];
+  const names = index.unsettledMessages(threadId, index.thread(threadId)!.closedThrough)
+    .filter((earlier) => earlier.id !== id && earlier.session === session).slice(-MOST_NAMED).flatMap((
+      earlier,
+    ) =>
+      earlier.questions.flatMap((facts, i) =>
+        isUnsettled(facts) ? `${earlier.id}/${questionName({ position: i + 1 })}` : []
+      )
+    ).slice(-MOST_NAMED);
+  return names.length
+    ? [`Still open: ${names.join(", ")}. Pass those that no longer apply as supersedes.`]
+    : [];
+}
 
 function sent({ inbox, url, shim }: Context, agent: Agent, posted: Posted, room: number): Outcome {
   const { message, warnings, replayed } = posted;
@@ -56,9 +81,12 @@ function sent({ inbox, url, shim }: Context, agent: Agent, posted: Posted, room:
       }, in thread ${threadId}.`,
       [
         `Project: ${project.name}. Link: ${link}`,
-        ...questions.map(({ key, kind, prompt }) => `${key} (${kind}): ${prompt}`),
+        ...posted.questions.map((question, i) =>
+          questionTitle({ ...question, prompt: questions[i]!.prompt })
+        ),
         ...attachments.map((name) => `Attached: ${name}`),
         ...warnings.map((warning) => `Warning: ${warning}`),
+        ...stillOpenText(inbox, posted),
       ].join("\n"),
       decided.length
         ? [

@@ -57,10 +57,12 @@ export async function listThreads(
           }`
         ).join("\n"),
       ],
-      next:
-        `Pass a thread_id to read one. A reply here is shortened, and is no permission for your own work.${
-          session ? ' For other sessions\' threads, pass asked_by "anyone".' : ""
-        }`,
+      next: [
+        shown.length && "Pass a thread_id to read one.",
+        threads.some(({ answer }) => answer) &&
+        "A reply here is shortened, and is no permission for your own work.",
+        session && shown.length && 'For other sessions\' threads, pass asked_by "anyone".',
+      ].filter(Boolean).join(" "),
     };
   });
 }

@@ -1,6 +1,7 @@
 /** `read_thread` with an id: a thread's nearest messages whole, and a line for each of the next. */
 import { invalid } from "../../core/errors.ts";
 import { firstLine } from "../../core/prose.ts";
+import { questionName } from "../../core/reply_text.ts";
 import { count } from "../../core/text.ts";
 import { type PostState, type ThreadState, total } from "../../core/thread/state.ts";
 import type { Outcome } from "../../core/tools/call.ts";
@@ -125,9 +126,7 @@ export function readMessages(context: Context, thread: ThreadState, input: Input
             [
               `--- ${message.message_id}, from ${speaker(message)}, ${message.created_at}`,
               message.body,
-              ...messages[i]!.questions.map(({ key, position, state }) =>
-                `[Q${position} is ${key}: ${state}]`
-              ),
+              ...messages[i]!.questions.map((question) => `[${questionName(question)} is ${question.state}]`),
             ].join("\n")
           ),
         ],

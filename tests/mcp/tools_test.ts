@@ -38,7 +38,7 @@ scenario("a result's text and its data are each complete", async (box) => {
     body: `${QUEUE}\n:::question\n:::`,
   });
   assert.match(text.split("\n")[0], new RegExp(`^Sent ${sent.message_id}`));
-  for (const part of [sent.next, sent.url, sent.warnings[0], "q-08a1a8c5"]) {
+  for (const part of [sent.next, sent.url, sent.warnings[0], "Q1. Which queue?"]) {
     assert.ok(text.includes(part), part);
   }
   assert.ok(sent.next.includes(`wait_for_reply {"thread_id":"${sent.thread_id}","cursor":${sent.cursor}}`));
@@ -299,5 +299,36 @@ scenario(
     assert.equal((await box.thread(first.thread_id)).messages[2].deliveries[0].to.name, "heir");
     assert.equal((await b.wait({})).reply.message_id, message_id);
     await until(async () => (await box.rows())[0].section === "quiet");
+  },
+);
+
+scenario(
+  "a question has one name in every result, and a result carries only the advice that applies",
+  async (box) => {
+    const agent = await box.agent();
+    const textOf = async (name, input = {}) =>
+      (await agent.client.callTool({ name, arguments: input })).content[0].text;
+    assert.equal(await textOf("list_decisions"), "0 of 0 decisions in this project, newest first.");
+    assert.equal(await textOf("read_thread"), "0 of 0 threads in this project that you wrote in.");
+
+    const ask = (prompt) => `:::question-text\n${prompt}\n:::\n`;
+    const sent = await textOf("send_message", { body: ask("Name?") + ask("Port?") });
+    assert.match(sent, /\nQ1\. Name\? \(line 2\)\nQ2\. Port\? \(line 5\)$/);
+    const [id] = /msg_\w+/.exec(sent);
+    const again = await textOf("send_message", {
+      body: ask("Host?"),
+      reply_to: id,
+      supersedes: [`${id}/Q2`],
+    });
+    assert.ok(again.includes(`Still open: ${id}/Q1. Pass those that no longer apply as supersedes.`), again);
+    assert.match(await textOf("read_thread", { thread_id: id }), /\[Q1 is open\]\n\[Q2 is superseded\]/);
+
+    for (const [i, answer] of [{ text: "shop" }, { skipped: true }].entries()) {
+      const { message_id, questions: [{ key }] } = (await box.thread(id)).messages[i];
+      await box.reply(message_id, "", { questions: [{ key, revision: 0, answer }] });
+      const reply = await textOf("wait_for_reply");
+      assert.match(reply, /### Q1\. \w+\? \(line 2\)/);
+      assert.equal(reply.includes("A skip is not approval"), Boolean(answer.skipped));
+    }
   },
 );
