@@ -7,6 +7,7 @@ import { prepareStarts } from "./starts.ts";
 
 const script = (box) =>
   `#!/bin/bash
+[[ $1 == --version ]] && exec echo 99.0.0
 echo "$$|$PWD|$*" >> ~/launches
 env > ~/variables
 case $(cat ~/behaviour) in
@@ -37,12 +38,11 @@ export async function fakeHost(box) {
   const host = {
     behave: (behaviour) => write(join(box.home, "behaviour"), behaviour),
     launches: () =>
-      lines("launches").map((line) => line.split("|")).filter(([, , args]) => args !== "--version")
+      lines("launches").map((line) => line.split("|"))
         .map(([pid, cwd, args]) => ({ pid: Number(pid), cwd, args })),
     variables: () => lines("variables"),
     wakesWith: (words) => lines("wakes").filter((line) => line.includes(words)).length,
   };
-  host.behave("exit");
   await box.ok(["connect", "pi"]);
   host.behave("work");
   return host;
