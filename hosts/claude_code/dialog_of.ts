@@ -2,7 +2,15 @@
 import type { Dialog, DialogQuestion } from "../../core/sessions/report.ts";
 import { fieldNotes, linkNotes } from "../card.ts";
 import { commandCard } from "./command_card.ts";
-import { type Described, type Engine, type Event, type Fields, text, type Verdict } from "./engine.ts";
+import {
+  type Described,
+  type Engine,
+  type Event,
+  type Fields,
+  fileOf,
+  text,
+  type Verdict,
+} from "./engine.ts";
 import { editCard, notebookCard, writeCard } from "./file_cards.ts";
 import { landingOf } from "./landing_of.ts";
 import { reasonNotes } from "./reasons.ts";
@@ -94,12 +102,12 @@ async function cardOf($: Engine, tool: string, input: Fields): Promise<Dialog> {
 /** Notes on where a call acts: the file that its path leads to for a file tool, and otherwise its folder. */
 async function placeNotes(
   $: Engine,
-  { cwd, mcp_server, tool_input = {} }: Event,
+  { cwd, mcp_server, tool_name = "", tool_input = {} }: Event,
   reason = "",
 ): Promise<string[]> {
   if (mcp_server) return fieldNotes({ server: mcp_server });
-  const path = tool_input.file_path ?? tool_input.notebook_path;
-  if (typeof path !== "string") return [`It runs in ${cwd}.`];
+  const path = fileOf(tool_name, tool_input);
+  if (path === undefined) return [`It runs in ${cwd}.`];
   const landing = await landingOf($, path);
   // Claude Code's reason names only a link that leads out of the project, and only as it was when it asked.
   return reason.includes(`symlink to ${landing},`) ? [] : linkNotes(path, landing);

@@ -2,6 +2,7 @@
  * The part of Claude Code's mod API that Inbox uses. Claude Code reads a mod's source before it loads it, and lets `$`
  * be passed only to top-level functions.
  */
+import { textOf } from "../../core/input.ts";
 import type { ToolSpec } from "../shim_client.ts";
 
 export interface Described {
@@ -149,4 +150,9 @@ type Hook = ($: Engine, event: Event, next: Next) => Promise<unknown>;
 export interface On {
   (name: string, hook: Hook): void;
   (name: string, matcher: Fields, hook: Hook): void;
+}
+
+/** The file that a tool call is about. A field that the tool does not read must not stand in for it. */
+export function fileOf(tool: string, input: Fields): string | undefined {
+  return textOf(tool === "NotebookEdit" ? input.notebook_path : input.file_path);
 }

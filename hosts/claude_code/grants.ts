@@ -2,8 +2,8 @@
  * "Allow for this session". Claude Code's own session rules last as long as its process, so they reach the sessions that
  * `/clear` and `/resume` open. The mod therefore keeps each grant itself, and none is wider than what Claude Code suggests.
  */
-import { fieldsOf, textOf } from "../../core/input.ts";
-import type { Engine, Event, Fields, Suggestion, Verdict } from "./engine.ts";
+import { fieldsOf } from "../../core/input.ts";
+import { type Engine, type Event, type Fields, fileOf, type Suggestion, type Verdict } from "./engine.ts";
 import { landingOf } from "./landing_of.ts";
 import { asksByDefault, reasonNotes } from "./reasons.ts";
 
@@ -32,7 +32,7 @@ export interface Grant {
 type Reach = [words: string, covers: Grant["covers"]];
 
 async function callOf($: Engine, tool: string, input: Fields, verdict?: Verdict): Promise<Call> {
-  const path = textOf(input.file_path ?? input.notebook_path);
+  const path = fileOf(tool, input);
   const isDirect = path && !path.split(/[\\/]/).includes("..") && await landingOf($, path) === path;
   return { tool, input, path: isDirect ? path : undefined, reasons: reasonNotes(verdict).join("\n") };
 }

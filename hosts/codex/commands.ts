@@ -2,6 +2,7 @@
  * The commands that the daemon can run. It does not list the terminal's own, and those that move a terminal to another thread,
  * such as /new, cannot be run from outside it.
  */
+import { refuseArguments } from "../command_line.ts";
 import type { HostCommand } from "../../agent/delivery/protocol.ts";
 import { textOf } from "../../core/input.ts";
 import { type Daemon, type Fields, listOf } from "./daemon.ts";
@@ -17,7 +18,7 @@ function withoutArguments(name: string, description: string, method: string): Co
     name,
     description,
     request(args) {
-      if (args) throw new Error(`/${name} takes no arguments.`);
+      refuseArguments(name, args);
       return [method];
     },
   };

@@ -1,4 +1,5 @@
 /** One thread of the daemon as a session. */
+import { commandLine } from "../command_line.ts";
 import type { HostCommand, PutOutcome, SessionWake, WakeHost } from "../../agent/delivery/protocol.ts";
 import type { SessionFeed } from "../../agent/sessions/feed.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -120,7 +121,7 @@ export class Thread implements WakeHost {
     const [method, params] = command.request(args);
     const { turn, reviewThreadId } = await this.daemon.request(method, { threadId: this.id, ...params });
     if (!reviewThreadId) return;
-    this.#task(() => this.#turns.noteReview(`${fieldsOf(turn).id}`, `/${name} ${args}`.trim()));
+    this.#task(() => this.#turns.noteReview(`${fieldsOf(turn).id}`, commandLine(name, args)));
   }
 
   hear(method: string, params: Fields, id: unknown): void {

@@ -1,4 +1,5 @@
 /** Stop, and the commands that the person can run in Copilot from Inbox. */
+import { commandLine } from "../command_line.ts";
 import { readFile } from "node:fs/promises";
 import type { HostCommand, HostControls } from "../../agent/delivery/protocol.ts";
 import type { Session } from "./api.ts";
@@ -37,7 +38,7 @@ export function copilotControls(session: () => Session, folder: () => string): H
       ];
     },
     async runCommand(_session, name, args) {
-      const { queued } = await session().rpc.commands.enqueue({ command: `/${name} ${args}`.trimEnd() });
+      const { queued } = await session().rpc.commands.enqueue({ command: commandLine(name, args) });
       if (!queued) throw new Error("Copilot did not take the command.");
     },
   };

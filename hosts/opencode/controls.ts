@@ -1,5 +1,6 @@
 /** What the person does to a session from Inbox, as far as both OpenCodes are alike in it. */
 import type { HostCommand, HostControls } from "../../agent/delivery/protocol.ts";
+import { commandLine, refuseArguments } from "../command_line.ts";
 import type { Dialogs } from "./dialogs.ts";
 
 /** The calls of one version of OpenCode. Those that start work resolve once it has begun. */
@@ -38,7 +39,10 @@ export class Controls implements HostControls {
   async runCommand(session: string, name: string, args: string): Promise<void> {
     // Inbox sees no turn in a compaction, and OpenCode would keep the command until that has ended.
     if (this.dialogs.sessions.turns.isBusy(session)) throw new Error("A command runs only between turns.");
-    if (name === COMPACT.name) return void await this.calls.compact(session);
+    if (name === COMPACT.name) {
+      refuseArguments(name, args);
+      return void await this.calls.compact(session);
+    }
     this.#starting.set(session, commandLine(name, args));
     try {
       await this.calls.run(session, name, args);
@@ -51,10 +55,6 @@ export class Controls implements HostControls {
   starting(session: string): string | undefined {
     return this.#starting.get(session);
   }
-}
-
-export function commandLine(name: string, args: string): string {
-  return `/${name} ${args}`.trim();
 }
 
 /** The controls need the shim, which in turn has to be given them when it is made. */

@@ -2,7 +2,8 @@
 import process from "node:process";
 import { nodeChild } from "../node_child.ts";
 import { resultText, ShimClient, TOOL_PREFIX, type ToolSpec } from "../shim_client.ts";
-import { commandLine, Controls, forwardTo } from "./controls.ts";
+import { commandLine } from "../command_line.ts";
+import { Controls, forwardTo } from "./controls.ts";
 import { Dialogs } from "./dialogs.ts";
 import { OPENED } from "./opened.ts";
 import { Sessions } from "./sessions.ts";

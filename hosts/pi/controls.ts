@@ -1,4 +1,5 @@
 /** Stop, and the commands that the person can run in Pi from Inbox. */
+import { commandLine, refuseArguments } from "../command_line.ts";
 import type { HostCommand, HostControls } from "../../agent/delivery/protocol.ts";
 import { type Context, type Pi, sessionOf } from "./api.ts";
 
@@ -55,10 +56,11 @@ export function piControls(pi: Pi, current: () => Context | undefined): PiContro
           context.compact({ customInstructions: args || undefined, onComplete: resolve, onError: reject });
         });
       } else if (name === "new") {
+        refuseArguments(name, args);
         // The shim ends with the session, so it has to get the answer first.
         setTimeout(() => current() && send(`/${NEW_SESSION}`));
       } else {
-        lastCommand = `/${name} ${args}`.trimEnd();
+        lastCommand = commandLine(name, args);
         send(lastCommand);
       }
     },

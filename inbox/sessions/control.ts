@@ -59,10 +59,11 @@ export async function runCommand(
     throw invalid("name", `That session has no command /${oneLine(request.name, 60)} that Inbox can run.`);
   }
   // A host would keep the command until the turn's end, by when the person may no longer want it.
-  if (inbox.live.list.get(id)?.turn_since) {
+  const { turn_since, state } = inbox.live.list.get(id) ?? {};
+  if (turn_since || state === "working") {
     throw new InboxError(
       "session_changed",
-      "A command runs only between turns. Stop this turn, or wait for its end.",
+      "A command runs only while its session is idle. Stop it, or wait.",
     );
   }
   await ask(inbox, id, "commands", "command", { arguments: "", ...request, expires: Date.now() + FRESH });

@@ -23,6 +23,10 @@ export class Starts {
   /** The terminals that are being opened, by id. */
   readonly #opening = new Map<string, Promise<void>>();
   readonly #cancelled = new WeakSet<StoredStart>();
+  /** The starts whose caller has been told that they go on. */
+  readonly #unattended = new WeakSet<StoredStart>();
+  /** The screen at which each start was first found stuck. */
+  readonly #stuckAt = new WeakMap<StoredStart, string>();
 
   constructor(readonly inbox: Inbox, readonly terminals: Terminals) {
     this.list = new StartList(inbox);
@@ -46,6 +50,7 @@ export class Starts {
     const isSettled = (): boolean => start.state !== "starting" || this.#cancelled.has(start);
     const wait = this.inbox.watch.until(isSettled, { signal, topics: [STARTS] });
     await Promise.race([wait, this.#opening.get(start.id)?.then(() => wait) ?? wait]);
+    this.#unattended.add(start);
     if (this.#cancelled.has(start)) throw new InboxError("not_found", "That start was cancelled.");
   }
 
@@ -66,7 +71,9 @@ export class Starts {
       if (failed) this.list.remove(failed);
       this.list.update(start, opened);
     } catch (error) {
-      this.list.remove(start);
+      // A caller that is still waiting gets the error and keeps its task. For any other, the task is kept here.
+      if (this.#unattended.has(start)) this.list.update(start, { state: "failed", screen: messageOf(error) });
+      else this.list.remove(start);
       throw error;
     }
   }
@@ -78,7 +85,7 @@ export class Starts {
     const times = { began: performance.now(), changed: performance.now() };
     let lastFailure: string | undefined;
     while (!isOver() && start.state !== "failed") {
-      const hadSession = sessionOf(this.inbox, start);
+      const hadSession = this.#sessionOf(start);
       try {
         if (hadSession) await this.#handOver(start, hadSession);
         else await this.#look(start, times);
@@ -89,12 +96,20 @@ export class Starts {
         if (start.state === "starting") this.list.update(start, { state: "stuck", screen: lastFailure });
       }
       const timeout = start.state === "starting" ? LOOK_EVERY.starting : LOOK_EVERY.stuck;
-      await watch.until(() => isOver() || (!hadSession && sessionOf(this.inbox, start)), { timeout, topics });
+      await watch.until(() => isOver() || (!hadSession && this.#sessionOf(start)), { timeout, topics });
     }
     if (start.idempotency) return;
     // A resume that failed holds no task, so it is of no more use once the person has resumed the session by hand.
     await watch.until(() => isOver() || sessionOf(this.inbox, start), { topics });
     if (!isOver()) this.list.remove(start);
+  }
+
+  /** While a host still shows the question that it stopped at, a new session in its folder is one that the person has opened. */
+  #sessionOf(start: StoredStart): string | undefined {
+    const isGuessed = !start.session && this.inbox.hosts.get(start.host)?.isFoundByFolder;
+    const isStill = start.state === "stuck" &&
+      this.#stuckAt.getOrInsert(start, start.screen) === start.screen;
+    return isGuessed && isStill ? undefined : sessionOf(this.inbox, start);
   }
 
   /** The start's id is the reply's idempotency key, so a crash before the start is saved does not store the task twice. */

@@ -12,12 +12,21 @@ import { type MachineStarts, startsByMachine } from "../../state/lists/starts.ts
 import { projectId } from "../../state/place/address.ts";
 import { editTask, type Task, task } from "../../state/unsent/task.ts";
 
-/** The task, with the first that is on offer in place of each choice that is not. */
-function asOffered(given: Task, { machine = "", hosts, folders }: MachineStarts): Task {
-  const host = hosts.find(({ id }) => id === given.host) ?? hosts[0];
-  const folder = folders.find(({ path }) => path === given.folder) ?? folders[0];
-  const worktree = folder?.is_repository ? given.worktree : null;
-  return { ...given, machine, host: host?.id ?? "", folder: folder?.path ?? "", worktree };
+/** The task, with the first that is on offer for each choice that the person has not made. */
+function withDefaults(given: Task, { hosts, folders }: MachineStarts): Task {
+  return {
+    ...given,
+    host: given.host || (hosts[0]?.id ?? ""),
+    folder: given.folder || (folders[0]?.path ?? ""),
+  };
+}
+
+/** A choice that is no longer on offer is never replaced without a word, since the task would run somewhere else. */
+function missingIn({ host, folder }: Task, { hosts, folders }: MachineStarts): string | undefined {
+  if (!folders.some(({ path }) => path === folder)) {
+    return `Choose a project. Inbox does not know ${folder} there.`;
+  }
+  if (!hosts.some(({ id }) => id === host)) return `Choose an agent. ${host} cannot be started there.`;
 }
 
 function obstacleOn({ unavailable, hosts, folders }: MachineStarts): string | undefined {
@@ -27,9 +36,9 @@ function obstacleOn({ unavailable, hosts, folders }: MachineStarts): string | un
 }
 
 function Picker(
-  { label, field, value, children }: {
+  { label, value, choose, children }: {
     label: string;
-    field: keyof Task;
+    choose(value: string): void;
     value: string;
     children: ComponentChildren;
   },
@@ -37,7 +46,7 @@ function Picker(
   return (
     <label>
       {label}
-      <select value={value} onChange={({ currentTarget }) => editTask({ [field]: currentTarget.value })}>
+      <select value={value} onChange={({ currentTarget }) => choose(currentTarget.value)}>
         {children}
       </select>
     </label>
@@ -52,11 +61,17 @@ export function NewSession(): VNode {
     if (listed && !task.peek().words) editTask({ machine: listed.machine ?? "", folder: listed.root });
   }, []);
   const machines = startsByMachine.last.value ?? [];
-  const offer = machines.find(({ machine = "" }) => machine === task.value.machine) ?? machines[0];
-  const [shown, obstacle] = [offer && asOffered(task.value, offer), offer && obstacleOn(offer)];
+  const offer = machines.find(({ machine = "" }) => machine === task.value.machine);
+  const [shown, obstacle] = [offer && withDefaults(task.value, offer), offer && obstacleOn(offer)];
+  const isAway = machines.length > 0 && !offer;
+  const warning = isAway
+    ? `${task.value.machine} is away. Choose another machine.`
+    : obstacle ?? (offer && missingIn(shown!, offer));
+  const isRepository = (folder: string): boolean =>
+    offer?.folders.some(({ path, is_repository }) => path === folder && is_repository) ?? false;
   async function start(): Promise<void> {
     failure.value = null;
-    if (shown && !obstacle) await startSession(shown).catch((error) => failure.value = messageOf(error));
+    if (shown && !warning) await startSession(shown).catch((error) => failure.value = messageOf(error));
   }
   const label = isStarting.value ? "Starting…" : "Start";
   return (
@@ -67,35 +82,47 @@ export function NewSession(): VNode {
           look="primary"
           label={label}
           chord="send"
-          isHeld={!shown || Boolean(obstacle) || isStarting.value}
+          isHeld={!shown || Boolean(warning) || isStarting.value}
           run={start}
         />
       }
     >
-      <div class="form" onKeyDown={(event) => chordOf(event) === CHORDS.send && start()}>
-        {shown && machines.length > 1 && (
-          <Picker label="Machine" field="machine" value={shown.machine}>
+      <fieldset
+        class="form"
+        inert={isStarting.value}
+        onKeyDown={(event) => chordOf(event) === CHORDS.send && start()}
+      >
+        {(isAway || machines.length > 1) && (
+          <Picker
+            label="Machine"
+            choose={(machine) => editTask({ machine, host: "", folder: "" })}
+            value={task.value.machine}
+          >
             {machines.map(({ machine = "" }) => (
               <option key={machine} value={machine}>{machine || "This machine"}</option>
             ))}
           </Picker>
         )}
-        {obstacle && <p class="warning" role="status">{obstacle}</p>}
+        {warning && <p class="warning" role="status">{warning}</p>}
         {offer && shown && !obstacle && (
           <>
-            <Picker label="Project" field="folder" value={shown.folder}>
+            <Picker
+              label="Project"
+              choose={(folder) => editTask({ folder, ...!isRepository(folder) && { worktree: null } })}
+              value={shown.folder}
+            >
               {offer.folders.map(({ path, project }) => (
                 <option key={path} value={path}>{project}: {path}</option>
               ))}
             </Picker>
-            <Picker label="Agent" field="host" value={shown.host}>
+            <Picker label="Agent" choose={(host) => editTask({ host })} value={shown.host}>
               {offer.hosts.map(({ id, title }) => <option key={id} value={id}>{title}</option>)}
             </Picker>
             <label class="tick">
               <input
                 type="checkbox"
                 checked={shown.worktree !== null}
-                disabled={!offer.folders.find(({ path }) => path === shown.folder)?.is_repository}
+                disabled={shown.worktree === null && !isRepository(shown.folder)}
                 onChange={({ currentTarget }) => editTask({ worktree: currentTarget.checked ? "" : null })}
               />
               In a new git worktree
@@ -120,13 +147,12 @@ export function NewSession(): VNode {
             autofocus
             dir="auto"
             rows={4}
-            readOnly={isStarting.value}
             value={task.value.words}
             onInput={({ currentTarget }) => editTask({ words: currentTarget.value })}
           />
         </label>
         {failure.value && <Failure text={failure.value} />}
-      </div>
+      </fieldset>
     </Modal>
   );
 }

@@ -26,8 +26,8 @@ export function StoppedStartsBanner(): VNode | null {
 export function StoppedStarts(): VNode {
   return (
     <Modal title="Not started">
-      {!stopped().length && <p>No start is held up any more.</p>}
-      {stopped().map((start) => (
+      {!pendingStarts.value.length && <p>No start is held up any more.</p>}
+      {pendingStarts.value.map((start) => (
         <section key={start.id} class="form">
           <p class="count">{onMachine(start.machine, start.folder)}</p>
           <p class="warning">{start.machine && `On ${start.machine}: `}{start.advice}</p>

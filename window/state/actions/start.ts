@@ -54,10 +54,18 @@ export async function resume(id: string): Promise<void> {
 }
 
 /** Its task goes back into the form for a new session, so that nothing typed is lost. */
-export async function cancelStart({ id, machine = "", host, folder, words }: Start): Promise<void> {
-  const both = [...new Set([task.peek().words, words])].filter(Boolean).join("\n\n");
-  if (words) editTask({ machine, host, folder, words: both });
-  await call("POST /starts/:id/cancel", { id, machine: machine || undefined });
-  await startsByMachine.refresh();
+export async function cancelStart({ id, machine = "", host, folder, worktree, words }: Start): Promise<void> {
+  const before = task.peek();
+  const both = [...new Set([before.words, words])].filter(Boolean).join("\n\n");
+  if (words) editTask({ machine, host, folder, worktree, words: both });
+  try {
+    await call("POST /starts/:id/cancel", { id });
+  } catch (error) {
+    // It has become a session, which has the task.
+    if (hasCode(error, "not_found")) editTask(before);
+    throw error;
+  } finally {
+    await startsByMachine.refresh();
+  }
   dialog.value = words ? "new_session" : null;
 }
