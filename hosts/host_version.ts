@@ -17,9 +17,18 @@ export interface VersionCheck {
 
 async function versionOf([program, ...args]: Command): Promise<string> {
   const signal = AbortSignal.timeout(TIMEOUT);
-  const { stdout } = await new Deno.Command(program, { args: [...args, "--version"], stdin: "null", signal })
-    .output();
-  const [version] = /\d+\.\d+\.\d+/.exec(new TextDecoder().decode(stdout)) ?? [];
+  const options = {
+    args: [...args, "--version"],
+    stdin: "null",
+    stdout: "piped",
+    stderr: "null",
+    signal,
+  } as const;
+  // The signal also ends the read, since a process that the host has left behind may keep the pipe open.
+  const printed = await new Deno.Command(program, options).spawn().stdout.pipeThrough(new TransformStream(), {
+    signal,
+  }).text();
+  const [version] = /\d+\.\d+\.\d+/.exec(printed) ?? [];
   if (version) return version;
   throw new Error("it printed none");
 }

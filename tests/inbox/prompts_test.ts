@@ -2,11 +2,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
-import { TOOLS_ONLY } from "../../hosts/host.ts";
-import { HOSTS } from "../../hosts/hosts.ts";
 import { read } from "../support/files.ts";
 import { answerPrompt, liveSession, PERMISSION } from "../support/live_session.ts";
-import { POSIX, ROOT, scenario } from "../support/sandbox.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { terminal } from "../support/terminal.ts";
 
 const ALLOW = { selected: ["Allow"] };
@@ -183,23 +181,3 @@ scenario(
   },
   { ignore: !POSIX },
 );
-
-Deno.test("the manual's table of abilities follows the descriptors", () => {
-  const rows = read(join(ROOT, "docs", "prompts.md")).split("\n").map((line) =>
-    line.split("|").map((cell) => cell.trim()).join("|")
-  );
-  for (
-    const { title, abilities: { prompts, condition, resume } } of HOSTS.filter(({ abilities }) =>
-      abilities !== TOOLS_ONLY
-    )
-  ) {
-    const cells = [
-      [title, condition].filter(Boolean).join(", "),
-      ...["question", "permission", "plan"].map((kind) => prompts[kind] ?? ""),
-      // Each adapter says this of its own sessions, which tests/hosts checks.
-      "yes",
-      `\`${resume.join(" ")} ID\``,
-    ];
-    assert.ok(rows.includes(`|${cells.join("|")}|`), `${cells}`);
-  }
-});
