@@ -9,6 +9,7 @@ import { checkLineCount } from "../../core/review/lines.ts";
 import { oneLine } from "../../core/text.ts";
 import { listDir, readText } from "../../system/files.ts";
 import { homeDir } from "../../system/folders.ts";
+import { earlierContents } from "./earlier.ts";
 import { changesOf, filteredPaths, headerOf, removeFromIndex } from "./filtered.ts";
 import { git, type GitOptions, gitText, refuse } from "./run.ts";
 
@@ -118,7 +119,12 @@ async function addUntracked(real: GitOptions, scratch: GitOptions): Promise<void
  * Makes the diff. Each side gets an index of its own, so that filtered files can be removed before git prints any
  * content.
  */
-async function compare(folder: string, real: GitOptions, from: string, to?: string): Promise<Uint8Array> {
+async function compare(
+  folder: string,
+  real: GitOptions,
+  from: string,
+  to?: string,
+): Promise<Pick<GitDiff, "patch" | "before">> {
   const after = await makeScratch(folder, real);
   const before = { ...after, env: { ...after.env, GIT_INDEX_FILE: join(folder, "before") } };
   await git(["read-tree", from], before);
@@ -136,7 +142,11 @@ async function compare(folder: string, real: GitOptions, from: string, to?: stri
     after,
   );
   const leftOut = (to ? stored : onDisk).filter(({ paths }) => paths.some((path) => filtered.has(path)));
-  return Buffer.concat([patch, Buffer.from(leftOut.map(headerOf).join(""))]);
+  const shown = await changesOf([...COMPARISON, ...to ? ["--cached"] : [], base, "--"], after);
+  return {
+    patch: Buffer.concat([patch, Buffer.from(leftOut.map(headerOf).join(""))]),
+    before: await earlierContents(shown, after),
+  };
 }
 
 export interface GitDiff {
@@ -158,8 +168,8 @@ export async function gitDiff(worktree: string, revision: string, cancel: AbortS
   const folder = Deno.makeTempDirSync({ prefix: "inbox-diff-" });
   try {
     const diff = await compare(folder, real, from, to);
-    checkLineCount("The diff", new TextDecoder().decode(diff));
-    return { patch: diff, base: from, before: [], warnings: [] };
+    checkLineCount("The diff", new TextDecoder().decode(diff.patch));
+    return { ...diff, base: from, warnings: [] };
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }

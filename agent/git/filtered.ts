@@ -11,6 +11,7 @@ export interface Change {
   status: string;
   oldMode: string;
   newMode: string;
+  oldId: string;
   /** One path, or the old and the new one of a rename. */
   paths: string[];
 }
@@ -19,7 +20,7 @@ function linesIn(text: string): string[] {
   return text.split("\n").filter(Boolean);
 }
 
-function withInput(options: GitOptions, paths: string[]): GitOptions {
+export function withInput(options: GitOptions, paths: string[]): GitOptions {
   return { ...options, input: new TextEncoder().encode(paths.map((path) => `${path}\n`).join("")) };
 }
 
@@ -27,8 +28,8 @@ function withInput(options: GitOptions, paths: string[]): GitOptions {
 export async function changesOf(args: string[], scratch: GitOptions): Promise<Change[]> {
   return linesIn(await gitText(["diff-index", "--raw", ...args], scratch)).map((line) => {
     const [facts = "", ...paths] = line.split("\t");
-    const [oldMode = "", newMode = "", , , status = ""] = facts.slice(1).split(" ");
-    return { status: status.charAt(0), oldMode, newMode, paths };
+    const [oldMode = "", newMode = "", oldId = "", , status = ""] = facts.slice(1).split(" ");
+    return { status: status.charAt(0), oldMode, newMode, oldId, paths };
   });
 }
 
