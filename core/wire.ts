@@ -166,6 +166,8 @@ export const fileHistory = z.object({
   file: threadFile,
   /** The last version of the same path that had other content. */
   earlier: threadFile.nullable(),
+  /** The newest version, if that is a later one with other content. */
+  newer: threadFile.nullable(),
   /** Those that were sent, on either version. */
   comments: listOf(sentComment),
   /** The last earlier version that the person sent comments or a verdict on. */

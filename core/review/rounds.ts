@@ -43,7 +43,7 @@ function contentOf({ diff, whole }: VersionedFile, side: Side): Content | undefi
 }
 
 /** Undefined if one of the two is not known, or they differ too much. */
-function compared(from: string, to: string, before?: Content, after?: Content): FileDiff | undefined {
+export function compared(from: string, to: string, before?: Content, after?: Content): FileDiff | undefined {
   if (before === undefined || after === undefined) return undefined;
   const patch = structuredPatch(`a/${from}`, `b/${to}`, before ?? "", after ?? "", "", "", {
     context: 3,

@@ -18,7 +18,7 @@ import { piecesOf } from "../../store/pieces.ts";
 import type { Inbox } from "../inbox.ts";
 import { OWN_PATH, readVersion } from "./stored_version.ts";
 import { findFile } from "./thread_files.ts";
-import { reviewedAmong, type ReviewedVersion, versionsOf } from "./versions.ts";
+import { newerVersion, reviewedAmong, type ReviewedVersion, versionsOf } from "./versions.ts";
 
 /** How many reviewed versions have their comments carried over. Each has to be read and compared. */
 const MOST_ROUNDS = 20;
@@ -69,6 +69,7 @@ export function fileHistory(inbox: Inbox, threadId: string, fileId: string): Fil
   return {
     file,
     earlier,
+    newer: newerVersion(inbox, threadId, file) ?? null,
     comments: versions.flatMap((each) => [file.id, earlier?.id].includes(each.file.id) ? each.comments : []),
     reviewed: reviewed.at(-1)?.file ?? null,
     carried: carried.slice(-LIMITS.comments),
@@ -82,7 +83,9 @@ export function diffSinceReview(inbox: Inbox, threadId: string, fileId: string):
   const reviewed = reviewedAmong(versionsBefore(versionsOf(inbox, threadId, pathOf(file)), file)).at(-1);
   if (!reviewed) throw new InboxError("not_found", "No earlier version of that file was reviewed.");
   const [earlier, later] = [readVersion(inbox.dir, reviewed.file), readVersion(inbox.dir, file)];
-  const named = changesSince(earlier, later).map((diff) => ({ ...diff, path: diff.path || pathOf(file) }));
+  const named = changesSince(earlier, later).map((diff) =>
+    diff.path === OWN_PATH ? { ...diff, path: pathOf(file), status: "changed" as const } : diff
+  );
   return writeDiff(named);
 }
 
