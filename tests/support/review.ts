@@ -124,3 +124,23 @@ export async function quoted(page, from, to) {
   await button(page, "Quote").click();
   return (await replyBox(page).inputValue()).trimEnd();
 }
+
+export async function commentAt(page, path, line, text, side) {
+  await numberOf(fileOf(page, path), line, side).click();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Escape");
+}
+
+/** The added and removed lines that are drawn. */
+export const editsIn = (page) => page.locator(".cell:is(.added, .removed) > code").allTextContents();
+
+/** Each comment of an earlier review: the line that it stands under, or "top", then its mark and its text. */
+export const earlierComments = (page) =>
+  page.locator(".comment:has(.tag)").evaluateAll((all) =>
+    all.map((box) => {
+      const above = box.previousElementSibling?.querySelector("code") ??
+        box.closest(".comments")?.previousSibling;
+      const [mark, text] = [".tag", ".as-typed"].map((each) => box.querySelector(each).textContent);
+      return [above?.textContent.trim() ?? "top", mark, text].join(" | ");
+    })
+  );

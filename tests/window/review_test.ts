@@ -133,8 +133,9 @@ scenario("at phone width a review is read, commented on and sent", async (box) =
   await page.getByRole("navigation", { name: "Files" }).getByText("backoff.ts").tap();
   for (const line of [2, 4]) await numberOf(fileOf(page, "src/backoff.ts"), line).tap();
   await commentOn(page, "lines 2–4").fill("Cap it.");
+  await button(page, "Approve").tap();
   await button(page, "Close the file").tap();
-  await radio(page, "Approve").tap();
+  assert.ok(await radio(page, "Approve").isChecked());
   await button(page, "src/backoff.ts:2-4").tap();
   await commentOn(page, "lines 2–4").waitFor();
   await checkAccessible(page);
@@ -201,6 +202,7 @@ scenario(
       await numberOf(retry, to).click({ modifiers: ["Shift"] });
     }
     await commentOn(page, "line 15").waitFor();
+    await sees(page, "so this is a comment of its own");
     assert.deepEqual((await outgoing(page)).map((each) => each.split(" | ", 2).join(" ")), [
       "src/retry.ts:3 At 3",
       "src/retry.ts:9-11 At 9",

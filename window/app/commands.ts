@@ -11,6 +11,7 @@ import { deleteThread } from "../state/actions/delete.ts";
 import { openRow, select } from "../state/actions/navigation.ts";
 import { stopTurn } from "../state/actions/on_sessions.ts";
 import { resolve, resumeAndSend, send, undoResolve } from "../state/actions/on_threads.ts";
+import { showChanges } from "../state/actions/show_changes.ts";
 import { go, openId, showDecisions } from "../state/place/address.ts";
 import { viewed } from "../state/place/viewed.ts";
 import { Editor } from "../state/threads/editor.ts";
@@ -107,11 +108,18 @@ export const COMMANDS: Command[] = [
   command("Quote the selected text", "quote", () => selection.peek() && editor(), quoteSelection),
   command("Attach a file", undefined, editor, ({ unsent }) => chooseFiles(unsent.uploads)),
   command("Open the next attached file", "openFile", nextFile, (file) => viewed.value = file),
+  command(
+    "Show the session's changes",
+    "changes",
+    () => currentReading()?.canShowChanges && currentReading(),
+    showChanges,
+  ),
   command("Next file of the diff", "nextFile", lines, (each) => each.stepFile?.(1)),
   command("Previous file of the diff", "previousFile", lines, (each) => each.stepFile?.(-1)),
   command("Next hunk", "nextHunk", lines, (each) => each.stepHunk(1)),
   command("Previous hunk", "previousHunk", lines, (each) => each.stepHunk(-1)),
   command("Comment on the marked or selected lines", "comment", () => selection.peek() ?? lines(), comment),
+  command("Show the whole of the diff's file", undefined, lines, (each) => each.showWholeFile?.()),
   command("Tick the file as viewed", "viewed", lines, (each) => each.toggleViewed?.()),
   command("Resolve the thread, or be done with the turn", "resolve", resolvable, resolve),
   command("Undo the last resolve", "undo", always, undoResolve),

@@ -23,6 +23,7 @@ export const CHORDS = {
   nextReader: "Alt+W",
   quote: "Alt+Q",
   openFile: "Alt+O",
+  changes: "Alt+U",
   nextFile: "Alt+Shift+.",
   previousFile: "Alt+Shift+,",
   nextHunk: "Alt+.",

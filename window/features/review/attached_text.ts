@@ -1,80 +1,92 @@
-/** An attached text with what its thread knows of it: the comments on it, and its earlier version. */
-import { computed } from "@preact/signals";
-import { structuredPatch } from "diff";
-import { pathOf } from "../../../core/attachments.ts";
-import { type FileDiff, fileDiffOf } from "../../../core/review/diff.ts";
-import { guidedDiff, readGuide } from "../../../core/review/guide.ts";
+/** An attached text or a snapshot, with what its thread knows of it: the comments on it, and its earlier versions. */
+import { computed, type ReadonlySignal } from "@preact/signals";
+import { isReply } from "../../../core/posts.ts";
+import { isOn } from "../../../core/review/comments.ts";
+import { type FileDiff, parseDiff } from "../../../core/review/diff.ts";
+import { isSnapshot } from "../../../core/review/snapshot.ts";
 import type { AgentMessage, FileHistory } from "../../../core/wire.ts";
-import { FileComments, type Target } from "../../parts/lines/file_comments.ts";
+import { type Earlier, FileComments, type Target } from "../../parts/lines/file_comments.ts";
+import type { WholeText } from "../../parts/lines/unfolding.ts";
 import { call } from "../../state/connection/api.ts";
 import { Fetched } from "../../state/connection/fetched.ts";
 import type { Shown } from "../../state/place/viewed.ts";
 import type { Editor } from "../../state/threads/editor.ts";
 import { readThread } from "../../state/threads/editors.ts";
-import { Review } from "./review.ts";
-import { ViewedFiles } from "./viewed_files.ts";
 
-/** Milliseconds. Two long texts that share little take quadratic time to compare. */
-const COMPARE_TIME = 1_000;
-
-function targetOf({ sha256, id }: Shown): Target {
+export function targetOf({ sha256, id }: Shown): Target {
   return { sha256, attachment_id: id };
 }
 
+/** The path under which an earlier comment shows in this version. */
+export function pathNow({ now, was }: Earlier): string | undefined {
+  return (now ?? was).path;
+}
+
 export class AttachedText {
-  readonly history: Fetched<FileHistory | null> = new Fetched(() => this.#readHistory());
-  /** The agent's message that has it. The person's own files have none, and take no comments. */
+  /** `since` is what has changed since the reviewed version, if there is one. */
+  readonly history: Fetched<FileHistory & { since?: FileDiff[] } | null> = new Fetched(() =>
+    this.#readHistory()
+  );
+  /** The agent's message that has it. A snapshot has none. */
   readonly message?: AgentMessage;
-  readonly #sent = computed(() => this.history.last.value?.comments ?? []);
+  /** The person's own files take no comments. */
+  readonly #owner?: Editor;
+  /** Whether it has to wait for its history, which says how it opens. Most first rounds can be told without asking. */
+  readonly mayBeLaterRound: boolean;
+
+  readonly #sent = computed(() =>
+    this.history.last.value?.comments.filter((each) => isOn(each, this.file)) ?? []
+  );
+
+  readonly carried: ReadonlySignal<Earlier[]> = computed(() =>
+    this.history.last.value?.carried.map(({ text, lines, now, is_changed, ...was }) => (
+      { text, lines, was, now: now ? { ...targetOf(this.file), ...now } : undefined, isChanged: is_changed }
+    )) ?? []
+  );
 
   constructor(readonly file: Shown, readonly editor?: Editor) {
     this.message = editor?.agentMessages.peek().find(({ attachments }) =>
       attachments.some(({ id }) => id === file.id)
     );
+    this.#owner = this.message || isSnapshot(file) ? editor : undefined;
+    const { folds = [], messages = [] } = this.#owner?.thread.peek() ?? {};
+    this.mayBeLaterRound = folds.length > 0 ||
+      messages.some((each) => isReply(each) && Boolean(each.comments?.length || each.answers.length));
   }
 
-  async #readHistory(): Promise<FileHistory | null> {
-    const { editor, message, file } = this;
-    if (!editor || !message || !file.id) return null;
-    const history = await call("GET /threads/:id/files/:file", {
-      id: editor.id,
-      file: file.id,
-    });
-    const { earlier } = history;
-    // A comment on a line that was removed is on the earlier version, whose message the composer then needs.
-    if (earlier && !editor.fileOf(targetOf(earlier))) {
-      await readThread(editor.id, { only: [message.message_id, earlier.message_id] });
-    }
-    return history;
+  async #readHistory(): Promise<FileHistory & { since?: FileDiff[] } | null> {
+    const [editor, known] = [this.#owner, this.history.last.peek()];
+    if (!editor) return null;
+    const at = { id: editor.id, file: this.file.id! };
+    const history = await call("GET /threads/:id/files/:file", at);
+    const { file, earlier, reviewed } = history;
+    // A comment on a line that was removed is on an earlier version, whose message the composer then needs.
+    const ids = [file, earlier, reviewed].flatMap((each) => each && !isSnapshot(each) ? each.message_id : []);
+    if (ids.some((id) => !editor.post(id))) await readThread(editor.id, { only: ids });
+    if (!reviewed) return history;
+    if (reviewed.id === known?.reviewed?.id) return { ...history, since: known.since };
+    const { diff } = await call("GET /threads/:id/files/:file/since", at);
+    return { ...history, since: diff ? parseDiff(diff) : [] };
   }
 
-  comments(targets: FileComments["targets"] = { new: targetOf(this.file) }): FileComments | undefined {
-    return this.message && this.editor && new FileComments(this.editor.unsent.comments, this.#sent, targets);
+  /** `path` names a file of a diff. */
+  comments(
+    targets: FileComments["targets"] = { new: targetOf(this.file) },
+    path?: string,
+  ): FileComments | undefined {
+    const carried = computed(() => this.carried.value.filter((each) => pathNow(each) === path));
+    return this.#owner && new FileComments(this.#owner.unsent.comments, targets, this.#sent, carried);
   }
 
-  review(files: FileDiff[]): Review {
-    const { file, message, editor } = this;
-    const guide = message && guidedDiff(message.attachments)?.id === file.id ? message.body : "";
-    const commentsOn = ({ path }: FileDiff): FileComments | undefined =>
-      this.comments({
-        old: { ...targetOf(file), path, side: "old" },
-        new: { ...targetOf(file), path, side: "new" },
-      });
-    return new Review(
-      readGuide(guide, files).chapters,
-      commentsOn,
-      editor && new ViewedFiles(editor.id, file.sha256),
-    );
-  }
-
-  /** Undefined when the two differ too much to compare in time. */
-  changesSince(earlier: Shown, before: string, after: string): Review | undefined {
-    const path = pathOf(this.file);
-    const patch = structuredPatch(path, path, before, after, "", "", {
-      timeout: COMPARE_TIME,
-      stripTrailingCr: true,
-    });
-    const comments = this.comments({ old: targetOf(earlier), new: targetOf(this.file) });
-    return patch && new Review([{ title: "", text: "", files: [fileDiffOf(patch)] }], () => comments);
+  /** Of one of its files, if it is a diff. */
+  wholeText({ path, status }: FileDiff): WholeText | undefined {
+    const [editor, { last, failure }] = [this.#owner, this.history];
+    if (!editor || status === "deleted") return undefined;
+    const at = { id: editor.id, file: this.file.id!, query: { path } };
+    return {
+      isKept: () =>
+        status === "added" || (last.value?.whole_paths.includes(path) ?? (failure.value ? false : undefined)),
+      read: async () => (await call("GET /threads/:id/files/:file/text", at)).text,
+    };
   }
 }

@@ -1,21 +1,30 @@
 /** A diff: the list of its files, and each file's changes under its chapter. */
 import { useSignal } from "@preact/signals";
-import { ChevronDown, ChevronRight, Columns2, ListTree } from "lucide-preact";
+import { ChevronDown, ChevronRight, Columns2, ListTree, UnfoldVertical } from "lucide-preact";
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { pathText } from "../../../core/review/comments.ts";
 import { factsOf, isLockFile } from "../../../core/review/diff.ts";
-import type { Chapter } from "../../../core/review/guide.ts";
 import { count } from "../../../core/text.ts";
 import { attempt } from "../../basics/overlays.ts";
 import { Button, Toggle } from "../../basics/parts.tsx";
 import { scrollTo, Windowed } from "../../basics/windowed.tsx";
 import { LINE_HEIGHT, LinesView } from "../../parts/lines/lines_view.tsx";
 import { takeKeys } from "../../parts/lines/review_keys.ts";
+import { passagesIn } from "../../parts/lines/selected_lines.ts";
 import { Markdown } from "../../parts/markdown/markdown.tsx";
+import { passageReaders } from "../../parts/quoting/passages.ts";
 import type { Comments } from "../../state/unsent/comments.ts";
 import { Counts, FileList } from "./file_list.tsx";
-import { type Entry, isFile, isSplit, type Review, type ReviewedFile, toggleSplit } from "./review.ts";
+import {
+  type Chapter,
+  type Entry,
+  isFile,
+  isSplit,
+  type Review,
+  type ReviewedFile,
+  toggleSplit,
+} from "./review.ts";
 
 /** In pixels, as the style sheet has it. */
 const HEADING_HEIGHT = 48;
@@ -46,11 +55,12 @@ function ChapterView({ review, chapter }: { review: Review; chapter: Chapter }):
 }
 
 function FileView({ review, file }: { review: Review; file: ReviewedFile }): VNode {
-  const { diff, lines } = file;
+  const { diff, lines, note } = file;
   const isFolded = review.isFolded(file);
-  const comments = lines.options.comments?.placed.value.length ?? 0;
+  const comments = file.comments?.listed.value.length ?? 0;
   const facts = [
     ...factsOf(diff),
+    note ?? [],
     isLockFile(diff) ? "lock file" : [],
     comments ? count(comments, "comment") : [],
   ].flat();
@@ -74,6 +84,14 @@ function FileView({ review, file }: { review: Review; file: ReviewedFile }): VNo
         </button>
         <span class="count facts">{pathText(facts.join(" · "))}</span>
         <Counts of={diff} />
+        {lines.unfolding.hasMore && (
+          <Button
+            look="icon"
+            icon={UnfoldVertical}
+            label="Show the whole file"
+            run={() => review.showWholeFile(file)}
+          />
+        )}
         {review.ticks && (
           <label class="tick">
             <input
@@ -85,7 +103,7 @@ function FileView({ review, file }: { review: Review; file: ReviewedFile }): VNo
           </label>
         )}
       </header>
-      {!isFolded && <LinesView file={lines} />}
+      {!isFolded && <LinesView file={lines} isOneOfMany />}
     </section>
   );
 }
@@ -107,16 +125,29 @@ function followScroll(review: Review, scroller: HTMLElement): void {
 }
 
 export function DiffView(
-  { review, comments, tools }: { review: Review; comments?: Comments; tools: ComponentChildren },
+  { review, comments, tools }: { review: Review; comments?: Comments; tools?: ComponentChildren },
 ): VNode {
   const { entries, files, ticks } = review;
   const showsList = useSignal(files.length > 1 && matchMedia(ROOMY).matches);
   useLayoutEffect(() => takeKeys(review), [review]);
   const wanted = comments?.wanted.value ?? null;
   useLayoutEffect(() => {
-    const file = wanted && files.find(({ lines }) => lines.options.comments?.rangeOf(wanted));
+    const file = wanted && review.fileWith(wanted);
     if (file) review.reveal(file);
   }, [wanted]);
+  const content = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const root = content.current!;
+    passageReaders.set(root, (selected) => {
+      // A selection that has words of a chapter at its start is quoted as it reads.
+      if (selected.startContainer.parentElement?.closest(".chapter")) return [];
+      return passagesIn(
+        root,
+        files.filter((each) => !review.isFolded(each)).map(({ lines }) => lines),
+        selected,
+      );
+    });
+  }, [review]);
   function goTo(entry: Entry): void {
     showsList.value = matchMedia(ROOMY).matches;
     review.goTo(entry);
@@ -134,7 +165,9 @@ export function DiffView(
       <div class="diff-columns">
         {showsList.value && <FileList review={review} goTo={goTo} />}
         <div
+          ref={content}
           class="content windowed"
+          data-file
           tabIndex={0}
           role="group"
           aria-label="Changes"

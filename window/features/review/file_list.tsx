@@ -1,5 +1,5 @@
 /** The files of a diff, to go to one. */
-import { Check, MessageSquare } from "lucide-preact";
+import { Check, MessageSquare, MessageSquareWarning } from "lucide-preact";
 import type { VNode } from "preact";
 import { plainLine } from "../../../core/prose.ts";
 import { pathText } from "../../../core/review/comments.ts";
@@ -26,14 +26,22 @@ function FileEntry({ review, file }: { review: Review; file: ReviewedFile }): VN
     <>
       <span class="line">
         <span class="clip">{path.slice(nameAt)}</span>
-        {Boolean(file.lines.options.comments?.placed.value.length) && (
-          <MessageSquare role="img" aria-label="Has comments" />
-        )}
+        {file.comments?.unanswered
+          ? (
+            <MessageSquareWarning
+              class="unanswered"
+              role="img"
+              aria-label="Has a comment on lines that have not changed"
+            />
+          )
+          : Boolean(file.comments?.listed.value.length) && (
+            <MessageSquare role="img" aria-label="Has comments" />
+          )}
         {review.viewed.value.has(file) && <Check role="img" aria-label="Viewed" />}
         <Counts of={file.diff} />
       </span>
       <span class="count clip">
-        {[path.slice(0, nameAt), ...factsOf(file.diff).map(pathText)].filter(Boolean).join(" · ")}
+        {[path.slice(0, nameAt), ...factsOf(file.diff).map(pathText), file.note].filter(Boolean).join(" · ")}
       </span>
     </>
   );

@@ -1,10 +1,12 @@
 /** One diff on screen: its files in the guide's order, which of them are folded, and where the keys are. */
 import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Place } from "../../../core/review/comments.ts";
 import { type FileDiff, isLockFile } from "../../../core/review/diff.ts";
-import type { Chapter } from "../../../core/review/guide.ts";
+import type { Chapter as Guided } from "../../../core/review/guide.ts";
 import type { FileComments } from "../../parts/lines/file_comments.ts";
 import { FileLines } from "../../parts/lines/file_lines.ts";
 import type { ReviewKeys } from "../../parts/lines/review_keys.ts";
+import { WHOLE_FILE, type WholeText } from "../../parts/lines/unfolding.ts";
 import type { ViewedFiles } from "./viewed_files.ts";
 
 const SPLIT_SETTING = "inbox.side_by_side";
@@ -15,10 +17,18 @@ export function toggleSplit(): void {
   localStorage.setItem(SPLIT_SETTING, `${isSplit.value = !isSplit.peek()}`);
 }
 
-export interface ReviewedFile {
+export interface ShownFile {
   diff: FileDiff;
-  lines: FileLines;
+  /** The file's whole change in this version, of which `diff` may be a part. A tick is for this. */
+  own?: FileDiff;
+  /** Why it is listed, if not for a change. */
+  note?: string;
+  comments?: FileComments;
+  whole?: WholeText;
 }
+
+export type ReviewedFile = ShownFile & { lines: FileLines };
+export type Chapter = Omit<Guided, "files"> & { files: ShownFile[] };
 
 export type Entry = Chapter | ReviewedFile;
 
@@ -40,37 +50,34 @@ export class Review implements ReviewKeys {
   readonly #folds: Signal<ReadonlyMap<ReviewedFile, boolean>> = signal(new Map());
 
   readonly viewed: ReadonlySignal<Set<ReviewedFile>> = computed(() =>
-    new Set(this.files.filter(({ diff }) => this.ticks?.has(diff)))
+    new Set(this.files.filter(({ diff, own = diff }) => this.ticks?.has(own)))
   );
 
-  constructor(
-    chapters: Chapter[],
-    commentsOn: (diff: FileDiff) => FileComments | undefined,
-    readonly ticks?: ViewedFiles,
-  ) {
+  constructor(chapters: Chapter[], readonly ticks?: ViewedFiles) {
     this.entries = chapters.flatMap((chapter) => [
       ...chapter.title ? [chapter] : [],
-      ...chapter.files.map((diff) => ({
-        diff,
-        lines: new FileLines({
-          path: diff.path,
-          hunks: diff.hunks,
-          kind: "diff",
-          isSplit,
-          comments: commentsOn(diff),
-        }),
-      })),
+      ...chapter.files.map((file) => {
+        const { diff: { path, hunks }, comments, whole } = file;
+        return { ...file, lines: new FileLines({ path, hunks, kind: "diff", isSplit, comments, whole }) };
+      }),
     ]);
     this.files = this.entries.filter(isFile);
     this.current = signal(this.files[0]);
   }
 
+  /** Only the person's own press folds a file that has a comment which nothing has answered. */
   isFolded(file: ReviewedFile): boolean {
-    return this.#folds.value.get(file) ?? (isLockFile(file.diff) || this.viewed.value.has(file));
+    return this.#folds.value.get(file) ??
+      (!file.comments?.unanswered && (isLockFile(file.diff) || this.viewed.value.has(file)));
   }
 
   fold(file: ReviewedFile, isFolded: boolean): void {
     this.#folds.value = new Map(this.#folds.peek()).set(file, isFolded);
+  }
+
+  /** The file that shows a comment on these lines. */
+  fileWith(place: Place | null): ReviewedFile | undefined {
+    return this.files.find(({ comments }) => comments?.rangeOf(place));
   }
 
   /** Draws a file wherever it is, so that one of its lines can come on screen. */
@@ -104,7 +111,7 @@ export class Review implements ReviewKeys {
       { file, hunk: undefined },
       ...this.isFolded(file) ? [] : file.diff.hunks.map((hunk) => ({ file, hunk })),
     ]);
-    const from = head && !this.isFolded(current) ? current.lines.hunkOf(head) : undefined;
+    const from = head && !this.isFolded(current) ? current.lines.ownHunkAt(head) : undefined;
     const at = stops.findIndex(({ file, hunk }) => file === current && hunk === from);
     const next = (by > 0 ? stops.slice(at + 1) : stops.slice(0, at).reverse()).find(({ hunk }) => hunk);
     if (!next?.hunk) return;
@@ -116,10 +123,19 @@ export class Review implements ReviewKeys {
   toggleViewed(file = this.current.peek()): void {
     if (!file || !this.ticks) return;
     batch(() => {
-      this.ticks?.toggle(file.diff);
-      this.fold(file, this.viewed.peek().has(file));
+      this.ticks?.toggle(file.own ?? file.diff);
+      this.fold(file, this.viewed.peek().has(file) && !file.comments?.unanswered);
       this.goTo(file);
     });
+  }
+
+  async showWholeFile(file = this.current.peek()): Promise<void> {
+    if (!file) return;
+    if (!file.lines.unfolding.isPossible) {
+      throw new Error("Inbox has no more of this file than the diff shows.");
+    }
+    this.fold(file, false);
+    await file.lines.unfolding.show(WHOLE_FILE);
   }
 
   comment(): void {

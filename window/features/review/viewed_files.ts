@@ -16,10 +16,10 @@ export class ViewedFiles {
 
   constructor(readonly threadId: string, readonly sha256: string) {}
 
-  /** A diff does not hold a binary file's content, so a tick on one holds only for that diff. */
+  /** A diff does not hold the content of a file that is binary or left out, so a tick on one holds only for that diff. */
   #hashOf(file: FileDiff): string {
     const known = this.#hashes.get(file) ?? hash(JSON.stringify([
-      [file.status, file.oldPath, file.modes, file.isBinary && this.sha256],
+      [file.status, file.oldPath, file.modes, (file.isBinary || Boolean(file.leftOut)) && this.sha256],
       file.hunks.flat().map(({ change, ending, text }) => change[0]! + ending[0] + text),
     ]));
     this.#hashes.set(file, known);

@@ -1,4 +1,4 @@
-import { ArrowLeft, Check, CircleStop, RotateCcw, SquareTerminal, Trash2 } from "lucide-preact";
+import { ArrowLeft, Check, CircleStop, FileDiff, RotateCcw, SquareTerminal, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { usageFacts } from "../../../core/sessions/control.ts";
@@ -8,6 +8,7 @@ import { deleteThread } from "../../state/actions/delete.ts";
 import { openRow } from "../../state/actions/navigation.ts";
 import { stopTurn } from "../../state/actions/on_sessions.ts";
 import { reopen, resolve } from "../../state/actions/on_threads.ts";
+import { showChanges } from "../../state/actions/show_changes.ts";
 import { call } from "../../state/connection/api.ts";
 import { Reading } from "../../state/threads/reading.ts";
 
@@ -39,6 +40,14 @@ export function Header({ reading }: { reading: Reading }): VNode {
           chord="stop"
           isHeld={reading.stopGuard.isFresh.value}
           run={() => stopTurn(reading)}
+        />
+      )}
+      {reading.canShowChanges && (
+        <Button
+          icon={FileDiff}
+          label="Changes"
+          isHeld={editor.snapshots.isTaking.value}
+          run={() => showChanges(reading)}
         />
       )}
       {session?.has_pane && (

@@ -1,16 +1,20 @@
 /** What a Send would hold, and who would get it. */
 import type { VNode } from "preact";
 import { answerSummary } from "../../../core/answer.ts";
+import { pathOf } from "../../../core/attachments.ts";
 import { rememberedText } from "../../../core/decisions.ts";
 import { promptLine } from "../../../core/prose.ts";
 import type { AnswerInput } from "../../../core/requests.ts";
+import { pathText } from "../../../core/review/comments.ts";
 import { count, oneLine } from "../../../core/text.ts";
 import type { Agent, Question } from "../../../core/wire.ts";
-import { Button } from "../../basics/parts.tsx";
+import { Button, Time } from "../../basics/parts.tsx";
 import { showQuestion } from "../../parts/focus/focus.ts";
+import { viewed } from "../../state/place/viewed.ts";
 import { Editor } from "../../state/threads/editor.ts";
 import { OpenPrompt } from "../../state/threads/open_prompt.ts";
 import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
+import { underReview } from "../../state/threads/verdicts.ts";
 import { questionId } from "../../state/unsent/savers.ts";
 import { CommentLink } from "./comment_link.tsx";
 
@@ -25,6 +29,18 @@ function answerText(answer: AnswerInput, what = answerSummary(answer)): string {
 function fateOf({ literal, kind }: Question): string {
   if (!literal) return "Stays open";
   return kind === "text" ? "The script takes your words as its answer" : "No answer, which ends the script";
+}
+
+/** Names the version that a verdict is about, and leads to it. */
+function JudgedFile({ editor, question }: { editor: Editor; question: Question }): VNode | null {
+  const { message, file, newer } = underReview(editor, question) ?? {};
+  if (!message || !file) return null;
+  return (
+    <button type="button" class="link clip" onClick={() => viewed.value = file}>
+      {pathText(pathOf(file))} of <Time at={message.created_at} clock />
+      {newer && " (an earlier version)"}
+    </button>
+  );
 }
 
 export function OutgoingList({ editor, outgoing }: { editor: Editor; outgoing: Outgoing }): VNode | null {
@@ -50,6 +66,7 @@ export function OutgoingList({ editor, outgoing }: { editor: Editor; outgoing: O
             {promptLine(question, SHOWN)}
           </button>
           <bdi class="what">{answerText(answer, what)}</bdi>
+          <JudgedFile editor={editor} question={question} />
           {rememberedText(question, answer) && <span class="tag accent">Remember</span>}
           {to(agents)}
         </li>
@@ -58,7 +75,7 @@ export function OutgoingList({ editor, outgoing }: { editor: Editor; outgoing: O
         <li key={i}>
           <CommentLink editor={editor} comment={comment} />
           <bdi class="what clip">{oneLine(comment.text, SHOWN)}</bdi>
-          {to(editor.readersOf(...[editor.fileOf(comment)?.message ?? []].flat()))}
+          {to(editor.readersOf(...[editor.commentedPost(comment) ?? []].flat()))}
         </li>
       ))}
       {draft.length > 0 && (

@@ -16,7 +16,7 @@ const PlanView = onDemand(async () => (await import("../../parts/lines/plan_view
 
 /** What the person allows is shown whole, and wrapped, so that no part of it lies off to the side. */
 function Detail(
-  { prompt: { kind, comments, whyNot }, text, onDrawn }: {
+  { prompt: { kind, comments, denied, whyNot }, text, onDrawn }: {
     prompt: OpenPrompt;
     text: string;
     onDrawn(): void;
@@ -27,6 +27,7 @@ function Detail(
       <PlanView
         text={text}
         comments={whyNot.value ? undefined : comments}
+        denied={denied}
         onDrawn={onDrawn}
         meanwhile={<pre class="detail">{text}</pre>}
       />

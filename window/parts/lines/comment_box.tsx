@@ -3,14 +3,28 @@ import { Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { placeKey } from "../../../core/review/comments.ts";
+import type { LineRange } from "../../../core/review/lines.ts";
+import { controlsSpelledOut } from "../../../core/text.ts";
 import { Button } from "../../basics/parts.tsx";
 import { scrollTo } from "../../basics/windowed.tsx";
 import { currentReading } from "../../state/threads/open_thread.ts";
 import { type Comments, isSamePlace } from "../../state/unsent/comments.ts";
 import { linesText } from "../quoting/passages.ts";
-import type { Placed } from "./file_comments.ts";
+import type { Earlier, FileComments, Listed } from "./file_comments.ts";
 
-function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; placed: Placed }): VNode {
+/** The lines that an earlier comment quoted. They are open where nothing else shows what it is about. */
+function Quoted({ earlier: { lines }, isOpen }: { earlier: Earlier; isOpen: boolean }): VNode {
+  return (
+    <details class="quoted" open={isOpen}>
+      <summary class="count">The lines as they were</summary>
+      <pre>{controlsSpelledOut(lines.join("\n"))}</pre>
+    </details>
+  );
+}
+
+function CommentBox(
+  { all, placed: { place, range, sent, earlier } }: { all: Comments; placed: Listed },
+): VNode {
   const box = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const wanted = all.wanted.value;
@@ -35,11 +49,18 @@ function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; pl
     if (isSend) currentReading()?.guard.holdBack();
     leave();
   }
-  const lines = linesText(range);
+  const lines = linesText(range ?? place);
   return (
     <div class={`comment ${sent ? "sent" : ""}`} ref={box}>
       <p class="line">
-        <span class="count">On {lines} · {sent ? "Sent" : "Goes with Send"}</span>
+        <span class="count">
+          On {lines} · {earlier ? "Earlier review" : sent ? "Sent" : "Goes with Send"}
+        </span>
+        {earlier && (
+          <span class={`tag ${earlier.isChanged ? "answered" : "unanswered"}`}>
+            {earlier.isChanged ? "Changed since" : "Not changed since"}
+          </span>
+        )}
         {!sent && <Button look="quiet" label="Done" run={leave} />}
         {!sent && (
           <Button
@@ -53,6 +74,7 @@ function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; pl
           />
         )}
       </p>
+      {earlier && (earlier.isChanged || !range) && <Quoted earlier={earlier} isOpen={!range} />}
       {sent ? <p class="as-typed" dir="auto">{sent}</p> : (
         <textarea
           ref={field}
@@ -70,7 +92,7 @@ function CommentBox({ all, placed: { place, range, sent } }: { all: Comments; pl
   );
 }
 
-export function CommentBoxes({ all, placed }: { all: Comments; placed: Placed[] }): VNode {
+export function CommentBoxes({ all, placed }: { all: Comments; placed: Listed[] }): VNode {
   return (
     <>
       {placed.map((each, i) => (
@@ -78,4 +100,13 @@ export function CommentBoxes({ all, placed }: { all: Comments; placed: Placed[] 
       ))}
     </>
   );
+}
+
+/** The comments that have no line to stand at, for the top of their file. `isShown` says which lines a view has, if not all. */
+export function StrayComments(
+  { comments, isShown = () => true }: { comments?: FileComments; isShown?(range: LineRange): boolean },
+): VNode | null {
+  if (!comments) return null;
+  const strays = comments.listed.value.filter(({ range }) => !range || !isShown(range));
+  return <CommentBoxes all={comments.all} placed={strays.map((each) => ({ ...each, range: undefined }))} />;
 }

@@ -2,24 +2,26 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type CodeLine, isInRange, type Side } from "../../../core/review/lines.ts";
-import { count } from "../../../core/text.ts";
-import { attempt, dialog } from "../../basics/overlays.ts";
+import { attempt, dialog, showToast } from "../../basics/overlays.ts";
 import { scrollTo, Windowed } from "../../basics/windowed.tsx";
 import type { Piece } from "../code/pieces.ts";
 import type { Row } from "../code/rows.ts";
-import { linesText, type Passage, passageReaders, selectedIn } from "../quoting/passages.ts";
-import { CommentBoxes } from "./comment_box.tsx";
+import { linesText, passageReaders } from "../quoting/passages.ts";
+import { CommentBoxes, StrayComments } from "./comment_box.tsx";
 import type { FileLines } from "./file_lines.ts";
+import { Gap } from "./gap.tsx";
 import { LineText } from "./line_text.tsx";
+import { drawnLines, passagesIn } from "./selected_lines.ts";
 
 /** In pixels, as the style sheet has it. */
 export const LINE_HEIGHT = 20;
 const COLUMNS = ["old", "new"] as const;
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
-const lineOf = new WeakMap<Element, CodeLine>();
+const ONE_HUNK = "A range cannot cross lines that are not shown";
+
 /** The line whose number the mouse button went down on. */
-let pressed: { line: CodeLine; column?: Side } | undefined;
+let pressed: { file: FileLines; line: CodeLine; column?: Side } | undefined;
 
 interface CellProps {
   file: FileLines;
@@ -43,6 +45,7 @@ function Cell({ file, line, column, colours, isMarked, isWanted }: CellProps): V
   function onClick(event: MouseEvent): void {
     const extended = comments?.extendedBy(event);
     const isMove = extended !== undefined && file.extend(extended, line);
+    if (extended && !isMove) showToast(`${ONE_HUNK}, so this is a comment of its own.`);
     // Enter has no `detail`, and takes the range that the arrows have marked.
     if (!isMove && (event.detail || file.marked.peek()?.head !== line)) file.mark(line, line, column);
     void attempt(() => file.commentOnMarked(isMove));
@@ -55,12 +58,21 @@ function Cell({ file, line, column, colours, isMarked, isWanted }: CellProps): V
   }
   function onPointerEnter({ buttons }: PointerEvent): void {
     if (!buttons) pressed = undefined;
-    if (pressed) file.mark(pressed.line, line, pressed.column);
+    if (!pressed) return;
+    // A drag that leaves its hunk at once has still marked the line that it began on.
+    const { file: from, line: anchor, column } = pressed;
+    if (!from.mark(anchor, line, column) && from.marked.peek()?.anchor !== anchor) {
+      from.mark(anchor, anchor, column);
+    }
   }
   function onPointerUp(): void {
-    const wasDragged = pressed && pressed.line !== line && file.marked.peek()?.anchor === pressed.line;
+    const wasDragged = pressed && pressed.line !== line &&
+      pressed.file.marked.peek()?.anchor === pressed.line;
+    const from = pressed?.file;
     pressed = undefined;
-    if (wasDragged) void attempt(() => file.commentOnMarked());
+    if (!from || !wasDragged) return;
+    if (from.marked.peek()?.head !== line) showToast(`${ONE_HUNK}, so this one ends before them.`);
+    void attempt(() => from.commentOnMarked());
   }
   const side = column ?? (line.new ? "new" : "old");
   const numbers = (column ? [column] : kind === "diff" ? COLUMNS : [side] as const).map((side) => line[side]);
@@ -79,25 +91,18 @@ function Cell({ file, line, column, colours, isMarked, isWanted }: CellProps): V
         aria-label={`${comments ? "Comment on" : "Mark"} ${
           linesText({ side, from: line[side]!, to: line[side]! })
         }`}
-        onPointerDown={({ pointerType }) => pressed = pointerType === "mouse" ? { line, column } : undefined}
+        onPointerDown={({ pointerType }) =>
+          pressed = pointerType === "mouse" ? { file, line, column } : undefined}
         onClick={onClick}
         onKeyDown={onKeyDown}
       >
         {numbers.map((number, i) => <span key={i} data-number={number} />)}
       </button>
-      <code ref={(element) => void (element && lineOf.set(element, line))}>
+      <code ref={(element) => void (element && drawnLines.set(element, { file, line, column }))}>
         <LineText file={file} line={line} colours={colours} />
       </code>
     </div>
   );
-}
-
-/** Says how many lines lie between a hunk and the one before it. */
-function Gap({ hunk, before }: { hunk: CodeLine[]; before?: CodeLine[] }): VNode | null {
-  const side = hunk.some((line) => line.new) ? "new" : "old";
-  const skipped = (hunk.find((line) => line[side])?.[side] ?? 0) -
-    (before?.findLast((line) => line[side])?.[side] ?? 0) - 1;
-  return skipped > 0 ? <p class="gap">{count(skipped, "unchanged line")}</p> : null;
 }
 
 function RowView({ file, row: { hunk, cells }, index }: { file: FileLines; row: Row; index: number }): VNode {
@@ -108,7 +113,7 @@ function RowView({ file, row: { hunk, cells }, index }: { file: FileLines; row: 
   const below = placed.filter(({ range: { side = "new", to } }) => cells.some((line) => line?.[side] === to));
   return (
     <>
-      {before !== hunk && <Gap hunk={hunk} before={before} />}
+      {before !== hunk && <Gap unfolding={file.unfolding} above={before} below={hunk} />}
       <div class="cells">
         {cells.map((line, i) =>
           !line ? <div key={i} class="cell" /> : (
@@ -129,47 +134,42 @@ function RowView({ file, row: { hunk, cells }, index }: { file: FileLines; row: 
   );
 }
 
-/** Side by side, a selection is of the column that it starts in. Within one line, it is only the selected words. */
-function passagesIn(root: HTMLElement, file: FileLines, selected: Range): Passage[] {
-  const columnOf = (code?: Element): Side | undefined =>
-    code?.parentElement?.dataset.column as Side | undefined;
-  const touched = [...root.querySelectorAll(".cell > code")].filter((code) => selectedIn(code, selected));
-  const column = root.dataset.selecting as Side | undefined ?? columnOf(touched[0]);
-  const codes = touched.filter((code) => !columnOf(code) || columnOf(code) === column);
-  const [first, last] = [codes[0], codes.at(-1)];
-  if (!first || !last) return [];
-  const passages = file.passages(lineOf.get(first)!, lineOf.get(last)!, columnOf(first));
-  return first === last
-    ? passages.map((each) => ({ ...each, text: `${selectedIn(first, selected)}` }))
-    : passages;
-}
-
-export function LinesView({ file }: { file: FileLines }): VNode {
-  const { kind, hunks, comments, isSplit } = file.options;
+/** With `isOneOfMany`, the view around it reads the selection, which can then reach into other files. */
+export function LinesView({ file, isOneOfMany }: { file: FileLines; isOneOfMany?: boolean }): VNode {
+  const { options: { kind, comments, isSplit }, unfolding } = file;
   const [rows, pinned] = [file.rows.value, file.pinned.value];
   const wanted = comments?.rangeOf(comments.all.wanted.value);
   useLayoutEffect(() => wanted && file.reveal(wanted), [wanted]);
+  useLayoutEffect(() => void attempt(() => file.unfoldComments()), [
+    file,
+    comments?.placed.value,
+    unfolding.isPossible,
+  ]);
   const root = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    passageReaders.set(root.current!, (selected) => passagesIn(root.current!, file, selected));
+    passageReaders.set(root.current!, (selected) => passagesIn(root.current!, [file], selected));
   }, [file]);
   function noteColumn({ target }: PointerEvent): void {
     const column = (target as Element).closest<HTMLElement>(".cell")?.dataset.column;
     if (column) root.current!.dataset.selecting = column;
   }
-  const last = hunks.at(-1)?.at(-1);
+  const last = file.lines.value.at(-1);
   const draw = (row: Row, i: number): VNode => <RowView key={i} file={file} row={row} index={i} />;
   return (
     <div
       ref={root}
       class={`code-lines ${kind}`}
       style={{ "--digits": `${Math.max(last?.old ?? 10, last?.new ?? 10)}`.length }}
-      data-file
+      data-file={isOneOfMany ? undefined : true}
       onPointerDown={noteColumn}
       onFocusOut={() =>
         pressed || dialog.peek() || comments?.all.writingAt.peek() || file.wanted.peek() ||
         (file.marked.value = null)}
     >
+      <StrayComments
+        comments={comments}
+        isShown={(range) => unfolding.isPending || Boolean(file.endOf(range))}
+      />
       <Windowed
         key={isSplit?.value}
         items={rows}
@@ -178,6 +178,7 @@ export function LinesView({ file }: { file: FileLines }): VNode {
         pinned={pinned && rows.findIndex(({ cells }) => cells.includes(pinned))}
         draw={draw}
       />
+      <Gap unfolding={unfolding} above={unfolding.hunks.value.at(-1)} />
     </div>
   );
 }

@@ -5,6 +5,7 @@ export interface ReviewKeys {
   stepFile?(by: 1 | -1): void;
   stepHunk(by: 1 | -1): void;
   toggleViewed?(): void;
+  showWholeFile?(): Promise<void>;
   /** On the marked lines. */
   comment(): void;
 }

@@ -36,6 +36,7 @@ async function deliver(prompt: OpenPrompt): Promise<boolean> {
     answer: withComments(prompt.answerTo(question), prompt),
   }));
   prompt.state.value = "sending";
+  prompt.handOnComments();
   const { confirmed } = await answerInTime(
     () => call("GET /prompts/:id/deadline", { id }),
     (deadline) => call("POST /prompts/:id/answer", { id, body: { questions: answers, ...deadline } }),

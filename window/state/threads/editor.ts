@@ -5,6 +5,7 @@ import { ownId } from "../../../core/machines/ids.ts";
 import { distinctAgents, isAgentMessage, isReply, isTyped } from "../../../core/posts.ts";
 import type { WrittenFor } from "../../../core/requests.ts";
 import { isOn, type Place } from "../../../core/review/comments.ts";
+import { isSnapshot } from "../../../core/review/snapshot.ts";
 import { isAnswerable } from "../../../core/states.ts";
 import { oneLine } from "../../../core/text.ts";
 import type {
@@ -19,6 +20,7 @@ import type {
 import { reuse } from "../../basics/reuse.ts";
 import type { Field } from "../unsent/field.ts";
 import { Unsent } from "../unsent/unsent.ts";
+import { Snapshots } from "./snapshots.ts";
 
 /** What words can be written to: an agent's post, a reply, or a conversation itself. */
 export type Addressee = Pick<AgentMessage, "message_id" | "author"> | Reply;
@@ -27,6 +29,7 @@ export class Editor {
   readonly id: string;
   readonly thread: Signal<FoldedThread>;
   readonly unsent: Unsent;
+  readonly snapshots: Snapshots = new Snapshots();
   /** The newest message that the person knows of: it was there when they opened the thread, or has been on screen. */
   readonly knownSeq: Signal<number> = signal(0);
   /** The messages that had a question to answer while the person was at work here, by id. */
@@ -155,6 +158,17 @@ export class Editor {
       attachments.some((file) => isOn(place, file))
     );
     return message && { message, file: message.attachments.find((file) => isOn(place, file))! };
+  }
+
+  /** A comment in a conversation may name a snapshot by its hash alone. */
+  isOnSnapshot(place: Pick<Place, "sha256" | "attachment_id">): boolean {
+    const { sha256, attachment_id: id = sha256 } = place;
+    return this.isConversation && isSnapshot({ id, sha256 }) && !this.fileOf(place);
+  }
+
+  /** The post whose reader gets a comment. For one on a snapshot, that is the conversation itself. */
+  commentedPost(place: Place): Addressee | undefined {
+    return this.isOnSnapshot(place) ? this.post(ownId(this.id, this.machine)) : this.fileOf(place)?.message;
   }
 
   /** The posts that the unsent text depends on, which therefore have to stay unfolded. */

@@ -4,6 +4,7 @@ import type { AnswerInput } from "../../../core/requests.ts";
 import { DENY } from "../../../core/sessions/allow.ts";
 import type { PromptKind } from "../../../core/sessions/report.ts";
 import type { PromptCard, SessionSummary } from "../../../core/sessions/wire.ts";
+import { spelledOut } from "../../../core/text.ts";
 import type { Question } from "../../../core/wire.ts";
 import { call } from "../connection/api.ts";
 import { Fetched } from "../connection/fetched.ts";
@@ -11,7 +12,18 @@ import { sessions } from "../lists/sessions.ts";
 import { Comments, type Written } from "../unsent/comments.ts";
 import { type Held, Picks } from "../unsent/picks.ts";
 
+/** A plan as it was shown, with the comments that its Deny had. */
+export interface DeniedPlan {
+  text: string;
+  comments: Written[];
+}
+
+/** What each session's next plan is compared with, by the session's id. */
+const deniedPlans = new Map<string, DeniedPlan[]>();
+
 export class OpenPrompt extends Picks {
+  /** The earlier versions of a plan, oldest first. */
+  readonly denied: DeniedPlan[] = [];
   override readonly isPermission: boolean;
   /** Until it has come whole, there is no question to answer. */
   readonly card: Fetched<PromptCard> = new Fetched(async () =>
@@ -36,6 +48,18 @@ export class OpenPrompt extends Picks {
   constructor(readonly id: string, readonly kind: PromptKind, readonly session: SessionSummary) {
     super();
     this.isPermission = kind !== "question";
+    if (kind !== "plan") return;
+    // They are taken out, so that a plan which is answered in its terminal hands nothing on to an unrelated one.
+    this.denied = deniedPlans.get(session.id) ?? [];
+    deniedPlans.delete(session.id);
+  }
+
+  /** Its answer is about to go. The session may raise its next plan before that is confirmed. */
+  handOnComments(): void {
+    if (this.kind !== "plan") return;
+    const [text, comments] = [spelledOut(this.card.last.peek()?.detail ?? ""), this.#comments.peek()];
+    const own = comments.length ? [{ text, comments }] : [];
+    deniedPlans.set(this.session.id, this.isDeny ? [...this.denied, ...own] : []);
   }
 
   get questions(): Question[] {

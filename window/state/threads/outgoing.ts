@@ -50,7 +50,7 @@ export function outgoingOf(editor: Editor, text: string = editor.unsent.draft.va
   const uploading = unsent.uploads.queue.value.map(({ name }) => name);
   const hasWords = Boolean(text.trim() || files.length || uploading.length);
   const wordsTo = [...hasWords ? targets.value : [], ...remarks.map(askedIn)];
-  const commented = comments.flatMap((each) => editor.fileOf(each)?.message ?? []);
+  const commented = comments.flatMap((each) => editor.commentedPost(each) ?? []);
   const addressed = [...picks.map(askedIn), ...commented, ...wordsTo];
   return {
     answers: picks.filter(({ answer }) => isDecided(answer)),

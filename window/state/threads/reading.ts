@@ -117,6 +117,10 @@ export class Reading {
     return Boolean(turn_since && !away && can?.includes("interrupt"));
   }
 
+  get canShowChanges(): boolean {
+    return this.session.value !== undefined && !this.session.value.away;
+  }
+
   /** The conversation's session has closed, and its host can reopen it. */
   get canResume(): boolean {
     return Boolean(this.editor.thread.value.resume);

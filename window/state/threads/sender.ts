@@ -12,6 +12,7 @@ import type { OpenPrompt } from "./open_prompt.ts";
 import { isEmpty, isSame, isStoredAs, type Outgoing, outgoingOf, replyToOf, requestOf } from "./outgoing.ts";
 import { setResolved } from "./resolved.ts";
 import { stopsIn } from "./stops.ts";
+import { unfoldNewerVersions } from "./verdicts.ts";
 
 /** The refusals which say that this tab's view of the thread was out of date. */
 const BEHIND: ErrorCode[] = [
@@ -117,6 +118,7 @@ class Sender {
     if (this.#unanswered.length && await this.#catchUp()) return !this.#hasContent();
     await unsent.uploads.run();
     await unsent.flush();
+    await unfoldNewerVersions(this.editor);
     // A Send that names an older revision leaves the draft on the server, where any tab could send it again.
     if (unsent.draft.isInDoubt) throw new Error(`${this.editor.machine ?? "The Inbox"} did not answer.`);
     try {

@@ -1,12 +1,14 @@
 /** What changed under the person's answer in a thread. */
 import { quotedPrompt } from "../../../core/answer.ts";
+import { pathOf } from "../../../core/attachments.ts";
+import { pathText } from "../../../core/review/comments.ts";
 import type { Stop } from "../unsent/guard.ts";
 import { questionId } from "../unsent/savers.ts";
 import { Editor } from "./editor.ts";
+import { approvalsIn } from "./verdicts.ts";
 
-export function stopsIn(
-  { thread, isConversation, lostQuestions, wentOnWith, agentMessages, questions }: Editor,
-): Stop[] {
+export function stopsIn(editor: Editor): Stop[] {
+  const { thread, isConversation, lostQuestions, wentOnWith, agentMessages, questions } = editor;
   const stops = lostQuestions.map((lost): Stop => {
     const asking = agentMessages.value.findLast((message) =>
       message.questions.some((each) => each === lost || questions.value.includes(each))
@@ -17,6 +19,12 @@ export function stopsIn(
     const text = `${quotedPrompt(lost)} was ${fate} while you were answering.${now}`;
     return { id: questionId(lost), text, instead };
   });
+  for (const { question, file, newer } of approvalsIn(editor)) {
+    const text = `A newer version of ${
+      pathText(pathOf(file))
+    } has come. Your Approve is for the earlier one.`;
+    if (newer) stops.push({ id: `${questionId(question)} ${newer.id}`, text, newer });
+  }
   if (wentOnWith) {
     stops.push({ id: wentOnWith.message_id, text: "The session has gone on since you began to write." });
   }

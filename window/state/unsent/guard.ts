@@ -1,6 +1,6 @@
 /** The one guard on Send and Allow. The person can always see it: the button is dimmed, and a stop says why. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { Question } from "../../../core/wire.ts";
+import type { Attachment, Question } from "../../../core/wire.ts";
 
 /** In milliseconds. A press that comes sooner after a change was meant for what was there before. */
 const MOMENT = 500;
@@ -13,6 +13,8 @@ export interface Stop {
   text: string;
   /** The question that is asked now. */
   instead?: Question;
+  /** The version that has come since the one which is approved. */
+  newer?: Attachment;
   holdsAllow?: boolean;
 }
 
