@@ -5,6 +5,7 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import * as z from "zod";
+import { splitByFile } from "../core/review/split_patch.ts";
 import { ifExists, makeDir, readText, remove, replaceFile, stampOf, syncDir } from "../system/files.ts";
 import { ownedIn, pathIn } from "./data_dir.ts";
 import { unmark } from "./set_aside.ts";
@@ -67,16 +68,6 @@ function put(
     [pathIn(dir, "pieces"), dir].forEach(syncDir);
     replaceFile(listPath(dir, sha256), list);
   });
-}
-
-/** The parts of a patch that each start with a file's header. No line of a file's content can look like one. */
-function splitByFile(patch: Buffer): Uint8Array[] {
-  const parts: Uint8Array[] = [];
-  for (let start = 0, end; start < patch.length; start = end) {
-    end = patch.indexOf("\ndiff --git ", start) + 1 || patch.length;
-    parts.push(patch.subarray(start, end));
-  }
-  return parts;
 }
 
 /** Returns the hash of the patch. */
