@@ -9,29 +9,29 @@ import { LIMITS } from "../core/limits.ts";
 import type { Upload } from "../core/requests.ts";
 import { oneLine } from "../core/text.ts";
 import type { Blob } from "../core/wire.ts";
+import { acrossRestarts } from "./across_restarts.ts";
 import { filesOf } from "./attachments.ts";
 import type { Connection } from "./connection.ts";
-import { refuse } from "./git/run.ts";
+import { WORKTREE } from "./git/revisions.ts";
+import { NoDiff } from "./git/run.ts";
 import { storeGitDiff } from "./git/store_diff.ts";
 
-const MOST_TRIES = 5;
-
-async function upload(
+function upload(
   dir: string,
   open: () => ReadableStream<Uint8Array>,
   signal: AbortSignal,
 ): Promise<Blob> {
-  for (let tries = 1;; tries++) {
+  // A refused token means that the server changed between the proof and the call.
+  const wasCutOff = (error: unknown): boolean =>
+    !(error instanceof InboxError) || error.code === "unauthorized";
+  return acrossRestarts(signal, wasCutOff, async () => {
     const { url, token } = (await ensureRunning(dir, { signal })).registry;
-    const stream = open();
-    try {
-      return await requestJson(`${url}/api/inbox/bridge/blobs`, { secret: token, stream, signal });
-    } catch (error) {
-      // A refused token means that the server changed between the proof and the call.
-      const wasCutOff = !(error instanceof InboxError) || error.code === "unauthorized";
-      if (!wasCutOff || signal.aborted || tries === MOST_TRIES) throw error;
-    }
-  }
+    return requestJson(`${url}/api/inbox/bridge/blobs`, { secret: token, stream: open(), signal });
+  });
+}
+
+function refuse(...sentences: string[]): never {
+  throw invalid("diff", [...sentences, "Nothing was sent."].filter(Boolean).join(" "));
 }
 
 /** A file's path as its agent would write it. */
@@ -57,9 +57,15 @@ async function diffOf(
       "diff names a git revision, such as HEAD, and holds no patch. Inbox asks git for that.",
     );
   }
-  const { sha256, warnings } = await storeGitDiff(connection, worktree, revision, signal);
+  const { sha256, warnings } = await storeGitDiff(connection, worktree, { revision }, signal).catch(
+    (error) => {
+      if (error instanceof NoDiff) refuse(error.message, error.advice);
+      throw error;
+    },
+  );
   if (sha256) return { sha256, warnings };
   const named = oneLine(revision, 100);
+  if (revision.endsWith(`..${WORKTREE}`)) refuse(`The diff is empty: nothing changed in ${named}.`);
   return refuse(
     revision.includes("..")
       ? `The diff is empty: nothing changed in ${named}. For work that is not committed, name HEAD.`

@@ -4,7 +4,7 @@ import { invalid } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { ifExists, readText, stampOf } from "../system/files.ts";
 import { homeDir } from "../system/folders.ts";
-import { checkoutOf } from "../system/git.ts";
+import { checkoutOf, gitFoldersOf } from "../system/git.ts";
 import { type Workspace, workspaceByGit } from "./git/ask_workspace.ts";
 
 /** In milliseconds: how long git's answer holds for a folder whose files Deno may not even look at. */
@@ -22,17 +22,11 @@ function askGit(folder: string, stamp: string): Workspace | undefined {
 }
 
 function repositoryAt(folder: string): Workspace | undefined {
-  const dotGit = join(folder, ".git");
-  const found = ifExists(() => Deno.statSync(dotGit));
-  if (!found) return undefined;
-  const gitDir = found.isFile
-    ? resolve(folder, readText(dotGit)?.replace(/^gitdir:/, "").trim() ?? "")
-    : dotGit;
+  if (!ifExists(() => Deno.statSync(join(folder, ".git")))) return undefined;
+  const { gitDir, commonDir } = gitFoldersOf(folder);
   const head = readText(join(gitDir, "HEAD"))?.trim();
   if (!head) return undefined;
-  // Only a linked worktree has a commondir.
-  const common = found.isFile && readText(join(gitDir, "commondir"))?.trim();
-  const main = common && Deno.realPathSync(resolve(gitDir, common));
+  const main = commonDir !== gitDir && Deno.realPathSync(commonDir);
   const tables = head === REFTABLE_HEAD && stampOf(join(gitDir, "reftable", "tables.list"));
   const isSubmodule = main && !basename(main).startsWith(".") && main.includes(`${sep}modules${sep}`);
   const byGit = (tables || isSubmodule) && askGit(folder, `${head} ${tables}`);

@@ -55,7 +55,9 @@ export function sizeText(bytes: number): string {
     ? `${bytes} B`
     : bytes < 1e6
     ? `${Math.round(bytes / 1e3)} KB`
-    : `${(bytes / 1e6).toFixed(1)} MB`;
+    : bytes < 1e9
+    ? `${(bytes / 1e6).toFixed(1)} MB`
+    : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
 const IMAGE = /!\[([^[\]]*)\]\((?:<([^<>]*)>[^()]*|((?:[^()]|\([^()]*\)){1,4096}))\)/y;

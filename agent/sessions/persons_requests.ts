@@ -69,12 +69,7 @@ export function personsRequests(live: LiveSessions): Handlers<ShimMethods> {
     async changes({ session, from }, { signal }) {
       const { storeGitDiff } = await import("../git/store_diff.ts");
       const { worktree } = live.options.workspaces.of(recordOf(session).cwd);
-      return await storeGitDiff(
-        connection,
-        worktree,
-        typeof from === "string" ? "HEAD" : from.commit,
-        signal,
-      );
+      return await storeGitDiff(connection, worktree, { from }, signal);
     },
     async jump({ session }) {
       const { tmux } = recordOf(session);

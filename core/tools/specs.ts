@@ -97,7 +97,8 @@ The result says how the reply reaches you. Meanwhile do work that does not depen
     },
     diff: {
       ...NAME,
-      description: "A git revision, such as HEAD, to show the working tree's changes since; or a range A..B",
+      description:
+        "A git revision, such as HEAD, to show the working tree's changes since; or A..B, or main...WORKTREE",
     },
   },
   required: ["body"],

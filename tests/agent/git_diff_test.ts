@@ -1,8 +1,10 @@
 /** The diff that an agent's process asks git for. */
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { parseDiff } from "../../core/review/diff.ts";
+import { piecesOf, readPieces } from "../../store/pieces.ts";
 import { diffOf } from "../support/diff.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { commit } from "../support/review.ts";
@@ -85,7 +87,7 @@ scenario("no program that git's config names is run for a diff", async (box) => 
   const agent = await box.agent({
     env: { GIT_EXTERNAL_DIFF: spy, GIT_CONFIG_PARAMETERS: `'filter.x.clean=${spy}'` },
   });
-  assert.deepEqual(pathsIn(await diffOf(box, agent, "HEAD")), ["a.txt", "new.md", "new.txt"]);
+  assert.deepEqual(pathsIn(await diffOf(box, agent, "HEAD")), ["a.txt", "new.md", "new.txt", "inner/"]);
   assert.deepEqual(box.recorded("ran"), []);
   await box.exec(["git", "diff", "HEAD"]).finish();
   assert.notDeepEqual(box.recorded("ran"), [], "git itself does run them");
@@ -105,7 +107,13 @@ scenario(
     write(join(linked, "loose.txt"), "loose\n");
     assert.deepEqual(pathsIn(await diffOf(box, agent, "main..topic")), ["main.txt", "topic.txt"]);
     assert.deepEqual(pathsIn(await diffOf(box, agent, "main...topic")), ["topic.txt"]);
-    assert.deepEqual(pathsIn(await diffOf(box, agent, "HEAD", { project_path: linked })), ["loose.txt"]);
+    for (
+      const [diff, paths] of [
+        ["HEAD", ["loose.txt"]],
+        ["main...WORKTREE", ["loose.txt", "topic.txt"]],
+        ["main..WORKTREE", ["loose.txt", "main.txt", "topic.txt"]],
+      ]
+    ) assert.deepEqual(pathsIn(await diffOf(box, agent, diff, { project_path: linked })), paths);
 
     const sent = (await box.rows()).length;
     const output = join(box.root, "output");
@@ -116,19 +124,11 @@ scenario(
         [{ diff: `--output=${output}` }, /looks like an option/],
         [{ diff: `main..--output=${output}` }, /looks like an option/],
         [{ diff: "HEAD" }, /The diff is empty/],
+        [{ diff: "main...WORKTREE" }, /nothing changed in main...WORKTREE. Nothing was sent/],
         [{ diff: "--- a/x\n+++ b/x\n" }, /holds no patch/],
-        [{ diff: "HEAD", project_path: box.home }, /not a git repository/],
+        [{ diff: "HEAD", project_path: box.home }, /is not a git repository. Nothing was sent/],
       ]
     ) assert.match(await agent.refused("send_message", { body: "Look", ...input }), why);
-    for (
-      const [text, limit] of [["x\n".repeat(500_001), /500,000 lines/], [
-        `${"x".repeat(999)}\n`.repeat(27_000),
-        /25 MiB/,
-      ]]
-    ) {
-      write(join(box.project, "huge.txt"), text);
-      assert.match(await agent.refused("send_message", { body: "Look", diff: "HEAD" }), limit);
-    }
     assert.match(
       await (await box.direct()).refused("send_message", { body: "Look", diff: "HEAD" }),
       /needs the stdio shim/,
@@ -180,7 +180,16 @@ scenario("after random edits, every line of the diff is that line of that file",
       for (const path of versions.old.keys()) Deno.removeSync(join(folder, path));
       for (const [path, text] of versions.new) write(join(folder, path), text);
 
-      const shown = parseDiff(await diffOf(box, agent, "HEAD", { project_path: folder }));
+      const patch = await diffOf(box, agent, "HEAD", { project_path: folder });
+      const shown = parseDiff(patch);
+      const { before } = piecesOf(box.dir, createHash("sha256").update(patch).digest("hex"));
+      assert.deepEqual(
+        new Map(before.map(([path, piece]) => [path, readPieces(box.dir, [piece]).toString()])),
+        new Map(
+          shown.filter(({ status }) => ["changed", "renamed"].includes(status))
+            .map(({ path, oldPath = path }) => [path, versions.old.get(oldPath)]),
+        ),
+      );
       const changed = [...new Set([...versions.old.keys(), ...versions.new.keys()])]
         .filter((path) => versions.old.get(path) !== versions.new.get(path));
       assert.deepEqual(

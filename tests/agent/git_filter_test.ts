@@ -22,6 +22,7 @@ function encrypt(box) {
 async function factsIn(box, agent, revision) {
   const diff = await diffOf(box, agent, revision);
   assert.doesNotMatch(diff, /hunter2|uhagre2/);
+  assert.deepEqual([...box.holding("hunter2"), ...box.holding("uhagre2")], []);
   return Object.fromEntries(
     parseDiff(diff).map((file) => [file.path, factsOf(file).join("; ") || `+${file.added}`]),
   );

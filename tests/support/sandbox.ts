@@ -88,12 +88,13 @@ export class Sandbox {
 
   git(cwd, ...args) {
     const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-    const { success, stderr } = new Deno.Command("git", {
+    const { success, stdout, stderr } = new Deno.Command("git", {
       args: [...identity, ...args],
       cwd,
       env: { HOME: this.root },
     }).outputSync();
     assert.ok(success, new TextDecoder().decode(stderr));
+    return new TextDecoder().decode(stdout);
   }
 
   repository(name, branch = "main") {
