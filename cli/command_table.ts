@@ -11,7 +11,7 @@ const SENDING = {
   "--subject S": "The subject of a new thread",
   "--thread NAME": "Continue the open thread of this name, or start it",
   "--attach FILE": "Attach a file; repeat it for more",
-  "--diff REVISION": "Attach git's diff from it to the working tree, or of A..B",
+  "--diff REVISION": "Attach git's diff from it to the working tree, or of A..B or A...WORKTREE",
   ...JSON_OUTPUT,
 };
 const ASKING = { ...SENDING, "--wait": "Changes nothing, since it always waits" };
@@ -98,6 +98,13 @@ export const COMMANDS: Record<string, CommandSpec> = {
     positionals: ["ID", 1, 1],
     startsInbox: true,
     load: () => import("./commands/interrupt.ts"),
+  },
+  changes: {
+    summary: "Print what a session has changed, as a patch",
+    positionals: ["ID", 1, 1],
+    options: { "--base BASE": "Since what: branch (the default), uncommitted or reviewed" },
+    startsInbox: true,
+    load: () => import("./commands/changes.ts"),
   },
   show: {
     summary: "Print a thread",

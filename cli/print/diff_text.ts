@@ -35,9 +35,12 @@ function fileText(file: FileDiff, comments: ShownComment[]): string {
   const isFolded = isLockFile(file) && !comments.length;
   const facts = [`+${added} -${removed}`, ...factsOf(file), ...isFolded ? ["a lock file, not shown"] : []];
   const lines = isFolded ? [] : hunks.map((hunk) => hunk.flatMap(lineText).join("\n"));
+  const ends = new Set(hunks.flat().flatMap((line) => [`old ${line.old}`, `new ${line.new}`]));
+  const outside = [...byEnd].flatMap(([end, own]) => ends.has(end) ? [] : own);
   return [
     `${paint("bold", pathText(path))}  ${paint("dim", pathText(facts.join(" · ")))}`,
     lines.join(`\n${paint("dim", "⋮".padStart(width * 2 + 1))}\n`),
+    ...outside.map((comment) => commentText(path, comment)),
   ].filter(Boolean).join("\n");
 }
 

@@ -1,8 +1,6 @@
 /** A thread as terminal text. */
-import { askAsPerson } from "../../client/person.ts";
 import { answerSummary } from "../../core/answer.ts";
-import { isDiff, pathOf, sizeText } from "../../core/attachments.ts";
-import { addressOf } from "../../core/client.ts";
+import { DIFF_NAME, isDiff, pathOf, sizeText } from "../../core/attachments.ts";
 import { deliveryText, NEEDS_TAKE_OVER } from "../../core/delivery/status.ts";
 import { messageOf } from "../../core/errors.ts";
 import { onMachine } from "../../core/machines/names.ts";
@@ -16,7 +14,9 @@ import { oneLine, trimNewlines } from "../../core/text.ts";
 import { isAgentMessage, isReply, isTyped } from "../../core/posts.ts";
 import type { Attachment, Message, Question, Thread } from "../../core/wire.ts";
 import { pathIn } from "../../store/data_dir.ts";
+import { stampOf } from "../../system/files.ts";
 import { commentText, diffText, type ShownComment } from "./diff_text.ts";
+import { fetchText } from "../fetch_text.ts";
 import type { FoundThread } from "../find_thread.ts";
 import { paint } from "./screen.ts";
 
@@ -67,24 +67,30 @@ async function attachmentText(
   file: Attachment,
 ): Promise<string> {
   const read = async (): Promise<ReturnType<typeof diffIn>> =>
-    diffIn(
-      file,
-      await (await askAsPerson(dir, addressOf("GET /blobs/:sha256", { sha256: file.sha256, machine })))
-        .text(),
-    );
+    diffIn(file, await fetchText(dir, file, machine));
   const { files, problem } = isDiff(file) && file.size
     ? await read().catch((error) => ({ files: undefined, problem: messageOf(error) }))
     : {};
   const comments = commentsOn(thread, file);
-  const place = machine ? `on ${machine}` : pathIn(dir, "blobs", file.sha256);
+  const stored = pathIn(dir, "blobs", file.sha256);
+  // A diff that is kept in pieces has no file of its own.
+  const place = machine ? ` on ${machine}` : stampOf(stored) ? ` ${stored}` : "";
   return [
-    paint("dim", `Attached: ${pathText(pathOf(file))} (${sizeText(file.size)}) ${place}`),
+    paint("dim", `Attached: ${pathText(pathOf(file))} (${sizeText(file.size)})${place}`),
     problem && paint("yellow", problem),
     // A reply shows its own comments with their lines.
     ...files
       ? [`\n${diffText(readGuide(guidedDiff(attachments) === file ? body : "", files).chapters, comments)}`]
       : comments.filter(({ isSent }) => !isSent).map((each) => commentText(each.path ?? pathOf(file), each)),
   ].filter(Boolean).join("\n");
+}
+
+/** The unsent comments on snapshots, which no message has. A reply shows those that were sent. */
+function unsentOnSnapshots({ messages, draft }: Thread): string {
+  const attached = messages.filter(isAgentMessage).flatMap(({ attachments }) => attachments);
+  const lines = (draft.comments ?? []).filter((each) => !attached.some((file) => isOn(each, file)))
+    .map((each) => commentText(each.path ?? DIFF_NAME, { ...each, isSent: false }));
+  return lines.length ? [paint("dim", "── On its changes"), ...lines].join("\n") : "";
 }
 
 function resumeText({ machine }: FoundThread, command: string): string {
@@ -130,6 +136,7 @@ export async function threadText(
   for (const message of [...messages, ...later].sort((a, b) => a.seq - b.seq)) {
     texts.push(await messageText(dir, found, message));
   }
+  texts.push(unsentOnSnapshots(found.thread));
   if (resume) texts.push(paint("dim", resumeText(found, resume)));
-  return texts.join("\n\n");
+  return texts.filter(Boolean).join("\n\n");
 }
