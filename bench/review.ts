@@ -1,11 +1,13 @@
 /** Opening a large diff and commenting on it, beside the same with a small one. */
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { browse } from "../tests/support/browser.ts";
+import { browse, button } from "../tests/support/browser.ts";
 import { write } from "../tests/support/files.ts";
+import { liveSession } from "../tests/support/live_session.ts";
+import { commit } from "../tests/support/review.ts";
 import { Sandbox } from "../tests/support/sandbox.ts";
 import { interleaved, type Probe, report, timed } from "./measure.ts";
-import { keyToPaint } from "./window.ts";
+import { inputToPaint, keyToPaint } from "./window.ts";
 
 /** In every five lines, one is removed and one added. */
 function patchOf(files: number, lines: number): string {
@@ -43,6 +45,41 @@ export async function largeDiff(): Promise<void> {
     await opening(small, patchOf(1, 50)),
   ]);
   report("The first screen of a diff of 500 files and 50,000 lines", own, "the same with 50 lines", theirs);
+}
+
+export async function largeRepository(): Promise<void> {
+  await using large = new Sandbox();
+  await using attached = new Sandbox();
+  const fileOf = (i: number, edit = ""): [string, string] => [
+    `src/${i % 500}/${i}.ts`,
+    `export const value = ${i};\n${edit}`,
+  ];
+  commit(large, Object.fromEntries(Array.from({ length: 50_000 }, (_, i) => fileOf(i))));
+  for (let i = 0; i < 20; i++) {
+    const [path, text] = fileOf(i * 2_499, "export const more = true;\n".repeat(20));
+    write(join(large.project, path), text);
+  }
+  const host = await liveSession(large);
+  await host.finishTurn("Done");
+  const page: Page = await (await browse(large)).tab({ thread: host.conversationId });
+  const address = page.url();
+  const gitDiff = (): string => large.git(large.project, "diff", "HEAD");
+  const openAttached = await opening(attached, gitDiff());
+  const [own, theirs] = await interleaved(20, [
+    async () => {
+      // A reload would keep the view open.
+      await page.goto("about:blank");
+      await page.goto(address);
+      return inputToPaint(page, "click", () => button(page, "Changes").click(), ".file-diff .cell");
+    },
+    async () => await timed(gitDiff) + await openAttached(),
+  ]);
+  report(
+    "Changes to its first screen, with 20 of 50,000 files changed",
+    own,
+    "`git diff`, and the first screen of that as an attachment",
+    theirs,
+  );
 }
 
 /** Gives a probe for each number of comments. Every round puts them on other lines than the last, so all are new. */

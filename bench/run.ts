@@ -7,7 +7,7 @@ import { atHundredThousand, besideReference, deleting } from "./history.ts";
 import { longTurns } from "./long_turn.ts";
 import { overSsh, tenMachines } from "./machines.ts";
 import { HEAD } from "./measure.ts";
-import { commenting, largeDiff } from "./review.ts";
+import { commenting, largeDiff, largeRepository } from "./review.ts";
 import { idling, starting, startingWithDecisions, wakingPi, writing } from "./small.ts";
 import { changingSessions, showingDialogs, showingSteps } from "./sessions.ts";
 import { heavyContent, longThread } from "./window.ts";
@@ -30,6 +30,7 @@ const PARTS = {
   longTurns,
   heavyContent,
   largeDiff,
+  largeRepository,
   commenting,
   tenMachines,
   overSsh,

@@ -14,18 +14,28 @@ function exactly(value: number): Summary {
 }
 
 /** The milliseconds from a press of the key to the end of the first frame in which `selector` is drawn. */
-export async function keyToPaint(page: Page, key: string, selector: string): Promise<number> {
-  const timer = await page.evaluateHandle((selector) => ({
+export function keyToPaint(page: Page, key: string, selector: string): Promise<number> {
+  return inputToPaint(page, "keydown", () => page.keyboard.press(key), selector);
+}
+
+/** The same from any event that `act` causes. */
+export async function inputToPaint(
+  page: Page,
+  type: "keydown" | "click",
+  act: () => Promise<void>,
+  selector: string,
+): Promise<number> {
+  const timer = await page.evaluateHandle(([type, selector]) => ({
     painted: new Promise<number>((done) =>
-      addEventListener("keydown", async ({ key, timeStamp }) => {
-        if (key === "Alt") return;
+      addEventListener(type, async (event) => {
+        if ("key" in event && event.key === "Alt") return;
         do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
         // A timer that is set in an animation frame runs once that frame is painted.
-        setTimeout(() => done(performance.now() - timeStamp));
+        setTimeout(() => done(performance.now() - event.timeStamp));
       })
     ),
-  }), selector);
-  await page.keyboard.press(key);
+  }), [type, selector] as const);
+  await act();
   return timer.evaluate(({ painted }) => painted);
 }
 
