@@ -79,14 +79,15 @@ export class AttachedText {
   }
 
   /** Of one of its files, if it is a diff. */
-  wholeText({ path, status }: FileDiff): WholeText | undefined {
+  wholeText({ path, status, added, hunks }: FileDiff): WholeText | undefined {
     const [editor, { last, failure }] = [this.#owner, this.history];
-    if (!editor || status === "deleted") return undefined;
+    if (!editor || status === "deleted" || (status === "added" && !hunks.length)) return undefined;
     const at = { id: editor.id, file: this.file.id!, query: { path } };
     return {
       isKept: () =>
         status === "added" || (last.value?.whole_paths.includes(path) ?? (failure.value ? false : undefined)),
       read: async () => (await call("GET /threads/:id/files/:file/text", at)).text,
+      lineCount: status === "added" ? added : undefined,
     };
   }
 }

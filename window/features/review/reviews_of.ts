@@ -12,7 +12,7 @@ import { Review, type ShownFile } from "./review.ts";
 import { ViewedFiles } from "./viewed_files.ts";
 
 const GONE = "no longer in the diff";
-const UNCHANGED = "not changed since your review";
+const UNCHANGED = "no new changes";
 
 function sideOf(file: Shown, path: string, side: Side): Target {
   return { ...targetOf(file), path, side };

@@ -34,7 +34,11 @@ export function Gap({ unfolding, above, below }: Props): VNode | null {
       </button>
     );
   }
-  const all = size === Infinity ? "the rest of the file" : count(size, "unchanged line");
+  const all = size < Infinity
+    ? count(size, "unchanged line")
+    : above
+    ? "the rest of the file"
+    : "its unchanged lines";
   const hasSteps = unfolding.isPossible && size > STEP;
   return (
     <p class="line gap">

@@ -13,10 +13,12 @@ export interface WholeText {
   /** It is undefined until that is known. */
   isKept(): boolean | undefined;
   read(): Promise<string>;
+  /** Where that is known without reading it. */
+  lineCount?: number;
 }
 
 export function keptText(text: string): WholeText {
-  return { isKept: () => true, read: () => Promise.resolve(text) };
+  return { isKept: () => true, read: () => Promise.resolve(text), lineCount: linesOfText(text).length };
 }
 
 export function withContext({ side, from, to }: LineRange): LineRange {
@@ -62,6 +64,8 @@ export class Unfolding {
   get linesAfter(): number {
     const [all, last] = [this.#all.value, this.hunks.value.at(-1) ?? []];
     if (all) return all.length - 1 - all.lastIndexOf(last.at(-1)!);
+    const { lineCount } = this.whole ?? {};
+    if (lineCount !== undefined) return lineCount - (last.findLast((line) => line.new)?.new ?? 0);
     const endsFile = last.slice(-CONTEXT).some(({ change }) => change !== "same");
     return this.isPossible && !endsFile ? Infinity : 0;
   }
