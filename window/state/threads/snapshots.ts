@@ -1,6 +1,6 @@
 /** The snapshots of a session's working tree that this tab has asked for, and whether the tree has moved since each. */
 import { type Signal, signal } from "@preact/signals";
-import type { Base } from "../../../core/review/snapshot.ts";
+import type { Base } from "../../../core/review/bases.ts";
 import type { Attachment } from "../../../core/wire.ts";
 import { call } from "../connection/api.ts";
 
