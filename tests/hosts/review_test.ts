@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { browse, button, press, sees, SEND } from "../support/browser.ts";
 import {
+  changesRequested,
   commentAt,
-  COMMENTS_TEXT,
   commit,
   earlierComments,
   editsIn,
@@ -25,11 +25,12 @@ for (const driver of [claude, codex, pi]) {
       workToReview(box);
       const { text } = await stage.call(await stage.open(), "send_message", { body: GUIDE, diff: "HEAD" });
       assert.match(text, /changes\.diff/);
-      const page = await (await browse(box)).tab({ thread: /msg_\w{26}/.exec(text)[0] });
+      const [thread] = /msg_\w{26}/.exec(text);
+      const page = await (await browse(box)).tab({ thread });
       await press(page, "Alt+O");
       await writeComments(page);
       await press(page, "Alt+N", "2", SEND);
-      await model.sees(JSON.stringify(`Answer: Request changes\n\n${COMMENTS_TEXT}`).slice(1, -1));
+      await model.sees(JSON.stringify(changesRequested(thread)).slice(1, -1));
     },
   );
 }

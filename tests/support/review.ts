@@ -100,6 +100,10 @@ export function backoff(tries: number): number {
 \`\`\`
 Cap it at 30 s.`;
 
+/** The end of the reply to `GUIDE` that has those comments and asks for changes. */
+export const changesRequested = (messageId) =>
+  `Answer: Request changes\nThis is about changes.diff as you sent it in ${messageId}.\n\n${COMMENTS_TEXT}`;
+
 export const commentOn = (page, lines) => page.getByRole("textbox", { name: `Comment on ${lines}` });
 
 /** Selects from the start of one text to the end of another, in the open file. */

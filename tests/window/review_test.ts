@@ -18,8 +18,8 @@ import {
 } from "../support/browser.ts";
 import { write } from "../support/files.ts";
 import {
+  changesRequested,
   commentOn,
-  COMMENTS_TEXT,
   fileOf,
   GUIDE,
   numberOf,
@@ -70,7 +70,7 @@ scenario(
       "src/backoff.ts:2-4 | Cap it at 30 s. | to test-agent",
     ]);
     await press(second, "2", SEND);
-    assert.ok((await agent.wait({})).reply.body.endsWith(`Answer: Request changes\n\n${COMMENTS_TEXT}`));
+    assert.ok((await agent.wait({})).reply.body.endsWith(changesRequested(sent.thread_id)));
     await until(async () => await page.locator(".comment.sent").count() === 3);
     assert.deepEqual([await outgoing(page), await page.locator(".comment textarea").count()], [[], 0]);
   },

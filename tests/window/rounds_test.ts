@@ -56,9 +56,16 @@ scenario(
   async (box) => {
     const edit = filesToEdit(box, "a", "b");
     const host = await liveSession(box);
-    const page = await (await browse(box)).tab({ thread: host.conversationId });
+    const page = await (await browse(box, { failures: /status of [45]/ })).tab({
+      thread: host.conversationId,
+    });
     await button(page, "Changes").click();
     await sees(page, "Nothing differs");
+    const [gitFolder, aside] = [join(box.project, ".git"), join(box.home, "aside")];
+    Deno.renameSync(gitFolder, aside);
+    await button(page, "Changes").click();
+    await sees(page, "Its changes could not be read");
+    Deno.renameSync(aside, gitFolder);
     box.git(box.project, "checkout", "-q", "-b", "work");
     edit("a", "a line 40", "a forty");
     commit(box, {});
@@ -85,9 +92,11 @@ scenario(
     await sees(page, "a line 17");
 
     edit("b", "b ten", "b 10");
+    write(join(box.project, "huge.log"), "x".repeat(30_000_000));
     await host.finishTurn("Edited");
     await sees(page, "The working tree has changed");
     await button(page, "Show it as it is now").click();
+    await sees(page.locator(".snapshot-notes"), "huge.log");
     await sees(page, "Send also holds 1 comment on another snapshot");
     await commentAt(page, "b", 10, "Words");
     const { name } = await host.listed();
@@ -122,12 +131,13 @@ scenario(
     for (const name of "bd") await fileOf(page, name).getByRole("checkbox").check();
     await press(page, SEND);
     await agent.wait({});
+    await page.locator(".messages").waitFor({ state: "detached" });
     edit("a", "a ten", "a 10");
     edit("a", "a line 1", "a top\na line 1");
     edit("c", "c ten", "c line 10");
     await agent.send("Second", { diff: "HEAD", reply_to: thread_id });
+    await page.locator(".row").first().click();
     await sees(page.locator(".messages"), "Second");
-    await button(page, "Close the file").click();
     const release = await holdBack(page, "**/since");
     await Promise.all([page.waitForRequest("**/since"), press(page, "Alt+O")]);
     assert.equal(await page.locator(".file-diff").count(), 0);
@@ -179,8 +189,10 @@ scenario("a plan's second version has the comments on its first, in a file and i
   await comment(page);
   await button(page, "Send").click();
   await agent.wait({});
+  await page.locator(".messages").waitFor({ state: "detached" });
   write(attachments[0], second);
   await agent.send("Second", { attachments, reply_to: thread_id });
+  await page.locator(".row").first().click();
   await sees(page.locator(".messages"), "Second");
   await press(page, "Alt+O");
   await checkSecond(page, "Whole file");
@@ -191,8 +203,7 @@ scenario("a plan's second version has the comments on its first, in a file and i
   await comment(other);
   await radio(other, "Deny").check();
   await button(other, "Send").click();
-  await host.next("dialog/answer", true);
-  await host.notify("dialog/close", { key: "1" });
+  await host.next("dialog/answer", "taken");
   await gone(other, "Drop the table");
   await host.raise({ kind: "plan", detail: second });
   await checkSecond(other, "Whole plan");
