@@ -54,7 +54,7 @@ scenario("a comment on lines that the attachment does not hold is refused", asyn
   const retry = { sha256: diff.sha256, path: "src/retry.ts" };
   for (
     const wrong of [
-      { ...retry, from: 6, to: 9 },
+      { ...retry, from: 6, to: 16 },
       { ...retry, from: 3, to: 2 },
       { ...retry, from: 0 },
       { ...retry, to: 2 ** 50 },
@@ -85,11 +85,11 @@ scenario("after a file's first comment, a draft's new ones are checked without r
     (await box.api(`threads/${sent.thread_id}/draft`, { revision, text: "", comments })).status;
   const [first, ...others] = commentsOn(diff);
   assert.equal(await save(0, [first]), 200);
-  // With the blob gone, any attempt to read it is refused.
-  Deno.removeSync(join(box.dir, "blobs", diff.sha256));
+  assert.equal(await save(1, [{ ...first, to: 99 }]), 422);
+  // With its pieces gone, any attempt to read it is refused.
+  Deno.removeSync(join(box.dir, "pieces"), { recursive: true });
   assert.equal(await save(1, others), 200);
   assert.equal(await save(2, Array(500).fill(first)), 200);
-  assert.equal(await save(3, [{ ...first, to: 99 }]), 422);
 });
 
 scenario("a comment names its file's own path and lines, however that was saved", async (box) => {
