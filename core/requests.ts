@@ -1,7 +1,7 @@
 /** What the routes take. Each type is inferred from the schema that checks it. */
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
-import { BASES } from "./review/snapshot.ts";
+import { BASES } from "./review/bases.ts";
 
 /** A subject, a name, an id, a key or a search. */
 export const name = z.string().max(LIMITS.name);

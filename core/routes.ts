@@ -5,7 +5,7 @@
 import * as z from "zod";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";
 import * as asked from "./requests.ts";
-import { BASES } from "./review/snapshot.ts";
+import { BASES } from "./review/bases.ts";
 import { commandList, stepChanges } from "./sessions/report.ts";
 import { startList } from "./sessions/starts.ts";
 import { promptCard, session, sessionChanges } from "./sessions/wire.ts";

@@ -1,5 +1,5 @@
 import { asPerson } from "../../client/person.ts";
-import { BASES } from "../../core/review/snapshot.ts";
+import { BASES } from "../../core/review/bases.ts";
 import { controlsSpelledOut } from "../../core/text.ts";
 import { dataDir } from "../../system/folders.ts";
 import { type Args, say, UsageError } from "../command.ts";

@@ -2,9 +2,6 @@
 import { DIFF_NAME } from "../attachments.ts";
 import type { Attachment, Blob } from "../wire.ts";
 
-export const BASES = ["branch", "uncommitted", "reviewed"] as const;
-export type Base = (typeof BASES)[number];
-
 export function snapshotOf(blob: Blob): Attachment {
   return { ...blob, id: blob.sha256, name: DIFF_NAME };
 }
