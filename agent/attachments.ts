@@ -12,7 +12,7 @@ import { ifExists, listDir } from "../system/files.ts";
 export interface LocalFile {
   path: string;
   name: string;
-  /** How the body names it, if it does. */
+  /** How the body or a document names it, if it does. */
   source?: string;
 }
 
@@ -26,7 +26,13 @@ function lookalike(path: string): string {
   return join(folder, only && !other ? only.name : name);
 }
 
-function locate(written: string, folder: string, source?: string): LocalFile {
+/** `outcome` is what its errors say became of the message. */
+export function locate(
+  written: string,
+  folder: string,
+  source?: string,
+  outcome = "Nothing was sent.",
+): LocalFile {
   const shown = JSON.stringify(oneLine(written, 200));
   let path: string;
   let info: Deno.FileInfo;
@@ -50,12 +56,12 @@ function locate(written: string, folder: string, source?: string): LocalFile {
     const advice = source ? "Correct the path, or put the image in backticks." : "Correct the path.";
     throw invalid(
       "attachments",
-      `Cannot read ${shown}: ${messageOf(error).split(" (os error")[0]}. Nothing was sent. ${advice}`,
+      `Cannot read ${shown}: ${messageOf(error).split(" (os error")[0]}. ${outcome} ${advice}`,
     );
   }
   if (!info.isFile) {
     const kind = info.isDirectory ? "a folder" : "a device or a pipe";
-    throw invalid("attachments", `${shown} is ${kind}. Nothing was sent. Attach files only.`);
+    throw invalid("attachments", `${shown} is ${kind}. ${outcome} Attach files only.`);
   }
   checkAttachmentSize(shown, info.size);
   return { path, name: basename(path), source };

@@ -11,6 +11,7 @@ import { oneLine } from "../core/text.ts";
 import type { Blob } from "../core/wire.ts";
 import { filesOf } from "./attachments.ts";
 import type { Connection } from "./connection.ts";
+import { documentImages } from "./document_images.ts";
 import { refuse } from "./git/run.ts";
 import { storeGitDiff } from "./git/store_diff.ts";
 
@@ -75,11 +76,12 @@ export async function uploadFiles(
   signal: AbortSignal,
 ): Promise<{ attachments: Upload[]; warnings: string[] }> {
   const [files, diff] = [filesOf(input, folder), await diffOf(connection, input, worktree, signal)];
+  const { images, warnings } = documentImages(files, LIMITS.attachments - files.length - (diff ? 1 : 0));
   const uploaded: Upload[] = [];
-  for (const { path, ...named } of files) {
+  for (const { path, ...named } of [...files, ...images]) {
     const { sha256 } = await upload(dir, () => Deno.openSync(path).readable, signal);
     uploaded.push({ ...named, path: pathFrom(worktree, path), sha256 });
   }
   if (diff) uploaded.push({ name: DIFF_NAME, sha256: diff.sha256 });
-  return { attachments: uploaded, warnings: diff?.warnings ?? [] };
+  return { attachments: uploaded, warnings: [...warnings, ...diff?.warnings ?? []] };
 }

@@ -1,7 +1,9 @@
-/** What kind of file an attachment is, and which local images a body names. */
+/** What kind of file an attachment is, and which local images a body or a document names. */
 import { findFences } from "./questions/blocks.ts";
 import { oneLine } from "./text.ts";
-import type { Blob } from "./wire.ts";
+import type { Attachment, Blob } from "./wire.ts";
+
+type Typed = Pick<Blob, "media_type">;
 
 /** Only formats that cannot hold a script. An SVG is text. */
 const IMAGES: [string, RegExp][] = [
@@ -18,25 +20,29 @@ export function mediaTypeOf(head: Uint8Array): string {
     (head.includes(0) || hex.startsWith("255044462d") ? "application/octet-stream" : "text/plain");
 }
 
-export function isImage({ media_type }: Blob): boolean {
+export function isImage({ media_type }: Typed): boolean {
   return media_type.startsWith("image/");
 }
 
-export function isText({ media_type }: Blob): boolean {
+export function isText({ media_type }: Typed): boolean {
   return media_type === "text/plain";
 }
 
 /** Whether the file is an SVG. The window shows one as an image, so that its scripts do not run. */
-export function isSvg(file: Blob & { name: string }): boolean {
+export function isSvg(file: Typed & { name: string }): boolean {
   return isText(file) && /\.svg$/i.test(file.name);
 }
 
-export function isPicture(file: Blob & { name: string }): boolean {
+export function isPicture(file: Typed & { name: string }): boolean {
   return isImage(file) || isSvg(file);
 }
 
 export function isDiff({ name }: { name: string }): boolean {
   return /\.(?:diff|patch)$/i.test(name);
+}
+
+export function isMarkdown({ name }: { name: string }): boolean {
+  return /\.(?:md|markdown)$/i.test(name);
 }
 
 /** What the diff that git makes for a message is attached as. */
@@ -106,4 +112,21 @@ export function localImages(body: string): string[] {
   return [...new Set(found)].filter((source): source is string =>
     Boolean(source) && !REMOTE.test(source ?? "")
   );
+}
+
+/**
+ * The `source` of an image that an attached document names. Two documents can mean different files by one address, so
+ * it starts with the document's index among the attachments. No address in a body that starts with `#` is a file.
+ */
+export function sourceInDocument(index: number, address: string): string {
+  return `#${index} ${address}`;
+}
+
+/** The files that a document's images may name, each with the address that the document has for it. Its own come first. */
+export function imagesOfDocument(attachments: Attachment[], path: string): Attachment[] {
+  const prefix = sourceInDocument(attachments.findIndex((file) => pathOf(file) === path), "");
+  const own = attachments.flatMap((file) =>
+    file.source?.startsWith(prefix) ? { ...file, source: file.source.slice(prefix.length) } : []
+  );
+  return [...own, ...attachments.filter(({ source }) => !source?.startsWith("#"))];
 }

@@ -18,6 +18,8 @@ export function Attachments({ files, remove }: { files: Shown[]; remove?(at: num
   return (
     <ul class="files">
       {files.map((file, i) => {
+        // An image is attached once for each text that names it.
+        if (file.source && files.slice(0, i).some((other) => pathOf(other) === pathOf(file))) return null;
         const Icon = iconOf(file);
         const { picture, problem } = isPicture(file) && !file.source ? contentOf(file) : {};
         const sharesName = files.some((other) => other !== file && other.name === file.name);
