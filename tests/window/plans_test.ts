@@ -73,12 +73,19 @@ scenario("quotes and comments have the source's lines, in a plan and in a log", 
   await select(page, "Outer", "Nested");
   await button(page, "Comment").click();
   await page.keyboard.type("On the list");
+  for (const [words, remark] of [["paragraph", "First"], ["A para", ""], ["with", "Second"]]) {
+    await select(page, words);
+    await button(page, "Comment").click();
+    await page.keyboard.type(remark);
+    await press(page, "Escape");
+  }
   await checkAccessible(page);
   await button(page, "Send").click();
   assert.equal(
     (await agent.wait({})).reply.body,
     "## Comments\n\n### docs/plan.md:15\n```\nsecond of code\n```\nIn code\n\n" +
-      "### docs/plan.md:10-11\n```\n- Outer item\n  - Nested item\n```\nOn the list",
+      "### docs/plan.md:10-11\n```\n- Outer item\n  - Nested item\n```\n> Outer item\n> Nested\n\nOn the list\n\n" +
+      "### docs/plan.md:6\n```\nA paragraph with `code that\n```\n> paragraph\n\nFirst\n\n> with\n\nSecond",
   );
 });
 
@@ -163,6 +170,6 @@ scenario(
     );
     await page.locator(".quoting").waitFor();
     await page.keyboard.type("All of it");
-    assert.equal(await commentOn(page, "lines 1–9").inputValue(), "All of it");
+    assert.match(await commentOn(page, "lines 1–9").inputValue(), /^> Intro a\n.*\n\nAll of it$/s);
   },
 );

@@ -1,10 +1,12 @@
 /** A Markdown file as it reads, with the number of each source line beside it and the comments under their blocks. */
 import { useSignal } from "@preact/signals";
 import { createPortal, Fragment, type VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { imagesOfDocument } from "../../../core/attachments.ts";
 import { oneLine } from "../../../core/text.ts";
 import { attempt } from "../../basics/overlays.ts";
-import { Markdown } from "../markdown/markdown.tsx";
+import { Markdown, MessageAround } from "../markdown/markdown.tsx";
+import { quoteInComment } from "../quoting/comment_on_words.ts";
 import { type Passage, passageReaders, selectedIn } from "../quoting/passages.ts";
 import { CommentBoxes } from "./comment_box.tsx";
 import type { FileComments } from "./file_comments.ts";
@@ -42,7 +44,7 @@ function lineAt(root: HTMLElement, node: Text, offset: number): number {
   return Number(code.dataset.firstLine) + `${before}`.split("\n").length - 1;
 }
 
-function passagesIn(root: HTMLElement, { path, comments }: Props, selected: Range): Passage[] {
+function passagesIn(root: HTMLElement, { path, text, comments }: Props, selected: Range): Passage[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const parts: Range[] = [];
   while (walker.nextNode()) {
@@ -57,7 +59,13 @@ function passagesIn(root: HTMLElement, { path, comments }: Props, selected: Rang
   ];
   // A footnote shows at the end, wherever it was written.
   const range = { from: Math.min(...ends), to: Math.max(...ends) };
-  return [{ path, range, text: `${getSelection()}`, comment: comments && (() => comments.begin(range)) }];
+  // A dialog, such as the palette, takes the browser's selection away.
+  const words = `${getSelection()}`.trim() ? `${getSelection()}` : parts.join("");
+  const comment = comments && ((): void => {
+    comments.begin(range);
+    quoteInComment(comments.all, words, text.split("\n").slice(range.from - 1, range.to).join("\n"));
+  });
+  return [{ path, range, text: words, comment }];
 }
 
 /** The element after a line's block that holds its comments. It is made when first needed. */
@@ -79,7 +87,11 @@ function slotFor(root: HTMLElement, line: number): Element {
 }
 
 export function DocumentView(props: Props): VNode {
-  const { text, comments } = props;
+  const { path, text, comments } = props;
+  const { attachments } = useContext(MessageAround);
+  const around = useMemo(() => ({ body: "", attachments: imagesOfDocument(attachments, path) }), [
+    attachments,
+  ]);
   const root = useSignal<HTMLElement | null>(null);
   const element = useRef<HTMLDivElement>(null);
   const placed = comments?.placed.value ?? [];
@@ -131,7 +143,9 @@ export function DocumentView(props: Props): VNode {
           Some words show only under Source: {oneLine(`line ${undrawn.join(", ")}`, 100)}.
         </p>
       )}
-      <Markdown text={text} numbered />
+      <MessageAround.Provider value={around}>
+        <Markdown text={text} numbered />
+      </MessageAround.Provider>
       {[...slots].map(([slot, some]) => (
         <Fragment key={slot}>
           {createPortal(<CommentBoxes all={comments!.all} placed={some} />, slot)}
