@@ -48,8 +48,8 @@ function Part({ estimate, isPinned, draw }: PartProps): VNode {
     return () => observer.disconnect();
   }, []);
   return isNear || isPinned
-    ? <div ref={element}>{draw()}</div>
-    : <div ref={element} class="undrawn" style={{ height: `${height.current ??= estimate()}px` }} />;
+    ? <div ref={element} class="part">{draw()}</div>
+    : <div ref={element} class="part undrawn" style={{ height: `${height.current ??= estimate()}px` }} />;
 }
 
 interface Props<Item> {

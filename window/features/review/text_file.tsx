@@ -1,9 +1,9 @@
 /** An attached text: a diff, a Markdown document, its changes since its last version, or its lines. */
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { Code, GitCompare } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
-import { pathOf } from "../../../core/attachments.ts";
+import { isMarkdown, pathOf } from "../../../core/attachments.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { isReply } from "../../../core/posts.ts";
 import { diffIn } from "../../../core/review/content.ts";
@@ -17,6 +17,7 @@ import type { Shown } from "../../state/place/viewed.ts";
 import type { Editor } from "../../state/threads/editor.ts";
 import { AttachedText } from "./attached_text.ts";
 import { DiffView } from "./diff_view.tsx";
+import { useKeptChoice } from "./kept_place.ts";
 
 type Mode = "drawn" | "source" | "changes";
 
@@ -63,7 +64,7 @@ function Readable({ file, text, editor }: Props): VNode {
   const lastReply = useComputed(() => editor?.thread.value.messages.findLast(isReply)?.message_id).value;
   const { last: history, failure, refresh } = attached.history;
   useEffect(() => void refresh(), [lastReply]);
-  const mode = useSignal<Mode>("drawn");
+  const mode = useKeptChoice<Mode>("mode", "drawn");
   // The composer leads to a comment, which the source of a diff and the changes of a text may not show.
   const wanted = editor?.unsent.comments.wanted.value;
   useLayoutEffect(() => {
@@ -74,7 +75,7 @@ function Readable({ file, text, editor }: Props): VNode {
 
   const path = pathOf(file);
   const earlier = review ? null : history.value?.earlier;
-  const isDocument = /\.(?:md|markdown)$/i.test(file.name) && text.length <= LONGEST_DOCUMENT;
+  const isDocument = isMarkdown(file) && text.length <= LONGEST_DOCUMENT;
   const toggle = (to: Mode) => () => mode.value = mode.value === to ? "drawn" : to;
   const tools = (
     <>

@@ -4,9 +4,9 @@ import { patternOf, termsOf } from "../../../core/search.ts";
 import { dialog } from "../../basics/overlays.ts";
 import { isWaiting, refreshList, rows, sections, showMore } from "../lists/list.ts";
 import { go, hitId, openId, projectId, query, showsDecisions } from "../place/address.ts";
-import { viewed } from "../place/viewed.ts";
 import { OpenThread, openThread } from "../threads/open_thread.ts";
 import { watchTyping } from "../unsent/typing.ts";
+import { followOpenFile } from "./open_file.ts";
 
 /** The selected row. It stays when the thread is closed. */
 export const selectedId: Signal<string | null> = signal(null);
@@ -21,7 +21,7 @@ function show(id: string, messageId: string): void {
   const hit = messageId && q ? { messageId, pattern: patternOf(termsOf(q)) } : null;
   const opened = id ? new OpenThread(id, hit) : null;
   batch(() => {
-    [openThread.value, viewed.value] = [opened, null];
+    openThread.value = opened;
     // A question about the thread that is left must not stand over the next.
     if (typeof dialog.peek() === "object") dialog.value = null;
     selectedId.value = id || selectedId.peek();
@@ -41,6 +41,7 @@ export function showAddress(): () => void {
       const [id, messageId] = [openId.value, hitId.value];
       untracked(() => show(id, messageId));
     }),
+    followOpenFile(),
     projectId.subscribe(showFiltered),
     query.subscribe(showFiltered),
   ];

@@ -1,8 +1,8 @@
 /** Where the window is. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 
-/** `message` is the one that the search `q` found in `thread`. */
-const FIELDS = ["view", "project", "q", "thread", "message"] as const;
+/** `message` is the one that the search `q` found in `thread`. `file` is open beside it, and `reply` has that file if it is the person's. */
+const FIELDS = ["view", "project", "q", "thread", "message", "file", "reply"] as const;
 
 /** A field that is not set is empty. */
 export type Address = Record<(typeof FIELDS)[number], string>;
@@ -23,6 +23,7 @@ export const showsDecisions: ReadonlySignal<boolean> = computed(() =>
   address.value.view === "decisions" && !openId.value
 );
 export const hitId: ReadonlySignal<string> = computed(() => address.value.message);
+export const openFileKey: ReadonlySignal<string> = computed(() => address.value.file);
 
 export function linkTo(place: Partial<Address>): string {
   const fields = `${new URLSearchParams(FIELDS.flatMap((name) => place[name] ? [[name, place[name]]] : []))}`;
@@ -30,7 +31,9 @@ export function linkTo(place: Partial<Address>): string {
 }
 
 export function go(change: Partial<Address>, { replaces = false } = {}): void {
-  address.value = { ...address.peek(), ...change, replaces };
+  const [from, to] = [address.peek(), { ...address.peek(), ...change }];
+  const leavesThread = to.thread !== from.thread || to.message !== from.message;
+  address.value = { ...to, ...leavesThread && { file: change.file ?? "", reply: "" }, replaces };
 }
 
 export function showDecisions(): void {
