@@ -137,6 +137,7 @@ scenario("at phone width a review is read, commented on and sent", async (box) =
   await radio(page, "Approve").tap();
   await button(page, "src/backoff.ts:2-4").tap();
   await commentOn(page, "lines 2–4").waitFor();
+  await button(page, "2 to send").tap();
   await checkAccessible(page);
   await button(page, "Send").tap();
   assert.match((await agent.wait({})).reply.body, /Answer: Approve\n.*backoff\.ts:2-4\n.*\nCap it\.$/s);

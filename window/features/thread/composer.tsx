@@ -1,4 +1,5 @@
-import { Paperclip, Sparkles } from "lucide-preact";
+import { useSignal } from "@preact/signals";
+import { ChevronDown, ChevronUp, Paperclip, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { count } from "../../../core/text.ts";
@@ -11,6 +12,7 @@ import { FieldNotes } from "../../parts/questions/field_notes.tsx";
 import { linesText } from "../../parts/quoting/passages.ts";
 import { resumeAndSend, send } from "../../state/actions/on_threads.ts";
 import { canSteer } from "../../state/lists/sessions.ts";
+import { viewed } from "../../state/place/viewed.ts";
 import type { Editor } from "../../state/threads/editor.ts";
 import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
 import type { Reading } from "../../state/threads/reading.ts";
@@ -69,6 +71,11 @@ function Readers({ editor }: { editor: Editor }): VNode | null {
   );
 }
 
+function tuckedLabel({ answers, remarks, comments, files, text }: Outgoing): string {
+  const total = answers.length + remarks.length + comments.length + files.length + (text.trim() ? 1 : 0);
+  return total ? `${total} to send` : "Send…";
+}
+
 export function Composer({ reading }: { reading: Reading }): VNode {
   const { editor, editor: { unsent, unsent: { draft, uploads } }, answering } = reading;
   const { outgoing: { value: outgoing }, problem: { value: problem }, sending } = senderOf(editor);
@@ -82,6 +89,11 @@ export function Composer({ reading }: { reading: Reading }): VNode {
   const readers = editor.readersOf(...editor.targets.value).map((agent) => editor.nameOf(agent));
   const orQuestion = reading.undecided.length && !isTouch() ? ", or press Enter for the question" : "";
   useDroppedFiles(uploads);
+  // Under an open file on a phone it is one line, until the person turns to it. The style sheet says where that holds.
+  const isTucked = useSignal(true);
+  const { writingAt, wanted } = unsent.comments;
+  useLayoutEffect(() => void (isTucked.value = true), [viewed.value, writingAt.value, wanted.value]);
+  const untuck = (): void => void (isTucked.value = false);
   // What is typed while a Send is on its way begins the next reply, and is no part of an answer that has gone.
   useLayoutEffect(() => {
     if (!isSending) return;
@@ -89,7 +101,7 @@ export function Composer({ reading }: { reading: Reading }): VNode {
     restFocus();
   }, [isSending]);
   return (
-    <div class="composer">
+    <div class={`composer ${isTucked.value ? "tucked" : ""}`}>
       {typed_at && (
         <p class="warning">
           <span>
@@ -101,7 +113,30 @@ export function Composer({ reading }: { reading: Reading }): VNode {
       {failure && <Failure text={failure} retry={retry} />}
       <FieldNotes field={draft} describe={describeDraft} />
       <CommandMenu reading={reading} />
-      <div class="box">
+      <div
+        class="box"
+        onInput={untuck}
+        onFocusIn={({ target }) => isTouch() && target instanceof HTMLTextAreaElement && untuck()}
+      >
+        <button
+          type="button"
+          class="button tuck"
+          aria-expanded={!isTucked.value}
+          onClick={() => isTucked.value = !isTucked.value}
+        >
+          {isTucked.value
+            ? (
+              <>
+                <ChevronUp />
+                {tuckedLabel(outgoing)}
+              </>
+            )
+            : (
+              <>
+                <ChevronDown />Back to the file
+              </>
+            )}
+        </button>
         {answering
           ? <OutgoingAnswer prompt={answering} keepsDraft={!isEmpty(outgoing)} />
           : !command && <OutgoingList editor={editor} outgoing={outgoing} />}
