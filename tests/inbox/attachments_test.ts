@@ -62,7 +62,7 @@ scenario("pictures, a plan and a diff show as sent, and a quote and a screenshot
   await until(async () => await widths() === "200,300");
   await page.getByRole("img", { name: "second" }).click();
   await button(page, "Zoom in").click();
-  await page.locator(".viewer img.zoomed").waitFor();
+  await page.locator(".viewer").getByText("150%").waitFor();
   assert.equal(await page.locator("input:checked").count(), 0);
   await checkAccessible(page);
 

@@ -14,6 +14,7 @@ import { SettingsForm } from "../features/settings/settings_form.tsx";
 import { NewSession } from "../features/starts/new_session.tsx";
 import { StoppedStarts, StoppedStartsBanner } from "../features/starts/stopped_starts.tsx";
 import { ThreadView } from "../features/thread/thread_view.tsx";
+import { Zoomable } from "../parts/files/zoomable.ts";
 import { restFocus } from "../parts/focus/focus.ts";
 import { Unshown } from "../parts/pane/empty.tsx";
 import { key } from "../state/connection/api.ts";
@@ -22,7 +23,7 @@ import { seesEveryMachine } from "../state/lists/machines.ts";
 import { projects } from "../state/lists/projects.ts";
 import { sessions } from "../state/lists/sessions.ts";
 import { openId, showsDecisions } from "../state/place/address.ts";
-import { viewed } from "../state/place/viewed.ts";
+import { keyOf, viewed } from "../state/place/viewed.ts";
 import { openThread } from "../state/threads/open_thread.ts";
 import { FirstRun, NothingOpen, NotPaired, SignedOut } from "./empty_screens.tsx";
 import { Palette } from "./palette.tsx";
@@ -44,6 +45,13 @@ function Dialog(): VNode | null {
     return (
       <Modal title="Settings">
         <SettingsForm />
+      </Modal>
+    );
+  }
+  if ("src" in shown) {
+    return (
+      <Modal title={shown.name}>
+        <Zoomable picture={shown} meanwhile={<p>Loading…</p>} />
       </Modal>
     );
   }
@@ -84,7 +92,7 @@ export function App(): VNode {
                   </section>
                 </>
               )}
-              {viewed.value && <Viewer key={viewed.value.id ?? viewed.value.sha256} file={viewed.value} />}
+              {viewed.value && <Viewer key={keyOf(viewed.value)} file={viewed.value} />}
             </main>
           </div>
         )}

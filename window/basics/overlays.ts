@@ -11,7 +11,16 @@ export interface Confirmation {
   actions: { label: string; tone?: "primary" | "danger"; run(): Promise<unknown> }[];
 }
 
-export const dialog: Signal<"palette" | "settings" | "new_session" | "starts" | Confirmation | null> = signal(
+export interface Picture {
+  name: string;
+  src: string;
+  /** Only of an SVG: the width in pixels at which its text has the size that was meant. */
+  drawnWidth?: number;
+}
+
+export const dialog: Signal<
+  "palette" | "settings" | "new_session" | "starts" | Confirmation | Picture | null
+> = signal(
   null,
 );
 export const toast: Signal<{ text: string; undo?: () => Promise<void> } | null> = signal(null);

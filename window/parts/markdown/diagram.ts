@@ -1,7 +1,9 @@
 /** Draws a Mermaid block as an image. In an image no script runs and nothing is fetched, whatever the diagram says. */
 import { oneLine } from "../../../core/text.ts";
+import { dialog } from "../../basics/overlays.ts";
 import { TimedWorker } from "../../basics/timed_worker.ts";
 import { svgAddress } from "../files/files.ts";
+import { drawnWidthOf, showIn } from "../files/pictures.ts";
 
 const mermaid = new TimedWorker<{ source: string; isDark: boolean }, { svg?: string; problem?: string }>(
   "diagram_worker.js",
@@ -24,12 +26,24 @@ export async function drawDiagram(block: Element, source: string): Promise<void>
     const textContent = `This diagram could not be drawn. ${oneLine(problem, 200)}`;
     return block.before(element("p", { className: "warning", textContent }));
   }
-  const picture = element("div", { className: `diagram ${isDark ? "dark" : ""}`, tabIndex: 0 });
-  const image = element("img", { alt: "Diagram", src: svgAddress(svg) });
-  // The SVG would fill any width, and its own is that at which its text has the size of the page's.
-  image.width = Number(/viewBox="\S+ \S+ (\S+)/.exec(svg)?.[1] ?? 0);
-  picture.append(image);
+  const picture = { name: "Diagram", src: svgAddress(svg), drawnWidth: drawnWidthOf(svg) };
+  const onclick = (event: Event): void => {
+    // Looking closer at a choice is not picking it.
+    event.preventDefault();
+    dialog.value = picture;
+  };
+  const image = element("img", { alt: picture.name, onclick });
+  showIn(image, picture);
+  const frame = element("div", { className: `diagram ${isDark ? "dark" : ""}`, tabIndex: 0 });
+  frame.append(image);
+  // The label comes from the style sheet, so that no selection holds it.
+  const enlarge = element("button", {
+    type: "button",
+    className: "button quiet enlarge",
+    ariaLabel: "Enlarge",
+    onclick,
+  });
   const fold = element("details", {});
-  block.before(picture, fold);
+  block.before(frame, enlarge, fold);
   fold.append(element("summary", { textContent: "Source" }), block);
 }

@@ -6,14 +6,16 @@ import { definitionsIn } from "../../../core/attachments.ts";
 import { cut, spelledOut } from "../../../core/text.ts";
 import type { Attachment, Message } from "../../../core/wire.ts";
 import { Found, markInside } from "../../basics/marks.tsx";
-import { copy } from "../../basics/overlays.ts";
+import { copy, dialog } from "../../basics/overlays.ts";
 import { Button } from "../../basics/parts.tsx";
 import { viewed } from "../../state/place/viewed.ts";
 import { SHOWN_AT_FIRST } from "../../state/threads/reading.ts";
 import { highlight } from "../code/highlight.ts";
 import { contentOf } from "../files/files.ts";
+import { pictureOf, showIn } from "../files/pictures.ts";
 import { drawDiagram } from "./diagram.ts";
 import { codeAt, renderMarkdown } from "./render.ts";
+import { watchTables } from "./tables.ts";
 
 type Around = Pick<Message, "body" | "attachments">;
 
@@ -41,7 +43,9 @@ function onClick(event: MouseEvent, files: Attachment[], codeOf: (block: Element
   if (!file) return;
   // Looking closer at a choice is not picking it.
   event.preventDefault();
-  viewed.value = file;
+  // In the viewer the image would take the place of the document that shows it.
+  if (target.closest(".figure")) dialog.value = pictureOf(file) ?? null;
+  else viewed.value = file;
 }
 
 /** Returns the function that stops it. */
@@ -49,9 +53,9 @@ function showImages(root: HTMLElement, files: Attachment[]): () => void {
   const images = Map.groupBy(root.querySelectorAll("img"), ({ dataset }) => dataset.id);
   const stops = files.filter(({ id }) => images.has(id)).map((file) =>
     effect(() => {
-      const { picture, problem } = contentOf(file);
+      const [picture, { problem }] = [pictureOf(file), contentOf(file)];
       for (const image of images.get(file.id) ?? []) {
-        if (picture) image.src = picture;
+        if (picture) showIn(image, picture);
         image.alt = problem ? `${file.name}: ${problem}` : image.title;
       }
     })
@@ -96,7 +100,8 @@ function Rendered({ text, inline, numbered }: Props): VNode {
       if (language.toLowerCase() === "mermaid") void drawDiagram(block, codeOf(block));
       else void highlight(code, language).then(() => found && markInside(code, found), reportError);
     }
-    return showImages(element, files);
+    const stops = [showImages(element, files), watchTables(element)];
+    return () => stops.forEach((stop) => stop());
   }, [html]);
   const Tag = (inline ? "span" : "div") as "div";
   return (

@@ -12,6 +12,8 @@ import cjkFriendly from "markdown-it-cjk-friendly";
 const MOST_TOKENS = 60_000;
 /** A code block, with its highlighting and its button, counts as this many. */
 const FENCE_COST = 120;
+/** In characters. A longer cell of a table wraps. */
+const LONGEST_UNBROKEN_CELL = 20;
 const LINKABLE = /^(?:https?:\/\/|mailto:)/i;
 
 export interface Options {
@@ -63,9 +65,13 @@ rules.image = (tokens, i, _options, env) => {
     source && md.normalizeLink(md.utils.unescapeAll(source)) === address
   );
   // A remote image would tell its host that the message was read.
-  return file && isPicture(file)
-    ? `<img title="${alt}" data-id="${escapeHtml(file.id)}">`
-    : `${anchor(address)}[image: ${alt}]</a>`;
+  if (!file || !isPicture(file)) return `${anchor(address)}[image: ${alt}]</a>`;
+  const id = `data-id="${escapeHtml(file.id)}"`;
+  const image = `<img title="${alt}" ${id}>`;
+  // The keyboard reaches a message's images in the list of its files, which a document does not have.
+  return env?.numbered
+    ? `<span class="figure"><button type="button" aria-label="Enlarge ${alt}" ${id}>${image}</button></span>`
+    : image;
 };
 // The page's address names the open thread, so a footnote is no link.
 rules.footnote_ref = (tokens, i) => `<sup>[${Number(tokens[i]?.meta?.id) + 1}]</sup>`;
@@ -79,8 +85,11 @@ rules.heading_close = () => "</h3>";
 rules.table_open = () => '<div class="table" tabindex="0"><table>';
 rules.table_close = () => "</table></div>";
 // The CSP allows no style attribute.
-rules.th_open = rules.td_open = (tokens, i) =>
-  `<${tokens[i]?.tag} class="${`${tokens[i]?.attrGet("style") ?? ""}`.split(":")[1] ?? ""}">`;
+rules.th_open = rules.td_open = (tokens, i) => {
+  const alignment = `${tokens[i]?.attrGet("style") ?? ""}`.split(":")[1] ?? "";
+  const isLong = (tokens[i + 1]?.content.length ?? 0) > LONGEST_UNBROKEN_CELL;
+  return `<${tokens[i]?.tag} class="${alignment}${isLong ? " long" : ""}">`;
+};
 // The button's label comes from the style sheet, so that no selection holds it.
 rules.fence = rules.code_block = (tokens, i, _options, env) => {
   const { content, info } = tokens[i]!;
