@@ -1,9 +1,9 @@
 /** An attached text: a diff, a Markdown document, its changes since a review or its last version, or its lines. */
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { Code, GitCompare } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { pathOf } from "../../../core/attachments.ts";
+import { isMarkdown, pathOf } from "../../../core/attachments.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { isReply } from "../../../core/posts.ts";
 import { diffIn } from "../../../core/review/content.ts";
@@ -23,6 +23,7 @@ import type { Editor } from "../../state/threads/editor.ts";
 import { currentReading } from "../../state/threads/open_thread.ts";
 import { AttachedText } from "./attached_text.ts";
 import { DiffView } from "./diff_view.tsx";
+import { useKeptChoice } from "./kept_place.ts";
 import { diffSince, textSince, wholeDiff } from "./reviews_of.ts";
 import { BaseChoice, SnapshotNotes } from "./snapshot_bar.tsx";
 import { VerdictBar } from "./verdict_bar.tsx";
@@ -78,7 +79,7 @@ function Readable({ text, attached }: { text: string; attached: AttachedText }):
       (files ? diffSince(attached, files, reviewed, since) : textSince(attached, text, reviewed, since[0])),
     [since, carried.value.length],
   );
-  const mode = useSignal<Mode>(sinceReview ? "since" : "drawn");
+  const mode = useKeptChoice<Mode>("mode", sinceReview ? "since" : "drawn");
   // The composer leads to a comment, which the source of a diff and the changes of a text may not show.
   const wanted = editor?.unsent.comments.wanted.value;
   useLayoutEffect(() => {
@@ -90,7 +91,7 @@ function Readable({ text, attached }: { text: string; attached: AttachedText }):
 
   const path = pathOf(file);
   const earlier = review || history?.earlier?.id === reviewed?.id ? null : history?.earlier;
-  const isDocument = /\.(?:md|markdown)$/i.test(file.name) && text.length <= LONGEST_DOCUMENT;
+  const isDocument = isMarkdown(file) && text.length <= LONGEST_DOCUMENT;
   const toggle = (to: Mode) => () => mode.value = mode.value === to ? "drawn" : to;
   const tools = (
     <>
