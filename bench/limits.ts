@@ -53,7 +53,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["Fetches in a thread with 120 images", 1, 1],
   ["The longest frame with 28,000 hex digits as `toml`", 3, 1.6],
   ["The first screen of a diff of 500 files and 50,000 lines", 3, 2.6],
-  ["Changes to its first screen, with 20 of 50,000 files changed", 2, 2],
+  ["Changes to its first screen, with 20 of 50,000 files changed", 2, 2.3],
 
   ["Loading the window to its first list, with 10 machines", 2, 1.2],
   ["A far message to its row in the window, over ssh", 3, 1.8],

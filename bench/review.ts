@@ -54,6 +54,8 @@ export async function largeRepository(): Promise<void> {
     `src/${i % 500}/${i}.ts`,
     `export const value = ${i};\n${edit}`,
   ];
+  // So many new objects would start a repack in the background.
+  large.git(large.project, "config", "gc.auto", "0");
   commit(large, Object.fromEntries(Array.from({ length: 50_000 }, (_, i) => fileOf(i))));
   for (let i = 0; i < 20; i++) {
     const [path, text] = fileOf(i * 2_499, "export const more = true;\n".repeat(20));
