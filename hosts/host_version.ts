@@ -17,17 +17,15 @@ export interface VersionCheck {
 
 async function versionOf([program, ...args]: Command): Promise<string> {
   const signal = AbortSignal.timeout(TIMEOUT);
-  const options = {
+  const { stdout } = new Deno.Command(program, {
     args: [...args, "--version"],
     stdin: "null",
     stdout: "piped",
     stderr: "null",
     signal,
-  } as const;
+  }).spawn();
   // The signal also ends the read, since a process that the host has left behind may keep the pipe open.
-  const printed = await new Deno.Command(program, options).spawn().stdout.pipeThrough(new TransformStream(), {
-    signal,
-  }).text();
+  const printed = await new Response(stdout.pipeThrough(new TransformStream(), { signal })).text();
   const [version] = /\d+\.\d+\.\d+/.exec(printed) ?? [];
   if (version) return version;
   throw new Error("it printed none");
