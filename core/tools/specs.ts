@@ -101,7 +101,8 @@ To replace or withdraw a question, pass its message as reply_to, and supersedes:
     },
     diff: {
       ...NAME,
-      description: "A git revision, such as HEAD, to show the working tree's changes since; or a range A..B",
+      description:
+        "A git revision, such as HEAD, to show the working tree's changes since; or A..B, or main...WORKTREE",
     },
   },
   required: ["body"],

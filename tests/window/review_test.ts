@@ -18,8 +18,8 @@ import {
 } from "../support/browser.ts";
 import { write } from "../support/files.ts";
 import {
+  changesRequested,
   commentOn,
-  COMMENTS_TEXT,
   fileOf,
   GUIDE,
   numberOf,
@@ -70,7 +70,7 @@ scenario(
       "src/backoff.ts:2-4 | Cap it at 30 s. | to test-agent",
     ]);
     await press(second, "2", SEND);
-    assert.ok((await agent.wait({})).reply.body.endsWith(`Answer: Request changes\n\n${COMMENTS_TEXT}`));
+    assert.ok((await agent.wait({})).reply.body.endsWith(changesRequested(sent.thread_id)));
     await until(async () => await page.locator(".comment.sent").count() === 3);
     assert.deepEqual([await outgoing(page), await page.locator(".comment textarea").count()], [[], 0]);
   },
@@ -133,10 +133,12 @@ scenario("at phone width a review is read, commented on and sent", async (box) =
   await page.getByRole("navigation", { name: "Files" }).getByText("backoff.ts").tap();
   for (const line of [2, 4]) await numberOf(fileOf(page, "src/backoff.ts"), line).tap();
   await commentOn(page, "lines 2–4").fill("Cap it.");
+  await button(page, "Approve").tap();
   await button(page, "Close the file").tap();
-  await radio(page, "Approve").tap();
+  assert.ok(await radio(page, "Approve").isChecked());
   await button(page, "src/backoff.ts:2-4").tap();
   await commentOn(page, "lines 2–4").waitFor();
+  await button(page, "2 to send").tap();
   await checkAccessible(page);
   await button(page, "Send").tap();
   assert.match((await agent.wait({})).reply.body, /Answer: Approve\n.*backoff\.ts:2-4\n.*\nCap it\.$/s);
@@ -201,6 +203,7 @@ scenario(
       await numberOf(retry, to).click({ modifiers: ["Shift"] });
     }
     await commentOn(page, "line 15").waitFor();
+    await sees(page, "so this is a comment of its own");
     assert.deepEqual((await outgoing(page)).map((each) => each.split(" | ", 2).join(" ")), [
       "src/retry.ts:3 At 3",
       "src/retry.ts:9-11 At 9",
