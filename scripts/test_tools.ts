@@ -5,6 +5,7 @@ import config from "../deno.json" with { type: "json" };
 import { ifExists } from "../system/files.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const HEADLESS_SHELL = "chromium-headless-shell";
 const PLACES = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -19,6 +20,11 @@ export function findBrowser(): string | undefined {
     chromium.executablePath(),
   ];
   return candidates.find((path) => path && ifExists(() => Deno.statSync(path)));
+}
+
+/** Debian's build of Chromium without its own interface. The tests run without it too, but more slowly. */
+export function findHeadlessShell(): string | undefined {
+  return Deno.env.has("INBOX_TEST_BROWSER") ? undefined : onPath(HEADLESS_SHELL);
 }
 
 function isDebianRoot(): boolean {
@@ -58,6 +64,10 @@ if (import.meta.main) {
     await (isDebianRoot()
       ? need({ chromium: "chromium" })
       : run(Deno.execPath(), "run", "-A", playwright, "install", "chromium"));
+  }
+  if (isDebianRoot() && !onPath(HEADLESS_SHELL)) {
+    // Ubuntu has no such package, so nothing depends on this.
+    await run("sh", "-c", `apt-get update -qq && apt-get install -y -qq ${HEADLESS_SHELL}`);
   }
   if (!findBrowser()) {
     fail(`The tests need Chromium. Run: npx ${playwright.slice("npm:".length)} install chromium`);

@@ -11,7 +11,7 @@ defaults:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
@@ -21,8 +21,24 @@ jobs:
         with:
           node-version: 22
       - uses: mamba-org/setup-micromamba@v2
-      - name: Every check, as root so that it can install what it needs
+      - name: The checks, as root so that they can install what they need
         run: sudo env "PATH=$PATH" bash .ci/run
+  full:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Every test, with all the hosts, Firefox, WebKit and Wine
+        run: sudo env "PATH=$PATH" CI=true deno task test:full
   suite:
     strategy:
       fail-fast: false

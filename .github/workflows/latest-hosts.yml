@@ -19,4 +19,4 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6
-      - run: sudo env "PATH=$PATH" INBOX_TEST_LATEST=1 INBOX_TEST_BINARY=dist/main.js deno task test:hosts
+      - run: sudo env "PATH=$PATH" INBOX_TEST_LATEST=1 CI=true deno task test:hosts

@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { scenario } from "../support/sandbox.ts";
-import { CONDA_BIN } from "./webdriver.ts";
+import { GIT_BIN } from "./install.ts";
 
 scenario("a reftable repository has its real branch, also after a switch", async (box) => {
   const git = async (...args) =>
     assert.equal((await box.exec(["git", ...args], { cwd: box.root }).finish()).code, 0);
-  box.env.PATH = `${CONDA_BIN}:${box.env.PATH}`;
+  box.env.PATH = `${GIT_BIN}:${box.env.PATH}`;
   await git("init", "-q", "--ref-format=reftable", "-b", "first", "tables");
   const agent = await box.agent({ cwd: join(box.root, "tables") });
   const branch = async (body) =>

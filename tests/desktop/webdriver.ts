@@ -1,17 +1,15 @@
 /** Firefox and WebKit over WebDriver, as their makers ship them. Playwright drives only its own builds of those. */
 import assert from "node:assert/strict";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { freePort } from "../support/net.ts";
 import { until } from "../support/waiting.ts";
 import { startDesktop } from "./session.ts";
-
-export const CONDA_BIN = join(homedir(), ".cache", "inbox-test-conda", "bin");
+import { FIREFOX_BIN } from "./install.ts";
 
 export const BROWSERS = {
   Firefox: {
-    driver: join(CONDA_BIN, "geckodriver"),
-    capabilities: { "moz:firefoxOptions": { binary: join(CONDA_BIN, "FirefoxApp", "firefox") } },
+    driver: join(FIREFOX_BIN, "geckodriver"),
+    capabilities: { "moz:firefoxOptions": { binary: join(FIREFOX_BIN, "FirefoxApp", "firefox") } },
   },
   WebKit: { driver: "WebKitWebDriver", capabilities: {} },
 };

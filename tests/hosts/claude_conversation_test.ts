@@ -13,13 +13,14 @@ import {
   untilSection,
 } from "./conversation_checks.ts";
 import { claude } from "./drivers.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { idle, listed } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 const DONE = ["finished", "Done."];
 
-hostScenario(claude, "every turn is stored once, through a kill and a resume", async (stage) => {
+hostScenario(claude, mainJob("every turn is stored once, through a kill and a resume"), async (stage) => {
   const { box, model } = stage;
   const first = await claudeTerminal(box, model);
   const { id, posts, session } = await checkConversation(stage, {

@@ -8,6 +8,7 @@ import { size } from "../support/stress.ts";
 import { until } from "../support/waiting.ts";
 import { claudeTerminal } from "./claude_terminal.ts";
 import { claude } from "./drivers.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import {
   ALLOW,
@@ -49,21 +50,25 @@ hostScenario(
   },
 );
 
-hostScenario(claude, "an allowed command runs once, and a denied one never", async ({ box, model }) => {
-  const host = await claudeTerminal(box, model);
-  const prompt = await host.raise("Bash", COUNT);
-  assert.deepEqual([prompt.detail, prompt.notes.at(-1)], ["echo x >> runs", 'description: "Count a run"']);
-  await host.tty.shows("Do you want to proceed?");
-  assert.deepEqual(await answerPrompt(box, prompt, ALLOW), TAKEN);
-  await idle(box);
-  assert.deepEqual(await answerPrompt(box, await host.raise("Bash", COUNT), deny("Not on Fridays")), TAKEN);
-  await model.sees("Not on Fridays");
-  await idle(box);
-  assert.equal(runs(box), 1);
-  await until(async () => !/Do you want to proceed/.test(await host.tty.screen()), "the dialog to close");
-  assert.deepEqual(box.holding("Count a run"), []);
-  await until(() => shimsOf(host.tty.pid).length === 1, "the children that held the hooks to end");
-});
+hostScenario(
+  claude,
+  mainJob("an allowed command runs once, and a denied one never"),
+  async ({ box, model }) => {
+    const host = await claudeTerminal(box, model);
+    const prompt = await host.raise("Bash", COUNT);
+    assert.deepEqual([prompt.detail, prompt.notes.at(-1)], ["echo x >> runs", 'description: "Count a run"']);
+    await host.tty.shows("Do you want to proceed?");
+    assert.deepEqual(await answerPrompt(box, prompt, ALLOW), TAKEN);
+    await idle(box);
+    assert.deepEqual(await answerPrompt(box, await host.raise("Bash", COUNT), deny("Not on Fridays")), TAKEN);
+    await model.sees("Not on Fridays");
+    await idle(box);
+    assert.equal(runs(box), 1);
+    await until(async () => !/Do you want to proceed/.test(await host.tty.screen()), "the dialog to close");
+    assert.deepEqual(box.holding("Count a run"), []);
+    await until(() => shimsOf(host.tty.pid).length === 1, "the children that held the hooks to end");
+  },
+);
 
 hostScenario(claude, "a dialog that the terminal closed takes no late answer", async ({ box, model }) => {
   const host = await claudeTerminal(box, model);

@@ -6,6 +6,7 @@ import { until } from "../support/waiting.ts";
 import { configure, daemonPid, opened, otherClient, unloadSoon } from "./codex.ts";
 import { checkConversation, killTree, listOf, untilPosts, untilSection } from "./conversation_checks.ts";
 import { codexDaemon } from "./drivers.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { idle, listed } from "./person.ts";
 import { ended, hostScenario, shimsOf } from "./stage.ts";
@@ -14,7 +15,7 @@ const DONE = ["finished", "Done."];
 
 hostScenario(
   codexDaemon,
-  "each way in which a turn ends is stored, and a resume adds nothing",
+  mainJob("each way in which a turn ends is stored, and a resume adds nothing"),
   async (stage) => {
     const { box } = stage;
     const host = await opened(stage);

@@ -6,6 +6,7 @@ import { end } from "../support/processes.ts";
 import { sleep, until } from "../support/waiting.ts";
 import { COMMAND, configure, opened, otherClient } from "./codex.ts";
 import { codexDaemon } from "./drivers.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { ALLOW, deny, idle, listed, prompts, runs, shown, stayAway, writeFirst } from "./person.ts";
 import { hostScenario } from "./stage.ts";
@@ -18,43 +19,47 @@ async function raise(box, host) {
   return await shown(box);
 }
 
-hostScenario(codexDaemon, "a command is allowed, denied, or settled in the terminal", async (stage) => {
-  const { box, model } = stage;
-  const host = await opened(stage);
-  const ask = () => raise(box, host);
-  const first = await ask();
-  assert.match(first.detail, /echo ran >> runs/);
-  await stayAway();
-  assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
-  assert.partialDeepStrictEqual(await idle(box), { last_words: "Done.", worktree: box.project });
-  assert.equal((await answerPrompt(box, await ask(), deny("Not on Fridays"))).confirmed, true);
-  await model.sees("Not on Fridays");
-  const dismissed = await ask();
-  await host.tty.keys("Escape");
-  await ask();
-  assert.equal((await answerPrompt(box, dismissed, ALLOW)).code, "prompt_gone");
-  assert.equal(runs(box), 1);
-  await stayAway();
-  await host.tty.keys("y");
-  assert.deepEqual((await idle(box)).lacks, []);
-  assert.equal(runs(box), 2);
+hostScenario(
+  codexDaemon,
+  mainJob("a command is allowed, denied, or settled in the terminal"),
+  async (stage) => {
+    const { box, model } = stage;
+    const host = await opened(stage);
+    const ask = () => raise(box, host);
+    const first = await ask();
+    assert.match(first.detail, /echo ran >> runs/);
+    await stayAway();
+    assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
+    assert.partialDeepStrictEqual(await idle(box), { last_words: "Done.", worktree: box.project });
+    assert.equal((await answerPrompt(box, await ask(), deny("Not on Fridays"))).confirmed, true);
+    await model.sees("Not on Fridays");
+    const dismissed = await ask();
+    await host.tty.keys("Escape");
+    await ask();
+    assert.equal((await answerPrompt(box, dismissed, ALLOW)).code, "prompt_gone");
+    assert.equal(runs(box), 1);
+    await stayAway();
+    await host.tty.keys("y");
+    assert.deepEqual((await idle(box)).lacks, []);
+    assert.equal(runs(box), 2);
 
-  const raced = await ask();
-  await Promise.all([host.tty.keys("y"), answerPrompt(box, raced, ALLOW)]);
-  await idle(box);
-  assert.equal(runs(box), 3, "allowed on both sides at once, it runs once");
-  assert.doesNotMatch(await host.tty.screen(), /Yes, proceed/);
-
-  for (const lead of [0, 5, 10, 15, 20]) {
-    const [prompt, before] = [await ask(), runs(box)];
-    const denying = sleep(lead).then(() => answerPrompt(box, prompt, deny()));
-    const [, { confirmed }] = await Promise.all([host.tty.keys("y"), denying]);
+    const raced = await ask();
+    await Promise.all([host.tty.keys("y"), answerPrompt(box, raced, ALLOW)]);
     await idle(box);
-    assert.equal(runs(box) - before, confirmed ? 0 : 1, "with both at once, Inbox says which won");
-    // If the Deny won, the key went into the prompt line.
-    await host.tty.keys("C-u");
-  }
-});
+    assert.equal(runs(box), 3, "allowed on both sides at once, it runs once");
+    assert.doesNotMatch(await host.tty.screen(), /Yes, proceed/);
+
+    for (const lead of [0, 5, 10, 15, 20]) {
+      const [prompt, before] = [await ask(), runs(box)];
+      const denying = sleep(lead).then(() => answerPrompt(box, prompt, deny()));
+      const [, { confirmed }] = await Promise.all([host.tty.keys("y"), denying]);
+      await idle(box);
+      assert.equal(runs(box) - before, confirmed ? 0 : 1, "with both at once, Inbox says which won");
+      // If the Deny won, the key went into the prompt line.
+      await host.tty.keys("C-u");
+    }
+  },
+);
 
 hostScenario(codexDaemon, "a subagent's dialog is only shown", async (stage) => {
   const { box } = stage;

@@ -6,25 +6,30 @@ import { until } from "../support/waiting.ts";
 import { checkConversation, killTree, listOf, untilPosts, untilSection } from "./conversation_checks.ts";
 import { copilot, copilotEnv } from "./copilot.ts";
 import { PROGRAMS } from "./install.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { idle, listed } from "./person.ts";
 import { hostScenario } from "./stage.ts";
 
 const DONE = ["finished", "Done."];
 
-hostScenario(copilot, "each way in which a turn ends is stored, and a resume adds nothing", async (stage) => {
-  const { box } = stage;
-  await box.start();
-  const host = await stage.open();
-  const { id, posts } = await checkConversation(stage, { ...host, kill: () => killTree(host.pid) });
-  const resumed = await stage.open("A", host);
-  await idle(box);
-  await resumed.prompt("Carry on");
-  await untilPosts(box, id, [...posts, ["typed", "Carry on"], DONE]);
-  await untilSection(box, id, "finished");
-  await resumed.prompt("/exit");
-  await untilSection(box, id, "quiet");
-});
+hostScenario(
+  copilot,
+  mainJob("each way in which a turn ends is stored, and a resume adds nothing"),
+  async (stage) => {
+    const { box } = stage;
+    await box.start();
+    const host = await stage.open();
+    const { id, posts } = await checkConversation(stage, { ...host, kill: () => killTree(host.pid) });
+    const resumed = await stage.open("A", host);
+    await idle(box);
+    await resumed.prompt("Carry on");
+    await untilPosts(box, id, [...posts, ["typed", "Carry on"], DONE]);
+    await untilSection(box, id, "finished");
+    await resumed.prompt("/exit");
+    await untilSection(box, id, "quiet");
+  },
+);
 
 hostScenario(copilot, "queued prompts, background work, new sessions and one-shot runs", async (stage) => {
   const { box, model } = stage;

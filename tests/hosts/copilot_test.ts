@@ -6,6 +6,7 @@ import { answerPrompt } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
 import { until } from "../support/waiting.ts";
 import { copilot } from "./copilot.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import {
   ALLOW,
@@ -47,7 +48,7 @@ hostScenario(
 
 hostScenario(
   copilot,
-  "an allowed command runs once, a denied one never, and the terminal can be first",
+  mainJob("an allowed command runs once, a denied one never, and the terminal can be first"),
   async (stage) => {
     const { box, model } = stage;
     const host = await stage.open();

@@ -1,14 +1,12 @@
 /** A real host on another machine, behind a real sshd or in another network namespace. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { shellLine } from "../../core/text.ts";
 import { browse, button, radio, sees } from "../support/browser.ts";
 import { write } from "../support/files.ts";
-import { otherMachine, pipeInto } from "../support/machines.ts";
+import { pipeInto } from "../support/machines.ts";
 import { end } from "../support/processes.ts";
 import { QUEUE } from "../support/questions.ts";
-import { releasedCommand } from "../support/released.ts";
-import { Sandbox, scenario } from "../support/sandbox.ts";
+import { Sandbox } from "../support/sandbox.ts";
 import { sshd } from "../support/sshd.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
@@ -95,18 +93,4 @@ hostScenario(claude, "the same works through a plain pipe into another network n
   await near.ok(["machine", "add", "devbox", "--", ...enter, ...pipeInto(far)]);
   await assert.rejects(far.api("health"), "its port cannot be reached from here");
   await answerBoth(stage, near, enter);
-});
-
-scenario("machine add says what is wrong in ssh's own words", async (box) => {
-  const far = otherMachine(box);
-  await sshd(box, far);
-  const refusal = async (name) => (await box.run(["machine", "add", name])).stderr;
-  assert.match(await refusal("stranger"), /Host key verification failed\.\nConnect once by hand/);
-  assert.match(await refusal("locked"), /Permission denied \(.*password.*\nInbox cannot type a password/);
-  const program = join(far.bin, "inbox");
-  write(program, `#!/bin/sh\nexec ${shellLine(await releasedCommand(far))} "$@"\n`);
-  assert.match(await refusal("devbox"), /no command "pipe".*\nIts Inbox is an older version/);
-  Deno.removeSync(program);
-  assert.match(await refusal("devbox"), /inbox: .*not found\.\n.*Give the whole path/);
-  assert.deepEqual((await box.api("machines")).machines, []);
 });

@@ -6,6 +6,7 @@ import { answerPrompt, sessionsOf } from "../support/live_session.ts";
 import { until } from "../support/waiting.ts";
 import { checkConversation, killTree, listOf, untilPosts, untilSection } from "./conversation_checks.ts";
 import { PROGRAMS } from "./install.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { configure, inFrontOfModel, terminal1, terminal2 } from "./opencode_terminal.ts";
 import { deny, listed, shown } from "./person.ts";
@@ -24,7 +25,7 @@ async function nextConversation(box, known, typed) {
 }
 
 for (const [driver, program] of [[terminal1, PROGRAMS.opencode1], [terminal2, PROGRAMS.opencode2]]) {
-  hostScenario(driver, "a conversation holds each turn once, however it ends", async (stage) => {
+  hostScenario(driver, mainJob("a conversation holds each turn once, however it ends"), async (stage) => {
     const { box } = stage;
     await box.start();
     const host = await stage.open();

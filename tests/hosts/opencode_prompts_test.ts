@@ -6,6 +6,7 @@ import { answerPrompt } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
 import { until } from "../support/waiting.ts";
 import { opencode1, opencode2 } from "./drivers.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { prepare, raise, standalone2, terminal1, terminal2 } from "./opencode_terminal.ts";
 import {
@@ -55,59 +56,63 @@ const WITHOUT_ANSWERS = `
 for (const driver of [terminal1, terminal2]) {
   const run = callWords(driver.shell, { command: COMMAND });
 
-  hostScenario(driver, "a permission is answered once, from either side", async ({ box, model, open }) => {
-    const host = await open();
-    const { tty } = host;
-    const first = await raise(box, host, run);
-    assert.partialDeepStrictEqual(first, { kind: "permission", detail: COMMAND, answerable: true });
-    assert.equal((await listed(box)).state, "blocked");
-    await stayAway();
-    assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
-    await closed(tty, "Allow once");
-    await idle(box);
-    assert.equal(runs(box), 1);
+  hostScenario(
+    driver,
+    mainJob("a permission is answered once, from either side"),
+    async ({ box, model, open }) => {
+      const host = await open();
+      const { tty } = host;
+      const first = await raise(box, host, run);
+      assert.partialDeepStrictEqual(first, { kind: "permission", detail: COMMAND, answerable: true });
+      assert.equal((await listed(box)).state, "blocked");
+      await stayAway();
+      assert.equal((await answerPrompt(box, first, ALLOW)).confirmed, true);
+      await closed(tty, "Allow once");
+      await idle(box);
+      assert.equal(runs(box), 1);
 
-    const denied = await raise(box, host, run);
-    assert.equal((await answerPrompt(box, first, ALLOW)).code, "prompt_gone");
-    assert.equal((await answerPrompt(box, denied, deny("Not on Friday"))).confirmed, true);
-    await model.sees("Not on Friday");
-    await idle(box);
+      const denied = await raise(box, host, run);
+      assert.equal((await answerPrompt(box, first, ALLOW)).code, "prompt_gone");
+      assert.equal((await answerPrompt(box, denied, deny("Not on Friday"))).confirmed, true);
+      await model.sees("Not on Friday");
+      await idle(box);
 
-    const dismissed = await raise(box, host, run);
-    await tty.keys("Escape");
-    await idle(box);
-    assert.equal((await answerPrompt(box, dismissed, ALLOW)).code, "prompt_gone");
-    assert.equal(runs(box), 1);
+      const dismissed = await raise(box, host, run);
+      await tty.keys("Escape");
+      await idle(box);
+      assert.equal((await answerPrompt(box, dismissed, ALLOW)).code, "prompt_gone");
+      assert.equal(runs(box), 1);
 
-    await raise(box, host, run);
-    await stayAway();
-    await tty.keys("Enter");
-    await idle(box);
-    assert.equal(runs(box), 2);
+      await raise(box, host, run);
+      await stayAway();
+      await tty.keys("Enter");
+      await idle(box);
+      assert.equal(runs(box), 2);
 
-    const raced = await raise(box, host, run);
-    await Promise.all([tty.keys("Enter"), answerPrompt(box, raced, ALLOW)]);
-    assert.deepEqual([(await idle(box)).lacks, runs(box)], [[], 3]);
+      const raced = await raise(box, host, run);
+      await Promise.all([tty.keys("Enter"), answerPrompt(box, raced, ALLOW)]);
+      assert.deepEqual([(await idle(box)).lacks, runs(box)], [[], 3]);
 
-    const path = join(box.project, "new.txt");
-    const edit = await raise(box, host, callWords("write", { [driver.path]: path, content: "one\ntwo\n" }));
-    assert.match(edit.detail, /new\.txt[^]*\+one\n\+two/);
-    await answerPrompt(box, edit, deny());
-    await idle(box);
-    assert.deepEqual([read(path), box.holding("the whole of it")], ["", []]);
+      const path = join(box.project, "new.txt");
+      const edit = await raise(box, host, callWords("write", { [driver.path]: path, content: "one\ntwo\n" }));
+      assert.match(edit.detail, /new\.txt[^]*\+one\n\+two/);
+      await answerPrompt(box, edit, deny());
+      await idle(box);
+      assert.deepEqual([read(path), box.holding("the whole of it")], ["", []]);
 
-    await raise(box, host, run);
-    const { pid } = box.registry;
-    end(pid, "SIGSTOP");
-    box.defer(() => end(pid, "SIGCONT"));
-    await tty.keys("Enter");
-    await until(() => runs(box) === 4);
-    await host.prompt(run);
-    await tty.shows("Allow once");
-    await box.killServer();
-    await tty.keys("Enter");
-    await until(() => runs(box) === 5);
-  });
+      await raise(box, host, run);
+      const { pid } = box.registry;
+      end(pid, "SIGSTOP");
+      box.defer(() => end(pid, "SIGCONT"));
+      await tty.keys("Enter");
+      await until(() => runs(box) === 4);
+      await host.prompt(run);
+      await tty.shows("Allow once");
+      await box.killServer();
+      await tty.keys("Enter");
+      await until(() => runs(box) === 5);
+    },
+  );
 
   hostScenario(
     driver,

@@ -12,13 +12,14 @@ import {
   untilSection,
 } from "./conversation_checks.ts";
 import { pi } from "./drivers.ts";
+import { mainJob } from "./main_job.ts";
 import { idle, listed } from "./person.ts";
 import { piTerminal } from "./pi_terminal.ts";
 import { hostScenario } from "./stage.ts";
 
 const DONE = ["finished", "Done."];
 
-hostScenario(piTerminal, "every turn is stored once, through a kill and a resume", async (stage) => {
+hostScenario(piTerminal, mainJob("every turn is stored once, through a kill and a resume"), async (stage) => {
   const { box, model, open } = stage;
   const settings = join(box.home, ".pi", "agent");
   write(join(settings, "prompts", "greet.md"), "Expanded greeting for $1");

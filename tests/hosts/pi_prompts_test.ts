@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { write } from "../support/files.ts";
 import { answerPrompt } from "../support/live_session.ts";
 import { end } from "../support/processes.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { assertInstructed, assertWritesArrive, attachFile, idle, listed, shown } from "./person.ts";
 import { piTerminal } from "./pi_terminal.ts";
@@ -37,23 +38,27 @@ hostScenario(
   },
 );
 
-hostScenario(piTerminal, "another extension's dialog is only shown", async ({ box, model, open }) => {
-  write(join(box.home, ".pi", "agent", "extensions", "gate.js"), GATE);
-  const host = await open();
-  const run = callWords("bash", { command: "echo ran-$((1 + 1))" });
-  await host.prompt(run);
-  const prompt = await shown(box);
-  assert.deepEqual([prompt.answerable, prompt.questions[0].prompt], [false, "Run it?"]);
-  assert.equal((await answerPrompt(box, prompt, { text: "Yes" })).code, "prompt_not_answerable");
-  await host.tty.keys("Escape");
-  await model.sees("Gated");
-  await idle(box);
+hostScenario(
+  piTerminal,
+  mainJob("another extension's dialog is only shown"),
+  async ({ box, model, open }) => {
+    write(join(box.home, ".pi", "agent", "extensions", "gate.js"), GATE);
+    const host = await open();
+    const run = callWords("bash", { command: "echo ran-$((1 + 1))" });
+    await host.prompt(run);
+    const prompt = await shown(box);
+    assert.deepEqual([prompt.answerable, prompt.questions[0].prompt], [false, "Run it?"]);
+    assert.equal((await answerPrompt(box, prompt, { text: "Yes" })).code, "prompt_not_answerable");
+    await host.tty.keys("Escape");
+    await model.sees("Gated");
+    await idle(box);
 
-  const { pid } = box.registry;
-  end(pid, "SIGSTOP");
-  box.defer(() => end(pid, "SIGCONT"));
-  await host.prompt(run);
-  await host.tty.shows("Run it?");
-  await host.tty.keys("Enter");
-  await model.sees("ran-2");
-});
+    const { pid } = box.registry;
+    end(pid, "SIGSTOP");
+    box.defer(() => end(pid, "SIGCONT"));
+    await host.prompt(run);
+    await host.tty.shows("Run it?");
+    await host.tty.keys("Enter");
+    await model.sees("ran-2");
+  },
+);

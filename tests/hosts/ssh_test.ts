@@ -7,6 +7,7 @@ import { shellLine } from "../../core/text.ts";
 import { onPath } from "../../system/on_path.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { machineIs, otherMachine } from "../support/machines.ts";
+import { releasedCommand } from "../support/released.ts";
 import { scenario } from "../support/sandbox.ts";
 import { sshd } from "../support/sshd.ts";
 import { until } from "../support/waiting.ts";
@@ -81,3 +82,17 @@ scenario(
     await box.ok(["machine", "add", "devbox"]);
   },
 );
+
+scenario("machine add says what is wrong in ssh's own words", async (box) => {
+  const far = otherMachine(box);
+  await sshd(box, far);
+  const refusal = async (name) => (await box.run(["machine", "add", name])).stderr;
+  assert.match(await refusal("stranger"), /Host key verification failed\.\nConnect once by hand/);
+  assert.match(await refusal("locked"), /Permission denied \(.*password.*\nInbox cannot type a password/);
+  const program = join(far.bin, "inbox");
+  write(program, `#!/bin/sh\nexec ${shellLine(await releasedCommand(far))} "$@"\n`);
+  assert.match(await refusal("devbox"), /no command "pipe".*\nIts Inbox is an older version/);
+  Deno.removeSync(program);
+  assert.match(await refusal("devbox"), /inbox: .*not found\.\n.*Give the whole path/);
+  assert.deepEqual((await box.api("machines")).machines, []);
+});

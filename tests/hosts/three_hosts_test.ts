@@ -8,6 +8,7 @@ import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 import { claudeEnv, codexDaemon, piProvider } from "./drivers.ts";
 import { NODE, PROGRAMS } from "./install.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords, Model } from "./model.ts";
 import { runs } from "./person.ts";
 
@@ -18,7 +19,7 @@ const PLAN =
   "Failed webhooks are dropped after one try. I would:\n\n1. Retry up to **five** times in `retry.ts`\n" +
   "2. Double the wait each time, up to 30 s\n\nShall I go ahead?";
 
-scenario("Claude Code, Codex and Pi are run through a task from the window alone", async (box) => {
+scenario(mainJob("Claude Code, Codex and Pi are run through a task from the window alone"), async (box) => {
   const [claude, codex, pi] = [new Model(box), new Model(box), new Model(box)];
   codexDaemon.prepare(box, codex);
   const env = claudeEnv(box, claude, "A");

@@ -6,6 +6,7 @@ import { QUEUE } from "../support/questions.ts";
 import { until } from "../support/waiting.ts";
 import { copilotEnv } from "./copilot.ts";
 import { NODE, PROGRAMS } from "./install.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords } from "./model.ts";
 import { hostScenario } from "./stage.ts";
 
@@ -62,7 +63,7 @@ const RUNS = [
 for (const driver of RUNS) {
   hostScenario(
     driver,
-    "it sees the tools, asks, and gets a long reply whole by waiting",
+    mainJob("it sees the tools, asks, and gets a long reply whole by waiting"),
     async ({ box, model }) => {
       await box.start();
       model.script = [callWords("send_message", { body: QUEUE }), callWords("wait_for_reply", {})];

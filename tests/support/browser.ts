@@ -2,22 +2,36 @@
 /** Chromium on the real window. Any console error, page error or CSP violation fails the test. */
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { findBrowser } from "../../scripts/test_tools.ts";
+import { findBrowser, findHeadlessShell } from "../../scripts/test_tools.ts";
 import { TIMEOUT, until } from "./waiting.ts";
 import { chromium } from "playwright-core";
 
 /** Chromium's own note of a failed request, which a page cannot prevent. */
 const NETWORK_NOTE = /^Failed to load resource/;
 
+const launch = (executablePath, args = []) =>
+  chromium.launch({ executablePath, args: ["--disable-quic", "--disable-background-networking", ...args] });
+
+let shared;
+Deno.test.afterAll(async () => (await shared)?.close());
+
+/**
+ * The scenarios of a file share Chromium's headless shell, in which a new context costs a fifth of the time. One that
+ * needs flags or permissions gets the whole browser to itself, since the shell has no notifications and one clipboard.
+ */
+async function browserFor(box, { args, permissions }) {
+  if (box.inScenario && !args && !permissions) return shared ??= launch(findHeadlessShell() ?? findBrowser());
+  const own = await launch(findBrowser(), args);
+  box.defer(() => own.close());
+  return own;
+}
+
 /** `failures` matches the network notes that the test brings about on purpose. */
 export async function browse(box, { failures, args, ...options } = {}) {
-  const browser = await chromium.launch({
-    executablePath: findBrowser(),
-    args: ["--disable-quic", "--disable-background-networking", ...args ?? []],
-  });
+  const browser = await browserFor(box, { args, ...options });
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(TIMEOUT);
-  box.defer(() => browser.close());
+  box.defer(() => context.close());
   const { problems } = box;
   context.on("weberror", (error) => problems.push(`${error.error().stack}`));
   context.on("console", (message) => {

@@ -15,7 +15,7 @@ import { Agent } from "./agent.ts";
 import { Child } from "./child.ts";
 import { filesIn, read, write } from "./files.ts";
 import { machineHas } from "./needs.ts";
-import { until } from "./waiting.ts";
+import { until, withinLimit } from "./waiting.ts";
 
 export const ROOT = resolve(import.meta.dirname, "..", "..");
 export const LINUX = Deno.build.os === "linux";
@@ -44,6 +44,8 @@ export class Sandbox {
   #key = newSecret();
   /** What went wrong in the background. Any fails the test. */
   problems = [];
+  /** False for the benchmark and the pictures, which run outside `deno test`. */
+  inScenario = false;
   command;
   root;
   home;
@@ -311,8 +313,9 @@ export class Sandbox {
 export function scenario(name, body, { ignore = false, ...options } = {}) {
   Deno.test({ name, ignore, sanitizeOps: false, sanitizeResources: false }, async () => {
     await using box = new Sandbox(options);
+    box.inScenario = true;
     try {
-      await body(box);
+      await withinLimit(body(box));
     } catch (error) {
       for (const problem of box.problems) console.error(problem);
       throw error;

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** The fault tests have a short form, and with `deno task stress` a full one. */
 import assert from "node:assert/strict";
 

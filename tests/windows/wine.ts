@@ -11,7 +11,7 @@ const SYSTEM = join(CACHE, "debian");
 const INSTALLED = join(SYSTEM, "installed");
 const DENO = join(CACHE, "node_modules", "@deno", "win32-x64", "deno.exe");
 
-const FILES = [
+export const WINE_FILES = [
   "windows/files",
   "windows/programs",
   "agent/shim",
@@ -26,30 +26,33 @@ const FILES = [
 
 async function run(program, ...args) {
   const { code } = await new Deno.Command(program, { args, stdin: "null" }).spawn().status;
-  if (code) Deno.exit(code);
+  if (code) throw new Error(`${program} failed`);
 }
 
-if (Deno.build.os !== "linux" || Deno.uid() !== 0) {
-  throw new Error(
-    "The Windows tests need root on Linux, since they install Debian 13 with its Wine 10 in a folder.",
-  );
-}
-await need({ debootstrap: "debootstrap", ip: "iproute2", unshare: "util-linux" });
-if (!existsSync(INSTALLED)) {
-  remove(SYSTEM);
-  await run("debootstrap", "--variant=minbase", "--include=wine,wine64", "trixie", SYSTEM);
-  Deno.writeTextFileSync(INSTALLED, "");
-}
-if (!existsSync(DENO)) {
-  await run(
-    "npm",
-    "install",
-    "--prefix",
-    CACHE,
-    "--force",
-    "--loglevel=error",
-    `@deno/win32-x64@${Deno.version.deno}`,
-  );
+export async function installWine() {
+  if (Deno.build.os !== "linux" || Deno.uid() !== 0) {
+    throw new Error(
+      "The Windows tests need root on Linux, since they install Debian 13 with its Wine 10 in a folder.",
+    );
+  }
+  await need({ debootstrap: "debootstrap", ip: "iproute2", unshare: "util-linux" });
+  if (!existsSync(INSTALLED)) {
+    remove(SYSTEM);
+    await run("debootstrap", "--variant=minbase", "--include=wine,wine64", "trixie", SYSTEM);
+    Deno.writeTextFileSync(INSTALLED, "");
+  }
+  if (!existsSync(DENO)) {
+    await run(
+      "npm",
+      "install",
+      "--prefix",
+      CACHE,
+      "--force",
+      "--loglevel=error",
+      `@deno/win32-x64@${Deno.version.deno}`,
+    );
+  }
+  Deno.mkdirSync(join(SYSTEM, "tmp", "wine"), { recursive: true });
 }
 
 const onZ = (path) => `Z:${path.replaceAll("/", "\\")}`;
@@ -68,8 +71,7 @@ mount -t tmpfs none "$0/tmp/wine"
 chroot "$0" sh -c 'cd "$INBOX" && wineserver -p </dev/null >/dev/null 2>&1 && wineboot -i </dev/null >/dev/null 2>&1 &&
   rm "$WINEPREFIX"/drive_c/windows/*/WindowsPowerShell/v1.0/powershell.exe && wine "$@"' sh "$@" | cat`;
 
-Deno.mkdirSync(join(SYSTEM, "tmp", "wine"), { recursive: true });
-const variables = {
+const VARIABLES = {
   INBOX: ROOT,
   DENO_CACHE: DENO_DIR,
   WINDOWS_DENO: join(DENO, ".."),
@@ -83,10 +85,11 @@ const variables = {
   LANG: "C.UTF-8",
   INBOX_TEST_BINARY: "dist/main.js",
 };
-// One file at a time: on Windows, a child can inherit a pipe that another thread has just made, and keep it open.
-await run(
-  ...["env", ...Object.entries(variables).map((each) => each.join("="))],
+
+/** One file at a time: on Windows, a child can inherit a pipe that another thread has just made, and keep it open. */
+export const underWine = (args) => [
+  ...["env", ...Object.entries(VARIABLES).map((each) => each.join("="))],
   ...["unshare", "--mount", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"],
   ...["bash", "-o", "pipefail", "-c", ENTER, SYSTEM, DENO, "test", "-A", "--no-check", "--cached-only"],
-  ...Deno.args.length ? Deno.args : FILES,
-);
+  ...args,
+];
