@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { write } from "../support/files.ts";
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
-import { PROGRAMS } from "./install.ts";
+import { COPILOT_UNPACKED, PROGRAMS } from "./install.ts";
 
 export function copilotEnv(box, model, name) {
   write(join(box.home, ".copilot", "config.json"), JSON.stringify({ trustedFolders: [box.project] }));
   return {
+    ...COPILOT_UNPACKED,
     COPILOT_OFFLINE: "true",
     COPILOT_PROVIDER_BASE_URL: `${model.url(name)}/v1`,
     COPILOT_PROVIDER_API_KEY: "test",

@@ -33,6 +33,9 @@ export const PROGRAMS = Object.fromEntries(
   Object.entries(PACKAGES).map(([host, [name, path]]) => [host, join(folderOf(name), "node_modules", path)]),
 );
 
+/** Copilot unpacks 235 MB at its first start. With these variables it does so once, and not in every sandbox. */
+export const COPILOT_UNPACKED = { COPILOT_PKG_CACHE_HOME: join(folderOf(PACKAGES.copilot[0]), "unpacked") };
+
 const has = (path) => Deno.stat(path).then(() => true, () => false);
 
 async function run(program, ...args) {
@@ -61,6 +64,10 @@ export async function installHosts(hosts) {
       "--loglevel=error",
       wanted(name),
     );
+  }
+  if (hosts.includes("copilot") && !await has(COPILOT_UNPACKED.COPILOT_PKG_CACHE_HOME)) {
+    const env = { ...COPILOT_UNPACKED, HOME: folderOf(PACKAGES.copilot[0]), COPILOT_OFFLINE: "true" };
+    await new Deno.Command(PROGRAMS.copilot, { args: ["--version"], env }).output();
   }
   if (NODE === ownNode && !await has(ownNode)) {
     await run("micromamba", "create", "-qy", "-p", join(CACHE, "node"), "-c", "conda-forge", "nodejs=22")
