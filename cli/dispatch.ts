@@ -28,14 +28,14 @@ async function parse(args: string[], { options = {} }: CommandSpec): Promise<Arg
   }
 }
 
-async function run(name: string, rest: string[]): Promise<Ending> {
+async function run(name: string, rest: string[], isHelpCommand: boolean): Promise<Ending> {
   const spec = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!spec) throw new UsageError(`There is no command "${name}".`);
   const args = await parse(rest, spec);
   if (args.flag("help") || args.flag("version")) {
     print(args.flag("help") ? (await import("./print/help.ts")).helpText(name, spec) : `inbox ${VERSION}`);
     // For `confirm`, 0 means Yes, and a prompt from a variable can look like a flag.
-    return name === "confirm" && `${rest}` !== "--help" ? EXIT.usage : EXIT.ok;
+    return name === "confirm" && !isHelpCommand ? EXIT.usage : EXIT.ok;
   }
   const [shown, least, most] = spec.positionals ?? ["", 0, 0];
   if (args.positionals.length > most) {
@@ -47,12 +47,13 @@ async function run(name: string, rest: string[]): Promise<Ending> {
 }
 
 export async function runCommand(argv: string[]): Promise<void> {
-  if (argv[0] === "help") argv = [...argv.slice(1), "--help"];
+  const isHelpCommand = argv[0] === "help";
+  if (isHelpCommand) argv = [...argv.slice(1), "--help"];
   const [first = ""] = argv;
   const name = first.startsWith("-") ? "" : first;
   let ending: Ending;
   try {
-    ending = await run(name, argv.slice(name ? 1 : 0));
+    ending = await run(name, argv.slice(name ? 1 : 0), isHelpCommand);
   } catch (error) {
     const help = `inbox ${name && Object.hasOwn(COMMANDS, name) ? `${name} ` : ""}--help`;
     say(`inbox: ${messageOf(error)}${error instanceof UsageError ? ` See "${help}".` : ""}`);

@@ -33,6 +33,8 @@ export class Inbox implements Disposable {
   readonly rowTexts: QuickLRU<string, RowText> = new QuickLRU({ maxSize: 1_000 });
   /** Caches which lines each attachment has, by its id, so that a new comment is checked without reading the file. */
   readonly outlines: QuickLRU<string, Outline> = new QuickLRU({ maxSize: 20 });
+  /** The hash of the snapshot that was taken last, by the id of its conversation. */
+  readonly lastSnapshots: QuickLRU<string, string> = new QuickLRU({ maxSize: 1_000 });
   readonly pendingWrites: PendingWrites;
   readonly claims: ClaimKeeper;
   readonly history: History;

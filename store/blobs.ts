@@ -1,7 +1,7 @@
 /** Attached files, stored once by their SHA-256. */
 import { createHash } from "node:crypto";
 import { mediaTypeOf } from "../core/attachments.ts";
-import { InboxError } from "../core/errors.ts";
+import { hasCode, InboxError } from "../core/errors.ts";
 import { checkAttachmentSize } from "../core/limits.ts";
 import { reviewText } from "../core/review/review_text.ts";
 import { oneLine } from "../core/text.ts";
@@ -28,6 +28,15 @@ const LONGEST_PAUSE = 3_600_000;
 
 function missing(sha256: string): never {
   throw new InboxError("not_found", `The file ${oneLine(sha256, 12)} is missing from the data folder.`);
+}
+
+/** For a reader that can do without a blob, so that one lost file spoils nothing else. */
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+  }
 }
 
 function wholePath(dir: string, sha256: string): string {

@@ -25,8 +25,9 @@ export const ENTRIES = {
 /** Its folders, and the names of what it puts in each. Anything else there is somebody else's. */
 export const FOLDERS = {
   projects: /^[0-9a-f]{24}$/,
-  blobs: /^([0-9a-f]{64}(\.\w+|\.pieces\..+\.tmp)?|[0-9a-f-]{36}\.tmp)$/,
+  /** It lies inside `blobs`, so that a backup of that folder has it. */
   pieces: /^[0-9a-f]{64}(\..+\.tmp)?$/,
+  blobs: /^([0-9a-f]{64}(\.\w+|\.pieces\..+\.tmp)?|[0-9a-f-]{36}\.tmp)$/,
   keys: /^[0-9a-f]{64}\.(command|browser|device)(\.(revoked|lapsed|raced))?$/,
   copies: /^[\w~-]+\.att_\w+(\..+)?$/,
   leases: /^[\w~-]+-[\w~-]+\.json(\..+\.tmp)?$/,
@@ -38,8 +39,8 @@ export function pathIn(
   entry: keyof typeof ENTRIES | keyof typeof FOLDERS,
   ...rest: string[]
 ): string {
-  const files: Record<string, string> = ENTRIES;
-  return join(dir, files[entry] ?? entry, ...rest);
+  const paths: Record<string, string> = { ...ENTRIES, pieces: join("blobs", "pieces") };
+  return join(dir, paths[entry] ?? entry, ...rest);
 }
 
 /** The names of Inbox's own entries in one of its folders. Only a project is a folder itself. */

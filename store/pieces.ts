@@ -8,7 +8,7 @@ import * as z from "zod";
 import { splitByFile } from "../core/review/split_patch.ts";
 import { ifExists, makeDir, readText, remove, replaceFile, stampOf, syncDir } from "../system/files.ts";
 import { ownedIn, pathIn } from "./data_dir.ts";
-import { unmark } from "./set_aside.ts";
+import { KEPT_FOR, unmark } from "./set_aside.ts";
 import type { Writer } from "./writer.ts";
 
 const ENDING = ".pieces";
@@ -61,12 +61,14 @@ function put(
     return name;
   }
   writer.write(() => {
-    for (const folder of ["pieces", "blobs"] as const) makeDir(pathIn(dir, folder), { parents: false });
-    const list = JSON.stringify(listOf(keep));
+    for (const folder of ["blobs", "pieces"] as const) makeDir(pathIn(dir, folder), { parents: false });
+    const list = listOf(keep);
     unmark(dir, "blobs", sha256);
-    if (readText(listPath(dir, sha256)) === list) return;
+    // The same patch can start from another commit. The first list stays, since a review may count from its base.
+    const known = piecesOf(dir, sha256);
+    if (known && JSON.stringify({ ...known, base: "" }) === JSON.stringify({ ...list, base: "" })) return;
     [pathIn(dir, "pieces"), dir].forEach(syncDir);
-    replaceFile(listPath(dir, sha256), list);
+    replaceFile(listPath(dir, sha256), JSON.stringify(list));
   });
 }
 
@@ -88,14 +90,22 @@ export function putSince(writer: Writer, since: Uint8Array, whole: PieceList): s
   return sha256;
 }
 
-/** Erases the pieces that no list names. */
-export function eraseUnlistedPieces(dir: string): void {
-  const unlisted = new Set(ownedIn(dir, "pieces"));
-  for (const name of unlisted.size ? ownedIn(dir, "blobs").filter((name) => name.endsWith(ENDING)) : []) {
-    // A damaged list can be mended by hand, so whatever looks like a hash in it counts.
-    for (const [piece] of readText(pathIn(dir, "blobs", name))?.matchAll(/[0-9a-f]{64}/g) ?? []) {
-      unlisted.delete(piece);
-    }
+/** A damaged list can be mended by hand, so whatever looks like a hash in it counts. */
+function listedPieces(dir: string): Set<string> {
+  const lists = ownedIn(dir, "blobs").filter((name) => name.endsWith(ENDING));
+  return new Set(lists.flatMap((name) => readText(pathIn(dir, "blobs", name))?.match(/[0-9a-f]{64}/g) ?? []));
+}
+
+/**
+ * Runs something that erases blobs, and then erases the pieces that only their lists named. Any other piece that no list names stays
+ * for as long as an unused blob does, since its list may be missing only during a restore.
+ */
+export function withTheirPieces(dir: string, eraseBlobs: () => void): void {
+  const before = listedPieces(dir);
+  eraseBlobs();
+  for (const name of new Set(ownedIn(dir, "pieces")).difference(listedPieces(dir))) {
+    const path = pathIn(dir, "pieces", name);
+    // A copy keeps a file's mtime, and its ctime tells when it came.
+    if (before.has(name) || Number(Deno.statSync(path).ctime) < Date.now() - KEPT_FOR) remove(path);
   }
-  for (const name of unlisted) remove(pathIn(dir, "pieces", name));
 }

@@ -12,7 +12,7 @@ const KEYS = { blobs: /^[0-9a-f]{64}/, copies: /^[^.]+\.att_\w+/ };
 const MARK = ".unused_since";
 /** In milliseconds. */
 const DAY = 24 * 3_600_000;
-const KEPT_FOR = 30 * DAY;
+export const KEPT_FOR = 30 * DAY;
 
 type Folder = keyof typeof KEYS;
 

@@ -11,6 +11,8 @@ export interface FileDiff {
   status: "added" | "deleted" | "renamed" | "copied" | "changed";
   /** The old mode and the new one, if they differ. */
   modes?: [string, string];
+  /** Only of a file that is added. */
+  isExecutable?: boolean;
   isBinary: boolean;
   /** The start of git's hash of a binary file after the change, where the diff has it. */
   binaryId?: string;
@@ -23,6 +25,7 @@ export interface FileDiff {
 
 type Patch = StructuredPatch & Pick<FileDiff, "binaryId" | "leftOut">;
 
+export const EXECUTABLE = "100755";
 const NO_FILE = "/dev/null";
 /** The library passes over these in silence: git's diff of a merge, and what `diff -r` says of a file without showing it. */
 const CONFLICT = /(?:^|\n)(@@@ )/;
@@ -75,6 +78,7 @@ export function fileDiffOf(patch: Patch): FileDiff {
     oldPath: moved && oldPath,
     status: isCreate || !oldPath ? "added" : isDelete || !newPath ? "deleted" : moved ?? "changed",
     modes: oldMode && newMode ? [oldMode, newMode] : undefined,
+    ...isCreate && newMode === EXECUTABLE && { isExecutable: true },
     isBinary,
     ...binaryId && { binaryId },
     ...leftOut && { leftOut },
@@ -132,11 +136,17 @@ export function parseDiff(text: string): FileDiff[] {
   });
 }
 
+/** A file that is listed with no change of its lines. */
+export function withoutChange(path: string, more?: Partial<FileDiff>): FileDiff {
+  return { path, status: "changed", isBinary: false, added: 0, removed: 0, hunks: [], ...more };
+}
+
 /** What happened to a file beside its lines, in a few words each. */
-export function factsOf({ status, oldPath, modes, isBinary, leftOut }: FileDiff): string[] {
+export function factsOf({ status, oldPath, modes, isExecutable, isBinary, leftOut }: FileDiff): string[] {
   return [
     oldPath ? `${status} from ${oldPath}` : status !== "changed" && status,
     modes && `mode ${modes[0]} → ${modes[1]}`,
+    isExecutable && "executable",
     isBinary && "binary",
     leftOut && `${leftOut}, not compared`,
   ].filter((fact) => typeof fact === "string");

@@ -1,11 +1,13 @@
 /** Two versions of what is under review: what has changed from one to the other, and where the first one's comments stand in the second. */
 import { diffArrays, structuredPatch } from "diff";
-import { type FileDiff, fileDiffOf } from "./diff.ts";
+import { EXECUTABLE, type FileDiff, fileDiffOf, withoutChange } from "./diff.ts";
 import { type CodeLine, isInRange, type LineRange, type Side } from "./lines.ts";
 import { linesOn, textOn } from "./whole_file.ts";
 
 /** Comparing takes the square of this many steps at most. Two files that differ more count as wholly rewritten. */
 const MOST_EDITS = 1_000;
+
+export const GONE = "no longer in the diff";
 
 export interface VersionedFile {
   diff: FileDiff;
@@ -65,40 +67,65 @@ function hasChange({ hunks, status, modes }: FileDiff): boolean {
 function dropped(file: VersionedFile, isSameBase: boolean): FileDiff {
   const { path, oldPath = path } = file.diff;
   const undone = isSameBase && compared(path, oldPath, contentOf(file, "new"), contentOf(file, "old"));
-  return undone && hasChange(undone) ? undone : {
-    path,
-    status: "changed",
-    isBinary: false,
-    leftOut: "no longer in the diff",
-    added: 0,
-    removed: 0,
-    hunks: [],
-  };
+  return undone && hasChange(undone) ? undone : withoutChange(path, { leftOut: GONE });
 }
 
-/** What has changed since an earlier version. A file whose two versions cannot be compared shows its whole change, so that nothing is hidden. */
+/** A file's mode after its change. It is undefined for one that has kept its mode. */
+function modeAfter({ modes, status, isExecutable }: FileDiff): string | undefined {
+  return status === "added" ? (isExecutable ? EXECUTABLE : "100644") : modes?.[1];
+}
+
+/** What has become of a file since an earlier change of it. If the two cannot be compared, that is its whole change. */
+function changeSince(before: VersionedFile, file: VersionedFile): FileDiff[] {
+  const [{ diff: was }, { diff }] = [before, file];
+  if (isSameChange(was, diff)) return [];
+  // A rename from a path that the earlier change did not touch has also deleted that path.
+  if (diff.status === "renamed" && ![was.path, was.oldPath].includes(diff.oldPath)) return [diff];
+  const change = compared(was.path, diff.path, contentOf(before, "new"), contentOf(file, "new"));
+  if (!change) return [diff];
+  const [oldMode, newMode] = [modeAfter(was) ?? diff.modes?.[0], modeAfter(diff) ?? was.modes?.[0]];
+  if (oldMode && newMode && oldMode !== newMode) change.modes = [oldMode, newMode];
+  return hasChange(change) ? [change] : [];
+}
+
+/** The paths that an earlier version renamed away, and that a later one does not touch. */
+function returned(earlier: Version, later: Version): FileDiff[] {
+  const touched = new Set(later.files.flatMap(({ diff }) => [diff.path, diff.oldPath]));
+  return earlier.files.flatMap((file) => {
+    const { path, oldPath = "", status } = file.diff;
+    if (status !== "renamed" || touched.has(oldPath) || !touched.has(path)) return [];
+    return compared(oldPath, oldPath, null, contentOf(file, "old")) ??
+      withoutChange(oldPath, { leftOut: "back at this path" });
+  });
+}
+
+/** What has changed since an earlier version. What cannot be compared is named, so that nothing is hidden. */
 export function changesSince(earlier: Version, later: Version): FileDiff[] {
   const successorOf = successorsIn(later);
   const predecessors = new Map(earlier.files.map((file) => [successorOf(file.diff), file]));
   const changed = later.files.flatMap((file) => {
-    const { diff } = file;
     const before = predecessors.get(file);
-    if (!before) return diff;
-    if (isSameChange(before.diff, diff)) return [];
-    const change = compared(before.diff.path, diff.path, contentOf(before, "new"), contentOf(file, "new"));
-    if (!change) return diff;
-    const [oldMode, newMode] = [
-      before.diff.modes?.[1] ?? diff.modes?.[0],
-      diff.modes?.[1] ?? before.diff.modes?.[0],
-    ];
-    if (oldMode && newMode && oldMode !== newMode) change.modes = [oldMode, newMode];
-    return hasChange(change) ? change : [];
+    return before ? changeSince(before, file) : file.diff;
   });
   const isSameBase = earlier.base !== undefined && earlier.base === later.base;
   const gone = earlier.files.filter((file) =>
     predecessors.get(successorOf(file.diff)) !== file || !successorOf(file.diff)
   );
-  return [...changed, ...gone.map((file) => dropped(file, isSameBase))];
+  const commits = earlier.base && later.base && !isSameBase
+    ? [
+      withoutChange("(other commits)", {
+        leftOut: `what lies between ${earlier.base.slice(0, 8)} and ${
+          later.base.slice(0, 8)
+        }, where the two diffs start`,
+      }),
+    ]
+    : [];
+  return [
+    ...commits,
+    ...changed,
+    ...isSameBase ? returned(earlier, later) : [],
+    ...gone.map((file) => dropped(file, isSameBase)),
+  ];
 }
 
 export interface Carried {

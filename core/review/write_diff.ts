@@ -1,6 +1,6 @@
 /** Writes files as git would, so that `parseDiff` reads the same files again. */
 import { formatPatch, type StructuredPatchHunk } from "diff";
-import type { FileDiff } from "./diff.ts";
+import { EXECUTABLE, type FileDiff } from "./diff.ts";
 import { leftOutNotice } from "./left_out.ts";
 import type { CodeLine } from "./lines.ts";
 import { linesOn } from "./whole_file.ts";
@@ -21,7 +21,9 @@ function hunkOf(lines: CodeLine[]): StructuredPatchHunk {
   };
 }
 
-function fileText({ path, oldPath = path, status, modes, isBinary, leftOut, hunks }: FileDiff): string {
+function fileText(
+  { path, oldPath = path, status, modes, isExecutable, isBinary, leftOut, hunks }: FileDiff,
+): string {
   const patch = formatPatch({
     isGit: true,
     oldFileName: status === "added" ? "/dev/null" : `a/${oldPath}`,
@@ -34,7 +36,7 @@ function fileText({ path, oldPath = path, status, modes, isBinary, leftOut, hunk
     isCopy: status === "copied",
     isBinary,
     oldMode: modes?.[0],
-    newMode: modes?.[1],
+    newMode: isExecutable ? EXECUTABLE : modes?.[1],
     hunks: hunks.map(hunkOf),
   });
   return leftOut ? `${patch}${leftOutNotice(leftOut)}\n` : patch;

@@ -13,12 +13,13 @@ import {
 } from "../../core/review/rounds.ts";
 import { textOn } from "../../core/review/whole_file.ts";
 import { writeDiff } from "../../core/review/write_diff.ts";
-import type { CarriedComment, FileHistory, ThreadFile } from "../../core/wire.ts";
+import type { CarriedComment, FileHistory } from "../../core/wire.ts";
+import { unlessMissing } from "../../store/blobs.ts";
 import { piecesOf } from "../../store/pieces.ts";
 import type { Inbox } from "../inbox.ts";
 import { OWN_PATH, readVersion } from "./stored_version.ts";
 import { findFile } from "./thread_files.ts";
-import { newerVersion, reviewedAmong, type ReviewedVersion, versionsOf } from "./versions.ts";
+import { newerVersion, reviewedAmong, type ReviewedVersion, versionsBefore, versionsOf } from "./versions.ts";
 
 /** How many reviewed versions have their comments carried over. Each has to be read and compared. */
 const MOST_ROUNDS = 20;
@@ -29,7 +30,9 @@ function knownLines({ diff, whole }: VersionedFile): CodeLine[] {
 
 function carryOver(dir: string, { file, comments }: ReviewedVersion, later: Version): CarriedComment[] {
   if (!comments.length) return [];
-  const earlier = new Map(readVersion(dir, file).files.map((each) => [each.diff.path, each]));
+  const earlier = new Map(
+    unlessMissing(() => readVersion(dir, file))?.files.map((each) => [each.diff.path, each]),
+  );
   const [successorOf, carriers] = [successorsIn(later), new Map<string, ReturnType<typeof carrier>>()];
   return comments.map((comment) => {
     const { path = OWN_PATH, side = "new" } = comment;
@@ -49,17 +52,11 @@ function carryOver(dir: string, { file, comments }: ReviewedVersion, later: Vers
   });
 }
 
-/** Those that came before this one. A snapshot that has no comment yet is the newest. */
-function versionsBefore(versions: ReviewedVersion[], file: ThreadFile): ReviewedVersion[] {
-  const at = versions.findIndex((each) => each.file.id === file.id);
-  return at < 0 ? versions : versions.slice(0, at);
-}
-
 export function fileHistory(inbox: Inbox, threadId: string, fileId: string): FileHistory {
   const { dir } = inbox;
   const file = findFile(inbox, threadId, fileId);
   const versions = versionsOf(inbox, threadId, pathOf(file));
-  const before = versionsBefore(versions, file);
+  const before = versionsBefore(inbox, versions, file);
   const earlier = before.findLast((each) => each.file.sha256 !== file.sha256)?.file ?? null;
   const reviewed = reviewedAmong(before).slice(-MOST_ROUNDS);
   const later = reviewed.length ? readVersion(dir, file) : { files: [] };
@@ -80,7 +77,9 @@ export function fileHistory(inbox: Inbox, threadId: string, fileId: string): Fil
 /** The diff from the last version that was reviewed to this one. It is empty if they are the same. */
 export function diffSinceReview(inbox: Inbox, threadId: string, fileId: string): string {
   const file = findFile(inbox, threadId, fileId);
-  const reviewed = reviewedAmong(versionsBefore(versionsOf(inbox, threadId, pathOf(file)), file)).at(-1);
+  const reviewed = reviewedAmong(versionsBefore(inbox, versionsOf(inbox, threadId, pathOf(file)), file)).at(
+    -1,
+  );
   if (!reviewed) throw new InboxError("not_found", "No earlier version of that file was reviewed.");
   const [earlier, later] = [readVersion(inbox.dir, reviewed.file), readVersion(inbox.dir, file)];
   const named = changesSince(earlier, later).map((diff) =>

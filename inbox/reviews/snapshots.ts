@@ -15,7 +15,7 @@ import { treeChanges } from "../../core/sessions/report.ts";
 import type { Blob, ThreadFile } from "../../core/wire.ts";
 import { notePassingUse } from "../../store/blob_uses.ts";
 import { describeBlob } from "../../store/blobs.ts";
-import { conversationIdOf, shortHash } from "../../store/ids.ts";
+import { conversationIdOf, sessionIdOf, shortHash } from "../../store/ids.ts";
 import { piecesOf, putDiff, putSince } from "../../store/pieces.ts";
 import type { Inbox } from "../inbox.ts";
 import { findSession } from "../sessions/find_session.ts";
@@ -35,9 +35,9 @@ export function storeDiff({ writer, dir }: Inbox, { patch, base, before }: Serve
 }
 
 /** Keeps snapshots that no line names for a while, since the person may be looking at them. */
-function keepForNow({ writer, dir, index }: Inbox, threadId: string, hashes: Iterable<string>): void {
-  // A conversation that is not stored yet has no folder, and a delete finds the note by the thread alone.
-  const folder = index.folderOf(threadId) ?? shortHash(threadId);
+function keepForNow({ writer, dir, index, live }: Inbox, threadId: string, hashes: Iterable<string>): void {
+  const folder = index.folderOf(threadId) ??
+    shortHash(live.list.get(sessionIdOf(threadId)!)?.project.root ?? "");
   for (const sha256 of hashes) writer.write(() => notePassingUse(dir, { sha256, folder, threadId }));
 }
 
@@ -56,7 +56,9 @@ function storeSince({ writer, dir }: Inbox, reviewed: ThreadFile, whole: string 
     : { base: earlier.base, files: [] };
   const since = writeDiff(changesSince(earlier, later));
   const list = whole && piecesOf(dir, whole) || { base: earlier.base ?? "", patch: [], before: [] };
-  return since ? putSince(writer, new TextEncoder().encode(since), list) : null;
+  // Two different trees can have changed in the same way since their reviews, and this line keeps their hashes apart.
+  const heading = `What has changed from the reviewed diff ${reviewed.sha256} to ${whole ?? "no change"}\n`;
+  return since ? putSince(writer, new TextEncoder().encode(heading + since), list) : null;
 }
 
 export async function takeSnapshot(
@@ -78,6 +80,7 @@ export async function takeSnapshot(
   const { sha256: whole, warnings } = parseInput(treeChanges, answer);
   const sha256 = reviewed ? storeSince(inbox, reviewed, whole) : whole;
   keepForNow(inbox, threadId, [whole, sha256].filter((each) => each !== null));
+  if (sha256) inbox.lastSnapshots.set(threadId, sha256);
   if (base !== asked) {
     warnings.push("Nothing of this session has been reviewed yet, so this is all of its branch.");
   }

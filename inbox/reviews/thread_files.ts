@@ -4,7 +4,7 @@ import { isOn, type Place } from "../../core/review/comments.ts";
 import { snapshotOf } from "../../core/review/snapshot.ts";
 import { oneLine } from "../../core/text.ts";
 import type { ThreadFile } from "../../core/wire.ts";
-import { describeBlob } from "../../store/blobs.ts";
+import { describeBlob, unlessMissing } from "../../store/blobs.ts";
 import { sessionIdOf } from "../../store/ids.ts";
 import { piecesOf } from "../../store/pieces.ts";
 import type { Inbox } from "../inbox.ts";
@@ -20,9 +20,8 @@ function* attachedIn({ index, history }: Inbox, threadId: string): Generator<Thr
 }
 
 export function snapshotIn({ dir }: Inbox, threadId: string, sha256: string): ThreadFile | undefined {
-  return sessionIdOf(threadId) && piecesOf(dir, sha256)
-    ? { ...snapshotOf(describeBlob(dir, sha256)), message_id: threadId }
-    : undefined;
+  if (!sessionIdOf(threadId) || !piecesOf(dir, sha256)) return undefined;
+  return unlessMissing(() => ({ ...snapshotOf(describeBlob(dir, sha256)), message_id: threadId }));
 }
 
 export function findFile(inbox: Inbox, threadId: string, id: string): ThreadFile {

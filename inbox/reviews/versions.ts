@@ -1,5 +1,6 @@
 /** The versions of one path in a thread, with what the person has sent on each. */
 import { pathOf } from "../../core/attachments.ts";
+import { isSnapshot } from "../../core/review/snapshot.ts";
 import { APPROVE, isReview, reviewedFile } from "../../core/review/verdict.ts";
 import type { SentComment, ThreadFile } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
@@ -35,6 +36,11 @@ export function versionsOf(inbox: Inbox, threadId: string, path: string): Review
         }
         versions.get(comment.attachment_id)?.comments.push(comment);
       }
+      // The tree can come back to an earlier state, which is then reviewed again.
+      const [only, other] = new Set(comments.map(({ attachment_id }) => versions.get(attachment_id)));
+      if (only && !other && isSnapshot(only.file) && versions.delete(only.file.id)) {
+        versions.set(only.file.id, only);
+      }
       for (const { message_id, answer: { key, selected } } of answers) {
         const version = underReview.get(`${message_id} ${key}`);
         if (version) version.verdict = selected[0];
@@ -42,6 +48,21 @@ export function versionsOf(inbox: Inbox, threadId: string, path: string): Review
     }
   }
   return [...versions.values()];
+}
+
+/** Whether this is the last snapshot that was taken. That is the newest version, also if the tree was in the same state earlier. */
+function isCurrent({ lastSnapshots }: Inbox, { id, message_id }: ThreadFile): boolean {
+  return lastSnapshots.get(message_id) === id;
+}
+
+/** Those that came before this one. A snapshot that has no comment yet is the newest. */
+export function versionsBefore(
+  inbox: Inbox,
+  versions: ReviewedVersion[],
+  file: ThreadFile,
+): ReviewedVersion[] {
+  const at = versions.findIndex((each) => each.file.id === file.id);
+  return at < 0 ? versions : isCurrent(inbox, file) ? versions.toSpliced(at, 1) : versions.slice(0, at);
 }
 
 /** The versions whose comments still count: those that were reviewed, from the last Approve on. */
@@ -57,6 +78,7 @@ export function newerVersion(
   file: ThreadFile,
   before = Infinity,
 ): ThreadFile | undefined {
+  if (isCurrent(inbox, file)) return undefined;
   const versions = versionsOf(inbox, threadId, pathOf(file)).filter(({ seq }) => seq < before);
   const newest = versions.some((each) => each.file.id === file.id) ? versions.at(-1)?.file : undefined;
   return newest?.sha256 === file.sha256 ? undefined : newest;

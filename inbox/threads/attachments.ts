@@ -4,14 +4,13 @@ import { checkAttachmentCount } from "../../core/limits.ts";
 import type { Upload } from "../../core/requests.ts";
 import type { Attachment } from "../../core/wire.ts";
 import { noteAllUses } from "../../store/blob_uses.ts";
-import { describeBlob, removeBrokenUploads } from "../../store/blobs.ts";
+import { describeBlob, readBlob, removeBrokenUploads, unlessMissing } from "../../store/blobs.ts";
 import { threadOfCopy } from "../../store/copies.ts";
-import { ownedIn, pathIn } from "../../store/data_dir.ts";
+import { ownedIn } from "../../store/data_dir.ts";
 import { newId } from "../../store/ids.ts";
-import { eraseUnlistedPieces } from "../../store/pieces.ts";
+import { withTheirPieces } from "../../store/pieces.ts";
 import { eraseMarked, markUnused } from "../../store/set_aside.ts";
 import { readStarts } from "../../store/starts.ts";
-import { ifExists } from "../../system/files.ts";
 import type { Inbox } from "../inbox.ts";
 
 /** Uploaded blobs as attachments. It refuses one that is not on disk. */
@@ -35,7 +34,7 @@ export function attachWithPaths(inbox: Inbox, uploads: Upload[]): Attachment[] {
 
 /** An attachment's bytes, unless its blob is missing. */
 export function attachedBytes({ dir }: Inbox, { sha256 }: Attachment): Uint8Array | undefined {
-  return ifExists(() => Deno.readFileSync(pathIn(dir, "blobs", sha256)));
+  return unlessMissing(() => readBlob(dir, sha256));
 }
 
 /** For each folder, how to tell that a file in it is used, as the logs have it at this moment. */
@@ -50,12 +49,13 @@ function usesNow({ dir, history, index }: Inbox): ["blobs" | "copies", (key: str
   ];
 }
 
+function erase(dir: string, uses: ReturnType<typeof usesNow>, options: { expiredToo: boolean }): void {
+  withTheirPieces(dir, () => uses.forEach(([folder, isUsed]) => eraseMarked(dir, folder, isUsed, options)));
+}
+
 /** The last step of a delete. It writes nothing, so it works on a full disk. */
 export function eraseUnwantedFiles(inbox: Inbox): void {
-  for (const [folder, isUsed] of usesNow(inbox)) {
-    eraseMarked(inbox.dir, folder, isUsed, { expiredToo: false });
-  }
-  eraseUnlistedPieces(inbox.dir);
+  erase(inbox.dir, usesNow(inbox), { expiredToo: false });
 }
 
 /** Sets aside the blobs and copies that no thread uses, and erases those whose time is up. */
@@ -65,8 +65,7 @@ export function sweepBlobs(inbox: Inbox): void {
   // A damaged line or a log that cannot be read may name any file, and can be mended by hand.
   const expiredToo = !history.indexer.damaged.length;
   removeBrokenUploads(dir);
-  for (const [folder, isUsed] of uses) eraseMarked(dir, folder, isUsed, { expiredToo });
-  eraseUnlistedPieces(dir);
+  erase(dir, uses, { expiredToo });
   for (const [folder, isUsed] of uses) markUnused(dir, folder, isUsed);
   noteAllUses(dir, index.blobUses());
 }

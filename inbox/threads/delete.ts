@@ -1,4 +1,5 @@
 /** Deletes a thread or a project, with the files that nothing else uses. Each returns the ids of what went. */
+import { releaseFiles } from "../../store/blob_uses.ts";
 import { eraseProject, eraseThread } from "../../store/history/erase.ts";
 import { isUnstored } from "../conversations/unstored.ts";
 import type { Inbox } from "../inbox.ts";
@@ -8,12 +9,15 @@ import { findThread } from "./find.ts";
 
 export function deleteThread(inbox: Inbox, id: string): string[] {
   const thread = findThread(inbox, id);
-  if (isUnstored(thread)) return [];
   const threadId = thread.id;
-  inbox.decisions.settle(inbox.history.currentFolder(threadId).name);
-  eraseThread(inbox.history, threadId);
+  // A conversation that has no line yet may have snapshots.
+  if (isUnstored(thread)) releaseFiles(inbox.dir, { threadIds: [threadId], blobs: [] });
+  else {
+    inbox.decisions.settle(inbox.history.currentFolder(threadId).name);
+    eraseThread(inbox.history, threadId);
+  }
   eraseUnwantedFiles(inbox);
-  return [threadId];
+  return isUnstored(thread) ? [] : [threadId];
 }
 
 export async function deleteProject(inbox: Inbox, id: string): Promise<string[]> {

@@ -1,11 +1,11 @@
 /** A session's working tree as a diff, and the later rounds of a review. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { parseDiff } from "../../core/review/diff.ts";
+import { factsOf, parseDiff } from "../../core/review/diff.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { commit } from "../support/review.ts";
-import { scenario } from "../support/sandbox.ts";
+import { POSIX, scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 
 const numbered = (name) => Array.from({ length: 60 }, (_, i) => `${name} line ${i + 1}\n`).join("");
@@ -145,7 +145,7 @@ scenario("ten rounds on twenty files take no more room than their distinct conte
     put(round + 9, long(round + 9, round));
     await box.reply(id, "", { comments: [at((await changes()).attachment, "f0", 1, "Again")] });
   }
-  const stored = ["blobs", "pieces"].flatMap((name) => filesIn(join(box.dir, name)));
+  const stored = filesIn(join(box.dir, "blobs"));
   const room = stored.reduce((sum, path) => sum + Deno.statSync(path).size, 0);
   const needed = [...contents].join("").length;
   assert.ok(room <= needed, `${room} bytes for ${needed}`);
@@ -173,5 +173,67 @@ scenario(
     await changes();
     await box.api(`threads/${id}/delete`, {});
     assert.deepEqual(["a line", "b line", "only looked at"].flatMap((text) => box.holding(text)), []);
+  },
+);
+
+scenario(
+  "a later round hides no deletion, mode or commit, and a tree that comes back is a new round",
+  async (box) => {
+    const { id, edit, changes, about } = await sessionAtWork(box);
+    const factsSince = async (file) =>
+      parseDiff((await about(file, "/since")).diff).map((each) => [each.path, ...factsOf(each)]);
+    const review = (file, text) => box.reply(id, "", { comments: [at(file, "b", 10, text)] });
+    const copy = write(join(box.project, "copy"), numbered("a"));
+    edit("b", "b line 10\n", "b ten\n");
+    const { attachment: first } = await changes();
+    await review(first, "First");
+
+    Deno.removeSync(join(box.project, "a"));
+    const { attachment: second } = await changes();
+    assert.deepEqual(await factsSince(second), [["copy", "renamed from a"]]);
+    await review(second, "Bring it back");
+    write(join(box.project, "a"), numbered("a"));
+    assert.equal((await changes()).attachment.sha256, first.sha256);
+    assert.deepEqual(await factsSince(first), [["a", "added"]]);
+    assert.doesNotMatch((await review(first, "Thanks")).body, /an earlier version/);
+
+    write(join(box.project, "d"), "New\n");
+    box.git(box.project, "add", "d");
+    box.git(box.project, "commit", "-qm", "Behind the review's back");
+    assert.equal((await changes()).attachment.sha256, first.sha256);
+    assert.deepEqual(edits(await download(box, (await changes("reviewed")).attachment)), [[
+      "d",
+      "added New",
+    ]]);
+    if (!POSIX) return;
+    Deno.chmodSync(copy, 0o755);
+    const [[commits], mode] = await factsSince((await changes()).attachment);
+    assert.deepEqual([commits, mode], ["(other commits)", ["copy", "mode 100644 → 100755"]]);
+  },
+);
+
+scenario(
+  "pieces outlast a list that is missing for a while, and lost ones spoil no later round",
+  async (box) => {
+    const { host, id, edit, changes, about } = await sessionAtWork(box);
+    edit("a", "a line 10\n", "never stored\n");
+    await changes();
+    await box.api(`threads/${id}/delete`, {});
+    assert.deepEqual(box.holding("never stored"), []);
+
+    const { attachment } = await changes();
+    await box.reply(id, "", { comments: [at(attachment, "a", 10, "Why?")] });
+    const list = join(box.dir, "blobs", `${attachment.sha256}.pieces`);
+    Deno.renameSync(list, join(box.root, "away"));
+    await box.ok(["restart"]);
+    Deno.renameSync(join(box.root, "away"), list);
+    assert.match(await download(box, attachment), /never stored/);
+
+    Deno.removeSync(join(box.dir, "blobs", "pieces"), { recursive: true });
+    edit("a", "never stored", "anew");
+    await host.listed();
+    const { attachment: next } = await changes();
+    assert.equal((await about(next)).status, 200);
+    await box.reply(id, "", { comments: [at(next, "a", 10, "Better")] });
   },
 );

@@ -87,7 +87,7 @@ scenario("after a file's first comment, a draft's new ones are checked without r
   assert.equal(await save(0, [first]), 200);
   assert.equal(await save(1, [{ ...first, to: 99 }]), 422);
   // With its pieces gone, any attempt to read it is refused.
-  Deno.removeSync(join(box.dir, "pieces"), { recursive: true });
+  Deno.removeSync(join(box.dir, "blobs", "pieces"), { recursive: true });
   assert.equal(await save(1, others), 200);
   assert.equal(await save(2, Array(500).fill(first)), 200);
 });

@@ -1,8 +1,9 @@
 /** The ways to see an attached file as a diff. Each says which files show, and which version a comment on each side is on. */
 import { pathOf } from "../../../core/attachments.ts";
-import type { FileDiff } from "../../../core/review/diff.ts";
+import { type FileDiff, withoutChange } from "../../../core/review/diff.ts";
 import { guidedDiff, readGuide } from "../../../core/review/guide.ts";
 import { type CodeLine, isInRange, type Side } from "../../../core/review/lines.ts";
+import { GONE } from "../../../core/review/rounds.ts";
 import { linesOn } from "../../../core/review/whole_file.ts";
 import type { Target } from "../../parts/lines/file_comments.ts";
 import { keptText, runsIn, withContext } from "../../parts/lines/unfolding.ts";
@@ -11,15 +12,10 @@ import { type AttachedText, pathNow, targetOf } from "./attached_text.ts";
 import { Review, type ShownFile } from "./review.ts";
 import { ViewedFiles } from "./viewed_files.ts";
 
-const GONE = "no longer in the diff";
 const UNCHANGED = "no new changes";
 
 function sideOf(file: Shown, path: string, side: Side): Target {
   return { ...targetOf(file), path, side };
-}
-
-function withoutChange(path: string, hunks: CodeLine[][] = []): FileDiff {
-  return { path, status: "changed", isBinary: false, added: 0, removed: 0, hunks };
 }
 
 /** The paths of earlier comments that none of these files has. */
@@ -91,7 +87,7 @@ export function diffSince(
     if (!own) return goneFile(attached, path);
     const targets = { old: sideOf(reviewed, path, "new"), new: sideOf(attached.file, path, "new") };
     const [diff, comments] = [
-      withoutChange(path, aroundComments(attached, own)),
+      withoutChange(path, { hunks: aroundComments(attached, own) }),
       attached.comments(targets, path),
     ];
     return { diff, own, note: UNCHANGED, comments, whole: attached.wholeText(own) };
