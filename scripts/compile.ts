@@ -1,5 +1,5 @@
 /** Compiles dist/ into one executable, and checks what went into it. Usage: compile.ts [--output FILE] [--target TRIPLE] */
-import { Buffer } from "node:buffer";
+import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import config from "../deno.json" with { type: "json" };
@@ -22,18 +22,21 @@ const PERMISSIONS: Record<string, unknown> = {
   prompt: false,
 };
 
+/** A file with one character for each byte, since a string is searched many times faster than a Buffer. */
+const bytesOf = (path: string): Promise<string> => readFile(path, "latin1");
+
 /** Throws unless the executable has the intended permissions, every file, and no package. */
 async function check(executable: string, dist: string): Promise<void> {
-  const bytes = Buffer.from((await Deno.readFile(executable)).buffer);
+  const bytes = await bytesOf(executable);
   const at = bytes.lastIndexOf('"permissions":{"allow_');
-  const baked = JSON.parse(/\{[^}]*\}/.exec(bytes.toString("utf8", at, at + 20_000))?.[0] ?? "{}");
+  const baked = JSON.parse(/\{[^}]*\}/.exec(bytes.slice(at, at + 20_000))?.[0] ?? "{}");
   const problems = Object.entries(PERMISSIONS)
     .filter(([name, wanted]) => JSON.stringify(baked[name]) !== JSON.stringify(wanted))
     .map(([name]) => `${name} is ${JSON.stringify(baked[name])}`);
   if (!baked.allow_env?.length) problems.push("allow_env names no variables");
   for (const { name } of Deno.readDirSync(dist)) {
-    const content = await Deno.readFile(join(dist, name));
-    if (name !== "deno.json" && !bytes.includes(Buffer.from(content))) problems.push(`${name} is not inside`);
+    const content = await bytesOf(join(dist, name));
+    if (name !== "deno.json" && !bytes.includes(content)) problems.push(`${name} is not inside`);
   }
   if (bytes.includes("playwright-core")) problems.push("a test dependency is inside");
   if (problems.length) throw new Error(`${executable} is not fit to ship: ${problems.join("; ")}`);
