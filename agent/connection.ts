@@ -18,6 +18,8 @@ export interface Dialer {
   /** Undefined when no Inbox answers. */
   dial(): Promise<Channel | undefined>;
   dialOrStart(): Promise<Channel>;
+  /** The pid of the last Inbox, unless the person has stopped or removed it. */
+  unstoppedPid?(): number | undefined;
 }
 
 export class Connection {
@@ -39,16 +41,25 @@ export class Connection {
   #logLines: string[] = [];
   #open?: { channel: Channel; peer: Peer<ServerMethods> };
   #starting?: Promise<void>;
+  #revivedPid?: number;
   #redialing = false;
   #ended = false;
 
   constructor(readonly dialer: Dialer) {}
 
-  /** Resolves once it is open, starting the Inbox if need be. Only a launch and a tool call may do that. */
+  /** Resolves once it is open, starting the Inbox if need be. A launch and a tool call do that. */
   async open(): Promise<void> {
     if (this.#open) return;
     await (this.#starting ??= this.dialer.dialOrStart().then((channel) => this.#attach(channel))
       .finally(() => this.#starting = undefined));
+  }
+
+  /** A session has news for the person, which a crashed Inbox would tell nobody. Each crash is tried once. */
+  revive(): void {
+    const pid = this.#open ? undefined : this.dialer.unstoppedPid?.();
+    if (!pid || pid === this.#revivedPid) return;
+    this.#revivedPid = pid;
+    this.open().catch((error) => this.log(`failed to start the Inbox again: ${messageOf(error)}`));
   }
 
   /** Throws CutOff when the connection is not open, or ends first. */
@@ -94,6 +105,7 @@ export class Connection {
   /** Has it stored in its session's conversation, now or when the Inbox is back. Nobody waits for that. */
   store(news: TurnNews): void {
     this.#turns.add(news);
+    this.revive();
     void this.#redial();
   }
 

@@ -57,6 +57,7 @@ export class ReportSender {
     const json = JSON.stringify(report);
     if (json === this.#sent.get(session)) return;
     this.#sent.set(session, json);
+    if (report.dialogs.length) this.connection.revive();
     await this.connection.request("describe", { report, clock: performance.now() });
   }
 }

@@ -1,12 +1,13 @@
 /** A turn is stored once, whatever dies, and stays erased once it is deleted. */
 import assert from "node:assert/strict";
+import { isAlive } from "../../client/find.ts";
 import { ShimClient } from "../../hosts/shim_client.ts";
 import { foldedView } from "../../inbox/threads/folded.ts";
 import { sendReply } from "../../inbox/threads/send_reply.ts";
 import { threadView } from "../../inbox/threads/views.ts";
 import { read, write } from "../support/files.ts";
 import { TemporaryInbox } from "../support/history.ts";
-import { liveSession } from "../support/live_session.ts";
+import { liveSession, PERMISSION, sessionsOf } from "../support/live_session.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 
@@ -28,7 +29,7 @@ scenario("two terminals store a turn once, and one that leaves cuts off nothing"
 
 scenario("turns that end while the Inbox is away are stored in order when it is back", async (box) => {
   const host = await liveSession(box);
-  await box.killServer();
+  await box.ok(["stop"]);
   const expected = [];
   for (let i = 0; i < 12; i++) {
     await host.notify("turn/start", { id: `${i}`, typed: `Ask ${i}` });
@@ -36,9 +37,33 @@ scenario("turns that end while the Inbox is away are stored in order when it is 
     expected.push(`Ask ${i}`, `Answer ${i}`);
   }
   await host.tell("end");
+  assert.equal((await box.run(["status"])).code, 1);
   await box.start();
   await until(async () => (await box.rows())[0]?.last_line === "Answer 11");
   assert.deepEqual(await bodiesIn(box, host.conversationId), expected);
+});
+
+scenario("the end of a turn and a dialog each start an Inbox that has crashed", async (box) => {
+  const host = await liveSession(box);
+  await host.notify("turn/start", { id: "1", typed: "Task" });
+  await until(async () => (await box.rows()).length);
+  for (
+    const [method, params, isTold] of [
+      ["dialog/open", { key: "1", ...PERMISSION }, async () => (await sessionsOf(box))[0]?.prompts.length],
+      [
+        "turn/end",
+        { id: "1", outcome: "finished", words: "Done" },
+        async () => (await box.rows())[0]?.last_line === "Done",
+      ],
+    ]
+  ) {
+    const { pid } = box.registry;
+    await box.killServer();
+    await until(() => !isAlive(pid));
+    await host.notify(method, params);
+    await until(() => box.registry.pid !== pid, "the shim to start the Inbox");
+    await until(isTold);
+  }
 });
 
 scenario(
