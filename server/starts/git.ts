@@ -32,13 +32,22 @@ export function gitIn(cwd: string, settings: string[] = []): Git {
   };
 }
 
-/** For commands that read or write a worktree's files. The config is read there, since an include can depend on the branch. */
-export async function gitWithoutFilters(worktree: string): Promise<Git> {
+/** The names of the filters that a worktree's config sets up. It is read there, since an include can depend on the branch. */
+export async function filtersIn(worktree: string): Promise<string[]> {
   const keys = (await gitIn(worktree)("config", "--list", "--name-only", "-z")).split("\0");
-  const filters = new Set(keys.flatMap((key) => /^(filter\..*)\.[^.]*$/s.exec(key)?.[1] ?? []));
-  if (filters.values().some((filter) => /[=\ufffd]/.test(filter))) {
+  const filters = [...new Set(keys.flatMap((key) => /^filter\.(.*)\.[^.]*$/s.exec(key)?.[1] ?? []))];
+  if (filters.some((filter) => /[=\ufffd]/.test(filter))) {
     throw invalid("worktree", "That repository has a filter whose name keeps Inbox from switching it off.");
   }
+  return filters;
+}
+
+/** For commands that read or write a worktree's files. */
+export async function gitWithoutFilters(worktree: string): Promise<Git> {
   const settings = ["smudge=", "clean=", "process=", "required=false"];
-  return gitIn(worktree, [...filters].flatMap((filter) => settings.map((setting) => `${filter}.${setting}`)));
+  const filters = await filtersIn(worktree);
+  return gitIn(
+    worktree,
+    filters.flatMap((filter) => settings.map((setting) => `filter.${filter}.${setting}`)),
+  );
 }

@@ -1,9 +1,10 @@
 /** The worktree of a new session. Those of a repository `shop` lie in `shop.worktrees`, beside it. */
 import { dirname, join } from "node:path";
 import { invalid } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
 import { checkoutOf } from "../../system/git.ts";
 import { ifExists, isWithin, listDir, readText } from "../../system/files.ts";
-import { gitIn, gitWithoutFilters } from "./git.ts";
+import { filtersIn, gitIn, gitWithoutFilters } from "./git.ts";
 
 /** The folder and the branch have been checked. */
 export interface Worktree {
@@ -32,6 +33,21 @@ async function removeBranch({ folder, branch }: Worktree, path: string, commit: 
   if (!listDir(dirname(path)).length) ifExists(() => Deno.removeSync(dirname(path)));
 }
 
+/** A file whose filter is not run would have the wrong contents, such as a pointer of Git LFS, and the agent would not know. */
+async function checkOut(path: string): Promise<void> {
+  const git = await gitWithoutFilters(path);
+  await git("reset", "--quiet", "--hard");
+  for (const filter of await filtersIn(path)) {
+    if (!await git("ls-files", "--", `:(attr:filter=${filter})`)) continue;
+    throw invalid(
+      "worktree",
+      `That repository's files need the git filter "${
+        oneLine(filter, 40)
+      }", which Inbox does not run. Start without a worktree, or make one yourself and run an agent there once.`,
+    );
+  }
+}
+
 /** Makes it from the folder's commit, and resolves with the place in it that matches the folder. */
 export async function addWorktree(worktree: Worktree, dataDir: string): Promise<string> {
   const { id, folder, branch } = worktree;
@@ -46,7 +62,7 @@ export async function addWorktree(worktree: Worktree, dataDir: string): Promise<
   try {
     await git("worktree", "add", "--quiet", "--no-checkout", "--", path, branch);
     Deno.writeTextFileSync(await markOf(path), `${id} ${commit}`);
-    await (await gitWithoutFilters(path))("reset", "--quiet", "--hard");
+    await checkOut(path);
   } catch (error) {
     if (ifExists(() => Deno.lstatSync(path))) await git("worktree", "remove", "--force", "--", path);
     await removeBranch(worktree, path, commit);

@@ -179,9 +179,13 @@ scenario("a worktree is made and removed with none of the repository's programs"
     join(box.root, "included"),
     `[filter "own"]\nsmudge = ${program} in\nclean = ${program} out\n`,
   );
-  box.git(box.project, "config", "includeIf.onbranch:new.path", included);
+  box.git(box.project, "config", "includeIf.onbranch:filtered.path", included);
+  box.git(box.project, "config", "filter.unused.smudge", program);
   box.git(box.project, "config", "core.fsmonitor", program);
   const cwd = join(box.project, "src");
+  const filtered = await box.run(["start", "pi", "--worktree", "filtered", "Paint"], { cwd });
+  assert.match(filtered.stderr, /need the git filter "own", which Inbox does not run/);
+  assert.deepEqual([worktreesOf(box), await branchesOf(box)], [[], ["main"]]);
   host.behave("exit");
   assert.equal((await box.run(["start", "pi", "--worktree", "new", "Paint"], { cwd })).code, 1);
   host.behave("work");
