@@ -114,7 +114,7 @@ scenario("a new version of a plan shows as its changes, also when the first is f
 });
 
 scenario(
-  "comments on a plan prompt stay in the page, stop an Allow, and are the reason of a Deny",
+  "comments on a plan prompt outlast a reload, stop an Allow, and are the reason of a Deny",
   async (box) => {
     const host = await liveSession(box);
     await host.raise({ kind: "plan", detail: "1. Copy\n2. Drop the table\n" });
@@ -122,6 +122,7 @@ scenario(
     await page.locator(".row").click();
     await numberOf(page, 2).click();
     await page.keyboard.type("hunter2 needs it");
+    await page.reload();
     await radio(page, "Allow").check();
     await press(page, "Escape");
     await page.locator(".row").click();

@@ -1,4 +1,4 @@
-/** A host's own dialog, with what the person has picked at it. That stays in this page, since a prompt often holds secrets. */
+/** A host's own dialog, with what the person has picked at it. A pick stays in this page, since a prompt often holds secrets. */
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { AnswerInput } from "../../../core/requests.ts";
 import { DENY } from "../../../core/sessions/allow.ts";
@@ -18,6 +18,8 @@ export interface DeniedPlan {
   comments: Written[];
 }
 
+const KEPT = "inbox.plan/";
+
 /** What each session's next plan is compared with, by the session's id. */
 const deniedPlans = new Map<string, DeniedPlan[]>();
 
@@ -32,9 +34,9 @@ export class OpenPrompt extends Picks {
   readonly state: Signal<"open" | "sending" | "answered"> = signal("open");
   readonly problem: Signal<string | null> = signal(null);
   readonly #picks = new Map<Question, Signal<AnswerInput>>();
-  readonly #comments = signal<Written[]>([]);
+  readonly #comments: Signal<Written[]>;
   /** On the lines of a plan. They go as the reason of a Deny. */
-  readonly comments: Comments = new Comments(this.#comments, (all) => this.#comments.value = all);
+  readonly comments: Comments;
 
   /** Why it cannot be answered from here, if it cannot. */
   readonly whyNot: ReadonlySignal<string | null> = computed(() => {
@@ -48,10 +50,19 @@ export class OpenPrompt extends Picks {
   constructor(readonly id: string, readonly kind: PromptKind, readonly session: SessionSummary) {
     super();
     this.isPermission = kind !== "question";
+    this.#comments = signal(JSON.parse(sessionStorage.getItem(KEPT + id) ?? "[]"));
+    this.comments = new Comments(this.#comments, (all) => this.#keep(all));
     if (kind !== "plan") return;
     // They are taken out, so that a plan which is answered in its terminal hands nothing on to an unrelated one.
     this.denied = deniedPlans.get(session.id) ?? [];
     deniedPlans.delete(session.id);
+  }
+
+  /** A plan's comments take long to write and hold no password, so they outlast a reload of the tab. */
+  #keep(comments: Written[]): void {
+    this.#comments.value = comments;
+    if (comments.length) sessionStorage.setItem(KEPT + this.id, JSON.stringify(comments));
+    else sessionStorage.removeItem(KEPT + this.id);
   }
 
   /** Its answer is about to go. The session may raise its next plan before that is confirmed. */
@@ -83,7 +94,7 @@ export class OpenPrompt extends Picks {
 
   clear(): void {
     for (const question of this.questions) this.pick(question).edit({});
-    this.#comments.value = [];
+    this.#keep([]);
   }
 }
 
