@@ -2,8 +2,9 @@ import { asPerson } from "../../client/person.ts";
 import { BASES } from "../../core/review/bases.ts";
 import { controlsSpelledOut } from "../../core/text.ts";
 import { dataDir } from "../../system/folders.ts";
+import { writeStdout } from "../../system/stdout.ts";
 import { type Args, say, UsageError } from "../command.ts";
-import { fetchText } from "../fetch_text.ts";
+import { fetchBytes, fetchText } from "../fetch_text.ts";
 import { findSession } from "../find_session.ts";
 
 export async function run(args: Args): Promise<void> {
@@ -12,17 +13,13 @@ export async function run(args: Args): Promise<void> {
   if (!base) throw new UsageError(`--base is one of ${BASES.join(", ")}.`);
   const { id, machine } = await findSession(dir, args.positionals[0]!);
   const { attachment, warnings } = await asPerson(dir)("POST /sessions/:id/changes", { id, body: { base } });
-  if (attachment) {
+  if (!attachment) say("Nothing has changed.");
+  else if (Deno.stdout.isTerminal()) {
     const lines = (await fetchText(dir, attachment, machine)).replace(/\n$/, "").split("\n");
-    // A carriage return at the end of a line can hide nothing, and git needs it to apply the patch.
-    const keepsEndings = !Deno.stdout.isTerminal();
-    console.log(
-      lines.map((line) =>
-        keepsEndings && line.endsWith("\r")
-          ? `${controlsSpelledOut(line.slice(0, -1))}\r`
-          : controlsSpelledOut(line)
-      ).join("\n"),
-    );
-  } else say("Nothing has changed.");
+    console.log(lines.map(controlsSpelledOut).join("\n"));
+  } else {
+    // A patch applies only with its very bytes.
+    await writeStdout(await fetchBytes(dir, attachment, machine));
+  }
   warnings.forEach(say);
 }

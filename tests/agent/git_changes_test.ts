@@ -10,6 +10,7 @@ import { liveSession, sessionsOf } from "../support/live_session.ts";
 import { joined } from "../support/machines.ts";
 import { commit } from "../support/review.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";
+import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
 
 const pathsIn = (diff) => diff ? parseDiff(diff).map(({ path }) => path) : [];
@@ -89,7 +90,19 @@ scenario(
     const id = host.conversationId;
     const bytes = /- ?caf⟨E9⟩\n.*- ?⟨82⟩⟨A0⟩\n.*\+ ?caf⟨E8⟩\n[^]*\+ ?⟨82⟩⟨A2⟩⟨U\+001B⟩\[2J\n/;
     const printed = async (...args) => (await box.exec([...box.command, ...args]).finish()).stdout;
-    assert.match(await printed("changes", host.id), bytes);
+    const tty = await terminal(box, [...box.command, "changes", host.id]);
+    await tty.shows("[exit 0]");
+    assert.match(await tty.screen(), bytes);
+    const undone = await box.exec([
+      "sh",
+      "-c",
+      '"$@" | git apply --check -R',
+      "sh",
+      ...box.command,
+      "changes",
+      host.id,
+    ]).finish();
+    assert.equal(undone.code, 0, undone.stderr);
 
     const on = ({ sha256 }, from, text) => ({ sha256, path: "a", from, to: from, text });
     async function comment(thread, file) {
@@ -108,6 +121,7 @@ scenario(
     assert.match(shown, bytes);
     assert.match(shown, /Attached: changes\.diff \(\d+ B\)\n[^]*You, on a:20:/);
   },
+  { ignore: !POSIX },
 );
 
 scenario("a diff is sent although the server dies while it is being stored", async (box) => {

@@ -50,9 +50,10 @@ scenario("confirm exits 0 on a bare Yes, and on nothing else", async (box) => {
     assert.deepEqual([result.code, result.stdout], [code, ""], result.stderr);
     assert.match(result.stderr, stderr);
   }
-  for (const args of [["-h"], ["Deploy?", "--version"]]) {
+  for (const args of [["-h"], ["--help"], ["Deploy?", "--version"]]) {
     assert.equal((await box.run(["confirm", ...args])).code, 2);
   }
+  assert.match(await box.ok(["help", "confirm"]), /--timeout/);
 });
 
 scenario(
