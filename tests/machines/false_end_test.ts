@@ -181,7 +181,8 @@ scenario("sessions that cannot be read are reported, and take no thread with the
 scenario("a flood of events, or an event without end, leaves the window working", async (box) => {
   const liar = await falseEnd(box);
   const agent = await box.agent();
-  const page = await (await browse(box)).tab();
+  // The window may be asking for the false end's rows in the moment that it is dropped.
+  const page = await (await browse(box, { failures: /503/ })).tab();
   const type = { "content-type": "text/event-stream" };
   const record = { seq: 1, kind: "seen", id: "x", thread_id: "x" };
   liar.answer = (path) =>

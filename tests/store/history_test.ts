@@ -154,7 +154,8 @@ function checkAgainstLines({ dir, inbox: { index } }) {
   const names = (all) => all.map(({ seq, kind, id }) => `${seq} ${kind} ${id}`);
   assert.deepEqual(names(index.linesAfter(0, -1)), names(lines));
   // A pointer to a picks line that a Send has used up is never followed.
-  const plain = (posts) => posts.map(({ picksSeq: _, ...post }) => post);
+  // The index stores JSON, which leaves out a field that is undefined.
+  const plain = (posts) => JSON.parse(JSON.stringify(posts.map(({ picksSeq: _, ...post }) => post)));
   for (
     const [id, own] of Map.groupBy(
       lines.filter(({ record }) => record.thread_id),
