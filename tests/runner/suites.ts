@@ -18,11 +18,14 @@ const SSH = matching("hosts/ssh");
 const HOSTS = without(matching("hosts/*"), SSH);
 const BROWSERS = matching("desktop/browsers");
 const DESKTOP = without(matching("desktop/*"), BROWSERS);
+/** Whatever would take `deno task test` past three minutes on two cores. A new file is quick unless it is named here. */
 const SLOW = matching(
   "{window,machines,scripts}/*",
-  "cli/{connect*,odd_*}",
+  "cli/{connect*,odd_*,terminal}",
   "{server,store}/faults_*",
-  "agent/delivery_model",
+  "server/{keys,starts}",
+  "agent/{delivery_model,upgrade,wake,paused,restore}",
+  "inbox/attachments",
   "store/{history,changed_files}",
 );
 const QUICK = without(matching("**/*"), SLOW, SSH, HOSTS, DESKTOP, BROWSERS);

@@ -62,8 +62,8 @@ scenario("event clients that never read, and abandoned waits, leave memory flat"
     return memoryOf(box.registry.pid);
   }
   // The heap first grows to its working size.
-  const warm = await abandon(1_000);
-  const waits = size(2_000, 10_000);
+  const warm = await abandon(size(200, 1_000));
+  const waits = size(1_000, 10_000);
   const after = await abandon(waits);
   const growth = `${Math.round(warm)} MiB, and ${Math.round(after)} MiB after ${waits} more abandoned waits`;
   if (FULL) console.log(growth);
@@ -316,11 +316,11 @@ scenario("no body is retained, and a row is small whatever its message holds", a
     assert.ok(rows.every((row) => JSON.stringify(row).length < 3_000));
     return memoryOf(box.registry.pid);
   }
-  const [warm, after] = [await memoryAfter(30), await memoryAfter(size(100, 300))];
+  const [warm, after] = [await memoryAfter(size(20, 30)), await memoryAfter(size(50, 300))];
   if (FULL) {
     console.log(`${Math.round(warm)} MiB, and ${Math.round(after)} MiB after 300 more messages of 1 MB`);
   }
-  assert.ok(after - warm < 40, `${warm} MiB grew to ${after}`);
+  assert.ok(after - warm < size(25, 40), `${warm} MiB grew to ${after}`);
 }, { ...collected, ignore: !LINUX });
 
 scenario("a million newlines are shown, and 20,000 questions superseded, in linear time", async (box) => {

@@ -1,5 +1,5 @@
 // @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
-/** The fault tests have a short form, and with `deno task stress` a full one. */
+/** The fault tests and the window's random walk have a short form, and with `deno task stress` a full one. */
 import assert from "node:assert/strict";
 
 export const FULL = Deno.env.has("INBOX_STRESS");

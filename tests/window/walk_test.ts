@@ -8,12 +8,13 @@ import * as fc from "fast-check";
 import { ACCEPT, browse, press, repliesIn, RESOLVE, SEND } from "../support/browser.ts";
 import { ask } from "../support/questions.ts";
 import { scenario } from "../support/sandbox.ts";
+import { size } from "../support/stress.ts";
 import { until } from "../support/waiting.ts";
 
-const SEEDS = [0, 1].map((i) => Number(Deno.env.get("INBOX_TEST_SEED") ?? 1) + i);
-const STEPS = 250;
+const SEEDS = size([0], [0, 1]).map((i) => Number(Deno.env.get("INBOX_TEST_SEED") ?? 1) + i);
+const STEPS = size(150, 250);
 /** How many Sends get through depends on the machine's speed, so a walk with too few goes on, up to this many steps. */
-const MOST_STEPS = 4 * STEPS;
+const MOST_STEPS = 1_000;
 const FEWEST_REPLIES = 5;
 const SENTENCES = [
   "nope",
