@@ -1,39 +1,26 @@
 /** Writes the tables of the manual that follow from the code. Each stands in its page after a line `<!-- table: NAME -->`. */
 import { join } from "node:path";
-import type { Control, PromptKind } from "../core/sessions/report.ts";
-import { HOSTS } from "../hosts/hosts.ts";
+import { hostsTable, resultsTable, versionsTable } from "./manual/hosts.ts";
+import { commandsTable, errorsTable, inputsTable, keysTable, optionsTable } from "./manual/interface.ts";
+import { limitsTable } from "./manual/limits.ts";
 
-export const DOCS: string = join(import.meta.dirname!, "..", "docs");
+export const REFERENCE: string = join(import.meta.dirname!, "..", "docs", "reference");
 
-function hostsTable(): string[][] {
-  const woken = HOSTS.filter(({ abilities }) => abilities.resume);
-  const prompt = (label: string, kind: PromptKind): string[] => [
-    label,
-    ...woken.map(({ abilities }) =>
-      ({ answer: "yes", show: "only shown", none: "" })[abilities.prompts[kind] ?? "none"]
-    ),
-  ];
-  const control = (label: string, name: Control): string[] => [
-    label,
-    ...woken.map(({ abilities }) => abilities.controls.includes(name) ? "yes" : "no"),
-  ];
-  return [
-    ["", ...woken.map(({ title, abilities: { condition } }) => condition ? `${title}, ${condition}` : title)],
-    prompt("Answer a question", "question"),
-    prompt("Answer a permission", "permission"),
-    prompt("Answer a plan", "plan"),
-    control("Allow for this session", "allow_session"),
-    control("Watch its steps", "steps"),
-    control("Stop", "interrupt"),
-    control("Run its commands", "commands"),
-    ["Start, and resume by", ...woken.map(({ abilities }) => `\`${abilities.resume!.join(" ")} ID\``)],
-  ];
-}
-
-const TABLES: Record<string, () => string[][]> = { hosts: hostsTable };
+export const TABLES: Record<string, () => string[][]> = {
+  commands: commandsTable,
+  errors: errorsTable,
+  hosts: hostsTable,
+  inputs: inputsTable,
+  keys: keysTable,
+  limits: limitsTable,
+  options: optionsTable,
+  results: resultsTable,
+  versions: versionsTable,
+};
 
 function markdownOf([head = [], ...rows]: string[][]): string {
-  return [head, head.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+  return [head, head.map(() => "-"), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`).join("");
 }
 
 /** A page with its tables as the code has them. `deno fmt` lines their columns up. */
@@ -45,8 +32,8 @@ export function withTables(page: string): string {
 }
 
 if (import.meta.main) {
-  for (const { name } of Deno.readDirSync(DOCS)) {
-    const path = join(DOCS, name);
-    if (name.endsWith(".md")) Deno.writeTextFileSync(path, withTables(Deno.readTextFileSync(path)));
+  for (const { name } of Deno.readDirSync(REFERENCE)) {
+    const path = join(REFERENCE, name);
+    Deno.writeTextFileSync(path, withTables(Deno.readTextFileSync(path)));
   }
 }
