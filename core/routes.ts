@@ -1,6 +1,6 @@
 /**
  * Every route. The server's guards and checks, the forwarder to other machines and the typed client all follow from this table,
- * and docs/routes.md is tested against it.
+ * and docs/reference/routes.md is tested against it.
  */
 import * as z from "zod";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";

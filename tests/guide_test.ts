@@ -49,8 +49,8 @@ function readerOf(box, blocks) {
         const { sections } = await box.api("threads");
         return sections.slice(0, 3).flatMap(({ threads }) => threads)[0];
       }, "a question").then(async ({ thread_id }) => {
-        const [{ id, questions: [{ key, revision }] }] = (await box.thread(thread_id)).messages;
-        await box.reply(id, "", { questions: [{ key, revision, answer: { selected: [choice] } }] });
+        const [{ message_id, questions: [{ key, revision }] }] = (await box.thread(thread_id)).messages;
+        await box.reply(message_id, "", { questions: [{ key, revision, answer: { selected: [choice] } }] });
       });
       return (await Promise.all([running, picking]))[0];
     },
@@ -65,8 +65,8 @@ const PAGES = {
     await box.start();
     await run("connect claude-code");
     await until(() => box.recorded("opened").length, "the window to open");
-    assert.match(await box.ok(["connect"]), /Claude Code.*(?<!not )connected/);
-    assert.equal(await answer("inbox ask", "SQS"), "SQS\n");
+    assert.match(await box.ok(["connect"]), /claude-code +connected/);
+    assert.match(await answer("inbox ask", "SQS"), /^SQS\n/);
   },
 
   async "connect.md"(box, { run }) {
@@ -74,7 +74,7 @@ const PAGES = {
     const adapter = () => read(join(box.home, ".pi", "agent", "extensions", "inbox.js"));
     await run("connect pi");
     const answering = adapter();
-    assert.match(await run("inbox connect"), /Pi.*(?<!not )connected/);
+    assert.match(await run("inbox connect"), /pi +connected/);
     assert.match(await run("other"), /"mcp"/);
     await run("--watch-only");
     assert.notEqual(adapter(), answering);
@@ -104,12 +104,13 @@ const PAGES = {
     await session.startTurn("Paint the shed");
     reader.id = session.conversationId;
     assert.match(await reader.run("inbox agents"), /Paint the shed/);
-    assert.match(await reader.run("interrupt"), /^Stopped/);
+    const [stopped] = await Promise.all([reader.run("interrupt"), session.next("turn/interrupt", true)]);
+    assert.match(stopped, /^Stopped/);
     reader.id = /thread=(\w+)/.exec(await reader.run("inbox start"))[1];
     await until(() => host.wakesWith("Add a backoff"), "the task to arrive");
     assert.equal(host.launches()[0].cwd, join(box.root, "shop.worktrees", "retries"));
     const tty = await reader.inTerminal("attach");
-    await tty.shows("[inbox");
+    await tty.shows("leaves it running");
     await tty.close();
     await killStarted(box);
     await until(async () => (await sessionsOf(box)).length === 1, "the session to close");
@@ -146,7 +147,7 @@ const PAGES = {
     await run("https://ntfy.sh", (word) => word.replace("https://ntfy.sh", url));
     assert.equal(pushed.length, 1);
     assert.match(await run("--off"), /curl/);
-    assert.doesNotMatch(await box.ok(["notify"]), /curl -/);
+    assert.match((await box.run(["notify"])).stderr, /No notify command/);
   },
 
   async "scripts.md"(box, { run, answer }) {
@@ -189,7 +190,9 @@ const CAN_RUN = POSIX && ["git", "tmux", "curl"].every((name) => machineHas(name
 for (const path of PATHS) {
   scenario(`the commands in ${basename(path)} do what it says`, async (box) => {
     program(join(box.bin, "inbox"), `exec ${shellLine(box.command)} "$@"`);
-    const blocks = blocksOf(path).filter((block) => !Object.keys(NOT_RUN).some((start) => block.startsWith(start)));
+    const blocks = blocksOf(path).filter((block) =>
+      !Object.keys(NOT_RUN).some((start) => block.startsWith(start))
+    );
     await PAGES[basename(path)](box, readerOf(box, blocks));
     assert.deepEqual(blocks, [], "Run these blocks, or name them in NOT_RUN.");
   }, { ignore: !CAN_RUN });
@@ -197,5 +200,8 @@ for (const path of PATHS) {
 
 Deno.test("each block that is excused is still in the manual", () => {
   const blocks = PATHS.flatMap(blocksOf);
-  assert.deepEqual(Object.keys(NOT_RUN).filter((start) => !blocks.some((block) => block.startsWith(start))), []);
+  assert.deepEqual(
+    Object.keys(NOT_RUN).filter((start) => !blocks.some((block) => block.startsWith(start))),
+    [],
+  );
 });

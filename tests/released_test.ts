@@ -114,7 +114,7 @@ scenario("every released command, flag, route, tool input and result field is st
 });
 
 Deno.test("the manual names every command, flag and route", () => {
-  const page = (name) => read(join(ROOT, "docs", name));
+  const page = (name) => read(join(ROOT, "docs", "reference", name));
   const flags = Object.entries(COMMANDS).flatMap((
     [name, { options = {} }],
   ) => [`inbox ${name}`, ...Object.keys(options)]);

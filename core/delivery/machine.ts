@@ -1,4 +1,4 @@
-/** The states of one reply on its way to one session, and every step between them. docs/agents.md draws this. */
+/** The states of one reply on its way to one session, and every step between them. docs/reference/delivery.md draws this. */
 
 /** The states that a log stores. */
 export type StoredState = "pending" | "delivered" | "queued" | "unconfirmed";

@@ -30,7 +30,9 @@ export function hostsTable(): string[][] {
 export function versionsTable(): string[][] {
   return [
     ["Host", "Name", "Tested with", "Needs at least"],
-    ...HOSTS.map(({ title, id, version }) => [title, `\`${id}\``, version?.tested ?? "Not run", version?.least ?? ""]),
+    ...HOSTS.map((
+      { title, id, version },
+    ) => [title, `\`${id}\``, version?.tested ?? "Not run", version?.least ?? ""]),
   ];
 }
 
@@ -39,7 +41,12 @@ export function resultsTable(): string[][] {
     ["Host", "Bytes in a result", "Lines in a result", "Seconds for a call"],
     ...HOSTS.flatMap(({ title, limits }) =>
       limits
-        ? [[title, ...[limits.result.bytes, limits.result.lines, limits.callSeconds].map((each) => each?.toLocaleString("en") ?? "")]]
+        ? [[
+          title,
+          ...[limits.result.bytes, limits.result.lines, limits.callSeconds].map((each) =>
+            each?.toLocaleString("en") ?? ""
+          ),
+        ]]
         : []
     ),
   ];

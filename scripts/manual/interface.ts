@@ -26,7 +26,9 @@ export function optionsTable(): string[][] {
   const groups = Map.groupBy(uses, ({ option, help }) => `${option} ${help}`).values();
   return [
     ["Command", "Option", "What it does"],
-    ...groups.map((same) => [same.map(({ name }) => code(name)).join(", "), code(same[0]!.option), same[0]!.help]),
+    ...groups.map((
+      same,
+    ) => [same.map(({ name }) => code(name)).join(", "), code(same[0]!.option), same[0]!.help]),
   ];
 }
 
@@ -63,5 +65,8 @@ export function inputsTable(): string[][] {
 
 export function errorsTable(): string[][] {
   const byStatus = Map.groupBy(ERROR_CODES, (each) => new InboxError(each, "").status);
-  return [["Status", "Codes"], ...[...byStatus].map(([status, codes]) => [`${status}`, codes.map(code).join(", ")])];
+  return [
+    ["Status", "Codes"],
+    ...[...byStatus].map(([status, codes]) => [`${status}`, codes.map(code).join(", ")]),
+  ];
 }

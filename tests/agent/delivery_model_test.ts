@@ -77,7 +77,7 @@ Deno.test(
 );
 
 Deno.test("the manual draws the machine's own steps", () => {
-  const drawn = read(`${ROOT}/docs/agents.md`).match(/\w+ --> \w+: \w+/g);
+  const drawn = read(`${ROOT}/docs/reference/delivery.md`).match(/\w+ --> \w+: \w+/g);
   const steps = Object.entries(STEPS).flatMap(([step, { from, to }]) =>
     from.map((state) => `${state} --> ${to}: ${step}`)
   );

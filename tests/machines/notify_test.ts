@@ -87,7 +87,9 @@ scenario("the manual's example for ntfy pushes, with its topic on no command lin
     got.push([new URL(request.url).pathname, await request.text()]);
     return new Response();
   });
-  const [, example] = /```sh\n([^`]*ntfy[^`]*)```/.exec(read(join(ROOT, "docs", "machines.md")));
+  const [, example] = /```sh\n([^`]*ntfy[^`]*)```/.exec(
+    read(join(ROOT, "docs", "guide", "notifications.md")),
+  );
   write(join(box.bin, "inbox"), `#!/bin/sh\nexec ${shellLine(box.command)} "$@"\n`, 0o755);
   const { code, stderr } = await box.exec(["sh"]).finish(example.replace("https://ntfy.sh", url));
   assert.equal(code, 0, stderr);

@@ -18,7 +18,7 @@ const HEADINGS = {
 
 /** Each route in a table of the manual, with its row and the heading above that. */
 function documented() {
-  return read(join(ROOT, "docs", "routes.md")).split(/^#+ /m).flatMap((part) =>
+  return read(join(ROOT, "docs", "reference", "routes.md")).split(/^#+ /m).flatMap((part) =>
     [...part.matchAll(/^\|([^|]*)\|.*/gm)].flatMap(([row, first]) =>
       [...first.matchAll(/(GET|POST) `([^`]+)`/g)].map(([, method, path]) => (
         { name: `${method} ${path}`, row, heading: part.split(/\r?\n/)[0] }

@@ -45,7 +45,7 @@ for (
 }
 
 Deno.test("the manual and the changelog give every chord", () => {
-  for (const page of ["docs/window.md", "CHANGELOG.md"]) {
+  for (const page of ["docs/reference/window.md", "CHANGELOG.md"]) {
     const text = read(join(ROOT, page));
     const shown = Object.values(CHORDS).map((chord) => chord.replace("Mod", "Ctrl").replace("Escape", "Esc"));
     assert.deepEqual(shown.filter((chord) => !text.includes(`\`${chord}\``)), [], page);
