@@ -5,11 +5,12 @@ import { read } from "../support/files.ts";
 import { commentAt } from "../support/review.ts";
 import { ROOT, scenario } from "../support/sandbox.ts";
 import { claudeTerminal } from "./claude_terminal.ts";
+import { mainJob } from "./main_job.ts";
 import { callWords, Model } from "./model.ts";
 
 const QUESTION = ":::question\nWhich language?\n\n- [ ] English\n- [ ] French\n:::";
 
-scenario("an agent is connected, answered, steered and reviewed as the README says", async (box) => {
+scenario(mainJob("an agent is connected, answered, steered and reviewed as the README says"), async (box) => {
   const [, task] = /^> (.*)/m.exec(read(join(ROOT, "README.md")));
   const model = new Model(box);
   await box.ok(["connect", "claude-code"]);

@@ -46,44 +46,56 @@ for (const [driver, program] of [[terminal1, PROGRAMS.opencode1], [terminal2, PR
     await untilPosts(box, id, posts);
     await resumed.type("Carry on");
     await untilPosts(box, id, [...posts, ...turn("Carry on")]);
-
-    await resumed.command("/new", "New session");
-    await resumed.tty.shows("Ask anything");
-    await resumed.type("Something else");
-    const second = await nextConversation(box, [id], "Something else");
-    // Version 2 does not tell when a terminal leaves a session.
-    const whenLeft = driver.service ? "finished" : "quiet";
-    await untilSection(box, id, whenLeft);
-    await box.reply(id, "Still there?");
-    await untilSection(box, id, "finished");
-    await stage.model.sees("Still there?");
-
-    await resumed.command("/fork", "Fork session");
-    await resumed.tty.shows("Full session");
-    await resumed.tty.keys("Enter");
-    await until(async () => (await sessionsOf(box)).length === 3, "the fork");
-    await until(async () => !(await resumed.tty.screen()).includes("Full session"), "the menu to close");
-    await resumed.type("Another way");
-    const fork = await nextConversation(box, [id, second], "Another way");
-    await untilSection(box, fork, "finished");
-    await resumed.tty.keys("C-c");
-    await resumed.tty.shows("[exit 0]");
-    await untilSection(box, fork, whenLeft);
-
-    const { code, stderr } = await box.exec([
-      program,
-      "run",
-      "--model",
-      "fake/m",
-      "--agent",
-      "build",
-      "Unwatched",
-    ])
-      .finish();
-    assert.equal(code, 0, stderr);
-    await stage.model.sees("Unwatched");
-    assert.deepEqual([(await listOf(box)).length, box.holding("Unwatched")], [3, []]);
   });
+
+  hostScenario(
+    driver,
+    "a new session and a fork each have a conversation, and a one-shot run has none",
+    async (stage) => {
+      const { box } = stage;
+      await box.start();
+      const host = await stage.open();
+      await host.type("Hello");
+      const id = await nextConversation(box, [], "Hello");
+
+      await host.command("/new", "New session");
+      await host.tty.shows("Ask anything");
+      await host.type("Something else");
+      const second = await nextConversation(box, [id], "Something else");
+      // Version 2 does not tell when a terminal leaves a session.
+      const whenLeft = driver.service ? "finished" : "quiet";
+      await untilSection(box, id, whenLeft);
+      await box.reply(id, "Still there?");
+      await untilSection(box, id, "finished");
+      await stage.model.sees("Still there?");
+
+      await host.command("/fork", "Fork session");
+      await host.tty.shows("Full session");
+      await host.tty.keys("Enter");
+      await until(async () => (await sessionsOf(box)).length === 3, "the fork");
+      await until(async () => !(await host.tty.screen()).includes("Full session"), "the menu to close");
+      await host.type("Another way");
+      const fork = await nextConversation(box, [id, second], "Another way");
+      await untilSection(box, fork, "finished");
+      await host.tty.keys("C-c");
+      await host.tty.shows("[exit 0]");
+      await untilSection(box, fork, whenLeft);
+
+      const { code, stderr } = await box.exec([
+        program,
+        "run",
+        "--model",
+        "fake/m",
+        "--agent",
+        "build",
+        "Unwatched",
+      ])
+        .finish();
+      assert.equal(code, 0, stderr);
+      await stage.model.sees("Unwatched");
+      assert.deepEqual([(await listOf(box)).length, box.holding("Unwatched")], [3, []]);
+    },
+  );
 
   hostScenario(
     driver,

@@ -37,6 +37,6 @@ Deno.test("test:full runs every test file, and .ci/run all that need no real hos
   const all = filesIn(join(ROOT, "tests")).filter((path) => path.endsWith("_test.ts"));
   assert.deepEqual(filesRunBy(config.tasks["test:full"].command), new Set(all));
   const inCi = filesRunBy(`${config.tasks.test.command}\n${read(join(ROOT, ".ci", "run"))}`);
-  const mayWait = (path) => /\b(hostScenario|openIn)\b/.test(read(path));
+  const mayWait = (path) => /\b(hostScenario|new Model|openIn)\b/.test(read(path));
   assert.deepEqual(all.filter((path) => !inCi.has(path) && !mayWait(path)), []);
 });
