@@ -4,7 +4,7 @@
 const LONG = [
   /^tests\/hosts\/(wake|two_processes|quirks|crash|start|opencode_\w+)_test/,
   /^tests\/machines\//,
-  /\/(faults_\w+|turns|wake|upgrade|walk|notifier|notify|addressing|delivery_model|shipping|browsers|sessions|session_changes)_test/,
+  /\/(faults_\w+|turns|wake|upgrade|walk|notify|addressing|questions|delivery_model|shipping|browsers|sessions|session_changes)_test/,
 ];
 
 /** Among the long files and among the rest, the one with more text is taken to be the longer. */
