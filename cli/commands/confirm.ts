@@ -8,7 +8,8 @@ const CONTEXT =
 export function run(args: Args): Promise<Ending> {
   const question = { prompt: args.positionals[0] ?? "", choices: ["Yes", "No"], context: CONTEXT };
   return askAndJudge("inbox confirm", args, question, ({ answer, words, remarks }) => {
-    const isYes = answer?.selected[0] === "Yes";
+    // The person may have typed the word, which makes it an answer of their own.
+    const isYes = /^yes$/i.test(answer?.selected[0] ?? answer?.other?.trim() ?? "");
     if (isYes && !words && !remarks.length) return { code: EXIT.ok, stderr: [] };
     const why = isYes
       ? "The Yes came with more"

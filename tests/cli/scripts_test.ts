@@ -27,7 +27,8 @@ scenario("confirm exits 0 on a bare Yes, and on nothing else", async (box) => {
     const [code, stderr, act] of [
       [0, /^Sent[^\n]*\n$/, (message) => answer(box, message, YES)],
       [3, /The answer is: No/, (message) => answer(box, message, { selected: ["No"] })],
-      [3, /The answer is: Yes/, (message) => answer(box, message, { other: "Yes" })],
+      [0, /^Sent/, (message) => answer(box, message, { other: "yes" })],
+      [3, /The answer is: Yes, but/, (message) => answer(box, message, { other: "Yes, but" })],
       [3, /only staging/, (message) => answer(box, message, { ...YES, note: "only staging" })],
       [3, /after lunch/, (message) => answer(box, message, YES, "after lunch")],
       [
