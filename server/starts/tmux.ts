@@ -35,7 +35,7 @@ export class Tmux {
       ["set-option", "-g", "remain-on-exit", "on"],
       // Hosts read Esc as a key of its own, and tmux's line at the bottom is the place to say how to leave.
       ["set-option", "-s", "escape-time", "10"],
-      ["set-option", "-g", "status-right", "Ctrl+B, then D, leaves it running"],
+      ["set-option", "-g", "status-right", "Ctrl+B, then d, leaves it running"],
       ["new-session", "-d", "-s", id, ...SIZE, "--", ...command],
     ];
     // A server whose last terminal has just closed exits under the first try.

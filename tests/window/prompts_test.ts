@@ -165,9 +165,9 @@ scenario("a card that covers the end of a long command says so", async (box) => 
   const host = await liveSession(box);
   await host.raise({ ...PERMISSION, detail: `${"echo\n".repeat(300)}rm -rf /` });
   const page = await (await browse(box)).tab({ thread: host.conversationId });
-  await sees(page, "It goes on under this card");
+  await sees(page, "These choices cover part");
   await page.locator(".messages").evaluate((each) => each.scrollTo(0, each.scrollHeight));
-  await gone(page, "It goes on under this card");
+  await gone(page, "These choices cover part");
 });
 
 scenario("a Send that was meant for a prompt which has just closed does not send the draft", async (box) => {
@@ -220,9 +220,9 @@ scenario("the step to the next permission shows its command, and not only its ch
   await page.locator(".question").nth(1).waitFor();
   await page.locator(".typed").first().focus();
   await page.locator(".messages").evaluate((each) => each.scrollTo(0, 0));
-  await sees(page, "It goes on under this card");
+  await sees(page, "These choices cover part");
   await press(page, "Alt+N");
-  await gone(page, "It goes on under this card");
+  await gone(page, "These choices cover part");
 });
 
 scenario("an Allow that was picked earlier is held when the window moves on to it", async (box) => {

@@ -50,7 +50,7 @@ export function NotPaired(): VNode {
 export function FirstRun(): VNode {
   return (
     <Empty icon={Inbox} title="Your agents' questions will land here" heading="h1">
-      <p>Connect your coding agents:</p>
+      <p>Start a coding agent as usual, and it shows here. Each has to be connected once:</p>
       <Snippet text="inbox connect" />
       <p>Or ask yourself a question now, to see how it works:</p>
       <Snippet text={SAMPLE} />

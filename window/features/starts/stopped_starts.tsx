@@ -17,7 +17,7 @@ export function StoppedStartsBanner(): VNode | null {
   if (!stopped().length) return null;
   return (
     <aside class="line banner" aria-label="Starts">
-      <span>{count(stopped().length, "session")} did not start.</span>
+      <span>{count(stopped().length, "session")} stopped while starting.</span>
       <Button label="Show why" run={() => dialog.value = "starts"} />
     </aside>
   );

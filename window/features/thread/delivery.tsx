@@ -9,6 +9,7 @@ import { oneLine } from "../../../core/text.ts";
 import type { DeliveryStatus, Reply, ShownDelivery } from "../../../core/wire.ts";
 import { copy } from "../../basics/overlays.ts";
 import { Button, Snippet, Time } from "../../basics/parts.tsx";
+import { resuming } from "../../state/actions/start.ts";
 import { call } from "../../state/connection/api.ts";
 import { canSteer, sessionsOn } from "../../state/lists/sessions.ts";
 import type { Editor } from "../../state/threads/editor.ts";
@@ -37,6 +38,16 @@ export function DeliveryView(
     call("POST /messages/:id/resend", { id: reply.message_id, machine, body });
   const isIdle = sessionsOn(machine).some(({ session, state }) => session === to.session && state === "idle");
   const Icon = ICONS[status];
+  const isOwn = editor.thread.value.author.session === to.session;
+  if (status === "gone" && isOwn && editor.isConversation && resuming.value.has(editor.id)) {
+    return (
+      <div class="delivery turn">
+        <p>
+          <Clock />Waiting for {to.name} to resume
+        </p>
+      </div>
+    );
+  }
   return (
     <div class={`delivery ${status}`}>
       <p>
@@ -71,12 +82,10 @@ export function DeliveryView(
       )}
       {machine && NEEDS_TAKE_OVER.includes(status) && <p>On {machine}:</p>}
       {NEEDS_TAKE_OVER.includes(status) && <Snippet text={takeOverLine(reply.thread_id)} />}
-      {resume && <Snippet text={resume} />}
+      {resume && !(isOwn && editor.isConversation) && <Snippet text={resume} />}
       {status === "gone" && (
         <p>
-          {resume && editor.thread.value.author.session === to.session && !editor.isConversation && (
-            <ResumeButton threadId={editor.id} />
-          )}
+          {resume && isOwn && !editor.isConversation && <ResumeButton threadId={editor.id} />}
           {sessionsOn(machine).filter(({ wakes }) => wakes).map((session) => (
             <Button
               key={session.id}

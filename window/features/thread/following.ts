@@ -1,5 +1,7 @@
 import type { RefObject } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { isReply } from "../../../core/posts.ts";
+import type { Message } from "../../../core/wire.ts";
 import { focusedField, reveal } from "../../parts/focus/focus.ts";
 
 export const LAST_POST = ".post:not(:has(~ .post))";
@@ -11,34 +13,70 @@ function isAtEnd({ scrollHeight, scrollTop }: HTMLElement, height: number): bool
   return scrollHeight - scrollTop - height < NEAR_END;
 }
 
-/** As in a chat, a conversation that is read at its end follows what comes, and stays there when the composer grows. */
+/** The end, or the start of the last post if that has not been passed, so that a long answer is read from its top. */
+function scrollOn(frame: HTMLElement): void {
+  const post = frame.querySelector(LAST_POST);
+  const toPost = post ? post.getBoundingClientRect().top - frame.getBoundingClientRect().top : -Infinity;
+  const isWorking = frame.querySelector(".steps[open]:not([hidden])");
+  frame.scrollBy(0, isWorking || toPost < -1 ? frame.scrollHeight : toPost);
+}
+
+/** A question that left the screen would lose the keys in mid-sentence. */
+function questionBeingAnswered(): Element | null {
+  return focusedField()?.value ? focusedField()!.closest(".question") : null;
+}
+
+/** Keeps a frame at its end whatever grows in it, until the person scrolls back or unfolds something. */
+function followGrowth(frame: HTMLElement, follows: { current: boolean }): () => void {
+  let [top, height] = [frame.scrollTop, frame.clientHeight];
+  function follow(): void {
+    if (isAtEnd(frame, height)) frame.scrollBy(0, height - frame.clientHeight);
+    height = frame.clientHeight;
+    // A prompt brings itself on screen.
+    if (frame.querySelector(".open-prompt")) return;
+    if (follows.current && !questionBeingAnswered()) scrollOn(frame);
+    [follows.current, top] = [isAtEnd(frame, height), frame.scrollTop];
+  }
+  const sizes = new ResizeObserver(follow);
+  function observe(): void {
+    sizes.disconnect();
+    for (const each of [frame, frame.querySelector(LAST_POST), frame.querySelector(".present")]) {
+      if (each) sizes.observe(each);
+    }
+  }
+  const posts = new MutationObserver(() => (observe(), follow()));
+  posts.observe(frame, { childList: true });
+  observe();
+  const stop = new AbortController();
+  frame.addEventListener("scroll", () => {
+    follows.current = isAtEnd(frame, frame.clientHeight) || (follows.current && frame.scrollTop >= top);
+    top = frame.scrollTop;
+  }, stop);
+  frame.addEventListener("click", ({ target }) => {
+    if ((target as Element).closest("summary, .fold")) follows.current = false;
+  }, stop);
+  return () => {
+    stop.abort();
+    posts.disconnect();
+    sizes.disconnect();
+  };
+}
+
+/** As in a chat, a conversation that is read at its end follows what comes, and the person's own reply returns it there. */
 export function useFollowing(
   scroller: RefObject<HTMLElement | null>,
   isConversation: boolean,
-  lastId?: string,
+  last?: Message,
 ): void {
-  const follows = isConversation && scroller.current &&
-    isAtEnd(scroller.current, scroller.current.clientHeight);
+  const follows = useRef(false);
   useLayoutEffect(() => {
-    // A question that left the screen would lose the keys in mid-sentence.
-    const answering = focusedField()?.value && focusedField()?.closest(".question");
+    const answering = questionBeingAnswered();
     if (answering) reveal(answering);
-    else if (follows) scroller.current?.querySelector(LAST_POST)?.scrollIntoView({ block: "start" });
-  }, [lastId]);
+    else if (last && isReply(last)) follows.current = true;
+  }, [last?.message_id]);
   useLayoutEffect(() => {
-    const frame = scroller.current!;
-    let height = frame.clientHeight;
-    const resizes = new ResizeObserver(() => {
-      if (isAtEnd(frame, height)) frame.scrollBy(0, height - frame.clientHeight);
-      height = frame.clientHeight;
-    });
-    if (isConversation) resizes.observe(frame);
-    return () => resizes.disconnect();
+    if (!isConversation) return;
+    follows.current = isAtEnd(scroller.current!, scroller.current!.clientHeight);
+    return followGrowth(scroller.current!, follows);
   }, []);
-}
-
-/** Keeps a frame at its end when something is added there, unless the person has scrolled away. */
-export function useStayingAtEnd(frame: HTMLElement | null | undefined, lastId?: string): void {
-  const follows = frame && isAtEnd(frame, frame.clientHeight) && !frame.querySelector(".open-prompt");
-  useLayoutEffect(() => void (follows && frame.scrollTo(0, frame.scrollHeight)), [lastId]);
 }

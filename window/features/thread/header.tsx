@@ -42,22 +42,6 @@ export function Header({ reading }: { reading: Reading }): VNode {
           run={() => stopTurn(reading)}
         />
       )}
-      {reading.canShowChanges && (
-        <Button
-          icon={FileDiff}
-          label="Changes"
-          isHeld={editor.snapshots.isTaking.value}
-          run={() => showChanges(reading)}
-        />
-      )}
-      {session?.has_pane && (
-        <Button
-          look="icon"
-          icon={SquareTerminal}
-          label="Go to its pane"
-          run={() => call("POST /sessions/:id/jump", { id: session.id })}
-        />
-      )}
       {(resolved_by ? resolved_by === "person" : hasClosed) && (
         <Button
           icon={RotateCcw}
@@ -72,6 +56,23 @@ export function Header({ reading }: { reading: Reading }): VNode {
           chord="resolve"
           isHeld={guard.isFresh.value}
           run={() => resolve(editor)}
+        />
+      )}
+      {/* These stand after the buttons that come and go with a turn, so that they keep their places. */}
+      {reading.canShowChanges && (
+        <Button
+          icon={FileDiff}
+          label="Changes"
+          isHeld={editor.snapshots.isTaking.value}
+          run={() => showChanges(reading)}
+        />
+      )}
+      {session?.has_pane && (
+        <Button
+          look="icon"
+          icon={SquareTerminal}
+          label="Go to its pane"
+          run={() => call("POST /sessions/:id/jump", { id: session.id })}
         />
       )}
       <Button look="icon" icon={Trash2} label="Delete thread" run={() => deleteThread(editor)} />

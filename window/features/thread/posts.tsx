@@ -57,7 +57,7 @@ export function Posts({ reading }: { reading: Reading }): VNode {
     start?.scrollIntoView({ block: start.matches("mark") ? "center" : "start" });
     if (!focusedField()?.value) restFocus();
   }, []);
-  useFollowing(scroller, editor.isConversation, posts.at(-1)?.message_id);
+  useFollowing(scroller, editor.isConversation, posts.at(-1));
   useOnScreen(scroller, reading.seen);
 
   return (

@@ -86,7 +86,9 @@ export function PromptView({ reading, prompt }: { reading: Reading; prompt: Open
         {card.detail && <Detail prompt={prompt} text={spelledOut(card.detail)} onDrawn={reveal} />}
       </div>
       <div class={`message ${prompt.isPermission ? "verdict" : ""}`}>
-        {isCovering.value && <p class="warning covers">It goes on under this card. Scroll to see it all.</p>}
+        {isCovering.value && (
+          <p class="warning covers">These choices cover part of the request. Scroll to read it all.</p>
+        )}
         <Literal.Provider value>
           {questions.map((question) => (
             <QuestionCard key={question.key} reading={reading} question={question} />

@@ -2,13 +2,12 @@
 import { useSignal } from "@preact/signals";
 import { Check, CircleX, LoaderCircle, type LucideIcon, MessageSquare } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Step } from "../../../core/sessions/report.ts";
 import type { SessionSummary } from "../../../core/sessions/wire.ts";
 import { count, printable } from "../../../core/text.ts";
 import { Failure } from "../../basics/parts.tsx";
 import { stepsOf } from "../../state/threads/steps.ts";
-import { useStayingAtEnd } from "./following.ts";
 
 const ICONS: Record<Step["state"], LucideIcon> = { running: LoaderCircle, done: Check, failed: CircleX };
 
@@ -29,12 +28,10 @@ export function Steps(
   { session: { id, steps_cursor, turn_since } }: { session: SessionSummary },
 ): VNode | null {
   const { last, failure, refresh } = useMemo(() => stepsOf(id), []);
-  const list = useRef<HTMLDetailsElement>(null);
   useLayoutEffect(() => void refresh(), [steps_cursor]);
   const { steps = [], left_out = 0 } = last.value ?? {};
-  useStayingAtEnd(list.current?.closest(".messages"), steps.at(-1)?.id);
   return (
-    <details class="steps" ref={list} open={turn_since !== null} hidden={!steps.length && !failure.value}>
+    <details class="steps" open={turn_since !== null} hidden={!steps.length && !failure.value}>
       <summary class="count">
         {count(steps.length + left_out, "step")}
         {left_out > 0 && `, of which the last ${steps.length} are kept`}

@@ -6,7 +6,7 @@ import { firstWaiting, openRow, rowsAfter, selectedId } from "./navigation.ts";
 
 /**
  * Call this as an action on a row begins. The function that it returns goes on to the next row that waits. With `mayStay` it
- * goes only from a row that waited, and only if another does, so that the person sees the agent's answer.
+ * goes only from a row that has stopped waiting, and only if another waits, so that the person sees the agent's answer.
  */
 export function movingOnFrom(from: string, mayStay = false): () => Promise<void> {
   const [hasTyped, ahead, waited] = [watchTyping(), rowsAfter(from), firstWaiting([from])];
@@ -14,7 +14,9 @@ export function movingOnFrom(from: string, mayStay = false): () => Promise<void>
     await refreshList();
     if (currentReading()?.editor.id !== from) return;
     const next = firstWaiting([...ahead, ...rowsAfter(from)]);
-    if (hasTyped() || (mayStay && !(waited && next))) return await openThread.peek()?.refresh();
+    if (hasTyped() || (mayStay && !(waited && !firstWaiting([from]) && next))) {
+      return await openThread.peek()?.refresh();
+    }
     await openRow(next ?? null);
     // With nothing left, Enter is for the next thread to arrive.
     if (!next) selectedId.value = null;
