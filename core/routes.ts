@@ -3,6 +3,7 @@
  * and docs/routes.md is tested against it.
  */
 import * as z from "zod";
+import { taken, takeRequest, waitChanges, type WindowNews, windowReport } from "./attention/wire.ts";
 import type { DeviceList, JoinedList, MachineList, NotifyState, Pairing } from "./machines/wire.ts";
 import * as asked from "./requests.ts";
 import { BASES } from "./review/bases.ts";
@@ -206,7 +207,10 @@ export const ROUTES = {
   "POST /settings": { who: "person", body: asked.settingsRequest, answer: asked.settings },
   "POST /restart": { who: "person", answer: ok },
   "POST /notice/dismiss": { who: "person", answer: ok },
+  "GET /waits": { who: "person", query: z.object({ after: name.optional() }), answer: waitChanges },
+  "POST /waits/take": { who: "person", body: takeRequest, answer: taken },
 
+  "POST /windows/:id": { who: "joiner", body: windowReport, answer: unchecked<WindowNews>() },
   "GET /machines": { who: "joiner", answer: unchecked<MachineList>() },
   "POST /machines/:name/retry": { who: "joiner", answer: ok },
 
@@ -222,6 +226,11 @@ export const ROUTES = {
   "POST /keys/revoke": { who: "local", answer: deviceList },
   "GET /terminals/:id": { who: "local", answer: z.object({ terminal: id }) },
   "GET /notify": { who: "local", answer: unchecked<NotifyState>() },
+  "POST /notify/test": {
+    who: "local",
+    body: z.object({ outlet: z.enum(["desktop", "command"]) }),
+    answer: z.object({ failure: text.nullable() }),
+  },
 
   "POST /mcp": { who: "agent", atRoot: true, body: "raw", answer: "raw" },
   "POST /control/stop": { who: "agent", body: z.object({ restart: flag.optional() }), answer: ok },

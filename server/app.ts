@@ -22,6 +22,7 @@ import { blobOperations } from "./routes/blobs.ts";
 import { controlOperations } from "./routes/control.ts";
 import { decisionOperations } from "./routes/decisions.ts";
 import { eventOperations } from "./routes/events.ts";
+import { noticeOperations } from "./routes/notices.ts";
 import type { Call, Operations } from "./routes/operation.ts";
 import { pageOperations } from "./routes/page.ts";
 import { sessionOperations } from "./routes/sessions.ts";
@@ -37,6 +38,7 @@ const OPERATIONS: Operations = {
   ...controlOperations,
   ...decisionOperations,
   ...eventOperations,
+  ...noticeOperations,
   ...pageOperations,
   ...sessionOperations,
   ...settingOperations,

@@ -55,15 +55,16 @@ export class CommandRunner {
     this.#pipes.get(id)?.close();
   }
 
-  async notify(text: string): Promise<void> {
+  /** Resolves with why the command failed, or with null. */
+  async notify(text: string): Promise<string | null> {
     // The person may have changed the command since the last look, and the old one must not get the text.
     this.#look();
     const { notify } = this.#commands;
-    if (!notify) return;
+    if (!notify) return "No notify command is set.";
     const failure = await runWithText(notify.command, text);
     // Its words may repeat the text or hold a secret, so they stay out of the log.
     if (failure) writeLog(this.dir, 'the notify command failed; "inbox status" says why');
-    this.send({ type: "notify_command_ran", failure });
+    return failure;
   }
 
   #look(): void {

@@ -30,6 +30,7 @@ export function eventStream(
     instance.streams[kind]++;
     await follow(stream, ended.signal).catch((error) => explain(instance, error));
     instance.streams[kind]--;
+    if (kind === "pipe") instance.notifier.joinerLeft();
     ended.abort();
   });
 }

@@ -1,6 +1,5 @@
 import { InboxError } from "../core/errors.ts";
-import type { NotifyState } from "../core/machines/wire.ts";
-import type { Far, Notice, Update } from "../core/wire.ts";
+import type { Notice, Update } from "../core/wire.ts";
 import type { StoredKey } from "../store/keys.ts";
 import type { Identity } from "../store/secrets.ts";
 import type { Registry } from "../store/registry.ts";
@@ -9,6 +8,7 @@ import type { Starts } from "../inbox/starts/starts.ts";
 import type { Service } from "../mcp/call_tool.ts";
 import type { Access } from "./access/access.ts";
 import type { Machines } from "./machines/machines.ts";
+import type { Notifier } from "./notices/notifier.ts";
 import type { Assets, PageAssets, ToSupervisor } from "./protocol.ts";
 
 /** Who is calling one of the person's routes. */
@@ -30,16 +30,11 @@ export interface Instance {
   readonly machines: Machines;
   readonly starts: Starts;
   readonly access: Access;
-  readonly push: Omit<NotifyState, "url">;
+  readonly notifier: Notifier;
   /** How many event streams each kind of caller has open. */
   readonly streams: Record<Caller["kind"], number>;
   assets(group: PageAssets): Promise<Assets>;
   tell(message: ToSupervisor): void;
-}
-
-/** Whether something else notifies of what happens on a machine: a window, or an Inbox that has joined this one. */
-export function isWatched({ streams }: Instance, { machine }: Far = {}): boolean {
-  return streams.person > 0 || (!machine && streams.pipe > 0);
 }
 
 /** The error that a caller sees. A fault is logged by its frames alone: its message may quote a body. */

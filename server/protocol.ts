@@ -1,4 +1,5 @@
 /** The messages between the supervisor and its Worker. The Worker never sees a command line, and never sends one. */
+import type { Notification } from "../core/attention/wire.ts";
 import type { ErrorBody } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
 import type { Terminals } from "../core/sessions/terminals.ts";
@@ -38,6 +39,17 @@ export interface TerminalAnswer {
   error?: ErrorBody;
 }
 
+/** `url` is the address of this machine's window. */
+export type OutletCall =
+  | { type: "notify_desktop"; url: string } & Notification
+  | { type: "run_notify_command"; text: string };
+
+export interface OutletAnswer {
+  type: "outlet_answer";
+  id: number;
+  failure: string | null;
+}
+
 export type ToWorker =
   | {
     type: "start";
@@ -51,7 +63,7 @@ export type ToWorker =
   | { type: "commands"; facts: CommandFacts }
   | { type: "pipe"; id: number; readable: ReadableStream<Uint8Array>; writable: WritableStream<Uint8Array> }
   | { type: "pipe_ended"; id: number; reason: string }
-  | { type: "notify_command_ran"; failure: string | null }
+  | OutletAnswer
   | { type: "assets"; group: PageAssets; assets: Assets | null }
   | TerminalAnswer
   | { type: "update"; update: Update | null };
@@ -64,8 +76,7 @@ export type ToSupervisor =
   | { type: "need_assets"; group: PageAssets }
   | { type: "exit"; why: ExitReason }
   | { type: "restart" }
-  | { type: "notify_desktop"; title: string; body: string }
-  | { type: "run_notify_command"; text: string }
+  | OutletCall & { id: number }
   | { type: "open_pipe"; id: number; name: string }
   | { type: "close_pipe"; id: number }
   | TerminalCall

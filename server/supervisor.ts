@@ -1,4 +1,7 @@
 /** The main thread of a running Inbox. It does the few jobs that the Worker may not. */
+import { openWindow } from "../client/open_window.ts";
+import { linkTo } from "../core/attention/text.ts";
+import type { Notification } from "../core/attention/wire.ts";
 import { messageOf } from "../core/errors.ts";
 import type { HostAbilities } from "../core/sessions/abilities.ts";
 import type { Launcher } from "../core/sessions/terminals.ts";
@@ -31,6 +34,14 @@ function exit(dir: string, why: ExitReason): never {
   }
 }
 
+function notify(dir: string, url: string, { title, body, thread }: Notification): Promise<string | null> {
+  async function onClick(): Promise<void> {
+    const failure = await openWindow(dir, url, thread).catch(messageOf);
+    if (failure) writeLog(dir, `failed to open the window: ${failure}`);
+  }
+  return notifyDesktop({ title, body, link: linkTo(url, thread), onClick });
+}
+
 /** Runs the server in this process, and resolves once it listens, or with false if another server has the data folder. */
 export function supervise(
   folder: string,
@@ -45,6 +56,8 @@ export function supervise(
   const worker = scopedWorker(moduleUrl("server/worker.ts"), dir);
   const send = (message: ToWorker, transfer: Transferable[] = []): void =>
     worker.postMessage(message, transfer);
+  const answerTo = ({ id }: { id: number }) => (failure: string | null): void =>
+    send({ type: "outlet_answer", id, failure });
   const commands = new CommandRunner(dir, send);
   const terminals = new TerminalRunner(dir, launchers);
   let ready = false;
@@ -90,9 +103,9 @@ export function supervise(
       case "restart":
         return restart(dir, worker);
       case "notify_desktop":
-        return notifyDesktop(data.title, data.body);
+        return notify(dir, data.url, data).then(answerTo(data));
       case "run_notify_command":
-        return commands.notify(data.text);
+        return commands.notify(data.text).then(answerTo(data));
       case "open_pipe":
         return commands.openPipe(data.id, data.name);
       case "close_pipe":

@@ -13,9 +13,11 @@ import { followDepartures } from "../inbox/delivery/take_over.ts";
 import { Inbox } from "../inbox/inbox.ts";
 import { Starts } from "../inbox/starts/starts.ts";
 import { Writer } from "../store/writer.ts";
-import { announceMessages } from "./notices/announce_messages.ts";
-import { announceSessions } from "./notices/announce_sessions.ts";
-import { pushUnseen } from "./notices/push.ts";
+import { followFarWaits } from "./notices/far_waits.ts";
+import { Notifier } from "./notices/notifier.ts";
+import { Outlets } from "./notices/outlets.ts";
+import { followOwnWaits } from "./notices/own_waits.ts";
+import { portsOf } from "./notices/ports.ts";
 import { appAt } from "./app.ts";
 import { Access } from "./access/access.ts";
 import { Machines } from "./machines/machines.ts";
@@ -29,6 +31,7 @@ import { startUpkeep } from "./upkeep.ts";
 
 let instance: Instance | undefined;
 const assets = new Map<PageAssets, PromiseWithResolvers<Assets>>();
+const outlets = new Outlets(tell);
 const pipes = new Pipes(tell);
 const terminalCalls = new TerminalCalls(tell);
 
@@ -41,9 +44,9 @@ function pageAssets(group: PageAssets): Promise<Assets> {
   return assets.getOrInsert(group, Promise.withResolvers()).promise;
 }
 
-function followCommands({ machines, push, inbox }: Instance, facts: CommandFacts): void {
+function followCommands({ machines, notifier, inbox }: Instance, facts: CommandFacts): void {
   machines.set(facts);
-  Object.assign(push, { after: facts.notifyAfter, failure: null });
+  notifier.setCommand(facts.notifyAfter);
   inbox.watch.changed();
 }
 
@@ -96,7 +99,7 @@ function start(
     }),
     starts: new Starts(inbox, terminalCalls.terminals),
     access,
-    push: { after: null, failure: null },
+    notifier: new Notifier(portsOf(dir, outlets, () => started)),
     streams: { person: 0, pipe: 0, device: 0 },
     assets: pageAssets,
     tell,
@@ -111,9 +114,9 @@ function start(
   void server.finished.catch((error) => inbox.log(messageOf(error))).then(() =>
     tell({ type: "exit", why: "deaf" })
   );
-  void announceMessages(started);
-  void announceSessions(started);
-  void pushUnseen(started);
+  // The first look reads every unseen thread, which the start need not wait for.
+  setTimeout(() => followOwnWaits(started));
+  void followFarWaits(started);
   followCommands(started, commands);
 }
 
@@ -146,9 +149,8 @@ self.addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
       return pipes.hear(data);
     case "terminal_answer":
       return terminalCalls.hear(data);
-    case "notify_command_ran":
-      instance!.push.failure = data.failure;
-      return;
+    case "outlet_answer":
+      return outlets.hear(data);
     case "update":
       if (instance) instance.update = data.update;
       instance?.inbox.watch.changed();

@@ -12,8 +12,12 @@ function withoutMarkup(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-/** Resolves once the desktop has taken it. */
-export async function notifyOverBus(address: string, title: string, body: string): Promise<void> {
+/** Resolves once the desktop has taken it. The bridge then stays to hear of a click, until it closes or the signal aborts. */
+export async function notifyOverBus(
+  address: string,
+  { title, body, onClick }: { title: string; body: string; onClick(): void },
+  signal: AbortSignal,
+): Promise<void> {
   const bridge = new Deno.Command("systemd-stdio-bridge", {
     // Its --user will not do: in systemd 252 that still leads to the system's bus.
     args: [`--bus-path=${address}`],
@@ -29,7 +33,15 @@ export async function notifyOverBus(address: string, title: string, body: string
       reject(new Error(`The bridge to the bus ended with code ${code}.`))
     );
   });
-  const [replaces, icon, actions, hints, desktopsOwnTimeout] = [0, "", [], [], -1];
+  const [replaces, icon, actions, hints, desktopsOwnTimeout] = [0, "", ["default", "Open"], [], -1];
+  const listening = bus.invoke({
+    destination: "org.freedesktop.DBus",
+    path: "/org/freedesktop/DBus",
+    interface: "org.freedesktop.DBus",
+    member: "AddMatch",
+    signature: "s",
+    body: [`type='signal',sender='${SERVICE}',interface='${SERVICE}'`],
+  }, { timeout: TIMEOUT });
   const taken = bus.invoke({
     destination: SERVICE,
     path: "/org/freedesktop/Notifications",
@@ -38,10 +50,18 @@ export async function notifyOverBus(address: string, title: string, body: string
     signature: "susssasa{sv}i",
     body: ["Inbox", replaces, icon, title, withoutMarkup(body), actions, hints, desktopsOwnTimeout],
   }, { timeout: TIMEOUT });
+  // The bridge ends when its stdin does.
+  const end = (): void => void stream.destroy();
   try {
-    await Promise.race([taken, broken]);
-  } finally {
-    // The bridge ends when its stdin does.
-    stream.destroy();
+    const [, id] = await Promise.race([Promise.all([listening, taken]), broken]) as unknown[];
+    signal.addEventListener("abort", end);
+    bus.connection.on("message", ({ member, body }: { member?: string; body?: unknown[] }) => {
+      if (body?.[0] !== id || (member !== "ActionInvoked" && member !== "NotificationClosed")) return;
+      if (member === "ActionInvoked") onClick();
+      end();
+    });
+  } catch (error) {
+    end();
+    throw error;
   }
 }

@@ -5,7 +5,7 @@ import { App } from "./app/app.tsx";
 import { onMouse } from "./app/clicks.ts";
 import { follow } from "./app/follow.ts";
 import { findField, onKey } from "./app/keys.ts";
-import { keepAttention } from "./features/notices/attention.ts";
+import { keepTitle } from "./features/notices/title.ts";
 import { noteDragging, noteSelection } from "./parts/quoting/quote.ts";
 import { showAddress } from "./state/actions/navigation.ts";
 import { key } from "./state/connection/api.ts";
@@ -24,7 +24,7 @@ effect(() => {
 });
 
 render(<App />, document.body);
-keepAttention();
+keepTitle();
 
 addEventListener("keydown", (event) => key.peek() && onKey(event));
 addEventListener("mousedown", onMouse, { capture: true });

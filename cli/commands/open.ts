@@ -26,13 +26,13 @@ export async function run(args: Args): Promise<Ending> {
     return EXIT.ok;
   }
   // Making a key loads node:crypto, which a start in the background need not wait for.
-  const { openWindow, printLink } = await import("../sign_in.ts");
+  const { openOrSayWhy, printLink } = await import("../sign_in.ts");
   const here = registry.pid === Deno.pid;
   printLink(
     dir,
     registry,
     here ? "The Inbox is running; Ctrl+C stops it. Your link:" : "The Inbox is already running. Your link:",
   );
-  if (!args.flag("no-open")) await openWindow(dir, registry);
+  if (!args.flag("no-open")) await openOrSayWhy(dir, registry);
   return here ? "stay" : EXIT.ok;
 }

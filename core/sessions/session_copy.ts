@@ -1,5 +1,5 @@
 /** A reader's copy of an Inbox's live sessions, which follows it by the pages of `GET /sessions/changes`. */
-import { byUrgency } from "./waits.ts";
+import { byUrgency } from "./urgency.ts";
 import type { SessionChanges, SessionSummary } from "./wire.ts";
 
 export class SessionCopy {

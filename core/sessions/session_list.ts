@@ -1,7 +1,5 @@
 /** The server's list of live sessions. It numbers its changes, so that a reader's copy fetches only what it has not seen. */
 import { LIMITS } from "../limits.ts";
-import { oldestFirst } from "./clock.ts";
-import { type SessionWait, waitsOf } from "./waits.ts";
 import type { SessionChanges, SessionSummary } from "./wire.ts";
 
 /** How many outdated changes are kept, beyond one for each session. */
@@ -10,13 +8,9 @@ const SPARE_CHANGES = 1_000;
 export class SessionList {
   /** Grows with every change. */
   version = 0;
-  /** Grows when a wait begins or ends. */
-  waitsVersion = 0;
   /** Another list, which gets every change of this one too. */
   mirror?: SessionList;
   readonly #sessions = new Map<string, SessionSummary>();
-  /** The waits by session id. A session that has none has no entry. */
-  readonly #waits = new Map<string, SessionWait[]>();
   /** The session that each change was to, by the change's number. */
   #changes: SessionChanges["gone"] = [];
   /** The number of each session's last change, by the session's id. */
@@ -32,18 +26,12 @@ export class SessionList {
     return [...this.#sessions.values()];
   }
 
-  /** The waits of the sessions that are known to be there, the longest first. */
-  get waits(): SessionWait[] {
-    return [...this.#waits.values()].flat().sort(oldestFirst);
-  }
-
   /** Lists or replaces the session with that id. Without `session`, it takes it off the list. */
   set(id: string, session?: SessionSummary): void {
     const before = this.#sessions.get(id);
     if (JSON.stringify(before) === JSON.stringify(session)) return;
     if (session) this.#sessions.set(id, session);
     else this.#sessions.delete(id);
-    this.#setWaits(id, session && !session.away ? waitsOf([session]) : []);
     if (this.#changes.length > 2 * this.#sessions.size + SPARE_CHANGES) this.#renumber();
     this.#lastChanges.set(id, this.#changes.push({ id, machine: (session ?? before)?.machine }) - 1);
     this.version++;
@@ -69,13 +57,6 @@ export class SessionList {
       sessions: changed.flatMap(({ id }) => this.#sessions.get(id) ?? []),
       gone: changed.filter(({ id }) => !this.#sessions.has(id)),
     };
-  }
-
-  #setWaits(id: string, waits: SessionWait[]): void {
-    const keysOf = (all: SessionWait[] = []): string => all.map(({ key }) => key).join();
-    if (keysOf(waits) !== keysOf(this.#waits.get(id))) this.waitsVersion++;
-    if (waits.length) this.#waits.set(id, waits);
-    else this.#waits.delete(id);
   }
 
   /** Forgets the outdated changes, so that the numbering does not grow without end. */

@@ -1,4 +1,4 @@
-import { byUrgency } from "../../core/sessions/waits.ts";
+import { byUrgency } from "../../core/sessions/urgency.ts";
 import type { Session } from "../../core/sessions/wire.ts";
 import type { Inbox } from "../inbox.ts";
 import { projectAt } from "../projects.ts";

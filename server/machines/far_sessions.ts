@@ -8,7 +8,7 @@ import type { HostAbilities } from "../../core/sessions/abilities.ts";
 import { OtherClock } from "../../core/sessions/clock.ts";
 import { SessionCopy } from "../../core/sessions/session_copy.ts";
 import type { SessionList } from "../../core/sessions/session_list.ts";
-import { byUrgency } from "../../core/sessions/waits.ts";
+import { byUrgency } from "../../core/sessions/urgency.ts";
 import type { SessionChanges } from "../../core/sessions/wire.ts";
 import { count } from "../../core/text.ts";
 import { addResumeCommands } from "./resume_commands.ts";

@@ -1,6 +1,6 @@
 /** The live sessions of all machines with every prompt's card, which is fetched for each such list and never kept. */
 import { withMachineIds, withOwnIds } from "../../core/machines/ids.ts";
-import { byUrgency } from "../../core/sessions/waits.ts";
+import { byUrgency } from "../../core/sessions/urgency.ts";
 import type { Prompt, PromptSummary, Session } from "../../core/sessions/wire.ts";
 import { askIfThere } from "./joined.ts";
 import type { Machine } from "./machine.ts";

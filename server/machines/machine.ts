@@ -49,6 +49,8 @@ export interface MachineOptions {
 export class Machine {
   status: MachineState;
   known?: Known;
+  /** Grows when it says that its waits have changed. */
+  waitsVersion = 0;
   readonly #sessions: FarSessions;
   #end?: NearEnd;
   /** The seq of the last record that it told of. After a cut, its events are read on from there. */
@@ -140,8 +142,12 @@ export class Machine {
   });
 
   readonly #tell = throttle<FarEvent>(TIMES.betweenReads, async (events) => {
-    if (events.some(namesSessions)) void this.#sessions.refresh();
-    const others = events.filter((event) => !isOnlyOfSessions(event));
+    if (events.some((event) => names(event, "sessions"))) void this.#sessions.refresh();
+    if (events.some((event) => names(event, "waits"))) {
+      this.waitsVersion++;
+      this.options.sessionsChanged();
+    }
+    const others = events.filter(changesLists);
     if (!others.length) return;
     await this.#refreshLists();
     this.options.changed(this, others);
@@ -224,12 +230,12 @@ export class Machine {
   }
 }
 
-function namesSessions({ event, data }: FarEvent): boolean {
-  return event === "state" && data.changed.includes("sessions");
+function names({ event, data }: FarEvent, name: string): boolean {
+  return event === "state" && data.changed.includes(name);
 }
 
-function isOnlyOfSessions({ event, data }: FarEvent): boolean {
-  return event === "state" && data.changed.join() === "sessions";
+function changesLists({ event, data }: FarEvent): boolean {
+  return event !== "state" || data.changed.some((name) => name !== "sessions" && name !== "waits");
 }
 
 function beat(end: NearEnd): Promise<unknown> {

@@ -14,7 +14,10 @@ const BATCH = 200;
 const TIMES = { keepAlive: 20_000, reconnect: 500 };
 
 /** A version of each thing that the window shows and that can change without a record, by its name in the event `state`. */
-function stateOf({ inbox, update, notice, starts }: Instance, machines?: Machines): Record<string, unknown> {
+function stateOf(
+  { inbox, update, notice, starts, notifier }: Instance,
+  machines?: Machines,
+): Record<string, unknown> {
   const { presence, live, decisions, history } = inbox;
   return {
     sessions: (machines?.sessions ?? live.list).version,
@@ -23,6 +26,8 @@ function stateOf({ inbox, update, notice, starts }: Instance, machines?: Machine
     starts: starts.list.version,
     notices: `${update?.version} ${notice?.code}`,
     machines: machines?.version,
+    // Only an Inbox that has joined this one sees no machines, and only that one follows the waits.
+    ...machines ? { notifications: notifier.version } : { waits: notifier.own.version },
   };
 }
 

@@ -1,6 +1,5 @@
 /** The person's routes for the Inbox itself, and for its machines. */
 import { readSettings, writeSettings } from "../../store/settings.ts";
-import { windowAddress } from "../notices/push.ts";
 import { OK, type Operations } from "./operation.ts";
 
 export const settingOperations = {
@@ -19,8 +18,6 @@ export const settingOperations = {
     inbox.watch.changed();
     return OK;
   },
-  // It only tells. No route sets or shows the command.
-  "GET /notify": ({ instance }) => ({ ...instance.push, url: windowAddress(instance) }),
   "GET /machines": ({ instance }) => instance.machines.list,
   "POST /machines/:name/retry"({ instance, params }) {
     instance.machines.find(params.name).tryNow();

@@ -2,7 +2,7 @@
 import { hasCode } from "../../core/errors.ts";
 import { throttle } from "../../core/throttle.ts";
 import { IS_DEVICE } from "../basics/screen.ts";
-import { notifyOf } from "../features/notices/attention.ts";
+import { keepReporting, reportWindow } from "../features/notices/reporting.ts";
 import { retryContents } from "../parts/files/files.ts";
 import { followEvents, type StoredLine } from "../state/connection/events.ts";
 import { listFailure, refreshList } from "../state/lists/list.ts";
@@ -27,6 +27,8 @@ function refreshAll(): void {
 
 async function changed(line?: StoredLine, names?: string[]): Promise<void> {
   if (names?.some((name) => name === "starts" || name === "machines")) void startsByMachine.refresh();
+  if (names?.includes("notifications")) void reportWindow();
+  if (names?.join() === "notifications") return;
   if (names?.join() === "sessions") return refreshSessionsSoon();
   if (!line?.thread_id) return refreshAll();
   if ((line.kind === "draft" || line.kind === "picks") && await isOwnSave(line)) return;
@@ -39,6 +41,7 @@ async function changed(line?: StoredLine, names?: string[]): Promise<void> {
 function connected(): void {
   refreshAll();
   void startsByMachine.refresh();
+  void reportWindow();
   saveUnsaved();
   saveLeftovers();
   retryContents();
@@ -54,7 +57,7 @@ function retryFailed(): void {
 export function follow(key: string): () => void {
   const stop = new AbortController();
   const retries = setInterval(retryFailed, TIMES.retry);
-  const handlers = { connected, changed, messageArrived: notifyOf };
+  const handlers = { connected, changed };
   let stopEvents = followEvents(key, handlers, IS_DEVICE);
   function wake(): void {
     refreshAll();
@@ -68,6 +71,7 @@ export function follow(key: string): () => void {
   addEventListener("online", wake, stop);
   const stopMachines = connectedNames.subscribe((names) => names && connected());
   saveLeftovers();
+  keepReporting(stop);
   return () => {
     stop.abort();
     clearInterval(retries);

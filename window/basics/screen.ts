@@ -3,6 +3,11 @@
 /** The Inbox itself speaks plain HTTP, so a page with TLS has come through a proxy to the devices' port. */
 export const IS_DEVICE: boolean = location.protocol === "https:";
 
+/** A window that only shows, as on a second screen, is not being looked at. */
+export function isInFront(): boolean {
+  return !document.hidden && document.hasFocus();
+}
+
 export function isTouch(): boolean {
   return matchMedia("(hover: none)").matches;
 }

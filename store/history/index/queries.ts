@@ -83,6 +83,15 @@ export class Index {
     return this.#json(`SELECT state FROM threads ${LIVE} WHERE running`);
   }
 
+  /** The threads of these sections in which an agent has said something that is not seen. */
+  unseenThreads(sections: SectionId[]): ThreadState[] {
+    return this.#json(
+      `SELECT state FROM threads ${LIVE} WHERE section IN (SELECT value FROM json_each(?)) AND state ->> 'seenSeq' <
+       max(state ->> '$.lastMessage.seq', coalesce(state ->> '$.conversation.lastEnd.seq', 0)) ORDER BY last_seq`,
+      JSON.stringify(sections),
+    );
+  }
+
   newestConversations(limit: number): ThreadState[] {
     const sql =
       `SELECT state FROM threads ${LIVE} WHERE threads.id GLOB 'cnv_*' ORDER BY last_seq DESC LIMIT ?`;

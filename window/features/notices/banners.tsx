@@ -4,9 +4,12 @@ import { awayText } from "../../../core/machines/text.ts";
 import type { MachineState } from "../../../core/machines/wire.ts";
 import { count } from "../../../core/text.ts";
 import { Button, Time } from "../../basics/parts.tsx";
+import { IS_DEVICE } from "../../basics/screen.ts";
 import { call, online, serverSession } from "../../state/connection/api.ts";
 import { list } from "../../state/lists/list.ts";
 import { awayMachines, machineProblems } from "../../state/lists/machines.ts";
+import { notifying, setNotifying } from "../../state/notifying/notifying.ts";
+import { windowNews } from "../../state/notifying/presence.ts";
 
 /** Reloads once the new server answers, since its window may be new too. */
 async function restart(): Promise<void> {
@@ -45,6 +48,21 @@ function Away({ machine }: { machine: MachineState }): VNode {
   );
 }
 
+function NotTold(): VNode {
+  const { desktop_failure, command_failure } = windowNews.value ?? {};
+  const offer = <Button label="Notify in this browser" run={() => setNotifying(true)} />;
+  return (
+    <>
+      {desktop_failure && !notifying.value && !IS_DEVICE && (
+        <Banner action={offer}>
+          The Inbox's machine could not show a notification. {desktop_failure}
+        </Banner>
+      )}
+      {command_failure && <Banner>The notify command failed: {command_failure}</Banner>}
+    </>
+  );
+}
+
 export function Banners(): VNode {
   const { notice, update, damaged = [], faults = [] } = list.value ?? {};
   const problems = [...machineProblems.value, ...faults.map((fault) => `Agents cannot be woken. ${fault}`)];
@@ -59,6 +77,7 @@ export function Banners(): VNode {
           </Banner>
         )}
       {problems.map((problem) => <Banner key={problem}>{problem}</Banner>)}
+      <NotTold />
       {update && (
         <Banner icon={CircleArrowUp} action={<Button label="Restart" run={restart} />}>
           Version {update.version}{" "}

@@ -9,18 +9,19 @@ import { call } from "../../state/connection/api.ts";
 import { Fetched } from "../../state/connection/fetched.ts";
 import { notifying, setNotifying } from "../../state/notifying/notifying.ts";
 import { Devices } from "./devices.tsx";
+import { NotificationTests } from "./notification_tests.tsx";
 
 /** The settings that the server keeps. */
 const STORED: { name: keyof Settings; label: string; text: string }[] = [
   {
     name: "desktop_notifications",
     label: "Desktop notifications",
-    text: "While no window is open.",
+    text: "On the Inbox's own machine, when no browser shows them.",
   },
   {
     name: "finished_turn_notifications",
     label: "Finished turns",
-    text: "Also notify of a turn that ended in a question.",
+    text: "Also notify of a finished turn that you have not seen after a minute.",
   },
 ];
 
@@ -65,7 +66,9 @@ export function SettingsForm(): VNode {
     <div class="choices">
       <Switch
         label="Browser notifications"
-        text="While this window is open but not in front."
+        text={IS_DEVICE
+          ? "While this tab is open, if no desktop shows them."
+          : "While a tab of the Inbox is open in this browser, in place of the desktop's."}
         on={notifying.value}
         set={setNotifying}
       />
@@ -80,6 +83,7 @@ export function SettingsForm(): VNode {
       {failure.value && (
         <Failure text={`The other settings could not be read. ${failure.value}`} retry={refresh} />
       )}
+      <NotificationTests />
       {!IS_DEVICE && settings.value && <Devices />}
     </div>
   );

@@ -1,7 +1,7 @@
 /** Measures which messages are on screen. */
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { isOnScreen } from "../../basics/screen.ts";
+import { isInFront, isOnScreen } from "../../basics/screen.ts";
 import type { Seen } from "../../state/threads/seen.ts";
 
 function seqsOnScreen(scroller: HTMLElement): number[] {
@@ -12,7 +12,7 @@ function seqsOnScreen(scroller: HTMLElement): number[] {
 /** Tells `seen` after every drawing, scroll and resize, while the tab shows. */
 export function useOnScreen(scroller: RefObject<HTMLElement | null>, seen: Seen): void {
   function look(): void {
-    if (scroller.current && !document.hidden) seen.note(seqsOnScreen(scroller.current));
+    if (scroller.current && !document.hidden) seen.note(seqsOnScreen(scroller.current), isInFront());
   }
   useLayoutEffect(look);
   useLayoutEffect(() => {
@@ -21,6 +21,7 @@ export function useOnScreen(scroller: RefObject<HTMLElement | null>, seen: Seen)
     resizes.observe(scroller.current!);
     scroller.current?.addEventListener("scroll", look, { signal: stop.signal });
     document.addEventListener("visibilitychange", look, { signal: stop.signal });
+    addEventListener("focus", look, { signal: stop.signal });
     return () => {
       stop.abort();
       resizes.disconnect();

@@ -83,6 +83,13 @@ async function send(given: Addressed, secret: string | null): Promise<unknown> {
 
 export const call: Client = clientOver((given) => send(given, key.peek()));
 
+/** For a tab that is closing. The request outlives it, and nobody is left to hear of a failure. */
+export function callWhileClosing(...route: Parameters<typeof addressOf>): void {
+  const { path, body } = addressOf(...route);
+  const init = { method: "POST", headers: bearer(key.peek()), body: JSON.stringify(body), keepalive: true };
+  fetch(`${API}/${path}`, init).catch(() => {});
+}
+
 /** `within` is the thread or the session that has the file. */
 export function getBytes(sha256: string, within: string): Promise<ArrayBuffer> {
   const asking = ask(addressOf("GET /blobs/:sha256", { sha256, within }), key.peek(), TIMEOUTS.file);

@@ -23,8 +23,6 @@ interface Handlers {
   connected(): void;
   /** Without a line, something changed that is not stored, and `names` are those of the event `state`. */
   changed(line?: StoredLine, names?: string[]): void;
-  /** Called in one tab only. */
-  messageArrived(threadId: string): void;
 }
 
 /** Resolves when the stream has closed for good; it outlasts a lost connection by itself. */
@@ -32,7 +30,6 @@ function read(
   key: string,
   signal: AbortSignal,
   tell: (news: News) => void,
-  handlers: Handlers,
 ): Promise<void> {
   const source = new EventSource(`${API}/events`, {
     async fetch(url, init) {
@@ -45,9 +42,7 @@ function read(
   source.addEventListener("hello", () => tell({ type: "connected" }));
   source.addEventListener("state", ({ data }) => tell({ type: "changed", names: JSON.parse(data).changed }));
   function onRecord({ data }: MessageEvent): void {
-    const line = withMachineIds<StoredLine>(JSON.parse(data));
-    tell({ type: "changed", line });
-    if (line.kind === "message" && line.thread_id) handlers.messageArrived(line.thread_id);
+    tell({ type: "changed", line: withMachineIds<StoredLine>(JSON.parse(data)) });
   }
   source.addEventListener("record", onRecord);
   source.addEventListener("far_record", onRecord);
@@ -83,7 +78,7 @@ export function followEvents(key: string, handlers: Handlers, takeOver = false):
     try {
       await navigator.locks.request(NAME, options, async () => {
         while (!either.aborted) {
-          await read(key, either, tell, handlers);
+          await read(key, either, tell);
           await new Promise((resolve) => setTimeout(resolve, REOPEN_PAUSE));
         }
       });

@@ -9,6 +9,9 @@ export function isAllowed(): boolean {
 
 export const notifying: Signal<boolean> = signal(isAllowed());
 
+// Another tab may switch them on or off.
+addEventListener("storage", () => notifying.value = isAllowed());
+
 export async function setNotifying(on: boolean): Promise<void> {
   localStorage.setItem(STORED_CHOICE, on ? "on" : "off");
   notifying.value = on;

@@ -30,10 +30,14 @@ export class Seen {
 
   constructor(readonly editor: Editor) {}
 
-  /** The messages with these seqs are on screen. The server keeps one seq, so it hears of none past one that was not. */
-  note(seqs: number[]): void {
+  /**
+   * The messages with these seqs are on screen. They count as seen only in a window that has the focus. The server keeps one
+   * seq, so it hears of none past one that was not seen.
+   */
+  note(seqs: number[], hasFocus = true): void {
     const { knownSeq, agentMessages } = this.editor;
     knownSeq.value = Math.max(knownSeq.peek(), ...seqs);
+    if (!hasFocus) return;
     const shown = this.#shownSeqs.peek();
     if (seqs.some((seq) => !shown.has(seq))) this.#shownSeqs.value = shown.union(new Set(seqs));
     const firstUnseen = this.unseen.peek()[0]?.seq ?? Infinity;
