@@ -27,10 +27,9 @@ export function eventStream(
     const ended = new AbortController();
     stream.onAbort(() => ended.abort());
     void instance.inbox.watch.until(() => !isAllowed(), ended).then(() => ended.abort());
-    instance.streams[kind]++;
+    const takeBack = kind === "pipe" ? instance.notifier.leaveToJoiner() : undefined;
     await follow(stream, ended.signal).catch((error) => explain(instance, error));
-    instance.streams[kind]--;
-    if (kind === "pipe") instance.notifier.joinerLeft();
+    takeBack?.();
     ended.abort();
   });
 }

@@ -31,8 +31,6 @@ export interface Instance {
   readonly starts: Starts;
   readonly access: Access;
   readonly notifier: Notifier;
-  /** How many event streams each kind of caller has open. */
-  readonly streams: Record<Caller["kind"], number>;
   assets(group: PageAssets): Promise<Assets>;
   tell(message: ToSupervisor): void;
 }

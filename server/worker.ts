@@ -100,7 +100,6 @@ function start(
     starts: new Starts(inbox, terminalCalls.terminals),
     access,
     notifier: new Notifier(portsOf(dir, outlets, () => started)),
-    streams: { person: 0, pipe: 0, device: 0 },
     assets: pageAssets,
     tell,
   };

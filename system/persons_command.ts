@@ -85,14 +85,18 @@ export function openPipe(command: string[]): Pipe {
 }
 
 /** Runs a command with a text on its stdin. Resolves with why it failed, or with null. */
-export async function runWithText(command: string[], text: string): Promise<string | null> {
+export async function runWithText(
+  command: string[],
+  text: string,
+  limit = TIMES.notify,
+): Promise<string | null> {
   try {
     const { child, ended, kill } = start(command, "null");
     // A command need not read its input.
     new Blob([text]).stream().pipeTo(child.stdin).catch(() => {});
-    const result = await Promise.race([ended, sleep(TIMES.notify, null, { ref: false })]);
+    const result = await Promise.race([ended, sleep(limit, null, { ref: false })]);
     kill();
-    if (!result) return `${command[0]} did not finish in ${TIMES.notify / 1000} s, and was ended.`;
+    if (!result) return `${command[0]} did not finish in ${limit / 1000} s, and was ended.`;
     return result.success ? null : result.failure;
   } catch (error) {
     return messageOf(error);

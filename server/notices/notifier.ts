@@ -24,8 +24,6 @@ export interface Ports {
   clock: Clock;
   ledger: Pick<Ledger, "has" | "add">;
   settings(): Settings;
-  /** Whether another Inbox has joined this one, and its link is up. */
-  isJoined(): boolean;
   /** Brings the list up to date for that wait of this machine, before it is told. */
   recheck(wait: Wait): void;
   newsOf(wait: Wait): News;
@@ -58,12 +56,14 @@ export class Notifier implements WaitListener {
   readonly #all = new Map<string, { wait: Wait; since: number }>();
   readonly #notifications: Schedule;
   readonly #commands: Schedule;
+  /** How many other Inboxes have joined this one and have their link up. */
+  #joiners = 0;
 
   constructor(readonly ports: Ports) {
     const { clock } = ports;
     this.own = new WaitList(clock, this);
-    this.#notifications = new Schedule(clock, (due) => this.#notify(due));
-    this.#commands = new Schedule(clock, (due) => this.#runCommand(due));
+    this.#notifications = new Schedule(clock, (due) => this.#notify(due), ports.fault);
+    this.#commands = new Schedule(clock, (due) => this.#runCommand(due), ports.fault);
     this.windows = new Windows(clock, {
       lookEnded: () => this.#release((wait) => DELAYS[wait.kind]),
       outletAdded: () => this.#notifications.revive(),
@@ -95,9 +95,18 @@ export class Notifier implements WaitListener {
     }
   }
 
-  /** The link of an Inbox that had joined this one has ended. */
-  joinerLeft(): void {
-    this.#release(() => 0);
+  /** Leaves the telling to an Inbox that has joined this one, until the returned function is called. */
+  leaveToJoiner(): () => void {
+    this.#joiners++;
+    return () => {
+      this.#joiners--;
+      this.#release(() => 0);
+    };
+  }
+
+  /** A failure of the desktop is no news to someone who has switched it off. */
+  settingsChanged(): void {
+    if (!this.ports.settings().desktop_notifications) this.#setFailure("desktop", null);
   }
 
   /**
@@ -128,7 +137,7 @@ export class Notifier implements WaitListener {
   }
 
   #isHeld({ machine, thread }: Wait): boolean {
-    if (!machine && this.ports.isJoined()) return true;
+    if (!machine && this.#joiners) return true;
     return thread !== null && this.windows.isLookedAt(onMachine(machine, thread));
   }
 
@@ -172,6 +181,11 @@ export class Notifier implements WaitListener {
     return { waits, failed, notification: waits[0] && notificationOf(waits[0], parts[0]![1]!, waits.length) };
   }
 
+  /** A wait that left the list and came back while it was being told has been planned a second time. */
+  #without(list: "told" | "pushed", due: Wait[]): Wait[] {
+    return due.filter((wait) => !this.ports.ledger.has(list, nameOf(wait)));
+  }
+
   /** Records those that are switched off, so that switching on later does not bring them up, and returns the others. */
   #wanted(due: Wait[], list: "waived" | "pushed", isOn = true): Wait[] {
     const { finished_turn_notifications: wantsTurns } = this.ports.settings();
@@ -185,7 +199,8 @@ export class Notifier implements WaitListener {
 
   async #notify(due: Wait[]): Promise<Outcome> {
     const { windows, ports } = this;
-    const { held = [], free = [] } = Object.groupBy(due, (wait) => this.#isHeld(wait) ? "held" : "free");
+    const untold = this.#without("told", due);
+    const { held = [], free = [] } = Object.groupBy(untold, (wait) => this.#isHeld(wait) ? "held" : "free");
     const hasOutlet = ports.settings().desktop_notifications ||
       [...windows.notifying(false), ...windows.notifying(true)].length > 0;
     const { waits, failed, notification } = await this.#gather(this.#wanted(free, "waived", hasOutlet), true);
@@ -213,7 +228,8 @@ export class Notifier implements WaitListener {
   }
 
   async #runCommand(due: Wait[]): Promise<Outcome> {
-    const { waits, failed, notification } = await this.#gather(this.#wanted(due, "pushed"), false);
+    const wanted = this.#wanted(this.#without("pushed", due), "pushed");
+    const { waits, failed, notification } = await this.#gather(wanted, false);
     if (!notification) return { told: false, held: [], failed };
     const failure = await this.ports.command(notification);
     this.#setFailure("command", failure);

@@ -20,7 +20,6 @@ export function portsOf(dir: string, outlets: Outlets, instance: () => Instance)
     clock: REAL_CLOCK,
     ledger: new Ledger(dir),
     settings: () => readSettings(dir),
-    isJoined: () => instance().streams.pipe > 0,
     // No line names a thread that has been deleted.
     recheck: ({ thread }) => thread && lookAtThread(instance(), thread),
     newsOf: (wait) => newsOf(instance(), wait),

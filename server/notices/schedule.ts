@@ -39,8 +39,11 @@ export class Schedule {
   #restsUntil = -Infinity;
   #isTelling = false;
 
-  /** `tell` must not reject. */
-  constructor(readonly clock: Clock, readonly tell: (due: Wait[]) => Promise<Outcome>) {}
+  constructor(
+    readonly clock: Clock,
+    readonly tell: (due: Wait[]) => Promise<Outcome>,
+    readonly fault: (error: unknown) => void,
+  ) {}
 
   add(wait: Wait, delay: number): void {
     const before = this.#entries.get(placeOf(wait));
@@ -95,7 +98,11 @@ export class Schedule {
     this.#burstBegan = undefined;
     if (!burst.length) return;
     this.#isTelling = true;
-    const outcome = await this.tell(burst.map(({ wait }) => wait));
+    const due = burst.map(({ wait }) => wait);
+    const outcome = await this.tell(due).catch((error): Outcome => {
+      this.fault(error);
+      return { told: false, held: [], failed: due };
+    });
     const [held, failed] = [new Set(outcome.held), new Set(outcome.failed)];
     if (outcome.told) this.#restsUntil = this.clock.now() + BURST.between;
     for (const { entry, wait } of burst) {

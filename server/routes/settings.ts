@@ -4,9 +4,10 @@ import { OK, type Operations } from "./operation.ts";
 
 export const settingOperations = {
   "GET /settings": ({ inbox }) => readSettings(inbox.dir),
-  "POST /settings"({ inbox, body }) {
+  "POST /settings"({ instance, inbox, body }) {
     const chosen = { ...readSettings(inbox.dir), ...body };
     inbox.writer.write(() => writeSettings(inbox.dir, chosen));
+    instance.notifier.settingsChanged();
     return chosen;
   },
   "POST /restart"({ instance }) {

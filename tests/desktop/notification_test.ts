@@ -13,7 +13,7 @@ function watchProgram(box, name) {
   write(join(box.bin, name), `#!/bin/sh\n${note}\nexec ${onPath(name)} "$@"\n`, 0o755);
 }
 
-/** What dunst shows for a message with this subject, which no command line may hold. */
+/** What dunst shows for a message with this subject, which no command line may hold. A click then opens its thread. */
 async function shownFor(box, subject) {
   await startDesktop(box);
   const config = write(join(box.root, "dunstrc"), '[global]\nmarkup = full\nformat = "%s|%b"\n');
@@ -28,11 +28,15 @@ async function shownFor(box, subject) {
     (await box.exec(["dbus-send", "--print-reply", ...owner]).finish()).stdout.includes("true")
   );
 
-  await (await box.agent()).send("x", { subject: `${subject} hunter2` });
+  const { thread_id } = await (await box.agent()).send("x", { subject: `${subject} hunter2` });
   await until(() => dunst.stdout.includes("formatted:"), "the daemon to get a notification");
   assert.match(dunst.stdout, /appname: 'Inbox'/);
   assert.ok(box.recorded("arguments").length);
   assert.doesNotMatch(box.recorded("arguments").join(), /hunter2|shop/);
+  await box.exec(["dunstctl", "action"]).finish();
+  const link = await until(() => box.recorded("opened")[0], "the click to open the window");
+  assert.match(link, new RegExp(`^${box.registry.url}/#code=\\w+&thread=${thread_id}$`));
+  await box.exec(["dunstctl", "close-all"]).finish();
   const children = async () =>
     (await box.exec(["ps", "-o", "pid=", "--ppid", `${box.registry.pid}`]).finish()).stdout;
   await until(async () => !await children(), "the notifier to end");

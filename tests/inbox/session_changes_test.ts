@@ -1,7 +1,6 @@
 /** What one change to a live session costs, in bytes and memory, and how sessions fare when the clock is set back. */
 import assert from "node:assert/strict";
 import { SessionCopy } from "../../core/sessions/session_copy.ts";
-import { recordNotifications } from "../support/desktop.ts";
 import { LARGE_PERMISSION, liveSession, sessionsOf, startSessions } from "../support/live_session.ts";
 import { followEvents } from "../support/net.ts";
 import { end, memoryOf } from "../support/processes.ts";
@@ -69,9 +68,8 @@ scenario("a shim keeps only its latest state for a server that is paused", async
   assert.equal(prompts[0].detail, LARGE_PERMISSION.detail);
 }, { ignore: !LINUX });
 
-scenario("a clock that is set back hides no turn, reorders no wait and delays no notice", async (box) => {
+scenario("a clock that is set back hides no turn and reorders no wait", async (box) => {
   const setClock = await wallClock(box);
-  recordNotifications(box);
   const [first, second] = [await liveSession(box, "first"), await liveSession(box, "second")];
   const { since } = await first.finishTurn("Deploy?");
   setClock("-1h");
@@ -83,6 +81,4 @@ scenario("a clock that is set back hides no turn, reorders no wait and delays no
   await until(async () => (await sessionsOf(box)).length === 2);
   assert.deepEqual((await sessionsOf(box)).map(({ session }) => session), ["first", "second"]);
   assert.match(await box.ok(["list"]), /Merge.*Deploy/s);
-  await first.raise();
-  await until(() => box.recorded("notified").includes("Pi in shop"), "a notification", 60_000);
 }, { ignore: !LINUX });

@@ -1,7 +1,6 @@
 /** Live sessions, their finished turns and writing to them, through a real shim with a scripted adapter. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { recordNotifications } from "../support/desktop.ts";
 import { liveSession, sessionsOf } from "../support/live_session.ts";
 import { ask } from "../support/questions.ts";
 import { POSIX, scenario } from "../support/sandbox.ts";
@@ -153,28 +152,6 @@ scenario(
     );
     await resend();
     assert.match((await other.next("wake/put", "delivered")).text, /\n\nSQS\n\n/);
-  },
-  { ignore: !POSIX },
-);
-
-scenario(
-  "only what has waited for 15 s notifies, without its text, and finished turns have their own switch",
-  async (box) => {
-    recordNotifications(box);
-    const [quick, turn, slow] = await Promise.all(
-      ["quick", "turn", "slow"].map((name) => liveSession(box, name, { about: { title: name } })),
-    );
-    await box.api("settings", { finished_turn_notifications: false });
-    await quick.notify("dialog/close", { key: (await quick.raise()).key });
-    await turn.finishTurn("Deploy?");
-    const { at } = await slow.raise();
-    await until(() => box.recorded("notified").length, "a notification", 60_000);
-    assert.ok(Date.now() - Date.parse(at) >= 15_000);
-    assert.deepEqual(box.recorded("notified").slice(-2), [
-      "Pi: slow in shop",
-      "Stopped at a permission prompt",
-    ]);
-    assert.equal((await box.api("settings")).desktop_notifications, true);
   },
   { ignore: !POSIX },
 );

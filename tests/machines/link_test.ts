@@ -220,14 +220,17 @@ scenario("the file of commands may be saved with a BOM and CRLF, and a garbled o
   await machineIs(box, "connected");
 });
 
-scenario("a new question notifies also behind more than a page of older ones", async (box) => {
+scenario("more than a page of far questions is one notification with a true count", async (box) => {
   recordNotifications(box);
-  const far = await otherMachine(box).start();
-  const agent = await far.direct();
+  const far = otherMachine(box);
+  write(join(far.bin, "notify-send"), "#!/bin/sh\nexit 1\n", 0o755);
+  write(join(far.bin, "osascript"), "#!/bin/sh\nexit 1\n", 0o755);
+  const agent = await (await far.start()).direct();
   for (let i = 0; i < 52; i++) await agent.send(ask(`Old ${i}?`));
-  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far)]);
   await agent.send(ask("New?"));
-  await until(() => box.recorded("notified").includes("New?"));
+  await box.ok(["machine", "add", "devbox", "--", ...pipeInto(far)]);
+  await until(() => box.recorded("notified").length);
+  assert.deepEqual(box.recorded("notified"), ["agent in devbox:shop", "New? (and 52 more)"]);
 });
 
 scenario("what a pipe's command has started ends with it", async (box) => {

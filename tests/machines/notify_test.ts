@@ -4,10 +4,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../client/find.ts";
 import { shellLine } from "../../core/text.ts";
+import { runWithText } from "../../system/persons_command.ts";
+import { recordNotifications } from "../support/desktop.ts";
 import { read, write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { joined, scenario } from "../support/machines.ts";
 import { httpServer } from "../support/net.ts";
+import { end } from "../support/processes.ts";
 import { ask, QUEUE } from "../support/questions.ts";
 import { LINUX, ROOT, scenario as onAnySystem } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
@@ -38,6 +41,24 @@ scenario("what stays unseen is pushed once, as text, with a link that has no key
   assert.match((await box.run(["notify", "--test"])).stderr, /No notify command is set/);
 });
 
+scenario("a restart repeats no notification, and no prompt's push", async (box) => {
+  recordNotifications(box);
+  const [agent, host] = [await box.agent(), await liveSession(box, "s", { about: { title: "Orders" } })];
+  await box.api("settings", { finished_turn_notifications: false });
+  await record(box, "0");
+  await host.raise();
+  assert.equal((await pushed(box, 2))[0], "Pi: Orders in shop: Stopped at a permission prompt");
+  await agent.send(ask("Before?"));
+  await until(() => /"told":\["/.test(read(join(box.dir, "pushed.json"))));
+
+  await box.ok(["restart"]);
+  await host.listed(({ prompts }) => prompts.length);
+  await agent.send(ask("After?"));
+  await until(() => ["notified", "pushed"].every((file) => /After/.test(box.recorded(file))));
+  assert.deepEqual(box.recorded("notified").filter((line) => line.includes("?")), ["Before?", "After?"]);
+  assert.equal(box.recorded("pushed").filter((line) => line.includes("prompt")).length, 1);
+});
+
 onAnySystem("a clock that is set back does not put a push off", async (box) => {
   const setClock = await wallClock(box);
   await record(box, "2");
@@ -60,7 +81,7 @@ scenario("a far prompt is pushed without its command, and the link leads to the 
   assert.equal(address, `https://phone.test/#thread=devbox%3A${host.conversationId}`);
 });
 
-scenario("a command that fails or hangs is shown, and delays nothing", async (box) => {
+scenario("a command that fails is shown, and one that hangs delays nothing", async (box) => {
   const command = ["sh", "-c", "echo No such topic >&2; exit 3"];
   const failing = await box.run(["notify", "--test", "--", ...command]);
   assert.deepEqual([failing.code, /No such topic/.test(failing.stderr)], [1, true]);
@@ -75,10 +96,16 @@ scenario("a command that fails or hangs is shown, and delays nothing", async (bo
   await box.ok(["restart"]);
   const { thread_id } = await agent.send(ask("Hangs?"));
   const pid = Number(await until(() => box.recorded("pid")[0]));
+  box.defer(() => end(pid));
   await box.reply(thread_id, "Go");
   assert.match((await agent.wait({ thread_id })).reply.body, /Go/);
-  await until(async () => /did not finish/.test((await box.api("notify")).failure), "its end", 60_000);
-  await until(() => !isAlive(pid));
+  assert.ok(isAlive(pid));
+});
+
+scenario("a command that hangs is ended", async (box) => {
+  const failure = await runWithText(["sh", "-c", `echo $$ > '${box.root}/pid'; exec sleep 600`], "", 1_000);
+  assert.match(failure, /did not finish in 1 s/);
+  await until(() => !isAlive(Number(box.recorded("pid")[0])));
 });
 
 scenario("the manual's example for ntfy pushes, with its topic on no command line", async (box) => {

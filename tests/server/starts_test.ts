@@ -70,6 +70,7 @@ scenario("a task waits through a question and a crash, and goes to no other sess
   const { code, start } = await asked;
   assert.deepEqual([code, start.state, start.screen], ["start_failed", "stuck", "Do you trust this folder?"]);
   assert.ok(start.advice.includes(`inbox attach ${start.id}`));
+  await until(() => box.recorded("notified").length, "the person to be told");
   await box.killServer();
   await box.start();
   assert.deepEqual(await startsOf(box), [start]);

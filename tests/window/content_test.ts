@@ -1,4 +1,4 @@
-/** What the window shows: hostile text, every screen, search, delete, notifications and a long history. */
+/** What the window shows: hostile text, every screen, search, delete and a long history. */
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import {
@@ -14,7 +14,6 @@ import {
   subjects,
 } from "../support/browser.ts";
 import { seedDemo } from "../support/demo.ts";
-import { recordNotifications } from "../support/desktop.ts";
 import { filesIn, read, write } from "../support/files.ts";
 import { seedHistory } from "../support/history.ts";
 import { httpServer } from "../support/net.ts";
@@ -173,53 +172,6 @@ scenario("a delete asks first, then erases the text from disk for good", async (
   assert.doesNotMatch(onDisk(), /hunter/);
   assert.equal((await box.thread(keep.thread_id)).messages[0].body, "Keep me");
   assert.deepEqual((await box.api("projects")).projects.map(({ name }) => name), ["shop"]);
-});
-
-scenario("with no window open a desktop notification shows, unless switched off", async (box) => {
-  recordNotifications(box);
-  const agent = await box.agent();
-  await box.api("settings", { desktop_notifications: false });
-  await agent.send("Silent");
-  await box.ok(["restart"]);
-  await box.api("settings", { desktop_notifications: true });
-  await agent.send("x", { subject: '--help $(touch pwned) "q"' });
-  await until(() => box.recorded("notified").length);
-  assert.deepEqual(box.recorded("notified"), [
-    "test-agent in shop",
-    '--help $(touch pwned) "q"',
-  ]);
-}, { ignore: !POSIX });
-
-scenario("browser notifications are opt-in and throttled, and open their thread", async (box) => {
-  const agent = await box.agent();
-  const browser = await browse(box);
-  // Headless Chromium shows no notification and never loses the focus.
-  await browser.context.addInitScript(() => {
-    document.hasFocus = () => false;
-    globalThis.shown = [];
-    globalThis.Notification = class {
-      static permission = "granted";
-      static requestPermission() {}
-      constructor(title, { body }) {
-        shown.push(Object.assign(this, { title, body }));
-      }
-      close() {}
-    };
-  });
-  const page = await browser.tab();
-  await agent.send("Before");
-  await sees(page, "Before");
-  await button(page, "Settings").click();
-  await page.getByRole("checkbox", { name: "Browser notifications" }).check();
-  await press(page, "Escape");
-  await agent.send(QUEUE);
-  await page.waitForFunction(() => shown.length);
-  await agent.send("Right after");
-  await sees(page, "Right after");
-  assert.deepEqual(await page.evaluate(() => shown.map(({ body }) => body)), ["Which queue?"]);
-  await page.evaluate(() => shown[0].onclick());
-  await showsThread(page, "Which queue?");
-  assert.deepEqual(box.recorded("notified"), []);
 });
 
 scenario("10,000 threads are paged, an event redraws little, and the first load is small", async (box) => {

@@ -1,6 +1,8 @@
-/** The title and the favicon, which count the waiting threads. */
+/** The title and the favicon, which count the waiting threads and the starts that are stuck. */
 import { effect } from "@preact/signals";
+import { waitsOfStarts } from "../../../core/attention/waits.ts";
 import { waitingInAll } from "../../state/lists/projects.ts";
+import { pendingStarts } from "../../state/lists/starts.ts";
 
 function favicon(waiting: number): string {
   const glyph = waiting
@@ -17,7 +19,7 @@ function favicon(waiting: number): string {
 
 export function keepTitle(): void {
   effect(() => {
-    const waiting = waitingInAll.value;
+    const waiting = waitingInAll.value + waitsOfStarts(pendingStarts.value).length;
     document.title = waiting ? `(${waiting}) Inbox` : "Inbox";
     document.querySelector("link[rel=icon]")?.setAttribute("href", favicon(waiting));
   });

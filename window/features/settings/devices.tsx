@@ -35,11 +35,11 @@ export function Devices(): VNode {
   );
   return (
     <>
-      <section class="devices" aria-label="Browsers">
+      <section class="settings-section" aria-label="Browsers">
         <h3>Browsers</h3>
         {browsers.map(row)}
       </section>
-      <section class="devices" aria-label="Devices">
+      <section class="settings-section" aria-label="Devices">
         <h3>Devices</h3>
         {devices?.map(row)}
         {devices?.length === 0 && (

@@ -35,7 +35,7 @@ async function testOnServer(outlet: "desktop" | "command"): Promise<string | nul
 
 export function NotificationTests(): VNode {
   return (
-    <section class="devices" aria-label="Send a test">
+    <section class="settings-section" aria-label="Send a test">
       <h3>Send a test</h3>
       <Test label="Test the browser" send={testBrowser} />
       {!IS_DEVICE && <Test label="Test the desktop" send={() => testOnServer("desktop")} />}

@@ -34,7 +34,7 @@ export class Seen {
    * The messages with these seqs are on screen. They count as seen only in a window that has the focus. The server keeps one
    * seq, so it hears of none past one that was not seen.
    */
-  note(seqs: number[], hasFocus = true): void {
+  note(seqs: number[], hasFocus: boolean): void {
     const { knownSeq, agentMessages } = this.editor;
     knownSeq.value = Math.max(knownSeq.peek(), ...seqs);
     if (!hasFocus) return;
