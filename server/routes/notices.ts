@@ -6,11 +6,15 @@ import type { Operations } from "./operation.ts";
 export const noticeOperations = {
   "GET /waits": ({ instance, query }) => instance.notifier.own.changesAfter(query.after),
   "POST /waits/take": ({ instance, body }) => instance.notifier.take(body.keys, body.claim),
-  "POST /windows/:id": ({ instance: { notifier }, params, body, door }) => ({
-    notification: notifier.windows.report(params.id, body, door === "devices"),
-    desktop_failure: notifier.failures.desktop,
-    command_failure: notifier.failures.command,
-  }),
+  "POST /windows/:id"({ instance: { notifier: { windows, failures } }, params, body, door }) {
+    const isDevice = door === "devices";
+    return {
+      notification: windows.report(params.id, body, isDevice),
+      desktop_failure: isDevice ? null : failures.desktop,
+      // The command's own words may hold a secret, so they stay on this machine.
+      command_failure: failures.command && isDevice ? '"inbox status" says why.' : failures.command,
+    };
+  },
   // It only tells. No route sets or shows the command.
   "GET /notify"({ instance }) {
     const { after, failures } = instance.notifier;

@@ -6,6 +6,7 @@ import { isAlive } from "../../client/find.ts";
 import { shellLine } from "../../core/text.ts";
 import { runWithText } from "../../system/persons_command.ts";
 import { recordNotifications } from "../support/desktop.ts";
+import { callDevicePort, paired } from "../support/devices.ts";
 import { read, write } from "../support/files.ts";
 import { liveSession } from "../support/live_session.ts";
 import { joined, scenario } from "../support/machines.ts";
@@ -91,6 +92,10 @@ scenario("a command that fails is shown, and one that hangs delays nothing", asy
   await agent.send(QUEUE);
   await until(async () => /notify command failed: No such topic/.test(await box.ok(["status"])));
   assert.match(read(join(box.dir, "inbox.log")), /notify command failed/);
+  const { port, key } = await paired(box);
+  const body = { looks_at: null, notifies: false };
+  const onPhone = await callDevicePort(port, "windows/phone", { key, body });
+  assert.equal(onPhone.command_failure, '"inbox status" says why.');
 
   await box.ok(["notify", "--", "sh", "-c", `echo $$ > '${box.root}/pid'; exec sleep 600`]);
   await box.ok(["restart"]);

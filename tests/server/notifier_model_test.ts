@@ -67,7 +67,9 @@ async function liveADay(seed) {
   ];
   for (let i = 0; i < 150; i++) {
     pick(steps)();
+    const before = far.tries.desktop;
     await world.pass(random() ** 3 * 40_000);
+    if (near.isLinked) assert.equal(far.tries.desktop, before, `With the seed ${seed}, a joined Inbox told`);
   }
   for (const window of near.windows) endLook(window), window.close();
   if (!near.isLinked) upsets.push(world.now), near.join(far);

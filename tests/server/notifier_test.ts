@@ -133,6 +133,8 @@ rule(
     await after(5);
     machine.cut();
     assert.deepEqual(await after(30), ["devbox:desktop: prompt"]);
+    far.restart();
+    assert.deepEqual(await after(30), []);
     machine.join(far);
     assert.deepEqual(await after(600), []);
   },

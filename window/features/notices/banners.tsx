@@ -4,7 +4,6 @@ import { awayText } from "../../../core/machines/text.ts";
 import type { MachineState } from "../../../core/machines/wire.ts";
 import { count } from "../../../core/text.ts";
 import { Button, Time } from "../../basics/parts.tsx";
-import { IS_DEVICE } from "../../basics/screen.ts";
 import { call, online, serverSession } from "../../state/connection/api.ts";
 import { list } from "../../state/lists/list.ts";
 import { awayMachines, machineProblems } from "../../state/lists/machines.ts";
@@ -53,7 +52,7 @@ function NotTold(): VNode {
   const offer = <Button label="Notify in this browser" run={() => setNotifying(true)} />;
   return (
     <>
-      {desktop_failure && !notifying.value && !IS_DEVICE && (
+      {desktop_failure && !notifying.value && (
         <Banner action={offer}>
           The Inbox's machine could not show a notification. {desktop_failure}
         </Banner>
