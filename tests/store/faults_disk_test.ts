@@ -19,7 +19,7 @@ scenario("on a full disk every write fails whole, reads go on, and room mends it
   const other = await agent.send("Other");
   const limit = (bytes) => box.exec(["prlimit", `--pid=${server.pid}`, `--fsize=${bytes}:`]).finish();
   const state = async () => [
-    filesIn(box.dir).filter((path) => !/index\.sqlite|\.command$/.test(path)),
+    filesIn(box.dir).filter((path) => !/index\.sqlite|pushed\.json|\.command$/.test(path)),
     read(box.logFiles[0]),
     (await box.thread(thread_id)).messages,
   ];
