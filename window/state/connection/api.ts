@@ -83,6 +83,11 @@ async function send(given: Addressed, secret: string | null): Promise<unknown> {
 
 export const call: Client = clientOver((given) => send(given, key.peek()));
 
+/** For a request that rests on nothing that was read, and so is as good after a restart as before. */
+export const callAnyServer: Client = clientOver((given) =>
+  bodyOf(ask(given, key.peek(), TIMEOUTS.call), key.peek(), (response) => response.json())
+);
+
 /** For a tab that is closing. The request outlives it, and nobody is left to hear of a failure. */
 export function callWhileClosing(...route: Parameters<typeof addressOf>): void {
   const { path, body } = addressOf(...route);

@@ -1,7 +1,7 @@
 /** What this window tells the server of itself, and what the server has for it in return. */
 import { type Signal, signal } from "@preact/signals";
 import type { WindowNews, WindowReport } from "../../../core/attention/wire.ts";
-import { call, callWhileClosing } from "../connection/api.ts";
+import { callAnyServer, callWhileClosing } from "../connection/api.ts";
 
 const id = crypto.randomUUID();
 
@@ -9,7 +9,7 @@ const id = crypto.randomUUID();
 export const windowNews: Signal<WindowNews | undefined> = signal();
 
 export async function report(body: WindowReport): Promise<WindowNews> {
-  return windowNews.value = await call("POST /windows/:id", { id, body });
+  return windowNews.value = await callAnyServer("POST /windows/:id", { id, body });
 }
 
 export function reportGone(): void {
