@@ -82,7 +82,7 @@ async function checkCommands(stage) {
   await listed(box, ({ state }) => state === "working");
   await model.held();
   const second = await box.api(`sessions/${id}/commands`, { name: "greet" });
-  assert.match(second.error, /only between turns/);
+  assert.match(second.error, /only while its session is idle/);
   Object.assign(model, { holdsSummaries: false, answer: { words: SUMMARY } });
   model.release();
   await listed(box, ({ state, usage }) => state === "idle" && usage.context_tokens === null);
