@@ -36,8 +36,8 @@ for (const driver of [pi, claude, codexDaemon, opencode1]) {
       await radio(page, "SQS").check();
       await ready(page);
       await button(page, "Send").click();
-      await model.sees("Answer: SQS");
       await sees(page, "Sent");
+      await model.sees("Answer: SQS");
       await box.untilDeliveries(thread, "delivered");
       assert.equal((await callDevicePort(phone.port, `threads/${thread}`, phone)).thread.messages.length, 2);
       assert.match(await box.ok(["status"]), new RegExp(`${driver.host} +connected`));
