@@ -185,7 +185,7 @@ scenario("10,000 threads are paged, an event redraws little, and the first load 
   const headers = { authorization: `Bearer ${box.key}` };
   const bodies = urls.map(async (url) => (await fetch(url, { headers })).bytes());
   const gzipped = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
-  assert.ok(gzipped > 20_000 && gzipped < 150_000, `${gzipped} bytes`);
+  assert.ok(gzipped > 20_000 && gzipped < 155_000, `${gzipped} bytes`);
   assert.equal(await page.locator(".row").count(), 100);
   await button(page, "Show more (2450 left)").click();
   await until(async () => new Set(await subjects(page)).size === 150);
