@@ -31,7 +31,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["Saving a draft with 500 new comments, on a diff of 490,000 lines", 1.5, 1.3],
 
   ["A host's dialog to its row in the window", 3, 1.25],
-  ["A step to its line in the conversation", 3, 3],
+  ["A step to its line in the conversation", 3, 1.25],
   ["The server's CPU for one session's change, among 200", 1.5, 1.35],
   ["What a tab downloads for it, beside an open prompt of 1 MB", 1.5, 1.1],
   ["CPU of an idle server and its 50 sessions", 0.01, 0.004],
@@ -61,7 +61,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["Fetches in a thread with 120 images", 1, 1],
   ["The longest frame with 28,000 hex digits as `toml`", 3, 1.6],
   ["The first screen of a diff of 500 files and 50,000 lines", 3, 2.6],
-  ["Changes to its first screen, with 20 of 50,000 files changed", 2, 2.3],
+  ["Changes to its first screen, with 20 of 50,000 files changed", 2, 2.1],
 
   ["Loading the window to its first list, with 10 machines", 2, 1.2],
   ["A far message to its row in the window, over ssh", 3, 1.8],
