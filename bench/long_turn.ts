@@ -61,6 +61,8 @@ async function turns(box: Sandbox, [driver, read]: (typeof READS)[number], conne
 async function watched(box: Sandbox, probe: Probe): Promise<Probe> {
   const { tab } = await browse(box);
   return async (round) => {
+    // Some hosts have no session before their first turn, which only warms up.
+    if (round < 0) return await probe(round);
     const { conversation_id } = (await sessionsOf(box)).at(-1);
     await using page: Page = await tab({ thread: conversation_id });
     await page.locator(".steps").waitFor();
@@ -71,12 +73,13 @@ async function watched(box: Sandbox, probe: Probe): Promise<Probe> {
 export async function longTurns(): Promise<void> {
   for (const each of READS) {
     await using connected = new Sandbox();
+    // A host slows down as its history grows, so each probe has a session of its own.
+    await using shown = new Sandbox();
     await using alone = new Sandbox();
-    const probe = await turns(connected, each, true);
     // The turns of the two quickest vary by more than the target allows, so their medians take more of them.
     const [own, seen, theirs] = await interleaved([claude, pi].some((quick) => quick === each[0]) ? 15 : 5, [
-      probe,
-      await watched(connected, probe),
+      await turns(connected, each, true),
+      await watched(shown, await turns(shown, each, true)),
       await turns(alone, each, false),
     ]);
     const turn = `A turn of ${CALLS} tool calls in ${each[0].title}`;
