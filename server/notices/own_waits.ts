@@ -14,6 +14,9 @@ import { explain, type Instance } from "../instance.ts";
 /** The milliseconds before the next look, after one that failed. */
 const AFTER_FAULT = 5_000;
 
+/** How many threads of each section a start looks at. Only what came just before the last stop can still be untold, however long the history is. */
+const LOOK_BACK = 200;
+
 export function lookAtThread(
   { inbox: { index, live }, notifier }: Instance,
   id: string,
@@ -46,8 +49,8 @@ export async function followOwnWaits(instance: Instance): Promise<never> {
     } else {
       // Another program has changed a log, or this is the first look.
       for (const id of own.threads) lookAtThread(instance, id);
-      for (const each of index.unseenThreads([...WAITING_SECTIONS, "new"])) {
-        lookAtThread(instance, each.id, each);
+      for (const section of [...WAITING_SECTIONS, "new" as const]) {
+        for (const each of index.latestThreads(section, LOOK_BACK)) lookAtThread(instance, each.id, each);
       }
     }
     [seq, indexed] = [cursor, indexer.version];

@@ -8,6 +8,7 @@ import { runWithText } from "../../system/persons_command.ts";
 import { recordNotifications } from "../support/desktop.ts";
 import { callDevicePort, paired } from "../support/devices.ts";
 import { read, write } from "../support/files.ts";
+import { seedHistory } from "../support/history.ts";
 import { liveSession } from "../support/live_session.ts";
 import { joined, scenario } from "../support/machines.ts";
 import { httpServer } from "../support/net.ts";
@@ -59,6 +60,18 @@ scenario("a restart repeats no notification, and no prompt's push", async (box) 
   assert.deepEqual(box.recorded("notified").filter((line) => line.includes("?")), ["Before?", "After?"]);
   assert.equal(box.recorded("pushed").filter((line) => line.includes("prompt")).length, 1);
 });
+
+scenario(
+  "a start finds what came just before it, and keeps no wait for each thread of a long history",
+  async (box) => {
+    seedHistory(box.dir, { messages: 3_000 });
+    const { thread_id } = await (await box.agent()).send(ask("Just before?"));
+    await box.ok(["restart"]);
+    const { waits } = await box.api("waits");
+    assert.ok(waits.some(({ thread }) => thread === thread_id));
+    assert.ok(waits.length < 1_000, `${waits.length} waits`);
+  },
+);
 
 onAnySystem("a clock that is set back does not put a push off", async (box) => {
   const setClock = await wallClock(box);

@@ -83,13 +83,10 @@ export class Index {
     return this.#json(`SELECT state FROM threads ${LIVE} WHERE running`);
   }
 
-  /** The threads of these sections in which an agent has said something that is not seen. */
-  unseenThreads(sections: SectionId[]): ThreadState[] {
-    return this.#json(
-      `SELECT state FROM threads ${LIVE} WHERE section IN (SELECT value FROM json_each(?)) AND state ->> 'seenSeq' <
-       max(state ->> '$.lastMessage.seq', coalesce(state ->> '$.conversation.lastEnd.seq', 0)) ORDER BY last_seq`,
-      JSON.stringify(sections),
-    );
+  /** A section's most recently active threads, with the newest last. */
+  latestThreads(section: SectionId, limit: number): ThreadState[] {
+    const sql = `SELECT state FROM threads ${LIVE} WHERE section = ? ORDER BY last_seq DESC LIMIT ?`;
+    return this.#json<ThreadState>(sql, section, limit).reverse();
   }
 
   newestConversations(limit: number): ThreadState[] {
