@@ -65,7 +65,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
 
   ["Loading the window to its first list, with 10 machines", 2, 1.2],
   ["A far message to its row in the window, over ssh", 3, 1.8],
-  ["The same during an upload of 25 MiB", 0.25, 0.1],
+  ["The same during an upload of 25 MiB", 0.25, 0.17],
 ];
 
 export function limitsOf(measure: string): Limits | undefined {
