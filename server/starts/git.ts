@@ -43,9 +43,8 @@ export async function filtersIn(worktree: string): Promise<string[]> {
 }
 
 /** For commands that read or write a worktree's files. */
-export async function gitWithoutFilters(worktree: string): Promise<Git> {
+export function gitWithout(filters: string[], worktree: string): Git {
   const settings = ["smudge=", "clean=", "process=", "required=false"];
-  const filters = await filtersIn(worktree);
   return gitIn(
     worktree,
     filters.flatMap((filter) => settings.map((setting) => `filter.${filter}.${setting}`)),

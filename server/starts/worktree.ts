@@ -4,7 +4,7 @@ import { invalid } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import { checkoutOf } from "../../system/git.ts";
 import { ifExists, isWithin, listDir, readText } from "../../system/files.ts";
-import { filtersIn, gitIn, gitWithoutFilters } from "./git.ts";
+import { filtersIn, gitIn, gitWithout } from "./git.ts";
 
 /** The folder and the branch have been checked. */
 export interface Worktree {
@@ -35,9 +35,10 @@ async function removeBranch({ folder, branch }: Worktree, path: string, commit: 
 
 /** A file whose filter is not run would have the wrong contents, such as a pointer of Git LFS, and the agent would not know. */
 async function checkOut(path: string): Promise<void> {
-  const git = await gitWithoutFilters(path);
+  const filters = await filtersIn(path);
+  const git = gitWithout(filters, path);
   await git("reset", "--quiet", "--hard");
-  for (const filter of await filtersIn(path)) {
+  for (const filter of filters) {
     if (!await git("ls-files", "--", `:(attr:filter=${filter})`)) continue;
     throw invalid(
       "worktree",
@@ -78,7 +79,7 @@ export async function removeIfUntouched(worktree: Worktree): Promise<void> {
   if (!ifExists(() => Deno.lstatSync(join(path, ".git")))) return;
   const [maker, commit = ""] = readText(await markOf(path))?.split(" ") ?? [];
   if (maker !== worktree.id) return;
-  const git = await gitWithoutFilters(path);
+  const git = gitWithout(await filtersIn(path), path);
   const heads = await git("rev-parse", "HEAD", `refs/heads/${worktree.branch}`);
   // A look into a submodule would run that one's filters, and git refuses to remove a worktree that has one checked out.
   const changes = await git(
