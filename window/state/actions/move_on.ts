@@ -14,9 +14,8 @@ export function movingOnFrom(from: string, mayStay = false): () => Promise<void>
     await refreshList();
     if (currentReading()?.editor.id !== from) return;
     const next = firstWaiting([...ahead, ...rowsAfter(from)]);
-    if (hasTyped() || (mayStay && !(waited && !firstWaiting([from]) && next))) {
-      return await openThread.peek()?.refresh();
-    }
+    const isSettled = waited && !firstWaiting([from]);
+    if (hasTyped() || (mayStay && !(isSettled && next))) return await openThread.peek()?.refresh();
     await openRow(next ?? null);
     // With nothing left, Enter is for the next thread to arrive.
     if (!next) selectedId.value = null;
