@@ -61,16 +61,6 @@ hostScenario(
     assert.deepEqual(await answerPrompt(box, await raise(COUNT), deny("Not on Fridays")), TAKEN);
     await model.sees("Not on Fridays");
     await idle(box);
-    const late = await raise(COUNT);
-    await host.tty.shows("Do you want to run this command?");
-    await host.tty.keys("Escape");
-    await prompts(box, 0);
-    assert.equal((await answerPrompt(box, late, ALLOW)).code, "prompt_gone");
-    await idle(box);
-    assert.equal(runs(box), 1);
-    // Copilot ignores Enter until its terminal has finished cancelling.
-    await host.tty.shows("Operation cancelled by user");
-    await host.idle();
 
     const path = join(box.project, "new.txt");
     const edit = await raise(callWords("create", { path, file_text: "Fresh\n" }));
@@ -79,15 +69,28 @@ hostScenario(
     await idle(box);
     assert.equal(read(path), "Fresh\n");
 
-    const { pid } = box.registry;
-    end(pid, "SIGSTOP");
-    box.defer(() => end(pid, "SIGCONT"));
-    await host.prompt(COUNT);
+    // This comes last: Copilot ignores Enter while it cancels, and does not always show when it has finished.
+    const late = await raise(COUNT);
     await host.tty.shows("Do you want to run this command?");
-    await host.tty.keys("Enter");
-    await until(() => runs(box) === 2, "the command to run while the Inbox is paused");
+    await host.tty.keys("Escape");
+    await prompts(box, 0);
+    assert.equal((await answerPrompt(box, late, ALLOW)).code, "prompt_gone");
+    await idle(box);
+    assert.equal(runs(box), 1);
   },
 );
+
+hostScenario(copilot, "its dialog is answered while the Inbox is paused", async ({ box, open }) => {
+  const host = await open();
+  await listed(box);
+  const { pid } = box.registry;
+  end(pid, "SIGSTOP");
+  box.defer(() => end(pid, "SIGCONT"));
+  await host.prompt(COUNT);
+  await host.tty.shows("Do you want to run this command?");
+  await host.tty.keys("Enter");
+  await until(() => runs(box) === 1, "the command to run");
+});
 
 hostScenario(copilot, "each kind of field in its question is answered", async ({ box, model, open }) => {
   const host = await open();
