@@ -202,6 +202,10 @@ export const codex = {
   prepare(box, model) {
     box.env.PATH = `${dirname(PROGRAMS.codex)}:${box.env.PATH}`;
     box.env.FAKE_KEY = "test";
+    // The daemon's updater is a process of its own, which would outlive the daemon and look for releases.
+    json(join(box.home, ".codex", "app-server-daemon", "settings.json"), {
+      updater: { autoUpdateEnabled: false },
+    });
     write(
       join(box.home, ".codex", "config.toml"),
       `model = "${CODEX_MODEL}"
@@ -212,7 +216,6 @@ enabled = false
 [features]
 plugins = false
 apps = false
-daemon_updates = false
 [model_providers.fake]
 name = "fake"
 base_url = "${model.url("A")}/v1"
