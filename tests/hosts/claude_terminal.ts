@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** Claude Code in its terminal interface. */
 import { terminal } from "../support/terminal.ts";
 import { until } from "../support/waiting.ts";
@@ -12,14 +13,19 @@ export async function typeInto(tty, text) {
   await tty.keys("Enter");
 }
 
-export async function claudeTerminal(box, model, mode = "default", { flags = [], env } = {}) {
-  await box.start();
+/** This needs no Inbox. */
+export async function launchClaude(box, model, mode = "default", { flags = [], env } = {}) {
   const tty = await terminal(box, [PROGRAMS.claude, "--permission-mode", mode, ...flags], {
     env: { ...claudeEnv(box, model, "A"), ...env },
   });
-  const type = (text) => typeInto(tty, text);
-  await listed(box);
   await tty.shows("❯");
+  return { tty, prompt: (text) => typeInto(tty, text), close: tty.close };
+}
+
+export async function claudeTerminal(box, ...rest) {
+  await box.start();
+  const { tty, prompt: type } = await launchClaude(box, ...rest);
+  await listed(box);
   return {
     tty,
     type,

@@ -1,3 +1,4 @@
+// @ts-nocheck: the type-checked benchmark imports this, and tests have no annotations.
 /** The person's side of a real host's live session. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
