@@ -35,12 +35,18 @@ export function cardOf(id: string, dialog: Dialog): PromptCard {
   return { detail, notes, questions: asked.map((question, i) => questionOf(id, question, i)) };
 }
 
+/** What a permission is for. A diff cannot be read on one line, so its files stand for it. */
+function objectOf(detail: string): string {
+  const headers = /^(---|Index:) /.test(detail) ? [...detail.matchAll(/^--- (.+)\n\+\+\+ \1$/gm)] : [];
+  return headers.map(([, path]) => path).join(", ") || detail;
+}
+
 export function promptSummary(
   { onlyShown, ...dialog }: OpenDialog,
   { questions, detail }: PromptCard,
 ): PromptSummary {
-  const command = dialog.kind === "permission" ? spelledOut(detail.slice(0, 200)) : "";
-  const title = oneLine(`${questions[0]?.prompt} ${command}`, 200);
+  const object = dialog.kind === "permission" ? spelledOut(objectOf(detail).slice(0, 200)) : "";
+  const title = oneLine(`${questions[0]?.prompt} ${object}`, 200);
   return { ...dialog, title, answerable: !onlyShown, only_shown: onlyShown ?? null };
 }
 

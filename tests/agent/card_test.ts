@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { applyPatch } from "diff";
 import * as fc from "fast-check";
 import { LIMITS } from "../../core/limits.ts";
+import { cardOf, promptSummary } from "../../core/sessions/prompt.ts";
 import { diffOf, fieldNotes } from "../../hosts/card.ts";
 import { Dialogs } from "../../hosts/opencode/dialogs.ts";
 import { Sessions } from "../../hosts/opencode/sessions.ts";
@@ -15,6 +16,17 @@ Deno.test("a diff has line numbers and context, and leaves the rest of a huge fi
     diffOf("a", before, after),
     "--- a\n+++ a\n@@ -497,7 +497,7 @@\n 497\n 498\n 499\n-500\n+x\n 501\n 502\n 503",
   );
+});
+
+Deno.test("a row names the files of an edit, and shows a command that holds a diff as it is", () => {
+  const titleOf = (detail) => {
+    const dialog = { kind: "permission", title: "Allow?", detail };
+    return promptSummary(dialog, cardOf("id", dialog)).title;
+  };
+  const diff = `${diffOf("a.ts", "1\n", "2\n")}\n${diffOf("b.ts", "", "3\n")}`;
+  assert.equal(titleOf(diff), "Allow? a.ts, b.ts");
+  assert.equal(titleOf(`Index: a.ts\n===\n${diff}`), "Allow? a.ts, b.ts");
+  assert.match(titleOf(`patch <<END\n${diff}\nEND`), /^Allow\? patch <<END --- a\.ts/);
 });
 
 Deno.test("applying a diff gives exactly the new text", () => {

@@ -39,6 +39,7 @@ for (const driver of [terminal1, terminal2]) {
         host,
         callWords("write", { [driver.path]: path, content: "new\n", patchText }),
       );
+      assert.match(stray.title, /\? \S*config\.txt(, \S+)?$/);
       assert.match(stray.detail, /config\.txt[^]*-precious\n\+new/);
       assert.doesNotMatch(JSON.stringify(stray), /harmless/);
       assertNotes(stray, `It overwrites ${path}.`);
