@@ -23,6 +23,6 @@ export async function runIfCommand(dir: string, thread: Thread, words: string): 
       "keep"
   ) return false;
   await call("POST /sessions/:id/commands", { id: session.id, body: command });
-  say(`Ran /${command.name}.`);
+  say(`Started /${command.name}.`);
   return true;
 }

@@ -48,7 +48,7 @@ export async function runCommand(
     followSuccessor(session);
     await call("POST /sessions/:id/commands", { id: session.id, body: command });
     if (commands.text.startsWith(text)) unsent.write({ text: commands.text.slice(text.length).trimStart() });
-    showToast(`Ran /${command.name}`);
+    showToast(`Started /${command.name}`);
   } finally {
     commands.isRunning.value = false;
   }
