@@ -265,3 +265,34 @@ scenario(
     ]);
   },
 );
+
+scenario("a thread that arrives in mid-sentence leaves the caret where it was", async (box) => {
+  await (await box.agent()).send(QUEUE);
+  const page = await (await browse(box)).tab();
+  const release = await holdBack(page, "**/threads/*");
+  await press(page, "Enter");
+  await page.locator("#reply:focus").waitFor();
+  await page.keyboard.type("please");
+  await press(page, "Home");
+  await page.keyboard.type("keep ");
+  release();
+  await showsThread(page, "Which queue?");
+  await page.keyboard.type("redis, ");
+  await holds(page, "keep redis, please");
+});
+
+scenario("the button for new messages does not cover what is being typed", async (box) => {
+  const agent = await box.agent();
+  const filler = "A line.\n\n".repeat(40);
+  const { thread_id } = await agent.send(`${filler}${QUEUE}\n\n${filler}`);
+  await agent.send("And one more thing.", { reply_to: thread_id });
+  const page = await (await browse(box)).tab();
+  await press(page, "Enter");
+  await button(page, "1 new message").waitFor();
+  const field = page.locator(".question .typed");
+  await field.evaluate((each) => each.scrollIntoView({ block: "end" }));
+  await field.focus();
+  await page.keyboard.type("neither of them", { delay: 20 });
+  const [typed, cue] = await Promise.all([field.boundingBox(), button(page, "1 new message").boundingBox()]);
+  assert.ok(typed.y + typed.height / 2 < cue.y, "the words are above the button");
+});

@@ -157,14 +157,17 @@ class Walk {
       all.some(({ value }) => /^[\d\s]+$/.test(value))
     );
     await Promise.all([page.keyboard.type(words, { delay: [0, 0, 5, 40][n % 4] }), n % 5 || this.begin(n)]);
-    const holding = await page.locator("textarea, input").evaluateAll(
-      (all, words) =>
-        all.filter(({ value }) => value.includes(words)).map((field) => {
-          const { x, y, width, height } = field.getBoundingClientRect();
-          return [y + 2, y + height / 2, y + height - 2].some((at) =>
-            document.elementFromPoint(x + width / 2, at) === field
-          );
-        }),
+    // A locator would find the fields in one step and measure them in the next, by when a thread may have replaced them.
+    const holding = await page.evaluate(
+      (words) =>
+        [...document.querySelectorAll("textarea, input")].filter(({ value }) => value.includes(words)).map(
+          (field) => {
+            const { x, y, width, height } = field.getBoundingClientRect();
+            return [y + 2, y + height / 2, y + height - 2].some((at) =>
+              document.elementFromPoint(x + width / 2, at) === field
+            );
+          },
+        ),
       words,
     );
     assert.deepEqual(holding, [true], `"${words}" is whole in one field that shows`);

@@ -1,8 +1,10 @@
 import { ChevronsDown } from "lucide-preact";
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { hasCode, messageOf } from "../../../core/errors.ts";
 import { count } from "../../../core/text.ts";
 import { Button, Failure } from "../../basics/parts.tsx";
+import { focusedField } from "../../parts/focus/focus.ts";
 import { Loading, Unshown } from "../../parts/pane/empty.tsx";
 import { QuoteButton } from "../../parts/quoting/quote_button.tsx";
 import { earlyWords, type OpenThread } from "../../state/threads/open_thread.ts";
@@ -55,8 +57,20 @@ function Unread({ opened: { id, failure, refresh } }: { opened: OpenThread }): V
   );
 }
 
+/** The thread's own reply box takes the early one's place. The early words end its draft, so the caret is counted from the end. */
+function useEarlyCaret(isRead: boolean): void {
+  const early = document.querySelector<HTMLTextAreaElement>(".composer.early #reply:focus");
+  useLayoutEffect(() => {
+    const field = focusedField();
+    if (!isRead || !early?.value || !field) return;
+    const shift = field.value.length - early.value.length;
+    field.setSelectionRange(early.selectionStart + shift, early.selectionEnd + shift);
+  }, [isRead]);
+}
+
 export function ThreadView({ opened }: { opened: OpenThread }): VNode {
   const [reading, failure] = [opened.reading.value, opened.failure.value];
+  useEarlyCaret(reading !== null);
   if (hasCode(failure, "thread_not_found") && !reading) {
     return <Unshown title="No such thread">It was deleted, or the link is for another Inbox.</Unshown>;
   }
