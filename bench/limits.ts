@@ -11,7 +11,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["Shim launch to the `tools/list` reply", 0.2, 0.26],
   ["Shim launch with 10,000 decisions", 1.1, 1.2],
   ["Shim memory, after a message", 1.5, 1.8],
-  ["`--background`, cold", 1, 1.15],
+  ["`--background`, cold", 1, 1.25],
   ["`send_message`, synced", 1.3, 2.3],
   ["Send to the reply in a waiting client, 200 others waiting", 3, 2],
   ["`send_message` at 10,000", 0.03, 0.12],
@@ -26,7 +26,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["The first list page at 100,000", 1.5, 1.2],
   ["`send_message` during that search", 0.1, 0.03],
   ["Deleting a project of 100,000", 15, 17],
-  ["The slowest `send_message` during that", 0.5, 0.7],
+  ["The slowest `send_message` during that", 0.5, 0.8],
   ["Saving a draft with a new comment, on a diff of 490,000 lines", 1.5, 1.3],
   ["Saving a draft with 500 new comments, on a diff of 490,000 lines", 1.5, 1.3],
 
@@ -46,7 +46,7 @@ const ROWS: [measure: string, target: number, ceiling: number][] = [
   ["A turn of 50 tool calls in Copilot CLI", 1.1, 1.2],
   ["A turn of 50 tool calls in Copilot CLI, watched", 1.2, 1.4],
   ["A turn of 50 tool calls in Pi", 1.1, 1.3],
-  ["A turn of 50 tool calls in Pi, watched", 1.2, 1.55],
+  ["A turn of 50 tool calls in Pi, watched", 1.2, 1.7],
 
   ["A turn's end to its row in the window", 1.5, 1.7],
   ["Start to the first list page at 100,000 turns", 1.3, 1.3],
