@@ -26,12 +26,18 @@ async function browserFor(box, { args, permissions }) {
   return own;
 }
 
+/** A route that is still fetching when its page closes would throw outside the test, and fail the whole file. */
+async function closeContext(context) {
+  for (const routed of [...context.pages(), context]) await routed.unrouteAll({ behavior: "ignoreErrors" });
+  await context.close();
+}
+
 /** `failures` matches the network notes that the test brings about on purpose. */
 export async function browse(box, { failures, args, ...options } = {}) {
   const browser = await browserFor(box, { args, ...options });
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(TIMEOUT);
-  box.defer(() => context.close());
+  box.defer(() => closeContext(context));
   const { problems } = box;
   context.on("weberror", (error) => problems.push(`${error.error().stack}`));
   context.on("console", (message) => {

@@ -10,8 +10,8 @@ scenario("a change to one session fetches that alone, beside a large prompt", as
   const page = await (await browse(box)).tab();
   await page.locator(".row").click();
   await page.locator(".detail").waitFor();
-  const sizes = [];
-  page.on("response", (response) => sizes.push(response.body().then(({ length }) => length)));
+  const responses = [];
+  page.on("response", (response) => responses.push(response));
   for (const [event, state] of Array(5).fill([["busy", "working"], ["idle", "idle"]]).flat()) {
     await host.tell(event);
     await page.locator(`.agents .presence.${state}`).waitFor();
@@ -20,7 +20,8 @@ scenario("a change to one session fetches that alone, beside a large prompt", as
   await page.locator(".detail").waitFor({ state: "detached" });
   await page.locator(".row").click();
   await page.locator(".detail").waitFor();
-  const bytes = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  const sizes = await Promise.all(responses.map(async (response) => (await response.body()).length));
+  const bytes = sizes.reduce((sum, size) => sum + size);
   assert.ok(bytes < 30_000, `It fetched ${bytes} bytes.`);
   assert.ok(sizes.length < 20, `It made ${sizes.length} requests.`);
 });
