@@ -42,7 +42,8 @@ export async function browse(box, { failures, args, ...options } = {}) {
   context.on("weberror", (error) => problems.push(`${error.error().stack}`));
   context.on("console", (message) => {
     const text = message.text();
-    if (message.type() === "error" && !(NETWORK_NOTE.test(text) && failures?.test(text))) problems.push(text);
+    if (message.type() !== "error" || (NETWORK_NOTE.test(text) && failures?.test(text))) return;
+    problems.push(`${text} at ${message.location().url}`);
   });
   await context.addInitScript(() =>
     addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))

@@ -266,20 +266,26 @@ scenario(
   },
 );
 
-scenario("a thread that arrives in mid-sentence leaves the caret where it was", async (box) => {
-  await (await box.agent()).send(QUEUE);
-  const page = await (await browse(box)).tab();
-  const release = await holdBack(page, "**/threads/*");
-  await press(page, "Enter");
-  await page.locator("#reply:focus").waitFor();
-  await page.keyboard.type("please");
-  await press(page, "Home");
-  await page.keyboard.type("keep ");
-  release();
-  await showsThread(page, "Which queue?");
-  await page.keyboard.type("redis, ");
-  await holds(page, "keep redis, please");
-});
+for (const text of ["", "A saved draft"]) {
+  scenario(
+    `a thread that arrives in mid-sentence leaves the caret, with the draft "${text}"`,
+    async (box) => {
+      const { thread_id } = await (await box.agent()).send(QUEUE);
+      if (text) await box.api(`threads/${thread_id}/draft`, { revision: 0, text });
+      const page = await (await browse(box)).tab();
+      const release = await holdBack(page, "**/threads/*");
+      await press(page, "Enter");
+      await page.locator("#reply:focus").waitFor();
+      await page.keyboard.type("please");
+      await press(page, "Home");
+      await page.keyboard.type("keep ");
+      release();
+      await showsThread(page, "Which queue?");
+      await page.keyboard.type("redis, ");
+      await holds(page, `${text}\n\nkeep redis, please`.trim());
+    },
+  );
+}
 
 scenario("the button for new messages does not cover what is being typed", async (box) => {
   const agent = await box.agent();
@@ -296,3 +302,43 @@ scenario("the button for new messages does not cover what is being typed", async
   const [typed, cue] = await Promise.all([field.boundingBox(), button(page, "1 new message").boundingBox()]);
   assert.ok(typed.y + typed.height / 2 < cue.y, "the words are above the button");
 });
+
+scenario("a thread that arrives in mid-word leaves an input method's word to be finished", async (box) => {
+  await (await box.agent()).send(QUEUE);
+  const browser = await browse(box);
+  const page = await browser.tab();
+  const method = await browser.context.newCDPSession(page);
+  const compose = (text) =>
+    method.send("Input.imeSetComposition", { text, selectionStart: 1, selectionEnd: 1 });
+  const release = await holdBack(page, "**/threads/*");
+  await press(page, "Enter");
+  await page.locator("#reply:focus").waitFor();
+  await compose("は");
+  release();
+  await showsThread(page, "Which queue?");
+  await compose("はい");
+  await method.send("Input.insertText", { text: "はい" });
+  assert.equal(await replyBox(page).inputValue(), "はい");
+});
+
+for (const early of ["", "take "]) {
+  scenario(
+    `a reply box that was tapped keeps the focus when its thread comes, after "${early}"`,
+    async (box) => {
+      await (await box.agent()).send(QUEUE);
+      const phone = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+      const page = await (await browse(box, phone)).tab();
+      const release = await holdBack(page, "**/threads/*");
+      await page.locator(".row").tap();
+      await replyBox(page).tap();
+      await page.keyboard.type(early);
+      release();
+      await showsThread(page, "Which queue?");
+      assert.equal(await page.locator("#reply:focus").count(), 1);
+      await page.keyboard.type("1");
+      assert.deepEqual([await replyBox(page).inputValue(), await outgoing(page)], [`${early}1`, [
+        "Your words | to test-agent",
+      ]]);
+    },
+  );
+}

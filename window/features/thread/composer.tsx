@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import { ChevronDown, ChevronUp, Paperclip, Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
@@ -14,10 +14,11 @@ import { resumeAndSend, send } from "../../state/actions/on_threads.ts";
 import { canSteer } from "../../state/lists/sessions.ts";
 import { viewed } from "../../state/place/viewed.ts";
 import type { Editor } from "../../state/threads/editor.ts";
+import type { OpenThread } from "../../state/threads/open_thread.ts";
 import { isEmpty, type Outgoing } from "../../state/threads/outgoing.ts";
 import type { Reading } from "../../state/threads/reading.ts";
 import { senderOf } from "../../state/threads/sender.ts";
-import { type Safety, TYPING_DELAY } from "../../state/unsent/field.ts";
+import type { Safety } from "../../state/unsent/field.ts";
 import type { DraftValue } from "../../state/unsent/savers.ts";
 import { chooseFiles, useDroppedFiles } from "./attaching.ts";
 import { CommandMenu } from "./command_menu.tsx";
@@ -76,32 +77,15 @@ function tuckedLabel({ answers, remarks, comments, files, text }: Outgoing): str
   return total ? `${total} to send` : "Send…";
 }
 
-export function Composer({ reading }: { reading: Reading }): VNode {
-  const { editor, editor: { unsent, unsent: { draft, uploads } }, answering } = reading;
-  const { outgoing: { value: outgoing }, problem: { value: problem }, sending } = senderOf(editor);
-  const { typed_at, answerable } = editor.thread.value;
-  const isSending = answering ? answering.state.value === "sending" : sending.value;
+/** What stands above the box: what to know before a Send, and the session's commands. */
+function Notices({ reading }: { reading: Reading }): VNode {
+  const { editor, answering } = reading;
+  const { typed_at } = editor.thread.value;
+  const problem = senderOf(editor).problem.value;
   const failure = answering ? answering.problem.value : problem?.message;
-  const command = answering ? undefined : reading.commands.chosen;
-  const steers = !answering && !command && canSteer(editor.machine, outgoing.to);
   const retry = !answering && problem?.canRetry ? () => send(reading) : undefined;
-  const [isHeld, folded] = [reading.refusal !== null, answerable - reading.asked.value.length];
-  const readers = editor.readersOf(...editor.targets.value).map((agent) => editor.nameOf(agent));
-  const orQuestion = reading.undecided.length && !isTouch() ? ", or press Enter for the question" : "";
-  useDroppedFiles(uploads);
-  // Under an open file on a phone it is one line, until the person turns to it. The style sheet says where that holds.
-  const isTucked = useSignal(true);
-  const { writingAt, wanted } = unsent.comments;
-  useLayoutEffect(() => void (isTucked.value = true), [viewed.value, writingAt.value, wanted.value]);
-  const untuck = (): void => void (isTucked.value = false);
-  // What is typed while a Send is on its way begins the next reply, and is no part of an answer that has gone.
-  useLayoutEffect(() => {
-    if (!isSending) return;
-    reading.currentId.value = null;
-    restFocus();
-  }, [isSending]);
   return (
-    <div class={`composer ${isTucked.value ? "tucked" : ""}`}>
+    <>
       {typed_at && (
         <p class="warning">
           <span>
@@ -111,75 +95,115 @@ export function Composer({ reading }: { reading: Reading }): VNode {
       )}
       <Stops guard={reading.guard} />
       {failure && <Failure text={failure} retry={retry} />}
-      <FieldNotes field={draft} describe={describeDraft} />
+      <FieldNotes field={editor.unsent.draft} describe={describeDraft} />
       <CommandMenu reading={reading} />
+    </>
+  );
+}
+
+/** What a Send holds besides the words, and who gets it. */
+function Contents({ reading, isTucked }: { reading: Reading; isTucked: Signal<boolean> }): VNode {
+  const { editor, answering } = reading;
+  const outgoing = senderOf(editor).outgoing.value;
+  const Chevron = isTucked.value ? ChevronUp : ChevronDown;
+  return (
+    <>
+      <button
+        type="button"
+        class="button tuck"
+        aria-expanded={!isTucked.value}
+        onClick={() => isTucked.value = !isTucked.value}
+      >
+        <Chevron />
+        {isTucked.value ? tuckedLabel(outgoing) : "Back to the file"}
+      </button>
+      {answering
+        ? <OutgoingAnswer prompt={answering} keepsDraft={!isEmpty(outgoing)} />
+        : !reading.commands.chosen && <OutgoingList editor={editor} outgoing={outgoing} />}
+      <Readers editor={editor} />
+    </>
+  );
+}
+
+/** What stands below the words: the files and the buttons. */
+function Controls({ reading }: { reading: Reading }): VNode {
+  const { editor, editor: { unsent, unsent: { uploads } }, answering } = reading;
+  const { outgoing: { value: outgoing }, sending } = senderOf(editor);
+  const isSending = answering ? answering.state.value === "sending" : sending.value;
+  const command = answering ? undefined : reading.commands.chosen;
+  const steers = !answering && !command && canSteer(editor.machine, outgoing.to);
+  const isHeld = reading.refusal !== null;
+  const folded = editor.thread.value.answerable - reading.asked.value.length;
+  useDroppedFiles(uploads);
+  // What is typed while a Send is on its way begins the next reply, and is no part of an answer that has gone.
+  useLayoutEffect(() => {
+    if (!isSending) return;
+    reading.currentId.value = null;
+    restFocus();
+  }, [isSending]);
+  return (
+    <>
+      <Attachments
+        files={outgoing.files}
+        remove={(at) => unsent.write({ attachments: outgoing.files.toSpliced(at, 1) })}
+      />
+      <UploadList uploads={uploads} />
+      <div class="line">
+        <span class="progress">{isSending ? "Sending…" : statusOf(editor, outgoing)}</span>
+        {folded > 0 && <Button look="quiet" label={`${folded} folded away`} run={focusFoldedQuestions} />}
+        {reading.recommendable.length > 0 && (
+          <Button
+            look="quiet"
+            icon={Sparkles}
+            label="Pick recommended"
+            chord="recommended"
+            run={() => reading.takeRecommendations()}
+          />
+        )}
+        <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
+        {steers && <Button label="Send now" isHeld={isHeld} run={() => send(reading, true)} />}
+        {reading.canResume && (
+          <Button
+            label="Resume and send"
+            isHeld={isHeld}
+            run={() => resumeAndSend(reading)}
+          />
+        )}
+        <Button
+          look="primary"
+          label={command ? `Run /${command.name}` : "Send"}
+          chord="send"
+          isHeld={isHeld}
+          run={() => send(reading)}
+        />
+      </div>
+    </>
+  );
+}
+
+/** It is there before its thread is read, so that typing has somewhere to go. Its field stays when the thread comes. */
+export function Composer({ opened }: { opened: OpenThread }): VNode {
+  const reading = opened.reading.value;
+  // Under an open file on a phone it is one line, until the person turns to it. The style sheet says where that holds.
+  const isTucked = useSignal(true);
+  const comments = reading?.editor.unsent.comments;
+  useLayoutEffect(() => void (isTucked.value = true), [
+    viewed.value,
+    comments?.writingAt.value,
+    comments?.wanted.value,
+  ]);
+  const untuck = (): void => void (isTucked.value = false);
+  return (
+    <div class={`composer ${!reading ? "early" : isTucked.value ? "tucked" : ""}`}>
+      {reading && <Notices reading={reading} />}
       <div
         class="box"
         onInput={untuck}
         onFocusIn={({ target }) => isTouch() && target instanceof HTMLTextAreaElement && untuck()}
       >
-        <button
-          type="button"
-          class="button tuck"
-          aria-expanded={!isTucked.value}
-          onClick={() => isTucked.value = !isTucked.value}
-        >
-          {isTucked.value
-            ? (
-              <>
-                <ChevronUp />
-                {tuckedLabel(outgoing)}
-              </>
-            )
-            : (
-              <>
-                <ChevronDown />Back to the file
-              </>
-            )}
-        </button>
-        {answering
-          ? <OutgoingAnswer prompt={answering} keepsDraft={!isEmpty(outgoing)} />
-          : !command && <OutgoingList editor={editor} outgoing={outgoing} />}
-        <Readers editor={editor} />
-        <ReplyField
-          placeholder={`Reply to ${readers.join(", ")}${orQuestion}…`}
-          text={outgoing.text}
-          write={(text) => unsent.write({ text }, TYPING_DELAY)}
-        />
-        <Attachments
-          files={outgoing.files}
-          remove={(at) => unsent.write({ attachments: outgoing.files.toSpliced(at, 1) })}
-        />
-        <UploadList uploads={uploads} />
-        <div class="line">
-          <span class="progress">{isSending ? "Sending…" : statusOf(editor, outgoing)}</span>
-          {folded > 0 && <Button look="quiet" label={`${folded} folded away`} run={focusFoldedQuestions} />}
-          {reading.recommendable.length > 0 && (
-            <Button
-              look="quiet"
-              icon={Sparkles}
-              label="Pick recommended"
-              chord="recommended"
-              run={() => reading.takeRecommendations()}
-            />
-          )}
-          <Button look="icon" icon={Paperclip} label="Attach a file" run={() => chooseFiles(uploads)} />
-          {steers && <Button label="Send now" isHeld={isHeld} run={() => send(reading, true)} />}
-          {reading.canResume && (
-            <Button
-              label="Resume and send"
-              isHeld={isHeld}
-              run={() => resumeAndSend(reading)}
-            />
-          )}
-          <Button
-            look="primary"
-            label={command ? `Run /${command.name}` : "Send"}
-            chord="send"
-            isHeld={isHeld}
-            run={() => send(reading)}
-          />
-        </div>
+        {reading && <Contents reading={reading} isTucked={isTucked} />}
+        <ReplyField opened={opened} />
+        {reading && <Controls reading={reading} />}
       </div>
     </div>
   );

@@ -8,6 +8,7 @@ import { count } from "../../../core/text.ts";
 import type { Fold } from "../../../core/wire.ts";
 import { Found } from "../../basics/marks.tsx";
 import { Button } from "../../basics/parts.tsx";
+import { isTouch } from "../../basics/screen.ts";
 import { focusedField, followScroll, restFocus } from "../../parts/focus/focus.ts";
 import { readThread } from "../../state/threads/editors.ts";
 import type { Reading } from "../../state/threads/reading.ts";
@@ -55,7 +56,10 @@ export function Posts({ reading }: { reading: Reading }): VNode {
   useLayoutEffect(() => {
     const start = STARTS.map((selector) => scroller.current?.querySelector(selector)).find(Boolean);
     start?.scrollIntoView({ block: start.matches("mark") ? "center" : "start" });
-    if (!focusedField()?.value) restFocus();
+    const field = focusedField();
+    // On a touch screen the person has tapped the reply box, so what they type next is meant for it.
+    if (isTouch() && field?.id === "reply") reading.currentId.value = null;
+    else if (!field?.value) restFocus();
   }, []);
   useFollowing(scroller, editor.isConversation, posts.at(-1));
   useOnScreen(scroller, reading.seen);
