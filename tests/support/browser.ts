@@ -80,6 +80,8 @@ export async function holdBack(page, url, { onRelease = (route) => route.continu
   return resolve;
 }
 
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+
 export const sees = (page, text) => page.getByText(text).first().waitFor();
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const showsThread = (page, subject) =>

@@ -6,6 +6,7 @@ import {
   button,
   checkAccessible,
   outgoing,
+  PHONE,
   press,
   replyBox,
   saved,
@@ -133,8 +134,7 @@ scenario("on a phone an open file has the screen, and Send is one tap away", asy
   const { thread_id } = await agent.send("Work", {
     attachments: [write(join(box.project, "a.txt"), times(90, (i) => `Line ${i}\n`))],
   });
-  const phone = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
-  const page = await (await browse(box, phone)).tab({ thread: thread_id });
+  const page = await (await browse(box, PHONE)).tab({ thread: thread_id });
   const hasScreen = async () => (await page.locator(".viewer").boundingBox()).height > 664 * 0.9;
   await page.getByRole("button", { name: "a.txt" }).tap();
   for (const line of [1, 3]) {
@@ -147,7 +147,7 @@ scenario("on a phone an open file has the screen, and Send is one tap away", asy
   await button(page, "a.txt:1").tap();
   await until(hasScreen);
   await checkAccessible(page);
-  await page.setViewportSize(phone.viewport);
+  await page.setViewportSize(PHONE.viewport);
   await replyBox(page).tap();
   await button(page, "Send").tap();
   assert.match((await agent.wait({})).reply.body, /a\.txt:1.*a\.txt:3/s);

@@ -10,6 +10,7 @@ import {
   holds,
   onceDrawn,
   outgoing,
+  PHONE,
   press,
   radio,
   ready,
@@ -326,8 +327,7 @@ for (const early of ["", "take "]) {
     `a reply box that was tapped keeps the focus when its thread comes, after "${early}"`,
     async (box) => {
       await (await box.agent()).send(QUEUE);
-      const phone = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
-      const page = await (await browse(box, phone)).tab();
+      const page = await (await browse(box, PHONE)).tab();
       const release = await holdBack(page, "**/threads/*");
       await page.locator(".row").tap();
       await replyBox(page).tap();
