@@ -258,3 +258,20 @@ scenario("a sent reply shows as typed, and its correction goes to those who got 
     /^Correction to my reply:\n> src\/__init__.*\n\nI meant main\.py$/,
   );
 });
+
+scenario("a second press after a Send has landed posts nothing, while its picks still show", async (box) => {
+  const { thread_id } = await (await box.agent()).send(QUEUE);
+  const browser = await browse(box);
+  await deafen(browser);
+  const page = await browser.tab({ thread: thread_id });
+  await press(page, "1");
+  await saved(page);
+  const release = await holdBack(page, "**/threads?*");
+  await press(page, SEND);
+  await sees(page, "Sent: ");
+  await press(page, SEND);
+  await until(async () => await page.getByText("Sending…").count() === 0);
+  assert.equal(await page.getByText(/^Not sent/).count(), 0);
+  release();
+  await page.locator(".messages").waitFor({ state: "detached" });
+});

@@ -2,10 +2,11 @@
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { type ErrorCode, hasCode, messageOf, NO_ANSWER } from "../../../core/errors.ts";
 import { isReply } from "../../../core/posts.ts";
-import type { Draft, FoldedThread } from "../../../core/wire.ts";
+import type { Draft, FoldedThread, Question } from "../../../core/wire.ts";
 import { showToast } from "../../basics/overlays.ts";
 import { call } from "../connection/api.ts";
 import { Guard, type Stop } from "../unsent/guard.ts";
+import { questionId } from "../unsent/savers.ts";
 import type { Editor } from "./editor.ts";
 import { readThread } from "./editors.ts";
 import type { OpenPrompt } from "./open_prompt.ts";
@@ -47,6 +48,8 @@ class Sender {
   #key = crypto.randomUUID();
   /** The tries that got no answer, each with the newest seq before it. Any of them may have landed. */
   #unanswered: { outgoing: Outgoing; after: number }[] = [];
+  /** What the last Send answered. Its picks show until a read of the thread replaces these objects. */
+  #answered = new Set<Question>();
   /** What was unsent here when the window moved on to this thread by itself. */
   readonly #found = signal<(Stop & { holds(): boolean }) | null>(null);
 
@@ -101,6 +104,8 @@ class Sender {
   /** If Send is not ready, this says why. A doubled press that finds nothing to send needs no word. */
   #isReady(): boolean {
     const [{ refusal, isFresh }, pressed] = [this.guard, this.outgoing.peek()];
+    const answers = pressed.answers.filter(({ question }) => !this.#answered.has(question));
+    if (pressed.answers.length && isEmpty({ ...pressed, answers })) return false;
     const why = isEmpty(pressed) ? TEXTS.empty : refusal;
     if (why && !(isEmpty(pressed) && isFresh.peek())) this.problem.value = this.#refused(why);
     return !why;
@@ -196,6 +201,8 @@ class Sender {
   #landed(sent: Outgoing, stored: Draft): void {
     const { editor } = this;
     [this.#key, this.#unanswered] = [crypto.randomUUID(), []];
+    const ids = new Set(sent.answers.map(({ question }) => questionId(question)));
+    this.#answered = new Set(editor.questions.peek().filter((each) => ids.has(questionId(each))));
     batch(() => {
       editor.beginAfresh();
       editor.unsent.takeOutDraft(
