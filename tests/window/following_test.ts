@@ -1,6 +1,17 @@
 /** A conversation keeps its end, its buttons and the person's place while its session works. */
 import assert from "node:assert/strict";
-import { browse, button, press, ready, replyBox, sees, SEND, showsThread } from "../support/browser.ts";
+import {
+  browse,
+  button,
+  gone,
+  holdBack,
+  press,
+  ready,
+  replyBox,
+  sees,
+  SEND,
+  showsThread,
+} from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
@@ -54,4 +65,21 @@ scenario("words sent to a session that is stopped at a prompt do not lead away f
   await sees(page, "It is stuck at a prompt");
   await ready(page);
   await showsThread(page, "Blocked");
+});
+
+scenario("steps that are read after a prompt has shown do not push its request out of sight", async (box) => {
+  const host = await liveSession(box);
+  await host.finishTurn(lines(40, "Earlier"));
+  await host.startTurn("Clean up");
+  for (const id of "abcdef") await host.notify("turn/step", { id, state: "done", title: `Step ${id}` });
+  await host.raise();
+  const page = await (await browse(box)).tab();
+  const release = await holdBack(page, "**/steps*");
+  await page.locator(".row").click();
+  await page.locator(".question.current").waitFor();
+  await isAtEnd(page);
+  release();
+  await sees(page, "Step f");
+  await isAtEnd(page);
+  await gone(page, "These choices cover");
 });

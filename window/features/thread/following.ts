@@ -15,10 +15,13 @@ function isAtEnd({ scrollHeight, scrollTop }: HTMLElement, height: number): bool
 
 /** The end, or the start of the last post if that has not been passed, so that a long answer is read from its top. */
 function scrollOn(frame: HTMLElement): void {
-  const post = frame.querySelector(LAST_POST);
-  const toPost = post ? post.getBoundingClientRect().top - frame.getBoundingClientRect().top : -Infinity;
+  const prompt = frame.querySelector(".open-prompt");
+  const last = prompt ?? frame.querySelector(LAST_POST);
+  const toLast = last ? last.getBoundingClientRect().top - frame.getBoundingClientRect().top : -Infinity;
+  // The start of what a prompt asks for is never passed unread.
+  if (prompt) return frame.scrollBy(0, Math.max(0, toLast));
   const isWorking = frame.querySelector(".steps[open]:not([hidden])");
-  frame.scrollBy(0, isWorking || toPost < -1 ? frame.scrollHeight : toPost);
+  frame.scrollBy(0, isWorking || toLast < -1 ? frame.scrollHeight : toLast);
 }
 
 /** A question that left the screen would lose the keys in mid-sentence. */
@@ -32,8 +35,6 @@ function followGrowth(frame: HTMLElement, follows: { current: boolean }): () => 
   function follow(): void {
     if (isAtEnd(frame, height)) frame.scrollBy(0, height - frame.clientHeight);
     height = frame.clientHeight;
-    // A prompt brings itself on screen.
-    if (frame.querySelector(".open-prompt")) return;
     if (follows.current && !questionBeingAnswered()) scrollOn(frame);
     [follows.current, top] = [isAtEnd(frame, height), frame.scrollTop];
   }
