@@ -9,7 +9,7 @@ export const WORKTREE = "WORKTREE";
 const USUAL_NAMES = ["main", "master", "trunk", "develop", "default"];
 
 /** A revision or a range that an agent named, or where the person's view of the changes starts. */
-export type Asked = { revision: string } | Pick<ShimMethods["changes"][0], "from">;
+export type Asked = { revision: string } | Omit<ShimMethods["changes"][0], "session">;
 
 export interface Ends {
   from: string;
@@ -73,12 +73,22 @@ async function defaultBranch(real: GitOptions): Promise<{ ref: string; isChecked
   }).find((found) => found.length) ?? [];
 }
 
-/** On the default branch itself, the work is what its remote does not have. */
-async function branchStart(real: GitOptions): Promise<Ends> {
+/** Where a reviewed diff started, or where the branch has parted from that since. Failing both, it is the head. */
+async function reviewStart(head: string, reviewed: string | undefined, real: GitOptions): Promise<string> {
+  if (!reviewed) return head;
+  if (await verify(`${reviewed}^{commit}`, real)) return await mergeBase([head, reviewed], real) || head;
+  // A diff from before the first commit starts from the empty tree.
+  return await verify(`${reviewed}^{tree}`, real) || head;
+}
+
+/** On the default branch itself, the work is what its remote does not have, or without one what is under review. */
+async function branchStart(real: GitOptions, reviewed?: string): Promise<Ends> {
   const [head, refs] = await Promise.all([verify("HEAD", real), defaultBranch(real)]);
   if (!head) return { from: await objectNamed("HEAD", real) };
   const others = refs.filter(({ isCheckedOut }) => !isCheckedOut).map(({ ref }) => ref);
-  const from = others.length ? await mergeBase([head, ...others], real) : refs.length && head;
+  const from = others.length
+    ? await mergeBase([head, ...others], real)
+    : refs.length && await reviewStart(head, reviewed, real);
   if (from) return { from };
   const why = refs.length
     ? "This branch has no commit in common with the default branch"
@@ -88,13 +98,13 @@ async function branchStart(real: GitOptions): Promise<Ends> {
 
 export async function endsOf(asked: Asked, real: GitOptions): Promise<Ends> {
   if ("revision" in asked) return endsOfRevision(asked.revision, real);
-  const { from } = asked;
-  if (from === "branch") return branchStart(real);
-  if (from === "HEAD") return { from: await objectNamed(from, real) };
-  if (!/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(from.commit)) {
+  const { base, reviewed } = asked;
+  if (base === "uncommitted") return { from: await objectNamed("HEAD", real) };
+  if (reviewed && !/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(reviewed)) {
     throw new NoDiff("The reviewed diff names no commit.");
   }
-  if (await verify(`${from.commit}^{tree}`, real)) return { from: from.commit };
+  if (base === "branch" || !reviewed) return branchStart(real, reviewed);
+  if (await verify(`${reviewed}^{tree}`, real)) return { from: reviewed };
   const start = await branchStart(real);
   const gone =
     "The commit that the reviewed diff started from is gone, so this starts where the branch does.";

@@ -66,10 +66,10 @@ export function personsRequests(live: LiveSessions): Handlers<ShimMethods> {
     },
     command: ({ session, name, arguments: args, expires }) =>
       hostFor(session, "commands", expires).runCommand(session, name, args),
-    async changes({ session, from }, { signal }) {
+    async changes({ session, base, reviewed }, { signal }) {
       const { storeGitDiff } = await import("../git/store_diff.ts");
       const { worktree } = live.options.workspaces.of(recordOf(session).cwd);
-      return await storeGitDiff(connection, worktree, { from }, signal);
+      return await storeGitDiff(connection, worktree, { base, reviewed }, signal);
     },
     async jump({ session }) {
       const { tmux } = recordOf(session);

@@ -5,6 +5,7 @@
 import * as z from "zod/mini";
 import type { Schema } from "../input.ts";
 import { LIMITS } from "../limits.ts";
+import type { Base } from "../review/bases.ts";
 
 /** Adapters pass on their hosts' values, and many a host has `null` for what it leaves out. */
 export function optional<T>(schema: Schema<T>): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
@@ -188,8 +189,8 @@ export interface ShimMethods {
   interrupt: [{ session: string; knownSince?: string; expires: number }, boolean];
   commands: [{ session: string }, { commands: SessionCommand[] }];
   command: [{ session: string; name: string; arguments: string; expires: number }, void];
-  /** Compares its working tree with where its branch began, with HEAD, or with the commit of that id. */
-  changes: [{ session: string; from: "branch" | "HEAD" | { commit: string } }, TreeChanges];
+  /** Compares its working tree with that base. `reviewed` is the commit that the last reviewed diff started from. */
+  changes: [{ session: string; base: Base; reviewed?: string }, TreeChanges];
   /** Brings the session's tmux pane to the front. */
   jump: [{ session: string }, void];
 }

@@ -8,7 +8,7 @@ import type { SentComment, ThreadFile } from "../../core/wire.ts";
 import type { Inbox } from "../inbox.ts";
 import { type Outline, outlineOf, readContent, startOf } from "./outline.ts";
 import { fileFinder } from "./thread_files.ts";
-import { newerVersion } from "./versions.ts";
+import { isOutdated } from "./versions.ts";
 
 function byFile(inbox: Inbox, threadId: string, comments: Comment[]): Map<ThreadFile, Comment[]> {
   const fileOf = fileFinder(inbox, threadId);
@@ -56,8 +56,7 @@ export function withLines(inbox: Inbox, threadId: string, comments: Comment[]): 
   let quoted = "";
   for (const [file, own] of byFile(inbox, threadId, comments)) {
     const content = readContent(inbox.dir, file, pathsOf(own));
-    // The line numbers of a newer version may differ.
-    const [outline, is_outdated] = [outlineOf(content), newerVersion(inbox, threadId, file) && true];
+    const [outline, is_outdated] = [outlineOf(content), isOutdated(inbox, threadId, file) || undefined];
     for (const comment of own) {
       const [{ path, side = "new", from, to }, start] = [comment, startIn(outline, file, comment)];
       const lines = content.get(path)![side].slice(start, start + to - from + 1).map(({ text }) => text);

@@ -60,15 +60,18 @@ export function fileHistory(inbox: Inbox, threadId: string, fileId: string): Fil
   const earlier = before.findLast((each) => each.file.sha256 !== file.sha256)?.file ?? null;
   const reviewed = reviewedAmong(before).slice(-MOST_ROUNDS);
   const later = reviewed.length ? readVersion(dir, file) : { files: [] };
+  const last = reviewed.at(-1);
   const carried = reviewed.flatMap((version) =>
-    carryOver(dir, version, later).filter(({ is_changed }) => !is_changed || version === reviewed.at(-1))
+    carryOver(dir, version, later).filter(({ is_changed }, i) =>
+      !is_changed || version === last || last?.round.has(version.comments[i]!)
+    )
   );
   return {
     file,
     earlier,
     newer: newerVersion(inbox, threadId, file) ?? null,
     comments: versions.flatMap((each) => [file.id, earlier?.id].includes(each.file.id) ? each.comments : []),
-    reviewed: reviewed.at(-1)?.file ?? null,
+    reviewed: last?.file ?? null,
     carried: carried.slice(-LIMITS.comments),
     whole_paths: piecesOf(dir, file.sha256)?.before.map(([path]) => path) ?? [],
   };

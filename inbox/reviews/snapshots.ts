@@ -67,18 +67,15 @@ export async function takeSnapshot(
   asked: Base,
 ): Promise<Read<"POST /sessions/:id/changes", "answer">> {
   const [{ session, reporter }, threadId] = [findSession(inbox, id), conversationIdOf(id)];
-  const reviewed = asked === "reviewed"
-    ? reviewedAmong(versionsOf(inbox, threadId, DIFF_NAME)).at(-1)?.file
-    : undefined;
+  const reviewed = reviewedAmong(versionsOf(inbox, threadId, DIFF_NAME)).at(-1)?.file;
   const base = asked === "reviewed" && !reviewed ? "branch" : asked;
   // From the commit that the reviewed diff started from, it does not matter what the agent has committed since.
-  const commit = reviewed && piecesOf(inbox.dir, reviewed.sha256)?.base;
-  const from = commit ? { commit } : base === "uncommitted" ? "HEAD" : "branch";
-  const answer = await reporter.request("changes", { session, from }, TIMEOUT).catch((error) => {
+  const request = { session, base, reviewed: reviewed && piecesOf(inbox.dir, reviewed.sha256)?.base };
+  const answer = await reporter.request("changes", request, TIMEOUT).catch((error) => {
     throw new InboxError("not_supported", `Its changes could not be read. ${messageOf(error)}`);
   });
   const { sha256: whole, warnings } = parseInput(treeChanges, answer);
-  const sha256 = reviewed ? storeSince(inbox, reviewed, whole) : whole;
+  const sha256 = reviewed && base === "reviewed" ? storeSince(inbox, reviewed, whole) : whole;
   keepForNow(inbox, threadId, [whole, sha256].filter((each) => each !== null));
   if (sha256) inbox.lastSnapshots.set(threadId, sha256);
   if (base !== asked) {

@@ -11,6 +11,8 @@ export interface ReviewedVersion {
   /** The seq of the post with which it came into the thread. */
   seq: number;
   comments: SentComment[];
+  /** All that were sent while it was the newest. One on a line that it removed is on the version before. */
+  round: Set<SentComment>;
   verdict?: string;
 }
 
@@ -20,7 +22,7 @@ export function versionsOf(inbox: Inbox, threadId: string, path: string): Review
   /** The version that each review's verdict is about, by its message's id and its key. */
   const underReview = new Map<string, ReviewedVersion | undefined>();
   function add(file: ThreadFile | undefined, seq: number): void {
-    if (file && pathOf(file) === path) versions.set(file.id, { file, seq, comments: [] });
+    if (file && pathOf(file) === path) versions.set(file.id, { file, seq, comments: [], round: new Set() });
   }
   for (const { kind, id, seq } of inbox.index.outline(threadId)) {
     if (kind === "message") {
@@ -41,6 +43,8 @@ export function versionsOf(inbox: Inbox, threadId: string, path: string): Review
       if (only && !other && isSnapshot(only.file) && versions.delete(only.file.id)) {
         versions.set(only.file.id, only);
       }
+      const newest = [...versions.values()].at(-1);
+      for (const comment of comments) newest?.round.add(comment);
       for (const { message_id, answer: { key, selected } } of answers) {
         const version = underReview.get(`${message_id} ${key}`);
         if (version) version.verdict = selected[0];
@@ -82,6 +86,14 @@ export function newerVersion(
   const versions = versionsOf(inbox, threadId, pathOf(file)).filter(({ seq }) => seq < before);
   const newest = versions.some((each) => each.file.id === file.id) ? versions.at(-1)?.file : undefined;
   return newest?.sha256 === file.sha256 ? undefined : newest;
+}
+
+/** Whether the agent has gone on from a file, so that its line numbers may differ now. */
+export function isOutdated(inbox: Inbox, threadId: string, file: ThreadFile): boolean {
+  if (newerVersion(inbox, threadId, file)) return true;
+  // The snapshot that follows a reviewed one is no version until it has a comment itself.
+  const isFollowed = isSnapshot(file) && inbox.lastSnapshots.has(threadId) && !isCurrent(inbox, file);
+  return isFollowed && versionsOf(inbox, threadId, pathOf(file)).some((each) => each.file.id === file.id);
 }
 
 /** Tells an agent which file a verdict in the reply with that seq is about. */

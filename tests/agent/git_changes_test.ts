@@ -19,8 +19,12 @@ scenario(
   "a branch's changes start where it left the default branch, or a warning says why not",
   async (box) => {
     const git = (...args) => box.git(box.project, ...args);
-    async function since(from = "branch") {
-      const { patch, warnings } = await gitDiff(box.project, { from }, new AbortController().signal);
+    async function since(base = "branch", reviewed?) {
+      const { patch, warnings } = await gitDiff(
+        box.project,
+        { base, reviewed },
+        new AbortController().signal,
+      );
       return [...pathsIn(patch.toString()), ...warnings].join(" ");
     }
     write(join(box.project, "first"), "first\n");
@@ -38,10 +42,10 @@ scenario(
     commit(box, { committed: "committed\n" });
     write(join(box.project, "loose"), "loose\n");
     assert.equal(await since(), "committed loose");
-    assert.equal(await since("HEAD"), "loose");
-    assert.equal(await since({ commit: pushed }), "committed loose unpushed");
-    assert.match(await since({ commit: "1".repeat(40) }), /^committed loose The commit .* is gone/);
-    await assert.rejects(since({ commit: "main" }), /names no commit/);
+    assert.equal(await since("uncommitted"), "loose");
+    assert.equal(await since("reviewed", pushed), "committed loose unpushed");
+    assert.match(await since("reviewed", "1".repeat(40)), /^committed loose The commit .* is gone/);
+    await assert.rejects(since("reviewed", "main"), /names no commit/);
 
     git("branch", "-m", "main", "release");
     git("update-ref", "-d", "refs/remotes/origin/main");

@@ -200,14 +200,14 @@ scenario(
     write(join(box.project, "d"), "New\n");
     box.git(box.project, "add", "d");
     box.git(box.project, "commit", "-qm", "Behind the review's back");
-    assert.equal((await changes()).attachment.sha256, first.sha256);
+    assert.equal((await changes("uncommitted")).attachment.sha256, first.sha256);
     assert.deepEqual(edits(await download(box, (await changes("reviewed")).attachment)), [[
       "d",
       "added New",
     ]]);
     if (!POSIX) return;
     Deno.chmodSync(copy, 0o755);
-    const [[commits], mode] = await factsSince((await changes()).attachment);
+    const [[commits], mode] = await factsSince((await changes("uncommitted")).attachment);
     assert.deepEqual([commits, mode], ["(other commits)", ["copy", "mode 100644 → 100755"]]);
   },
 );
@@ -237,3 +237,51 @@ scenario(
     await box.reply(id, "", { comments: [at(next, "a", 10, "Better")] });
   },
 );
+
+scenario(
+  "a comment on a line that the second round removed says so, and is carried to the third",
+  async (box) => {
+    const { id, edit, changes, about } = await sessionAtWork(box);
+    edit("a", "a line 10\n", "a ten\n");
+    const { attachment: first } = await changes();
+    await box.reply(id, "", { comments: [at(first, "a", 10, "Digits")] });
+    edit("a", "a ten\n", "a 10\n");
+    const { attachment: second } = await changes();
+    const { body } = await box.reply(id, "", {
+      comments: [at(first, "a", 10, "Was better"), at(second, "a", 30, "And this")],
+    });
+    edit("b", "b line 10\n", "b ten\n");
+    const { carried } = await about((await changes()).attachment);
+    assert.deepEqual([body.match(/^### .*/gm), carried.map(({ text, now }) => [text, now.from])], [
+      ["### a:10 (an earlier version)", "### a:30"],
+      [["Was better", 10], ["And this", 30]],
+    ]);
+  },
+);
+
+scenario(
+  "on a default branch without a remote, a fix that is committed is still the second round",
+  async (box) => {
+    const { id, edit, changes, about } = await sessionAtWork(box);
+    edit("a", "a line 10\n", "a ten\n");
+    await box.reply(id, "", { comments: [at((await changes()).attachment, "a", 10, "Digits")] });
+    edit("a", "a ten\n", "a 10\n");
+    commit(box, {});
+    const { attachment } = await changes();
+    assert.deepEqual(edits((await about(attachment, "/since")).diff), [["a", "removed a ten", "added a 10"]]);
+
+    box.git(box.project, "checkout", "-q", "--orphan", "other");
+    commit(box, { a: "Another history\n" });
+    box.git(box.project, "branch", "-M", "main");
+    assert.equal((await changes()).attachment, null);
+  },
+);
+
+scenario("work that was reviewed before the first commit still shows after it", async (box) => {
+  const host = await liveSession(box);
+  const changes = async () => (await box.api(`sessions/${host.id}/changes`, {})).attachment;
+  write(join(box.project, "hello.txt"), "Bonjour\n");
+  await box.reply(host.conversationId, "", { comments: [at(await changes(), "hello.txt", 1, "Say Salut")] });
+  commit(box, { "hello.txt": "Salut\n" });
+  assert.deepEqual(edits(await download(box, await changes())), [["hello.txt", "added Salut"]]);
+});

@@ -275,3 +275,29 @@ scenario(
     await shows(async () => (await places(page)).slice(0, 2), ["a:8-10 (before the change)", "a:40"]);
   },
 );
+
+scenario(
+  "the next round opens also once it is committed, and leads to a comment that is still open",
+  async (box) => {
+    const edit = filesToEdit(box, "a", "b");
+    box.git(box.project, "checkout", "-q", "-b", "work");
+    const host = await liveSession(box);
+    for (const name of "ab") edit(name, `${name} line 10`, `${name} ten`);
+    const page = await (await browse(box)).tab({ thread: host.conversationId });
+    await button(page, "Changes").click();
+    const base = page.getByRole("combobox", { name: "Which changes" });
+    await Promise.all([page.waitForResponse("**/changes"), base.selectOption("Uncommitted")]);
+    await commentAt(page, "b", 10, "Passed over");
+    await press(page, SEND);
+    await host.next("wake/put", "delivered");
+    commit(box, { a: numbered("rewritten") });
+    await host.finishTurn("Committed");
+    await button(page, "Show it as it is now").click();
+    await sees(page, "Since your review");
+    await button(page, "1 earlier comment, 1 on unchanged lines").click();
+    await until(async () => {
+      const { y } = await page.locator(".viewer .comment", { hasText: "Passed over" }).boundingBox();
+      return y > 0 && y < 800;
+    }, "the comment to be on screen");
+  },
+);

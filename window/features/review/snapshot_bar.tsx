@@ -63,7 +63,7 @@ export function BaseChoice({ reading, sha256 }: Props): VNode {
       aria-label="Which changes"
       value={base}
       aria-busy={snapshots.isTaking.value}
-      onChange={({ currentTarget }) => attempt(() => showChanges(reading, currentTarget.value as TreeBase))}
+      onChange={({ currentTarget }) => attempt(() => showChanges(reading, [currentTarget.value as TreeBase]))}
     >
       {!base && <option value="" disabled>Snapshot</option>}
       {TREE_BASES.map((each) => <option key={each} value={each}>{LABELS[each]}</option>)}
@@ -87,7 +87,7 @@ export function SnapshotNotes(props: Props): VNode {
             <Button
               label="Show it as it is now"
               isHeld={snapshots.isTaking.value}
-              run={() => showChanges(reading, base)}
+              run={() => showChanges(reading, base && [base, "branch"])}
             />
           )}
         </p>

@@ -10,7 +10,6 @@ import { diffIn } from "../../../core/review/content.ts";
 import { hasTooManyLines } from "../../../core/review/lines.ts";
 import { compared } from "../../../core/review/rounds.ts";
 import { isSnapshot } from "../../../core/review/snapshot.ts";
-import { count } from "../../../core/text.ts";
 import { Button, Failure } from "../../basics/parts.tsx";
 import { contentOf, retryContents } from "../../parts/files/files.ts";
 import { StrayComments } from "../../parts/lines/comment_box.tsx";
@@ -23,6 +22,7 @@ import type { Editor } from "../../state/threads/editor.ts";
 import { currentReading } from "../../state/threads/open_thread.ts";
 import { AttachedText } from "./attached_text.ts";
 import { DiffView } from "./diff_view.tsx";
+import { EarlierCount } from "./earlier_count.tsx";
 import { useKeptChoice } from "./kept_place.ts";
 import { diffSince, textSince, wholeDiff } from "./reviews_of.ts";
 import { BaseChoice, SnapshotNotes } from "./snapshot_bar.tsx";
@@ -141,7 +141,6 @@ function Readable({ text, attached }: { text: string; attached: AttachedText }):
     );
   }
   const reading = isSnapshot(file) && currentReading();
-  const unanswered = carried.value.filter(({ isChanged }) => !isChanged).length;
   const around = useMemo(() => ({ body: "", attachments: attached.message?.attachments ?? [] }), []);
   return (
     <MessageAround.Provider value={around}>
@@ -154,10 +153,8 @@ function Readable({ text, attached }: { text: string; attached: AttachedText }):
           />
         )}
         {reading && <BaseChoice reading={reading} sha256={file.sha256} />}
-        {carried.value.length > 0 && (
-          <span class="count">
-            {count(carried.value.length, "earlier comment")}, {unanswered || "none"} on unchanged lines
-          </span>
+        {editor && carried.value.length > 0 && (
+          <EarlierCount carried={carried.value} comments={editor.unsent.comments} />
         )}
       </div>
       {reading && <SnapshotNotes reading={reading} sha256={file.sha256} />}

@@ -29,7 +29,7 @@ function CommentBox(
   const field = useRef<HTMLTextAreaElement>(null);
   const wanted = all.wanted.value;
   useLayoutEffect(() => {
-    if (!isSamePlace(place, wanted)) return;
+    if (![place, earlier?.now].some((each) => each && isSamePlace(each, wanted))) return;
     for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(box.current);
     field.current?.focus({ preventScroll: true });
     scrollTo(box.current!, "nearest");
