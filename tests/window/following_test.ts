@@ -12,7 +12,7 @@ import {
   SEND,
   showsThread,
 } from "../support/browser.ts";
-import { liveSession } from "../support/live_session.ts";
+import { liveSession, PERMISSION } from "../support/live_session.ts";
 import { scenario } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
 
@@ -80,6 +80,24 @@ scenario("steps that are read after a prompt has shown do not push its request o
   await isAtEnd(page);
   release();
   await sees(page, "Step f");
-  await isAtEnd(page);
+  await until(async () => await toEnd(page) < 20, "no more than a margin to be out of sight");
   await gone(page, "These choices cover");
+});
+
+scenario("a second prompt does not take the first one's place under the pointer", async (box) => {
+  const host = await liveSession(box);
+  await host.finishTurn(lines(40, "Earlier"));
+  await host.startTurn("Clean up");
+  await host.raise({ ...PERMISSION, detail: "ls" });
+  const page = await (await browse(box)).tab({ thread: host.conversationId });
+  await page.locator(".question.current").waitFor();
+  await isAtEnd(page);
+  const allow = page.locator(".choice", { hasText: "Allow" });
+  const { y } = await allow.boundingBox();
+  await host.raise({ ...PERMISSION, detail: "git push --force" });
+  await allow.nth(1).waitFor();
+  await page.evaluate(() =>
+    new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))
+  );
+  assert.ok(Math.abs((await allow.first().boundingBox()).y - y) < 10, "the first Allow is where it was");
 });

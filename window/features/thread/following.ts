@@ -13,15 +13,17 @@ function isAtEnd({ scrollHeight, scrollTop }: HTMLElement, height: number): bool
   return scrollHeight - scrollTop - height < NEAR_END;
 }
 
+/** In pixels from the top of the frame. */
+function distanceTo(element: Element, frame: HTMLElement): number {
+  return element.getBoundingClientRect().top - frame.getBoundingClientRect().top;
+}
+
 /** The end, or the start of the last post if that has not been passed, so that a long answer is read from its top. */
 function scrollOn(frame: HTMLElement): void {
-  const prompt = frame.querySelector(".open-prompt");
-  const last = prompt ?? frame.querySelector(LAST_POST);
-  const toLast = last ? last.getBoundingClientRect().top - frame.getBoundingClientRect().top : -Infinity;
-  // The start of what a prompt asks for is never passed unread.
-  if (prompt) return frame.scrollBy(0, Math.max(0, toLast));
+  const post = frame.querySelector(LAST_POST);
+  const toPost = post ? distanceTo(post, frame) : -Infinity;
   const isWorking = frame.querySelector(".steps[open]:not([hidden])");
-  frame.scrollBy(0, isWorking || toLast < -1 ? frame.scrollHeight : toLast);
+  frame.scrollBy(0, isWorking || toPost < -1 ? frame.scrollHeight : toPost);
 }
 
 /** A question that left the screen would lose the keys in mid-sentence. */
@@ -31,17 +33,25 @@ function questionBeingAnswered(): Element | null {
 
 /** Keeps a frame at its end whatever grows in it, until the person scrolls back or unfolds something. */
 function followGrowth(frame: HTMLElement, follows: { current: boolean }): () => void {
-  let [top, height] = [frame.scrollTop, frame.clientHeight];
+  const present = frame.querySelector(".present")!;
+  let [top, height, presentHeight] = [frame.scrollTop, frame.clientHeight, present.clientHeight];
   function follow(): void {
     if (isAtEnd(frame, height)) frame.scrollBy(0, height - frame.clientHeight);
-    height = frame.clientHeight;
+    const [prompt, grown] = [frame.querySelector(".open-prompt"), present.clientHeight - presentHeight];
+    [height, presentHeight] = [frame.clientHeight, present.clientHeight];
+    // A prompt brings itself on screen, and then only keeps its place as steps come above it.
+    // To follow anything below it would move another prompt's Allow under the pointer.
+    if (prompt) {
+      if (follows.current) frame.scrollBy(0, Math.max(0, Math.min(grown, distanceTo(prompt, frame))));
+      return;
+    }
     if (follows.current && !questionBeingAnswered()) scrollOn(frame);
     [follows.current, top] = [isAtEnd(frame, height), frame.scrollTop];
   }
   const sizes = new ResizeObserver(follow);
   function observe(): void {
     sizes.disconnect();
-    for (const each of [frame, frame.querySelector(LAST_POST), frame.querySelector(".present")]) {
+    for (const each of [frame, frame.querySelector(LAST_POST), present]) {
       if (each) sizes.observe(each);
     }
   }
