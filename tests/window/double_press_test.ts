@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { browse, button, PHONE, radio } from "../support/browser.ts";
 import { liveSession } from "../support/live_session.ts";
+import { ask } from "../support/questions.ts";
 import { scenario } from "../support/sandbox.ts";
 
 async function middleOf(control) {
@@ -24,10 +25,20 @@ for (const [name, [screen, press]] of Object.entries(PRESSES)) {
     await host.finishTurn("A line.\n\n".repeat(40));
     await host.raise();
     const browser = await browse(box, screen);
-    // However slow the machine is, no time passes between the two presses.
+    // However slow the machine is, time passes between presses only when the test says so.
     await browser.context.addInitScript(() =>
-      Object.defineProperty(Event.prototype, "timeStamp", { value: 0 })
+      Object.defineProperty(Event.prototype, "timeStamp", {
+        get() {
+          return this.time ??= globalThis.now ?? 0;
+        },
+      })
     );
+    // Chromium counts only quick taps, so here it counts none.
+    if (screen.hasTouch) {
+      await browser.context.addInitScript(() =>
+        Object.defineProperty(UIEvent.prototype, "detail", { value: 1 })
+      );
+    }
     const page = await browser.tab({ thread: host.conversationId });
     await radio(page, "Deny").waitFor();
     await page.locator(".messages").evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
@@ -40,5 +51,16 @@ for (const [name, [screen, press]] of Object.entries(PRESSES)) {
     );
     await press(page, at, 2);
     assert.ok(await radio(page, "Allow").isChecked());
+    await page.evaluate(() => globalThis.now = 600);
+    await press(page, at, 1);
+    assert.ok(await radio(page, "Deny").isChecked());
   });
 }
+
+scenario("a double click on a word of a choice selects that word, and ticks the choice once", async (box) => {
+  const { thread_id } = await (await box.agent()).send(ask("Which?", ["Redis", "SQS"], "-multi"));
+  const page = await (await browse(box)).tab({ thread: thread_id });
+  await page.locator(".choice").getByText("Redis").dblclick({ position: { x: 10, y: 8 } });
+  assert.equal(await page.evaluate(() => `${getSelection()}`.trim()), "Redis");
+  assert.ok(await page.getByRole("checkbox", { name: "Redis" }).isChecked());
+});

@@ -16,12 +16,15 @@ function repeats({ timeStamp, clientX, clientY }: MouseEvent, press: MouseEvent)
 }
 
 export function onMouse(event: MouseEvent): void {
-  if (event.type === "mousedown") {
+  const { type, target, detail } = event;
+  if (type === "mousedown") {
     isSecond = first !== null && repeats(first, event);
-    if (!isSecond) first = event.target instanceof Element && event.target.closest(CONTROL) ? event : null;
+    if (!isSecond) first = target instanceof Element && target.closest(CONTROL) ? event : null;
+    // On the same words of a choice, the second half selects one of them.
+    else if (target === first?.target && (target as Element).closest("label")) return;
   }
   // The click that a key makes has no count.
-  if (!isSecond || !event.detail) return;
+  if (!isSecond || !detail) return;
   event.preventDefault();
   event.stopPropagation();
 }
