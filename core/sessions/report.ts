@@ -189,7 +189,7 @@ export interface ShimMethods {
   interrupt: [{ session: string; knownSince?: string; expires: number }, boolean];
   commands: [{ session: string }, { commands: SessionCommand[] }];
   command: [{ session: string; name: string; arguments: string; expires: number }, void];
-  /** Compares its working tree with that base. `reviewed` is the commit that the last reviewed diff started from. */
+  /** Compares its working tree with that base. `reviewed` is the commit that a reviewed diff started from. */
   changes: [{ session: string; base: Base; reviewed?: string }, TreeChanges];
   /** Brings the session's tmux pane to the front. */
   jump: [{ session: string }, void];

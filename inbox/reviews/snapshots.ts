@@ -67,7 +67,9 @@ export async function takeSnapshot(
   asked: Base,
 ): Promise<Read<"POST /sessions/:id/changes", "answer">> {
   const [{ session, reporter }, threadId] = [findSession(inbox, id), conversationIdOf(id)];
-  const reviewed = reviewedAmong(versionsOf(inbox, threadId, DIFF_NAME)).at(-1)?.file;
+  // The whole branch reaches back to the first round.
+  const reviewed = reviewedAmong(versionsOf(inbox, threadId, DIFF_NAME)).at(asked === "branch" ? 0 : -1)
+    ?.file;
   const base = asked === "reviewed" && !reviewed ? "branch" : asked;
   // From the commit that the reviewed diff started from, it does not matter what the agent has committed since.
   const request = { session, base, reviewed: reviewed && piecesOf(inbox.dir, reviewed.sha256)?.base };

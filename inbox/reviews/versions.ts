@@ -3,6 +3,7 @@ import { pathOf } from "../../core/attachments.ts";
 import { isSnapshot } from "../../core/review/snapshot.ts";
 import { APPROVE, isReview, reviewedFile } from "../../core/review/verdict.ts";
 import type { SentComment, ThreadFile } from "../../core/wire.ts";
+import { piecesOf } from "../../store/pieces.ts";
 import type { Inbox } from "../inbox.ts";
 import { snapshotIn } from "./thread_files.ts";
 
@@ -92,7 +93,10 @@ export function newerVersion(
 export function isOutdated(inbox: Inbox, threadId: string, file: ThreadFile): boolean {
   if (newerVersion(inbox, threadId, file)) return true;
   // The snapshot that follows a reviewed one is no version until it has a comment itself.
-  const isFollowed = isSnapshot(file) && inbox.lastSnapshots.has(threadId) && !isCurrent(inbox, file);
+  // One that starts from another commit may be of the same tree.
+  const last = inbox.lastSnapshots.get(threadId) ?? file.id;
+  const isFollowed = isSnapshot(file) && last !== file.id &&
+    piecesOf(inbox.dir, last)?.base === piecesOf(inbox.dir, file.sha256)?.base;
   return isFollowed && versionsOf(inbox, threadId, pathOf(file)).some((each) => each.file.id === file.id);
 }
 

@@ -285,3 +285,22 @@ scenario("work that was reviewed before the first commit still shows after it", 
   commit(box, { "hello.txt": "Salut\n" });
   assert.deepEqual(edits(await download(box, await changes())), [["hello.txt", "added Salut"]]);
 });
+
+scenario("a look at what is uncommitted neither dates the branch's diff nor moves its start", async (box) => {
+  const { id, edit, changes } = await sessionAtWork(box);
+  const review = async (file, path) =>
+    (await box.reply(id, "", { comments: [at(file, path, 10, "Why?")] })).body;
+  edit("a", "a line 10\n", "a ten\n");
+  await review((await changes()).attachment, "a");
+  commit(box, {});
+  edit("b", "b line 10\n", "b ten\n");
+  const { attachment: whole } = await changes();
+  await review(whole, "b");
+  const { attachment: uncommitted } = await changes("uncommitted");
+  const again = await review(whole, "b");
+  await review(uncommitted, "b");
+  assert.deepEqual([again.match(/^### .*/m)[0], (await changes()).attachment.sha256], [
+    "### b:10",
+    whole.sha256,
+  ]);
+});

@@ -299,5 +299,10 @@ scenario(
       const { y } = await page.locator(".viewer .comment", { hasText: "Passed over" }).boundingBox();
       return y > 0 && y < 800;
     }, "the comment to be on screen");
+
+    await commentAt(page, "b", 10, "Once");
+    await button(page.locator(".outgoing"), "b:10").click();
+    await page.keyboard.type(" more");
+    assert.equal(await commentOn(page, "line 10").inputValue(), "Once more");
   },
 );

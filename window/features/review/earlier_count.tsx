@@ -7,7 +7,8 @@ import type { Comments } from "../../state/unsent/comments.ts";
 
 /** How many comments were carried over. Each press leads to the next one whose lines have not changed. */
 export function EarlierCount({ carried, comments }: { carried: Earlier[]; comments: Comments }): VNode {
-  const open = carried.flatMap(({ now, isChanged }) => now && !isChanged ? now : []);
+  const open = carried.flatMap(({ now, isChanged }) => now && !isChanged ? now : [])
+    .sort((a, b) => (a.path ?? "").localeCompare(b.path ?? "") || a.from - b.from);
   const presses = useRef(0);
   const label = `${count(carried.length, "earlier comment")}, ${open.length || "none"} on unchanged lines`;
   return open.length

@@ -29,7 +29,8 @@ function CommentBox(
   const field = useRef<HTMLTextAreaElement>(null);
   const wanted = all.wanted.value;
   useLayoutEffect(() => {
-    if (![place, earlier?.now].some((each) => each && isSamePlace(each, wanted))) return;
+    // An earlier comment is asked for by its own `now`, since a new one can stand on the same lines.
+    if (!isSamePlace(place, wanted) && earlier?.now !== wanted) return;
     for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(box.current);
     field.current?.focus({ preventScroll: true });
     scrollTo(box.current!, "nearest");
