@@ -286,6 +286,7 @@ scenario(
     const page = await (await browse(box)).tab({ thread: host.conversationId });
     await button(page, "Changes").click();
     const base = page.getByRole("combobox", { name: "Which changes" });
+    await base.waitFor();
     await Promise.all([page.waitForResponse("**/changes"), base.selectOption("Uncommitted")]);
     await commentAt(page, "b", 10, "Passed over");
     await press(page, SEND);
@@ -301,6 +302,7 @@ scenario(
     }, "the comment to be on screen");
 
     await commentAt(page, "b", 10, "Once");
+    await holdBack(page, "**/files/*");
     await button(page.locator(".outgoing"), "b:10").click();
     await page.keyboard.type(" more");
     assert.equal(await commentOn(page, "line 10").inputValue(), "Once more");

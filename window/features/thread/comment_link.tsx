@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import type { VNode } from "preact";
 import { pathOf } from "../../../core/attachments.ts";
 import type { Comment } from "../../../core/requests.ts";
-import { placeText } from "../../../core/review/comments.ts";
+import { isOn, placeText } from "../../../core/review/comments.ts";
 import type { Attachment, SentComment } from "../../../core/wire.ts";
 import { attempt } from "../../basics/overlays.ts";
 import { call } from "../../state/connection/api.ts";
@@ -24,7 +24,8 @@ export function CommentLink(
     return editor.fileOf(comment)?.file;
   }
   async function show(): Promise<void> {
-    const file = await find();
+    // In the open file it takes the focus at once, so that the next key is already the comment's.
+    const file = isOn(comment, viewed.peek() ?? {}) ? undefined : await find();
     if (currentReading()?.editor !== editor) return;
     batch(() => {
       if (file && viewed.peek()?.id !== file.id) viewed.value = file;
