@@ -79,7 +79,7 @@ Deno.test("a command gives up on a server that does not end, although the clock 
 scenario(
   "a clock that is set back changes neither the joined list's order nor who typed after a question",
   async (box) => {
-    const setClock = await wallClock(box);
+    const setClock = wallClock(box);
     const host = await liveSession(box, "s", { about: { attended: false } });
     await (await (await joined(box)).direct()).send(QUEUE, { subject: "Far" });
     const older = await host.ask("Older");

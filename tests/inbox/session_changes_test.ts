@@ -69,7 +69,7 @@ scenario("a shim keeps only its latest state for a server that is paused", async
 }, { ignore: !LINUX });
 
 scenario("a clock that is set back hides no turn and reorders no wait", async (box) => {
-  const setClock = await wallClock(box);
+  const setClock = wallClock(box);
   const [first, second] = [await liveSession(box, "first"), await liveSession(box, "second")];
   const { since } = await first.finishTurn("Deploy?");
   setClock("-1h");

@@ -8,6 +8,7 @@ import { listener } from "../support/net.ts";
 import { end } from "../support/processes.ts";
 import { LINUX, scenario as onAnySystem } from "../support/sandbox.ts";
 import { until } from "../support/waiting.ts";
+import { wallClock } from "../support/wall_clock.ts";
 
 const [ALLOW, DENY] = [{ selected: ["Allow"] }, { selected: ["Deny"] }];
 const onDevbox = (box) => ({ api: (path, body) => box.api(`machines/devbox/${path}`, body) });
@@ -71,12 +72,7 @@ for (const offset of ["-5h", "+5h"]) {
     `an Allow that was cut off is not carried out, with the far clock at ${offset}`,
     async (box) => {
       const far = otherMachine(box);
-      const { stdout } = await box.exec(["faketime", "-f", offset, "printenv", "LD_PRELOAD"]).finish();
-      Object.assign(far.env, {
-        LD_PRELOAD: stdout.trim(),
-        FAKETIME: offset,
-        FAKETIME_DONT_FAKE_MONOTONIC: "1",
-      });
+      wallClock(far)(offset);
       const link = await joinOverWeakLink(box, far);
       const host = await liveSession(far);
       const prompt = await host.raise();

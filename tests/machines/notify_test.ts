@@ -74,7 +74,7 @@ scenario(
 );
 
 onAnySystem("a clock that is set back does not put a push off", async (box) => {
-  const setClock = await wallClock(box);
+  const setClock = wallClock(box);
   await record(box, "2");
   await (await box.agent()).send(QUEUE);
   // It goes back at each look, so one of the jumps falls within the two seconds.
